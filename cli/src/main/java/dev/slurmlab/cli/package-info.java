@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.slurmlab</groupId>
+    <artifactId>slurmlab</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>select-cons-tres</artifactId>
+  <description>select/cons_tres and select/cons_res</description>
+  <dependencies>
+    <dependency>
+      <groupId>dev.slurmlab</groupId>
+      <artifactId>sim-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.slurmlab</groupId>
+      <artifactId>select-common</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.slurmlab</groupId>
+      <artifactId>sim-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

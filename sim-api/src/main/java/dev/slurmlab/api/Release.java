@@ -1,0 +1,108 @@
+package dev.slurmlab.api;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A release of Slurm, such as 22.05. Code asks {@link #has} about a behaviour, and never compares versions. */
+public record Release(int year, int month) implements Comparable<Release> {
+    public static final Release OLDEST = new Release(17, 11);
+    public static final Release NEWEST = new Release(26, 5);
+
+    /** The ways in which releases differ. More may be added. */
+    public enum Behaviour {
+        /** bf_max_job_test is 500 by default, not 100. */
+        DEEP_BACKFILL_BY_DEFAULT(21_08),
+        /** Fair Tree is the default, and NO_FAIR_TREE opts out. */
+        FAIR_TREE_BY_DEFAULT(19_05),
+        /** select/cons_tres exists. */
+        CONS_TRES(19_05),
+        /** select/cons_res exists. */
+        CONS_RES(0, 23_11),
+        /** The cons selectors use CR_Core_Memory when SelectTypeParameters is unset. */
+        CORE_MEMORY_BY_DEFAULT(21_08),
+        /** The defaults are select/cons_tres and priority/multifactor, not linear and basic. */
+        CONS_TRES_AND_MULTIFACTOR_BY_DEFAULT(23_11),
+        /** Node limits count each node once, however many jobs share it. */
+        LIMITS_COUNT_DISTINCT_NODES(19_05),
+        /** A node's offer is not rounded down to whole tasks. */
+        OFFERS_IGNORE_WHOLE_TASKS(22_05, 23_02),
+        /** Only jobs without GRES have their offers rounded down to whole tasks. */
+        GRES_OFFERS_IGNORE_WHOLE_TASKS(22_05),
+        /** Will-run's batches share one anchor on a 30 s grid. */
+        WILL_RUN_ALIGNS_BATCHES(20_11),
+        /** Will-run starts from backfill's trial time and stops at its retry time. */
+        WILL_RUN_FROM_TRIAL_TIME(24_11),
+        /** Will-run answers with the last end among jobs on the nodes that it chose. */
+        WILL_RUN_IGNORES_OTHER_NODES(25_05),
+        /** Under cons_tres a job limited to one node takes the first node that fits. */
+        ONE_NODE_FIRST_FIT(26_05),
+        /** select/linear follows topology/tree. */
+        LINEAR_FOLLOWS_TOPOLOGY(0, 24_05),
+        /** Backfill grants exactly --time-min, instead of stretching it to the next hold. */
+        TIME_MIN_IS_NOT_STRETCHED(20_02, 25_05),
+        /** The end of a backfill hold rounds up, and retry times are sought through the whole map. */
+        HOLD_ENDS_ROUND_UP(24_11),
+        /** A requeued job has its priority drawn afresh. */
+        REQUEUE_RENEWS_PRIORITY(24_05),
+        /** afterok and afternotok must name a known job. */
+        DEPENDENCY_TARGET_MUST_EXIST(23_02),
+        /** An unknown feature is refused before a job id is taken. */
+        FEATURES_CHECKED_BEFORE_ID(23_02),
+        /** AllowAccounts and DenyAccounts cover sub-accounts, and a barred job shows PartitionConfig. */
+        ACCOUNT_LISTS_COVER_SUBACCOUNTS(23_02),
+        /** A QOS's MaxTRESRunMinsPerUser and PerAccount are enforced. */
+        MAX_TRES_RUN_MINS(24_05),
+        /** UnavailableNodes lists down nodes but not drained ones. */
+        UNAVAILABLE_NODES_OMIT_DRAINED(25_05),
+        /** A job ended by a node failure has exit code 1. */
+        NODE_FAIL_EXIT_CODE(24_11),
+        /** sacct shows 0 CPUs for a job that never started, and says Planned for Reserved. */
+        SACCT_PLANNED_FIELDS(23_02),
+        /** sacct spells its flag StartReceived. */
+        SACCT_SPELLS_RECEIVED(23_11),
+        /** The client commands have the columns and spellings recorded on 26.05. */
+        NEWER_CLIENT_LAYOUTS(23_11);
+
+        private final int since;
+        private final int until;
+
+        Behaviour(int since) {
+            this(since, Integer.MAX_VALUE);
+        }
+
+        Behaviour(int since, int until) {
+            this.since = since;
+            this.until = until;
+        }
+    }
+
+    /** Reads {@code 22.05} or {@code 22.05.8}. */
+    public static Release parse(String text) {
+        Matcher version = Pattern.compile("(\\d\\d)\\.(\\d\\d?)(?:[.-].*)?").matcher(text);
+        if (version.matches()) {
+            Release release = new Release(Integer.parseInt(version.group(1)), Integer.parseInt(version.group(2)));
+            if (release.month >= 1 && release.month <= 12) {
+                return release;
+            }
+        }
+        throw new InputException("'" + text + "' is not a Slurm release", "write one such as 22.05 or " + NEWEST);
+    }
+
+    public boolean has(Behaviour behaviour) {
+        return number() >= behaviour.since && number() < behaviour.until;
+    }
+
+    private int number() {
+        return year * 100 + month;
+    }
+
+    @Override
+    public int compareTo(Release other) {
+        return Integer.compare(number(), other.number());
+    }
+
+    @Override
+    public String toString() {
+        return year + "." + Durations.twoDigits(month);
+    }
+}

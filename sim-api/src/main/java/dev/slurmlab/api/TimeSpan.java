@@ -1,0 +1,18 @@
+package dev.slurmlab.api;
+
+/** Epoch seconds from {@code start}, inclusive, to {@code end}, exclusive; an open span ends {@link Times#NEVER}. */
+public record TimeSpan(long start, long end) {
+    public TimeSpan {
+        if (end < start) {
+            throw new IllegalArgumentException("end " + end + " precedes start " + start);
+        }
+    }
+
+    public long length() {
+        return end - start;
+    }
+
+    public boolean overlaps(TimeSpan other) {
+        return Math.max(start, other.start) < Math.min(end, other.end);
+    }
+}

@@ -1,0 +1,10 @@
+package dev.slurmlab.api;
+
+/** Receives what must not pass silently: a setting that is not modelled, a row that was dropped or guessed at. */
+@FunctionalInterface
+public interface Warnings {
+    /** For repeats of a run whose warnings were already shown. */
+    Warnings IGNORE = (location, message) -> {};
+
+    void warn(Location location, String message);
+}

@@ -1,0 +1,9 @@
+package dev.slurmlab.api.plugin;
+
+/** What becomes of a preempted job. */
+public enum PreemptMode {
+    OFF,
+    CANCEL,
+    REQUEUE,
+    SUSPEND
+}

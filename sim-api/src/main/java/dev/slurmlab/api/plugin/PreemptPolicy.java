@@ -1,0 +1,33 @@
+package dev.slurmlab.api.plugin;
+
+/** Says who may displace whom, as Slurm's {@code PreemptType} does. The engine finds the fewest victims that will do. */
+public interface PreemptPolicy {
+    /** Whether {@code preemptor} may displace a job running, or waiting to run, under {@code victim}. Never both ways. */
+    boolean mayPreempt(QueueEntry preemptor, QueueEntry victim);
+
+    /** What becomes of a job under this entry when it is preempted. */
+    PreemptMode mode(QueueEntry victim);
+
+    /** Victims of lower rank are taken first, and among equals those with fewer nodes. */
+    default long rank(QueueEntry victim) {
+        return 0;
+    }
+
+    /** Seconds for which a victim may go on running. */
+    default long graceTime(QueueEntry victim) {
+        return 0;
+    }
+
+    /**
+     * The entry's place in the queue ahead of all else, higher first. It must exceed that of any entry that it may
+     * preempt, unless tier and priority already see to that, and must not change while the job waits.
+     */
+    default int precedence(QueueEntry entry) {
+        return 0;
+    }
+
+    /** False if no entry of this partition and QOS can preempt anything, which spares the engine the search. */
+    default boolean canPreempt(QueueEntry entry) {
+        return true;
+    }
+}

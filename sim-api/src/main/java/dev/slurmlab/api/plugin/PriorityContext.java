@@ -1,0 +1,13 @@
+package dev.slurmlab.api.plugin;
+
+/** What a priority plugin may know and do. */
+public interface PriorityContext extends PluginContext {
+    /**
+     * Closes a period of usage for the limits on TRES-minutes and wall time: their counters are multiplied by {@code
+     * decay}, then running jobs are charged up to now. Unless a plugin calls this, used minutes stay zero.
+     */
+    void endUsagePeriod(double decay);
+
+    /** Zeroes the counters behind the limits on TRES-minutes and wall time. */
+    void resetUsage();
+}

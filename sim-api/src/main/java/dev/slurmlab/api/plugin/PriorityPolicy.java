@@ -1,0 +1,53 @@
+package dev.slurmlab.api.plugin;
+
+import dev.slurmlab.api.Times;
+import java.util.List;
+
+/** Gives pending jobs their priorities, as Slurm's {@code PriorityType} does. */
+@FunctionalInterface
+public interface PriorityPolicy {
+    /** The highest priority. The lowest is 1, and the engine clamps answers to that range. */
+    long MAX_PRIORITY = 0xFFFF_FFFFL;
+
+    /**
+     * Computes a fresh priority: at submission, on release, after an update, and for an array's next task. The engine
+     * asks for each of a job's entries in turn, first to last, before it asks about another job.
+     */
+    long priority(QueueEntry entry);
+
+    /** Recomputes a priority after a {@link #refresh}. Held jobs are left alone. */
+    default long refreshed(QueueEntry entry) {
+        return priority(entry);
+    }
+
+    /**
+     * Brings usage up to now, after which the engine asks for {@link #refreshed} priorities. It is first called when
+     * the controller starts.
+     *
+     * @return when to be called next, or {@link Times#NEVER}
+     */
+    default long refresh() {
+        return Times.NEVER;
+    }
+
+    /** Whether priorities depend on {@link Job#accrueTime}, and so must be asked for again when a job is requeued. */
+    default boolean ages() {
+        return false;
+    }
+
+    /** The job now holds resources, and is to be charged for them. */
+    default void started(Job job) {}
+
+    /** The job, which had started, has just ended or been requeued. It still shows what it held. */
+    default void ended(Job job) {}
+
+    /** The terms that made up the entry's present priority, for sprio. */
+    default List<PriorityTerm> terms(QueueEntry entry) {
+        return List.of();
+    }
+
+    /** One row for each association in the site's order, for sshare and EnforceUsageThreshold; or none at all. */
+    default List<Share> shares() {
+        return List.of();
+    }
+}

@@ -1,0 +1,37 @@
+package dev.slurmlab.api.plugin;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Partition;
+
+/** A job as a candidate in one partition. A live, read-only view. */
+public interface QueueEntry {
+    Job job();
+
+    /** As {@link Job#slot}, but among entries. */
+    int slot();
+
+    Partition partition();
+
+    /** The position of its partition in {@link Cluster#partitions}. */
+    int partitionIndex();
+
+    /** A number for its user, counted from 0 in order of first submission. */
+    int userIndex();
+
+    /** From 1 to 4294967295; 0 while held. */
+    long priority();
+
+    /** The limit in this partition in seconds, or {@link Durations#UNLIMITED}. */
+    long timeLimit();
+
+    Demand demand();
+
+    /** ReqTRES, fixed at submission, with every GRES and licence. */
+    Tres requestedTres();
+
+    /** The nodes that it could ever use: those of its partition that have its features and size, less {@code -x}. */
+    NodeMask possibleNodes();
+}

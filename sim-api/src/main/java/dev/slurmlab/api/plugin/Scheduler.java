@@ -1,0 +1,24 @@
+package dev.slurmlab.api.plugin;
+
+import dev.slurmlab.api.Times;
+
+/** Starts jobs beyond those of the main pass, as Slurm's {@code SchedulerType} does. */
+@FunctionalInterface
+public interface Scheduler {
+    /**
+     * Runs one cycle, after any main pass of the same second.
+     *
+     * @return when to run the next if nothing changes meanwhile: a time after now, or {@link Times#NEVER}
+     */
+    long cycle();
+
+    /**
+     * Something has changed: the queue or its order, a job, a node or a reservation. It is not called for the
+     * scheduler's own starts.
+     *
+     * @return when to run the next cycle, now or later; this replaces the earlier answer
+     */
+    default long changed(long now) {
+        return now;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.slurmlab.api.result;
+
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.site.Site;
+
+/** Hears what happens in a run, in time order, on the run's thread. It cannot change the schedule. */
+public interface RunListener {
+    /** The run begins at {@code time}; {@code site} has any associations that were made from the workload. */
+    default void began(Site site, long time) {}
+
+    /** A job, or a whole array, was accepted. The job is live: copy what you keep. */
+    default void submitted(Job job) {}
+
+    default void rejected(Rejection rejection) {}
+
+    /** A job started. The job is live: copy what you keep. */
+    default void started(Job job) {}
+
+    /** A run of a job ended. When the simulation ends, every job still pending or running is recorded as it stands. */
+    default void recorded(JobRecord record) {}
+
+    /** An outage ended, or was still going on when the simulation did. */
+    default void outage(NodeOutage outage) {}
+
+    /** An occurrence of a reservation ended, or was going on when the simulation did. */
+    default void reservation(Reservation reservation) {}
+
+    /** A backfill cycle was planned in full. Cycles that the fast path skips or cuts short are not reported. */
+    default void cycle(CycleStats cycle) {}
+
+    /** The run is over; {@code time} is its last moment. */
+    default void ended(long time) {}
+}

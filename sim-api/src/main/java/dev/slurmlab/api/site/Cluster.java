@@ -1,0 +1,137 @@
+package dev.slurmlab.api.site;
+
+import dev.slurmlab.api.HostList;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Tres;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The machine. A node is known everywhere by its index here, which follows Slurm's natural order of names. */
+public final class Cluster {
+    private final List<Node> nodes;
+    private final List<Partition> partitions;
+    private final List<Switch> switches;
+    private final Map<String, Integer> indices = new HashMap<>();
+
+    /** Sorts the nodes. {@code switches} is empty unless topology/tree is in force. */
+    public Cluster(List<Node> nodes, List<Partition> partitions, List<Switch> switches) {
+        this.nodes = nodes.stream()
+                .sorted(Comparator.comparing(Node::name, HostList.NATURAL_ORDER))
+                .toList();
+        this.partitions = List.copyOf(partitions);
+        this.switches = List.copyOf(switches);
+        for (Node node : this.nodes) {
+            if (indices.put(node.name(), indices.size()) != null) {
+                throw new InputException("node " + node.name() + " is defined twice", "remove one definition");
+            }
+        }
+    }
+
+    public List<Node> nodes() {
+        return nodes;
+    }
+
+    public Node node(int index) {
+        return nodes.get(index);
+    }
+
+    /** The number of nodes. */
+    public int size() {
+        return nodes.size();
+    }
+
+    /** The index of a node, or -1 if there is none of that name. */
+    public int indexOf(String name) {
+        return indices.getOrDefault(name, -1);
+    }
+
+    public List<Partition> partitions() {
+        return partitions;
+    }
+
+    public Optional<Partition> partition(String name) {
+        return partitions.stream()
+                .filter(partition -> partition.name().equals(name))
+                .findFirst();
+    }
+
+    public List<Switch> switches() {
+        return switches;
+    }
+
+    /** A new mask of the named nodes. Throws {@link InputException} if one does not exist. */
+    public NodeMask mask(Collection<String> names) {
+        NodeMask mask = new NodeMask(size());
+        for (String name : names) {
+            int index = indexOf(name);
+            if (index < 0) {
+                throw new InputException("there is no node " + name, "name nodes that slurm.conf defines");
+            }
+            mask.add(index);
+        }
+        return mask;
+    }
+
+    /** Writes nodes as a host list. */
+    public String hostList(NodeMask mask) {
+        List<String> names = new ArrayList<>();
+        for (int node = mask.next(0); node >= 0; node = mask.next(node + 1)) {
+            names.add(nodes.get(node).name());
+        }
+        return HostList.compress(names);
+    }
+
+    /** The CPUs, memory, node count and GRES, typed and untyped, of some nodes. */
+    public Tres total(NodeMask mask) {
+        Map<String, Long> sums = new TreeMap<>(Map.of(Tres.CPU, 0L, Tres.MEM, 0L, Tres.NODE, (long) mask.count()));
+        for (int index : mask.toArray()) {
+            Node node = nodes.get(index);
+            sums.merge(Tres.CPU, (long) node.usableCpus(), Long::sum);
+            sums.merge(Tres.MEM, node.memory(), Long::sum);
+            for (Gres gres : node.gres()) {
+                sums.merge("gres/" + gres.name(), gres.count(), Long::sum);
+                if (!gres.type().isEmpty()) {
+                    sums.merge("gres/" + gres.name() + ":" + gres.type(), gres.count(), Long::sum);
+                }
+            }
+        }
+        Tres total = Tres.NONE;
+        for (Map.Entry<String, Long> sum : sums.entrySet()) {
+            total = total.with(sum.getKey().toLowerCase(Locale.ROOT), sum.getValue());
+        }
+        return total;
+    }
+
+    /** The resources of the whole machine. */
+    public Tres total() {
+        return total(NodeMask.all(size()));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Cluster cluster
+                && nodes.equals(cluster.nodes)
+                && partitions.equals(cluster.partitions)
+                && switches.equals(cluster.switches);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(nodes, partitions, switches);
+    }
+
+    @Override
+    public String toString() {
+        return "Cluster" + List.of(nodes, partitions, switches);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.slurmlab.api.site;
+
+import com.google.auto.value.AutoValue;
+import dev.slurmlab.api.Release;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.api.workload.JobRequest;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** Everything that a run needs apart from its workload. */
+@AutoValue
+public abstract class Site {
+    Site() {}
+
+    /** Starts from Slurm's defaults, no accounts and UTC. */
+    public static Builder builder(Cluster cluster) {
+        return new AutoValue_Site.Builder()
+                .cluster(cluster)
+                .settings(Settings.NONE)
+                .accounts(Accounts.NONE)
+                .commands(List.of())
+                .zone(ZoneOffset.UTC);
+    }
+
+    /** The global keys of slurm.conf and the keys of sim.conf, under their present names. */
+    public abstract Settings settings();
+
+    public abstract Cluster cluster();
+
+    public abstract Accounts accounts();
+
+    /** Known reservations and outages. Their times are epoch seconds; those before the run apply at its start. */
+    public abstract List<AdminCommand> commands();
+
+    /** The zone in which the site reads and prints times. */
+    public abstract ZoneId zone();
+
+    public abstract Builder toBuilder();
+
+    /** {@code SlurmVersion}; if that is unset, the newest release that accepts the SelectType. */
+    public final Release release() {
+        boolean consRes = settings().text("SelectType", "").equalsIgnoreCase("select/cons_res");
+        return settings()
+                .get("SlurmVersion")
+                .map(version -> version.parse(Release::parse))
+                .orElse(consRes ? new Release(23, 2) : Release.NEWEST);
+    }
+
+    /** Whether there is an accounting database, which there is unless it is turned off by name. */
+    public final boolean hasAccounting() {
+        return !settings().text("AccountingStorageType", "").equalsIgnoreCase("accounting_storage/none");
+    }
+
+    /** Whether AccountingStorageEnforce has or implies {@code associations}, {@code limits}, {@code qos} or {@code safe}. */
+    public final boolean enforces(String what) {
+        Settings enforce = settings().options("AccountingStorageEnforce");
+        boolean safe = enforce.has("safe") || enforce.has("all");
+        boolean limits = safe || enforce.has("limits") || enforce.has("2");
+        boolean qos = enforce.has("qos") || enforce.has("all");
+        return hasAccounting()
+                && switch (what) {
+                    case "safe" -> safe;
+                    case "limits" -> limits;
+                    case "qos" -> qos;
+                    case "associations" ->
+                        limits || qos || enforce.has("associations") || enforce.has("1") || enforce.has("wckeys");
+                    default -> enforce.has(what);
+                };
+    }
+
+    /** The {@code Licenses} of the cluster and their counts, in written order. */
+    public final Map<String, Long> licenses() {
+        return settings()
+                .get("Licenses")
+                .map(list -> list.parse(JobRequest::parseLicenses))
+                .orElse(Map.of());
+    }
+
+    /** Builds a {@link Site}. */
+    @AutoValue.Builder
+    public abstract static class Builder {
+        Builder() {}
+
+        public abstract Builder settings(Settings value);
+
+        public abstract Builder cluster(Cluster value);
+
+        public abstract Builder accounts(Accounts value);
+
+        public abstract Builder commands(Collection<AdminCommand> value);
+
+        public abstract Builder zone(ZoneId value);
+
+        public abstract Site build();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.slurmlab.api.workload;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Events in time order. A workload can be read many times, from several threads at once, and need not fit in memory. */
+@FunctionalInterface
+public interface Workload {
+    /** Who submits, with the account and QOS that they name; either may be empty. */
+    record Submitter(String user, String account, String qos) {}
+
+    /** Holds events in memory, sorting them by time. */
+    static Workload of(List<? extends WorkloadEvent> events) {
+        List<WorkloadEvent> sorted = new ArrayList<>(events);
+        sorted.sort(Comparator.comparingLong(WorkloadEvent::time));
+        return sorted::stream;
+    }
+
+    /** Opens the events from the beginning. The caller closes the stream. */
+    Stream<WorkloadEvent> events();
+
+    /** The epoch second from which event times count, if the trace knows it. */
+    default OptionalLong origin() {
+        return OptionalLong.empty();
+    }
+
+    /** The number of submissions. */
+    default long submissions() {
+        try (Stream<WorkloadEvent> events = events()) {
+            return events.filter(Submission.class::isInstance).count();
+        }
+    }
+
+    /** The distinct submitters, in order of first appearance. */
+    default List<Submitter> submitters() {
+        try (Stream<WorkloadEvent> events = events()) {
+            return events.filter(Submission.class::isInstance)
+                    .map(event -> ((Submission) event).request())
+                    .map(request -> new Submitter(request.user(), request.account(), request.qos()))
+                    .distinct()
+                    .toList();
+        }
+    }
+}
