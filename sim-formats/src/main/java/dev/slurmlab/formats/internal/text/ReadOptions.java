@@ -1,0 +1,30 @@
+package dev.slurmlab.formats.internal.text;
+
+import dev.slurmlab.api.Warnings;
+import java.time.ZoneId;
+import java.util.List;
+
+/**
+ * How to read a workload or a history.
+ *
+ * @param zone the zone of times that are written without one
+ * @param fields the columns of an export that has no header; empty to find them in the file
+ * @param strict whether a row that would be dropped or guessed at is an error
+ */
+public record ReadOptions(ZoneId zone, List<String> fields, boolean strict, Warnings warnings) {
+    public ReadOptions {
+        fields = List.copyOf(fields);
+    }
+
+    public static ReadOptions of(ZoneId zone, Warnings warnings) {
+        return new ReadOptions(zone, List.of(), false, warnings);
+    }
+
+    public ReadOptions withFields(List<String> value) {
+        return new ReadOptions(zone, value, strict, warnings);
+    }
+
+    public ReadOptions withStrict(boolean value) {
+        return new ReadOptions(zone, fields, value, warnings);
+    }
+}
