@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.priority.internal;
+
+import org.jspecify.annotations.NullMarked;
