@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.inspect.internal.output;
+
+import org.jspecify.annotations.NullMarked;
