@@ -66,8 +66,14 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        chooseLogging();
         PrintWriter out = writer(java.io.FileDescriptor.out, false);
         System.exit(execute(out, writer(java.io.FileDescriptor.err, true), args));
+    }
+
+    static void chooseLogging() {
+        System.setProperty("slf4j.provider", LazyLogging.NAME);
+        System.setProperty("slf4j.internal.verbosity", "WARN");
     }
 
     /** Runs one command line and returns its exit code. */

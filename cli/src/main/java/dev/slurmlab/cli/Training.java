@@ -1,0 +1,84 @@
+package dev.slurmlab.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The rehearsal behind {@code slurmlab --tune}. It runs the everyday commands on a tiny cluster, so that the JVM can list
+ * the classes to archive, and keeps the native library that SQLite unpacked.
+ */
+final class Training {
+    private static final String CONFIG = """
+            ClusterName=training
+            SelectType=select/cons_tres
+            SelectTypeParameters=CR_Core_Memory
+            SchedulerType=sched/backfill
+            SchedulerParameters=bf_continue,bf_max_job_user=20
+            PriorityType=priority/multifactor
+            PriorityWeightFairshare=1000
+            PriorityWeightQOS=1000
+            AccountingStorageEnforce=associations,limits,qos
+            GresTypes=gpu
+            NodeName=n[1-2] CPUs=4 RealMemory=8000 Feature=old
+            NodeName=g1 CPUs=4 RealMemory=8000 Gres=gpu:2
+            PartitionName=main Nodes=n[1-2],g1 Default=YES MaxTime=1-0 DefMemPerCPU=1000
+            """;
+    private static final String ACCOUNTS = """
+            add qos Name=fast Priority=10 MaxJobsPerUser=5
+            add account name=physics Fairshare=10
+            add user name=alice DefaultAccount=physics qos=normal,fast
+            """;
+    private static final String EVENTS = """
+            -dt 0 -e submit_batch_job | --uid=alice -t 10 -n 8 -C old -A physics -sim-walltime 300 job.sh
+            -dt 5 -e submit_batch_job | --uid=alice -t 10 -N 3 -q fast --mem=1G -sim-walltime 900 job.sh
+            -dt 9 -e submit_batch_job | --uid=alice -t 2 -n 1 --gres=gpu:1 -p main -sim-walltime 60 job.sh
+            """;
+
+    private Training() {}
+
+    /** Takes the folder in which to work, and to leave the library. */
+    public static void main(String[] args) throws IOException {
+        Path cache = Path.of(args[0]);
+        Path folder = Files.createDirectory(cache.resolve("training"));
+        System.setProperty("org.sqlite.tmpdir", folder.toString());
+        Main.chooseLogging();
+        PrintWriter sink = new PrintWriter(Writer.nullWriter());
+        for (List<String> command : prepare(folder)) {
+            Main.execute(sink, sink, command.toArray(String[]::new));
+        }
+        String library = System.mapLibraryName("sqlitejdbc");
+        try (DirectoryStream<Path> unpacked = Files.newDirectoryStream(folder, "*" + library)) {
+            for (Path file : unpacked) {
+                Files.copy(file, cache.resolve(library));
+            }
+        }
+    }
+
+    /** Writes the cluster into {@code folder}, and returns the commands to run on it. */
+    static List<List<String>> prepare(Path folder) throws IOException {
+        Files.writeString(folder.resolve("slurm.conf"), CONFIG);
+        Files.writeString(folder.resolve("sacctmgr.script"), ACCOUNTS);
+        Files.writeString(folder.resolve("workload.events"), EVENTS);
+        String site = folder.toString();
+        String run = folder.resolve("run").toString();
+        return List.of(
+                List.of("run", site, "--out", run),
+                List.of(
+                        "run",
+                        site,
+                        "--json",
+                        "--set",
+                        "SelectType=select/linear",
+                        "--set",
+                        "SelectTypeParameters=CR_Memory"),
+                List.of("check", site),
+                List.of("sacct", "--run", run),
+                List.of("report", run, "--out", folder.resolve("report.html").toString()),
+                List.of("--help"));
+    }
+}
