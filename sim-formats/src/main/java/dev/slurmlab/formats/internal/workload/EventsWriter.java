@@ -1,0 +1,74 @@
+package dev.slurmlab.formats.internal.workload;
+
+import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.internal.text.ShellWords;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Iterator;
+import java.util.stream.Stream;
+
+/** Writes the {@code .events} form, which holds all that a workload has. */
+final class EventsWriter {
+    private EventsWriter() {}
+
+    static void write(Workload workload, Writer out) throws IOException {
+        StringBuilder text = new StringBuilder();
+        workload.origin()
+                .ifPresent(origin ->
+                        text.append(EventsReader.ORIGIN).append(origin).append('\n'));
+        try (Stream<WorkloadEvent> events = workload.events()) {
+            for (Iterator<WorkloadEvent> each = events.iterator(); each.hasNext(); ) {
+                append(each.next(), text);
+                if (text.length() > 1 << 15) {
+                    out.append(text);
+                    text.setLength(0);
+                }
+            }
+        }
+        out.append(text).flush();
+    }
+
+    /** Appends one line, with its end. */
+    static void append(WorkloadEvent event, StringBuilder line) {
+        line.append("-dt ").append(event.time()).append(" -e ");
+        if (event instanceof Submission submission) {
+            submission(submission, line);
+        } else {
+            AdminCommand command = (AdminCommand) event;
+            boolean cancel = command.verb() == AdminCommand.Verb.CANCEL;
+            line.append(cancel ? "scancel |" : "scontrol |");
+            for (String word : cancel ? Scancel.words(command) : Scontrol.words(command)) {
+                ShellWords.quote(word, line.append(' '));
+            }
+        }
+        line.append('\n');
+    }
+
+    private static void submission(Submission job, StringBuilder line) {
+        SbatchWriter options = new SbatchWriter(line);
+        line.append(job.request().has(JobRequest.Flag.INTERACTIVE) ? "srun" : EventLine.SUBMIT)
+                .append(" |");
+        if (job.label() != EventLine.labelIn(job.request().name())) {
+            line.append(" -jid ").append(job.label());
+        }
+        line.append(" -sim-walltime ").append(job.runTime());
+        options.number("-sim-exit ", job.exitCode());
+        if (job.endState() != EventLine.impliedState(job.exitCode())) {
+            line.append(" -sim-state ").append(job.endState().name());
+        }
+        if (job.cancelAfter().isPresent()) {
+            line.append(" -cancel-in ").append(job.cancelAfter().getAsLong());
+        }
+        if (job.recorded().isPresent()) {
+            Submission.Recorded ran = job.recorded().get();
+            line.append(" -sim-ran ").append(ran.start()).append(' ').append(ran.end());
+            options.text("-sim-nodes ", ran.nodeList());
+        }
+        options.write(job.request(), job.components());
+        line.append(' ').append(Sbatch.PLACEHOLDER_SCRIPT);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.slurmlab.formats.internal.workload;
+
+import com.google.common.base.Suppliers;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.text.Tally;
+import dev.slurmlab.formats.internal.text.TextFile;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * A workload whose file has been read once, to check it, count it and give its warnings. A small one is then in memory,
+ * a sorted one is read again at each use, and any other is sorted on disk.
+ */
+public final class ScannedWorkload implements Workload {
+    private static final int MOST_SUBMITTERS = 500_000;
+
+    private final Function<Tally, EventReader> opener;
+    private final Set<Submitter> submitters = new LinkedHashSet<>();
+    private final OptionalLong origin;
+    private final long shift;
+    private final Supplier<Stream<WorkloadEvent>> source;
+    private long submissions;
+    private long earliest = Long.MAX_VALUE;
+    private long latest;
+    private boolean sorted = true;
+
+    private ScannedWorkload(TextFile file, Tally tally, Function<Tally, EventReader> opener) {
+        this.opener = opener;
+        EventBatch batch = new EventBatch();
+        try (EventReader reader = opener.apply(tally)) {
+            for (WorkloadEvent event = reader.next(); event != null; event = reader.next()) {
+                learn(event);
+                if (!batch.isFull()) {
+                    batch.add(event);
+                }
+            }
+            boolean epoch = reader.hasEpochTimes() && submissions > 0;
+            shift = epoch ? earliest : 0;
+            origin = epoch ? OptionalLong.of(earliest) : reader.origin();
+        }
+        tally.report();
+        if (earliest == Long.MAX_VALUE) {
+            throw new InputException(
+                    file.location(), "the workload has no jobs", "check that it is the file you meant");
+        }
+        source = batch.isFull() ? fromDisk(file.name()) : batch.sorted()::stream;
+    }
+
+    /** Makes the first pass. {@code opener} begins a pass that counts its doubts in the given tally. */
+    public static Workload scan(TextFile file, ReadOptions options, Function<Tally, EventReader> opener) {
+        return new ScannedWorkload(file, new Tally(options), opener);
+    }
+
+    @Override
+    public Stream<WorkloadEvent> events() {
+        return shift == 0 ? source.get() : source.get().map(this::shifted);
+    }
+
+    @Override
+    public OptionalLong origin() {
+        return origin;
+    }
+
+    @Override
+    public long submissions() {
+        return submissions;
+    }
+
+    @Override
+    public List<Submitter> submitters() {
+        return List.copyOf(submitters);
+    }
+
+    private Supplier<Stream<WorkloadEvent>> fromDisk(String name) {
+        if (sorted) {
+            return () -> opener.apply(Tally.silent()).stream();
+        }
+        Supplier<SortedRuns> runs = Suppliers.memoize(() -> {
+            try (EventReader reader = opener.apply(Tally.silent())) {
+                return SortedRuns.of(name, reader);
+            }
+        });
+        return () -> runs.get().events();
+    }
+
+    private void learn(WorkloadEvent event) {
+        sorted &= event.time() >= latest;
+        latest = Math.max(latest, event.time());
+        earliest = Math.min(earliest, event.time());
+        if (event instanceof Submission job) {
+            submissions++;
+            try {
+                learn(job.request());
+                for (JobRequest component : job.components()) {
+                    learn(component);
+                }
+            } catch (InputException e) {
+                throw e.at(event.location());
+            }
+        }
+    }
+
+    private void learn(JobRequest request) {
+        RequestCheck.check(request);
+        submitters.add(new Submitter(request.user(), request.account(), request.qos()));
+        if (submitters.size() > MOST_SUBMITTERS) {
+            throw new InputException(
+                    "the workload is past the limit of 500,000 combinations of user, account and QOS",
+                    "check that the user column holds users");
+        }
+    }
+
+    private WorkloadEvent shifted(WorkloadEvent event) {
+        Submission job = (Submission) event;
+        return job.toBuilder()
+                .time(job.time() - shift)
+                .recorded(job.recorded()
+                        .map(ran -> new Submission.Recorded(ran.start() - shift, ran.end() - shift, ran.nodeList())))
+                .build();
+    }
+}
