@@ -1,0 +1,84 @@
+package dev.slurmlab.inspect.internal.sacct;
+
+import dev.slurmlab.api.Release;
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.inspect.internal.sacct.Layout.Column;
+import dev.slurmlab.store.internal.Database;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Slurm's sacct over a stored run. */
+public final class Sacct {
+    /** The key in a run's meta table that lists the columns which an import kept as text. */
+    public static final String IMPORTED_COLUMNS = "imported_columns";
+
+    private Sacct() {}
+
+    public static void print(Path dir, SacctOptions options, PrintWriter out) {
+        try (Database run = Database.open(dir)) {
+            Spelling spelling = new Spelling(run, options);
+            Selection selection = new Selection(options, spelling.now);
+            Filters filters = new Filters(options);
+            List<Column> columns = fields(run).parse(format(options));
+            Optional<TimeSpan> clip = options.truncate ? selection.window() : Optional.empty();
+            Stream<JobRow> rows = run.jobs(selection.query())
+                    .map(job -> new JobRow(job, spelling, clip))
+                    .filter(filters);
+            if (options.json) {
+                new SacctJson(spelling).print(rows, out);
+                return;
+            }
+            boolean steps = !options.allocationsOnly && !options.completion && !spelling.imported;
+            Layout layout = new Layout(columns, options.style, out);
+            layout.printHeader();
+            rows.forEach(row -> {
+                layout.printRow(cells(columns, row::text));
+                if (steps && row.hasRun() && selection.wantsBatchStep(row.job())) {
+                    layout.printRow(cells(columns, new BatchStep(row, spelling)::text));
+                }
+            });
+        }
+    }
+
+    /** Lists the fields of the run's release of Slurm, or with no run those of the newest. */
+    public static void printFields(Optional<Path> dir, PrintWriter out) {
+        if (dir.isEmpty()) {
+            new Fields(Release.NEWEST, List.of()).printNames(out);
+            return;
+        }
+        try (Database run = Database.open(dir.get())) {
+            fields(run).printNames(out);
+        }
+    }
+
+    private static Fields fields(Database run) {
+        List<String> imported = SacctOptions.items(run.meta(IMPORTED_COLUMNS).orElse(""));
+        return new Fields(run.release().orElse(Release.NEWEST), imported);
+    }
+
+    private static String format(SacctOptions options) {
+        String chosen = (options.brief ? Fields.BRIEF + "," : "")
+                + (options.longFormat ? Fields.LONG + "," : "")
+                + options.format;
+        if (!chosen.isEmpty()) {
+            return chosen;
+        }
+        if (!options.defaultFormat.isEmpty()) {
+            return options.defaultFormat;
+        }
+        return options.completion ? Fields.COMPLETION : Fields.DEFAULT;
+    }
+
+    private static List<String> cells(List<Column> columns, UnaryOperator<String> text) {
+        List<String> cells = new ArrayList<>(columns.size());
+        for (Column column : columns) {
+            cells.add(text.apply(column.header()));
+        }
+        return cells;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.inspect.internal.sacct;
+
+import org.jspecify.annotations.NullMarked;
