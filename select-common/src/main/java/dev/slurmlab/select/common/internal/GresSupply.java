@@ -1,0 +1,58 @@
+package dev.slurmlab.select.common.internal;
+
+import dev.slurmlab.api.site.Gres;
+import dev.slurmlab.api.site.Node;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Which GRES of each kind of node can serve requests for one name and type. */
+final class GresSupply {
+    private final String name;
+    private final String type;
+    private final int[][] entries;
+    private final long[] unconsumed;
+
+    GresSupply(Gres request, Node[] kinds) {
+        name = request.name();
+        type = request.type();
+        entries = new int[kinds.length][];
+        unconsumed = new long[kinds.length];
+        for (int kind = 0; kind < kinds.length; kind++) {
+            List<Gres> offered = kinds[kind].gres();
+            entries[kind] = IntStream.range(0, offered.size())
+                    .filter(entry -> serves(offered.get(entry)))
+                    .toArray();
+            unconsumed[kind] = kinds[kind].unconsumedGres().stream()
+                    .filter(this::serves)
+                    .mapToLong(Gres::count)
+                    .sum();
+        }
+    }
+
+    private boolean serves(Gres offered) {
+        return offered.name().equalsIgnoreCase(name)
+                && (type.isEmpty() || offered.type().equalsIgnoreCase(type));
+    }
+
+    boolean isGpu() {
+        return name.equalsIgnoreCase("gpu");
+    }
+
+    boolean isTyped() {
+        return !type.isEmpty();
+    }
+
+    /** Whether this is a request for any type that competes with {@code other}, which names one. */
+    boolean competesWith(GresSupply other) {
+        return !isTyped() && other.isTyped() && name.equalsIgnoreCase(other.name);
+    }
+
+    /** Positions in the kind's {@link Node#gres}. */
+    int[] entries(int kind) {
+        return entries[kind];
+    }
+
+    long unconsumed(int kind) {
+        return unconsumed[kind];
+    }
+}

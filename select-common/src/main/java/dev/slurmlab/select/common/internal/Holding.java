@@ -1,0 +1,41 @@
+package dev.slurmlab.select.common.internal;
+
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.PreemptMode;
+
+/** What one running job holds. */
+final class Holding {
+    final Job job;
+    final Allocation allocation;
+    final Claim claim;
+    final SparseMask nodes;
+
+    /** Rises with each start. */
+    final long sequence;
+
+    /** Its place in the {@link Timeline}. */
+    final long key;
+
+    boolean suspended;
+
+    /** What the present question supposes to become of it. */
+    PreemptMode fate = PreemptMode.OFF;
+
+    Holding(Job job, Claim claim, long sequence) {
+        this.job = job;
+        this.allocation = job.allocation();
+        this.claim = claim;
+        this.nodes = new SparseMask(allocation.nodes());
+        this.sequence = sequence;
+        this.key = Timeline.keyOf(job);
+    }
+
+    int cores(int position) {
+        return suspended ? 0 : claim.cores[position];
+    }
+
+    boolean isSupposedGone() {
+        return fate != PreemptMode.OFF && fate != PreemptMode.SUSPEND;
+    }
+}

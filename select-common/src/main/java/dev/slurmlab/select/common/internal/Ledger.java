@@ -1,0 +1,198 @@
+package dev.slurmlab.select.common.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Job;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What running jobs hold on each node. A node's jobs are its <i>tenants</i>, kept in timeline order, so that its state
+ * after any number of releases can be read off without changing or copying anything.
+ */
+final class Ledger {
+    /** A tenant is this many numbers in a node's flat array, which keeps the hot loop free of pointers. */
+    static final int STRIDE = 4;
+
+    static final int KEY = 0;
+    static final int CORES = 1;
+    static final int MEMORY = 2;
+
+    /** The job's slot in the high half, and the node's position in its allocation in the low half. */
+    static final int WHO = 3;
+
+    private static final long[] NO_TENANTS = {};
+
+    private final Machine machine;
+    private @Nullable Holding[] bySlot = new Holding[64];
+    private long starts;
+
+    final Timeline timeline = new Timeline();
+    final long[][] tenants;
+
+    /** The length of the used part of each node's array of tenants. */
+    final int[] filled;
+
+    final int[] usedCores;
+    final long[] usedMemory;
+
+    /** The nodes without tenants, those with a free core, and those with a suspended tenant. */
+    final NodeMask idle;
+
+    final NodeMask open;
+    final NodeMask withSuspended;
+    final Thresholds idleFrom;
+    final Thresholds openFrom;
+
+    /** Rises with every change; each word notes the last that touched it. */
+    long version = 1;
+
+    final long[] wordVersions;
+    long freeCores;
+    int suspendedJobs;
+    int sharingJobs;
+    int mostTenants;
+
+    Ledger(Machine machine) {
+        this.machine = machine;
+        int size = machine.size();
+        tenants = new long[size][];
+        Arrays.fill(tenants, NO_TENANTS);
+        filled = new int[size];
+        usedCores = new int[size];
+        usedMemory = new long[size];
+        idle = NodeMask.all(size);
+        open = NodeMask.all(size);
+        withSuspended = new NodeMask(size);
+        idleFrom = new Thresholds(machine);
+        openFrom = new Thresholds(machine);
+        wordVersions = new long[machine.words];
+        for (int cores : machine.cores) {
+            freeCores += cores;
+        }
+    }
+
+    void add(Job job, Claim claim) {
+        if (job.slot() >= bySlot.length) {
+            bySlot = Arrays.copyOf(bySlot, 2 * job.slot());
+        }
+        Holding holding = new Holding(job, claim, starts++);
+        bySlot[job.slot()] = holding;
+        enter(holding);
+    }
+
+    void remove(Job job) {
+        leave(holdingOf(job));
+        bySlot[job.slot()] = null;
+    }
+
+    void setSuspended(Job job, boolean suspended) {
+        Holding holding = holdingOf(job);
+        leave(holding);
+        holding.suspended = suspended;
+        enter(holding);
+    }
+
+    Holding holdingOf(Job job) {
+        return requireNonNull(bySlot[job.slot()]);
+    }
+
+    Holding holdingOf(long who) {
+        return requireNonNull(bySlot[(int) (who >>> 32)]);
+    }
+
+    private void enter(Holding holding) {
+        timeline.add(holding);
+        count(holding, 1);
+        long slot = (long) holding.job.slot() << 32;
+        for (int position = 0; position < holding.allocation.size(); position++) {
+            int node = holding.allocation.node(position);
+            int at = makeRoom(node, holding.key);
+            long[] row = tenants[node];
+            row[at + KEY] = holding.key;
+            row[at + CORES] = holding.cores(position);
+            row[at + MEMORY] = holding.allocation.memory(position);
+            row[at + WHO] = slot | position;
+            use(node, holding.cores(position), holding.allocation.memory(position));
+        }
+    }
+
+    private void leave(Holding holding) {
+        timeline.remove(holding);
+        count(holding, -1);
+        int slot = holding.job.slot();
+        for (int position = 0; position < holding.allocation.size(); position++) {
+            int node = holding.allocation.node(position);
+            long[] row = tenants[node];
+            int at = 0;
+            while (row[at + WHO] >>> 32 != slot) {
+                at += STRIDE;
+            }
+            filled[node] -= STRIDE;
+            if (at < filled[node]) {
+                System.arraycopy(row, at + STRIDE, row, at, filled[node] - at);
+            }
+            use(node, -holding.cores(position), -holding.allocation.memory(position));
+        }
+    }
+
+    private void count(Holding holding, int change) {
+        version++;
+        suspendedJobs += holding.suspended ? change : 0;
+        sharingJobs += holding.claim.sharing == Sharing.SHARES ? change : 0;
+    }
+
+    private int makeRoom(int node, long key) {
+        int end = filled[node];
+        if (end == tenants[node].length) {
+            tenants[node] = Arrays.copyOf(tenants[node], Math.max(STRIDE, 2 * end));
+        }
+        long[] row = tenants[node];
+        int at = end;
+        while (at > 0 && row[at - STRIDE + KEY] > key) {
+            at -= STRIDE;
+        }
+        if (at < end) {
+            System.arraycopy(row, at, row, at + STRIDE, end - at);
+        }
+        filled[node] = end + STRIDE;
+        mostTenants = Math.max(mostTenants, end / STRIDE + 1);
+        return at;
+    }
+
+    /** Counts a change of a node's tenants, and brings all that follows from them up to date. */
+    private void use(int node, int cores, long memory) {
+        int capacity = machine.cores[node];
+        freeCores -= Math.max(0, capacity - usedCores[node]);
+        usedCores[node] += cores;
+        usedMemory[node] += memory;
+        freeCores += Math.max(0, capacity - usedCores[node]);
+
+        long[] row = tenants[node];
+        int end = filled[node];
+        long opens = Timeline.NOTHING_RELEASED;
+        long used = usedCores[node];
+        for (int at = 0; at < end && used >= capacity; at += STRIDE) {
+            used -= row[at + CORES];
+            opens = row[at + KEY];
+        }
+        idle.set(node, end == 0);
+        open.set(node, usedCores[node] < capacity);
+        idleFrom.set(node, end == 0 ? Timeline.NOTHING_RELEASED : row[end - STRIDE + KEY]);
+        openFrom.set(node, opens);
+        if (cores == 0) {
+            withSuspended.set(node, hasSuspendedTenant(node));
+        }
+        wordVersions[node >>> 6] = version;
+    }
+
+    private boolean hasSuspendedTenant(int node) {
+        for (int at = 0; at < filled[node]; at += STRIDE) {
+            if (tenants[node][at + CORES] == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.slurmlab.select.common.internal;
+
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.plugin.Estimate;
+import dev.slurmlab.api.plugin.Fitter;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.NodeSelector;
+import dev.slurmlab.api.plugin.SelectContext;
+
+/**
+ * A selector that keeps a ledger. Subclasses say what nodes offer, which of them to take and what to charge; this class
+ * and {@link LedgerFitter} apply that to the present and to the future.
+ *
+ * @param <R> the prepared form of a demand
+ */
+public abstract class LedgerSelector<R extends OfferRule> implements NodeSelector {
+    protected final Workspace space;
+
+    protected LedgerSelector(SelectContext context) {
+        space = new Workspace(context);
+    }
+
+    protected abstract R ruleFor(Demand demand);
+
+    /** Gathers offers in the workspace's view, and leaves a placement in its choice if there is one. */
+    protected abstract boolean choose(R rule, long[] candidates);
+
+    /** The allocation for the choice just made. */
+    protected abstract Allocation allocate(R rule);
+
+    /** Notes what {@link #allocate} would charge. */
+    protected abstract void charge(R rule, Estimate answer);
+
+    protected abstract Batches batches();
+
+    /** Whether it heeds topology/tree, and so {@code --switches}. */
+    protected boolean followsTree() {
+        return true;
+    }
+
+    @Override
+    public final Fitter prepare(Demand demand) {
+        R rule = ruleFor(demand);
+        rule.priceIdleNodes(space.machine, space.scratch);
+        return new LedgerFitter<>(this, rule);
+    }
+
+    @Override
+    public final void allocated(Job job) {
+        space.ledger.add(job, Claim.of(job, space.cluster, allocatesWholeNodes()));
+    }
+
+    @Override
+    public final void released(Job job) {
+        space.ledger.remove(job);
+    }
+
+    @Override
+    public final void suspended(Job job) {
+        space.ledger.setSuspended(job, true);
+    }
+
+    @Override
+    public final void resumed(Job job) {
+        space.ledger.setSuspended(job, false);
+    }
+}

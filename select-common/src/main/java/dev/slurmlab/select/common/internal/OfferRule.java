@@ -1,0 +1,116 @@
+package dev.slurmlab.select.common.internal;
+
+import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.site.Node;
+import java.util.Arrays;
+
+/**
+ * A demand, prepared: how many CPUs a node offers it, and what the offers must add up to. An offer must never shrink
+ * when more is free, since the tests by counts rest on that.
+ */
+public abstract class OfferRule {
+    private static final int[] NO_NODES = {};
+
+    public final Demand demand;
+    public final GresNeed[] gres;
+
+    /** The needs that are totals over the job's nodes. */
+    public final GresNeed[] jobGres;
+
+    public final int minNodes;
+    public final int wantedNodes;
+    public final int maxNodes;
+    public final int[] requiredNodes;
+
+    /** Whether it takes every core of its nodes. */
+    public final boolean wholeNodes;
+
+    final int partition;
+    final int layers;
+    final Sharing sharing;
+
+    /** CPUs over all nodes. */
+    protected int cpus;
+
+    /** No offer is below this, unless it is 0. */
+    protected int floor = 1;
+
+    /** The partition's MaxCPUsPerNode, where the selector heeds it. */
+    protected int partitionCpus = Integer.MAX_VALUE;
+
+    final int[] idleOffers;
+    final long[] idleJobGres;
+
+    protected OfferRule(Demand demand, Workspace space, boolean wholeNodes) {
+        this.demand = demand;
+        this.wholeNodes = wholeNodes;
+        gres = GresNeed.of(demand, space.machine);
+        jobGres = gres.length == 0
+                ? gres
+                : Arrays.stream(gres).filter(need -> need.perJob() > 0).toArray(GresNeed[]::new);
+        long most = demand.maxNodes();
+        for (GresNeed need : jobGres) {
+            most = Math.min(most, need.perJob() / need.leastPerNode());
+        }
+        minNodes = Math.max(1, demand.minNodes());
+        maxNodes = (int) Math.max(minNodes, most);
+        wantedNodes = jobGres.length > 0 ? minNodes : Math.max(minNodes, Math.min(demand.wantedNodes(), maxNodes));
+        requiredNodes = demand.requiredNodes().isEmpty()
+                ? NO_NODES
+                : demand.requiredNodes().stream().mapToInt(Integer::intValue).toArray();
+        partition = demand.partitionIndex();
+        layers = demand.jobsPerResource();
+        sharing = Sharing.of(demand, space.cluster);
+        cpus = demand.cpus();
+        idleOffers = new int[space.machine.kindCount()];
+        idleJobGres = new long[idleOffers.length * jobGres.length];
+    }
+
+    /** The CPUs that a node of this kind offers; 0 if it is of no use. */
+    protected abstract int offer(int kind, Free free);
+
+    /** How much of a job-wide need could be used beside {@code offer} CPUs. */
+    protected long usable(GresNeed need, int kind, Free free, int offer) {
+        return need.available(kind, free);
+    }
+
+    /** A node's share, given its offer, the CPUs still wanted and the number of further nodes that must follow. */
+    protected int share(int node, int offer, long cpusLeft, int furtherNodes) {
+        return offer;
+    }
+
+    /** The most CPUs that {@link #share} sets aside for each further node. */
+    protected int reserve() {
+        return 0;
+    }
+
+    /** Whether the node has the least that each GRES need asks of it. */
+    protected final boolean hasGres(int kind, Free free) {
+        for (GresNeed need : gres) {
+            if (need.available(kind, free) < need.leastPerNode()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Works out what idle nodes offer, once the subclass is built. */
+    final void priceIdleNodes(Machine machine, Free scratch) {
+        for (int kind = 0; kind < idleOffers.length; kind++) {
+            Node node = machine.kind(kind);
+            scratch.setIdle(node);
+            if (!wholeNodes) {
+                scratch.cores = Math.min(scratch.cores, partitionCpus / node.cpusPerCore());
+            }
+            idleOffers[kind] = offer(kind, scratch);
+            for (int need = 0; need < jobGres.length; need++) {
+                idleJobGres[kind * jobGres.length + need] = usable(jobGres[need], kind, scratch, idleOffers[kind]);
+            }
+        }
+    }
+
+    /** Whether any offers do that are enough in number and in sum. */
+    final boolean needsOnlySums() {
+        return (long) maxNodes * floor >= cpus && jobGres.length == 0 && requiredNodes.length == 0;
+    }
+}

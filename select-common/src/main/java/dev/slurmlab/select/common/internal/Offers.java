@@ -1,0 +1,293 @@
+package dev.slurmlab.select.common.internal;
+
+import dev.slurmlab.api.NodeMask;
+import java.util.Arrays;
+
+/**
+ * What the candidates offer one demand in one {@link View}. Idle nodes are counted by the word, at their kind's offer;
+ * only partly used ones are read one by one.
+ */
+public final class Offers {
+    private final Machine machine;
+    private final View view;
+    private final int[] partCpus;
+    private final int[] nodesByOffer;
+    private final NodeMask usableNodes;
+    private final long[] usable;
+    private final long[] partlyUsed;
+    private long[][] partGres = {};
+    private int[] idleOffers = {};
+    private long[] idleJobGres = {};
+    private int needs;
+    private int count;
+
+    Offers(Machine machine, View view) {
+        this.machine = machine;
+        this.view = view;
+        partCpus = new int[machine.size()];
+        usableNodes = new NodeMask(machine.size());
+        usable = usableNodes.words();
+        partlyUsed = new long[machine.words];
+        int most = 0;
+        for (int kind = 0; kind < machine.kindCount(); kind++) {
+            most = Math.max(most, machine.kind(kind).cpus());
+        }
+        nodesByOffer = new int[most + 1];
+    }
+
+    /**
+     * Whether the offers are enough by their counts. Fewer candidates or less free cannot turn this true. It stops as
+     * soon as it knows, so that {@link #gather} must still be called to use the offers.
+     */
+    boolean suffice(OfferRule rule, long[] candidates) {
+        long[] idle = view.idle;
+        long[] others = view.worthReading(rule);
+        int[] pieceWord = machine.pieceWord;
+        int nodes = 0;
+        long cpus = 0;
+        int unreadNodes = 0;
+        long unreadCpus = 0;
+        for (int piece = 0; piece < pieceWord.length; piece++) {
+            int word = pieceWord[piece];
+            int offer = rule.idleOffers[machine.pieceKind[piece]];
+            long bits = offer == 0 ? 0 : candidates[word] & machine.pieceBits[piece];
+            int sure = Long.bitCount(bits & idle[word]);
+            int unread = Long.bitCount(bits & others[word] & ~idle[word]);
+            nodes += sure;
+            cpus += (long) sure * offer;
+            unreadNodes += unread;
+            unreadCpus += (long) unread * offer;
+        }
+        if (nodes + unreadNodes < rule.minNodes || cpus + unreadCpus < rule.cpus) {
+            return false;
+        }
+        if (!rule.needsOnlySums()) {
+            return gather(rule, candidates);
+        }
+        return (nodes >= rule.minNodes && cpus >= rule.cpus)
+                || partlyUsedCover(rule, candidates, others, rule.minNodes - nodes, rule.cpus - cpus);
+    }
+
+    private boolean partlyUsedCover(OfferRule rule, long[] candidates, long[] others, int nodes, long cpus) {
+        int nodesLeft = nodes;
+        long cpusLeft = cpus;
+        for (int word = 0; word < usable.length; word++) {
+            for (long bits = candidates[word] & others[word] & ~view.idle[word]; bits != 0; bits &= bits - 1) {
+                int offer = offerOf(word << 6 | Long.numberOfTrailingZeros(bits), rule);
+                if (offer > 0) {
+                    nodesLeft--;
+                    cpusLeft -= offer;
+                    if (nodesLeft <= 0 && cpusLeft <= 0) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    private int offerOf(int node, OfferRule rule) {
+        int kind = machine.kindOf[node];
+        return rule.idleOffers[kind] == 0 ? 0 : rule.offer(kind, view.read(node, rule));
+    }
+
+    /** Collects every offer, and tells whether they are enough by their counts. */
+    public boolean gather(OfferRule rule, long[] candidates) {
+        begin(rule);
+        long[] idle = view.idle;
+        long[] others = view.worthReading(rule);
+        long cpus = 0;
+        for (int piece = 0; piece < machine.pieceWord.length; piece++) {
+            int word = machine.pieceWord[piece];
+            int kind = machine.pieceKind[piece];
+            long bits = idleOffers[kind] == 0 ? 0 : candidates[word] & machine.pieceBits[piece];
+            int sure = Long.bitCount(bits & idle[word]);
+            usable[word] |= bits & idle[word];
+            count += sure;
+            cpus += (long) sure * idleOffers[kind];
+            for (bits &= others[word] & ~idle[word]; bits != 0; bits &= bits - 1) {
+                cpus += add(word << 6 | Long.numberOfTrailingZeros(bits), kind, rule);
+            }
+        }
+        return count >= rule.minNodes && cpus >= rule.cpus && (rule.needsOnlySums() || meetsTheRest(rule));
+    }
+
+    /** Collects only the first offer among {@code nodes}; returns its node, or -1. */
+    public int gatherFirst(OfferRule rule, long[] candidates, SparseMask nodes) {
+        long[] others = view.worthReading(rule);
+        for (int i = 0; i < nodes.size(); i++) {
+            int word = nodes.word(i);
+            long bits = candidates[word] & nodes.bits(i) & (view.idle[word] | others[word]);
+            for (; bits != 0; bits &= bits - 1) {
+                int node = word << 6 | Long.numberOfTrailingZeros(bits);
+                boolean idle = (view.idle[word] & (1L << node)) != 0;
+                if (idle ? rule.idleOffers[machine.kindOf[node]] > 0 : offerOf(node, rule) > 0) {
+                    begin(rule);
+                    add(node, machine.kindOf[node], rule);
+                    return node;
+                }
+            }
+        }
+        return -1;
+    }
+
+    private void begin(OfferRule rule) {
+        idleOffers = rule.idleOffers;
+        idleJobGres = rule.idleJobGres;
+        needs = rule.jobGres.length;
+        if (needs > partGres.length) {
+            partGres = new long[needs][machine.size()];
+        }
+        count = 0;
+        Arrays.fill(usable, 0);
+        Arrays.fill(partlyUsed, 0);
+    }
+
+    private int add(int node, int kind, OfferRule rule) {
+        Free free = view.read(node, rule);
+        int offer = rule.offer(kind, free);
+        if (offer > 0) {
+            usable[node >>> 6] |= 1L << node;
+            partlyUsed[node >>> 6] |= 1L << node;
+            partCpus[node] = offer;
+            count++;
+            for (int need = 0; need < needs; need++) {
+                partGres[need][node] = rule.usable(rule.jobGres[need], kind, free, offer);
+            }
+        }
+        return offer;
+    }
+
+    private boolean meetsTheRest(OfferRule rule) {
+        for (int node : rule.requiredNodes) {
+            if (!isUsable(node)) {
+                return false;
+            }
+        }
+        for (int need = 0; need < needs; need++) {
+            long total = 0;
+            for (int word = 0; word < usable.length; word++) {
+                total += gres(need, word, usable[word]);
+            }
+            if (total < rule.jobGres[need].perJob()) {
+                return false;
+            }
+        }
+        return count <= rule.maxNodes || (long) rule.maxNodes * rule.floor >= rule.cpus || largestCover(rule);
+    }
+
+    /** Whether as many of the largest offers as the job may have nodes cover its CPUs. */
+    private boolean largestCover(OfferRule rule) {
+        Arrays.fill(nodesByOffer, 0);
+        for (int piece = 0; piece < machine.pieceWord.length; piece++) {
+            int word = machine.pieceWord[piece];
+            long bits = usable[word] & machine.pieceBits[piece];
+            nodesByOffer[idleOffers[machine.pieceKind[piece]]] += Long.bitCount(bits & ~partlyUsed[word]);
+            for (bits &= partlyUsed[word]; bits != 0; bits &= bits - 1) {
+                nodesByOffer[partCpus[word << 6 | Long.numberOfTrailingZeros(bits)]]++;
+            }
+        }
+        int nodesLeft = rule.maxNodes;
+        long cpus = 0;
+        for (int offer = nodesByOffer.length - 1; offer > 0 && nodesLeft > 0; offer--) {
+            int nodes = Math.min(nodesLeft, nodesByOffer[offer]);
+            nodesLeft -= nodes;
+            cpus += (long) nodes * offer;
+        }
+        return cpus >= rule.cpus;
+    }
+
+    /** The nodes that offer anything. Do not change it. */
+    public long[] usable() {
+        return usable;
+    }
+
+    public boolean isUsable(int node) {
+        return (usable[node >>> 6] & (1L << node)) != 0;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    /** The lowest usable node at or above {@code from}, or -1. */
+    public int next(int from) {
+        return usableNodes.next(from);
+    }
+
+    /** Thins out usable nodes of one word, keeping of each kind's idle ones only the first: the rest offer the same. */
+    public long distinct(int word, long bits) {
+        long kept = bits & partlyUsed[word];
+        for (int piece = machine.firstPiece[word]; piece < machine.firstPiece[word + 1]; piece++) {
+            kept |= Long.lowestOneBit(bits & ~partlyUsed[word] & machine.pieceBits[piece]);
+        }
+        return kept;
+    }
+
+    /** The smallest offer above {@code cpus}, or 0. */
+    public int smallestAbove(int cpus) {
+        return nearest(cpus, 1);
+    }
+
+    /** The largest offer below {@code cpus}, or 0. */
+    public int largestBelow(int cpus) {
+        return nearest(cpus, -1);
+    }
+
+    private int nearest(int cpus, int direction) {
+        int best = 0;
+        for (int word = 0; word < usable.length; word++) {
+            for (long bits = distinct(word, usable[word]); bits != 0; bits &= bits - 1) {
+                int offer = cpus(word << 6 | Long.numberOfTrailingZeros(bits));
+                if ((offer - cpus) * direction > 0 && (best == 0 || (best - offer) * direction > 0)) {
+                    best = offer;
+                }
+            }
+        }
+        return best;
+    }
+
+    /** Withdraws a node's offer. */
+    public void drop(int node) {
+        usable[node >>> 6] &= ~(1L << node);
+        count--;
+    }
+
+    /** The offer of a usable node. */
+    public int cpus(int node) {
+        return (partlyUsed[node >>> 6] & (1L << node)) != 0 ? partCpus[node] : idleOffers[machine.kindOf[node]];
+    }
+
+    /** The sum of the offers of some usable nodes in one word. */
+    public long cpus(int word, long bits) {
+        long sum = 0;
+        long idle = bits & ~partlyUsed[word];
+        for (int piece = machine.firstPiece[word]; piece < machine.firstPiece[word + 1]; piece++) {
+            sum += (long) Long.bitCount(idle & machine.pieceBits[piece]) * idleOffers[machine.pieceKind[piece]];
+        }
+        for (long rest = bits & partlyUsed[word]; rest != 0; rest &= rest - 1) {
+            sum += partCpus[word << 6 | Long.numberOfTrailingZeros(rest)];
+        }
+        return sum;
+    }
+
+    /** What a usable node offers towards one of the {@link OfferRule#jobGres}. */
+    public long gres(int need, int node) {
+        return (partlyUsed[node >>> 6] & (1L << node)) != 0
+                ? partGres[need][node]
+                : idleJobGres[machine.kindOf[node] * needs + need];
+    }
+
+    public long gres(int need, int word, long bits) {
+        long sum = 0;
+        long idle = bits & ~partlyUsed[word];
+        for (int piece = machine.firstPiece[word]; piece < machine.firstPiece[word + 1]; piece++) {
+            sum += Long.bitCount(idle & machine.pieceBits[piece])
+                    * idleJobGres[machine.pieceKind[piece] * needs + need];
+        }
+        for (long rest = bits & partlyUsed[word]; rest != 0; rest &= rest - 1) {
+            sum += partGres[need][word << 6 | Long.numberOfTrailingZeros(rest)];
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,219 @@
+package dev.slurmlab.select.common.internal;
+
+/** Slurm's default method: best fit over runs of consecutive nodes. */
+public final class RunFit {
+    /** The selectors differ in details. */
+    public enum Style {
+        LINEAR,
+        /** Looks for one node that covers the rest, and passes over nodes too small to be the last. */
+        CONS_RES,
+        /** Also ends runs where the weight changes, and uses light runs first. */
+        CONS_TRES
+    }
+
+    private final Machine machine;
+    private final Offers offers;
+    private final Choice choice;
+    private final Style style;
+
+    // The runs not yet used, in ascending order. Their counts leave out required nodes, which are taken already.
+    private final int[] first;
+    private final int[] end;
+    private final int[] nodes;
+    private final long[] cpus;
+    private int runs;
+    private boolean weighs;
+    private boolean hasRequired;
+
+    public RunFit(Workspace space, Style style) {
+        machine = space.machine;
+        offers = space.offers;
+        choice = space.choice;
+        this.style = style;
+        first = new int[machine.size()];
+        end = new int[machine.size()];
+        nodes = new int[machine.size()];
+        cpus = new long[machine.size()];
+    }
+
+    /** Adds nodes to a choice that has begun, and tells whether they are enough. */
+    public boolean fill(OfferRule rule) {
+        boolean contiguous = rule.demand.contiguous();
+        weighs = style == Style.CONS_TRES && !contiguous && machine.weightClassCount() > 1;
+        hasRequired = rule.requiredNodes.length > 0;
+        findRuns();
+        if (contiguous) {
+            return fillFromOneRun(rule);
+        }
+        while (runs > 0 && choice.wantsMore()) {
+            int run = bestRun();
+            takeFrom(run);
+            remove(run);
+        }
+        return choice.isAcceptable();
+    }
+
+    private boolean fillFromOneRun(OfferRule rule) {
+        int[] required = rule.requiredNodes;
+        for (int run = runs - 1; run >= 0; run--) {
+            boolean holdsRequired =
+                    !hasRequired || (first[run] <= required[0] && required[required.length - 1] < end[run]);
+            if (!holdsRequired || !suffices(run)) {
+                remove(run);
+            }
+        }
+        if (runs == 0) {
+            return false;
+        }
+        int run = bestRun();
+        int single = hasRequired ? -1 : tightestNode(run);
+        if (single >= 0) {
+            choice.take(single);
+        } else if (hasRequired) {
+            takeAround(run, required[0], false);
+        } else {
+            takeUpwards(first[run], end[run], false);
+        }
+        return choice.isAcceptable();
+    }
+
+    private void findRuns() {
+        runs = 0;
+        long[] usable = offers.usable();
+        long[] changes = machine.weightChanges.words();
+        for (int word = 0; word < usable.length; word++) {
+            long cuts = weighs ? changes[word] : 0;
+            long rest = usable[word];
+            while (rest != 0) {
+                long lowest = rest & -rest;
+                long joined = (rest & ~cuts) | lowest;
+                long stretch = joined & ~(joined + lowest);
+                rest &= ~stretch;
+                addStretch(word, stretch, (cuts & lowest) != 0);
+            }
+        }
+    }
+
+    private void addStretch(int word, long stretch, boolean cut) {
+        int start = word << 6 | Long.numberOfTrailingZeros(stretch);
+        if (cut || runs == 0 || end[runs - 1] != start) {
+            first[runs] = start;
+            nodes[runs] = 0;
+            cpus[runs++] = 0;
+        }
+        long untaken = hasRequired ? choice.untaken(word, stretch) : stretch;
+        end[runs - 1] = start + Long.bitCount(stretch);
+        nodes[runs - 1] += Long.bitCount(untaken);
+        cpus[runs - 1] += offers.cpus(word, untaken);
+    }
+
+    /** One ascending comparison, as in Slurm: a later and larger run that is short of nodes displaces one that fits. */
+    private int bestRun() {
+        int best = 0;
+        boolean bestSuffices = suffices(0);
+        for (int run = 1; run < runs; run++) {
+            int precedence = hasRequired || weighs ? comparePrecedence(run, best) : 0;
+            if (precedence > 0) {
+                continue;
+            }
+            boolean suffices = suffices(run);
+            if (precedence < 0 || (suffices ? !bestSuffices || cpus[run] < cpus[best] : cpus[run] > cpus[best])) {
+                best = run;
+                bestSuffices = suffices;
+            }
+        }
+        return best;
+    }
+
+    private int comparePrecedence(int run, int other) {
+        int byRequired = Boolean.compare(holdsRequired(other), holdsRequired(run));
+        return byRequired != 0 || !weighs
+                ? byRequired
+                : Long.compare(machine.weight(first[run]), machine.weight(first[other]));
+    }
+
+    private boolean holdsRequired(int run) {
+        return nodes[run] < end[run] - first[run];
+    }
+
+    private boolean suffices(int run) {
+        return choice.wouldCover(nodes[run], cpus[run])
+                && (choice.jobGresCount() == 0 || coversGres(first[run], end[run]));
+    }
+
+    private boolean coversGres(int from, int to) {
+        for (int need = 0; need < choice.jobGresCount(); need++) {
+            long sum = 0;
+            for (int word = from >>> 6; word <= (to - 1) >>> 6; word++) {
+                sum += offers.gres(need, word, choice.untaken(word, range(word, from, to)));
+            }
+            if (sum < choice.gresLeft(need)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void takeFrom(int run) {
+        boolean lastMustCover = style != Style.LINEAR;
+        if (holdsRequired(run)) {
+            takeAround(run, choice.nodes().next(first[run]), lastMustCover);
+            return;
+        }
+        int single = tightestNode(run);
+        if (single >= 0) {
+            choice.take(single);
+        } else {
+            takeUpwards(first[run], end[run], lastMustCover);
+        }
+    }
+
+    /** The smallest node of the run that covers all that is left, if one more node is all the job wants; or -1. */
+    private int tightestNode(int run) {
+        long wanted = choice.cpusLeft();
+        if (style == Style.LINEAR || choice.wantedNodesLeft() > 1 || cpus[run] < wanted) {
+            return -1;
+        }
+        int best = -1;
+        int bestOffer = Integer.MAX_VALUE;
+        for (int word = first[run] >>> 6; word <= (end[run] - 1) >>> 6 && bestOffer > wanted; word++) {
+            long bits = offers.distinct(word, range(word, first[run], end[run]));
+            for (; bits != 0; bits &= bits - 1) {
+                int node = word << 6 | Long.numberOfTrailingZeros(bits);
+                int offer = offers.cpus(node);
+                if (offer >= wanted && offer < bestOffer && coversGres(node, node + 1)) {
+                    best = node;
+                    bestOffer = offer;
+                }
+            }
+        }
+        return best;
+    }
+
+    private void takeAround(int run, int required, boolean lastMustCover) {
+        takeUpwards(required, end[run], lastMustCover);
+        for (int node = required - 1; node >= first[run] && choice.wantsMore(); node--) {
+            choice.takeAscending(node >>> 6, 1L << node, lastMustCover);
+        }
+    }
+
+    private void takeUpwards(int from, int to, boolean lastMustCover) {
+        for (int word = from >>> 6; word <= (to - 1) >>> 6 && choice.wantsMore(); word++) {
+            choice.takeAscending(word, range(word, from, to), lastMustCover);
+        }
+    }
+
+    /** The part in one word of the nodes from {@code from} up to {@code to}. */
+    private static long range(int word, int from, int to) {
+        long above = word == from >>> 6 ? -1L << from : -1L;
+        return word == (to - 1) >>> 6 ? above & (-1L >>> -to) : above;
+    }
+
+    private void remove(int run) {
+        int moved = --runs - run;
+        System.arraycopy(first, run + 1, first, run, moved);
+        System.arraycopy(end, run + 1, end, run, moved);
+        System.arraycopy(nodes, run + 1, nodes, run, moved);
+        System.arraycopy(cpus, run + 1, cpus, run, moved);
+    }
+}

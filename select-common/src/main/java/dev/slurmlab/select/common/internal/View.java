@@ -1,0 +1,214 @@
+package dev.slurmlab.select.common.internal;
+
+import dev.slurmlab.api.plugin.PreemptMode;
+import dev.slurmlab.api.plugin.Victim;
+import dev.slurmlab.api.site.Node;
+import java.util.Arrays;
+import java.util.List;
+
+/** The cluster as one question sees it: now or after some releases, with or without victims. */
+public final class View {
+    private static final long ALL_RELEASED = Long.MAX_VALUE;
+
+    private final Machine machine;
+    private final Ledger ledger;
+    private final Futures futures;
+    private final Layers layers = new Layers();
+    private final Free free;
+    private final long[] victimNodes;
+    private final long[] scratch;
+    private final long[] nothing;
+    private List<Victim> victims = List.of();
+    private boolean hasVictims;
+    private long cut;
+    private long[] open;
+
+    /** Nodes without tenants. */
+    long[] idle;
+
+    /** How many layers of an oversubscribed partition may be used; with 0, only cores that no job holds. */
+    int depth;
+
+    View(Machine machine, Ledger ledger) {
+        this.machine = machine;
+        this.ledger = ledger;
+        futures = new Futures(ledger);
+        free = new Free(machine);
+        victimNodes = new long[machine.words];
+        scratch = new long[machine.words];
+        nothing = new long[machine.words];
+        idle = ledger.idle.words();
+        open = ledger.open.words();
+    }
+
+    void showPresent() {
+        cut = Timeline.NOTHING_RELEASED;
+        idle = ledger.idle.words();
+        open = ledger.open.words();
+    }
+
+    void showEmpty() {
+        cut = ALL_RELEASED;
+        idle = machine.everyNode.words();
+        open = idle;
+    }
+
+    /** Shows the cluster once the job of this rank and all before it have ended. */
+    void showAfter(int rank) {
+        if (rank < 0) {
+            showPresent();
+            return;
+        }
+        cut = ledger.timeline.key(rank);
+        Futures.Future future = futures.after(cut);
+        idle = future.idle;
+        open = future.open;
+    }
+
+    /** Leaves out {@code gone} until {@link #forgetVictims}. */
+    void suppose(List<Victim> gone) {
+        victims = gone;
+        hasVictims = !gone.isEmpty();
+        for (int i = 0; i < gone.size(); i++) {
+            Holding holding = ledger.holdingOf(gone.get(i).job());
+            holding.fate = gone.get(i).mode();
+            holding.nodes.addTo(victimNodes);
+        }
+    }
+
+    void forgetVictims() {
+        if (hasVictims) {
+            for (int i = 0; i < victims.size(); i++) {
+                ledger.holdingOf(victims.get(i).job()).fate = PreemptMode.OFF;
+            }
+            Arrays.fill(victimNodes, 0);
+            hasVictims = false;
+        }
+    }
+
+    public boolean isFuture() {
+        return cut != Timeline.NOTHING_RELEASED && cut != ALL_RELEASED;
+    }
+
+    /** The nodes on which no job runs at present, whatever moment is shown. */
+    public long[] idleAtPresent() {
+        return ledger.idle.words();
+    }
+
+    /** Whether the present is shown as it is, with nothing supposed and no core shared. */
+    boolean isPlainPresent() {
+        return cut == Timeline.NOTHING_RELEASED && !hasVictims && depth == 0;
+    }
+
+    /** Includes every node that has tenants and yet might offer something. It is good until the next call. */
+    long[] worthReading(OfferRule rule) {
+        if (depth > 0) {
+            return machine.everyNode.words();
+        }
+        long[] nodes = open;
+        if (rule.wholeNodes) {
+            nodes = ledger.suspendedJobs == 0 ? nothing : ledger.withSuspended.words();
+        }
+        if (!hasVictims) {
+            return nodes;
+        }
+        for (int word = 0; word < scratch.length; word++) {
+            scratch[word] = nodes[word] | victimNodes[word];
+        }
+        return scratch;
+    }
+
+    /** What a node has free; its GRES only if the demand can take any. The answer is good until the next call. */
+    public Free read(int node, OfferRule rule) {
+        boolean plain = ledger.sharingJobs == 0 && rule.layers == 1 && rule.partitionCpus == Integer.MAX_VALUE;
+        if (!plain || (hasVictims && (victimNodes[node >>> 6] & (1L << node)) != 0)) {
+            readJobByJob(node, rule);
+        } else if (cut == Timeline.NOTHING_RELEASED) {
+            setUsed(node, ledger.usedCores[node], ledger.usedMemory[node]);
+        } else {
+            readSums(node);
+        }
+        if (rule.gres.length > 0) {
+            readGres(node);
+        }
+        return free;
+    }
+
+    /** As {@link #read}, with the GRES whatever the demand. */
+    public Free readAll(int node, OfferRule rule) {
+        read(node, rule);
+        if (rule.gres.length == 0 && machine.mostGresEntries > 0) {
+            readGres(node);
+        }
+        return free;
+    }
+
+    private void setUsed(int node, long cores, long memory) {
+        free.cores = (int) Math.max(0, machine.cores[node] - cores);
+        free.memory = Math.max(0, machine.memory[node] - memory);
+    }
+
+    private void readSums(int node) {
+        long[] row = ledger.tenants[node];
+        long cores = 0;
+        long memory = 0;
+        for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0 && row[at + Ledger.KEY] > cut; at -= Ledger.STRIDE) {
+            cores += row[at + Ledger.CORES];
+            memory += row[at + Ledger.MEMORY];
+        }
+        setUsed(node, cores, memory);
+    }
+
+    /** For victims, oversubscription and MaxCPUsPerNode, where it matters whose each core is. */
+    private void readJobByJob(int node, OfferRule rule) {
+        long[] row = ledger.tenants[node];
+        long cores = 0;
+        long memory = 0;
+        long partitionCores = 0;
+        boolean clash = false;
+        layers.clear();
+        for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0 && row[at + Ledger.KEY] > cut; at -= Ledger.STRIDE) {
+            Holding holding = ledger.holdingOf(row[at + Ledger.WHO]);
+            memory += holding.isSupposedGone() ? 0 : row[at + Ledger.MEMORY];
+            int held = holding.fate == PreemptMode.OFF ? (int) row[at + Ledger.CORES] : 0;
+            if (held == 0) {
+                continue;
+            }
+            clash |= rule.sharing.clashesWith(holding.claim.sharing);
+            boolean samePartition = holding.claim.partition == rule.partition;
+            partitionCores += samePartition ? held : 0;
+            if (depth > 0 && samePartition && holding.claim.sharing == Sharing.SHARES) {
+                layers.add(holding.sequence, held);
+            } else {
+                cores += held;
+            }
+        }
+        setUsed(node, cores, memory);
+        if (clash) {
+            free.cores = 0;
+        } else if (depth > 0) {
+            free.cores = Math.max(0, free.cores - layers.emptiest(depth, machine.cores[node]));
+        }
+        if (!rule.wholeNodes && rule.partitionCpus != Integer.MAX_VALUE) {
+            long allowed =
+                    rule.partitionCpus / machine.kind(machine.kindOf[node]).cpusPerCore();
+            free.cores = (int) Math.max(0, Math.min(free.cores, allowed - (depth > 0 ? 0 : partitionCores)));
+        }
+    }
+
+    private void readGres(int node) {
+        Node kind = machine.kind(machine.kindOf[node]);
+        int entries = kind.gres().size();
+        free.setIdleGres(kind);
+        long[] row = ledger.tenants[node];
+        for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0 && row[at + Ledger.KEY] > cut; at -= Ledger.STRIDE) {
+            long who = row[at + Ledger.WHO];
+            Holding holding = ledger.holdingOf(who);
+            if (holding.allocation.hasGres() && !holding.isSupposedGone()) {
+                for (int entry = 0; entry < entries; entry++) {
+                    free.gres[entry] = Math.max(0, free.gres[entry] - holding.allocation.gres((int) who, entry));
+                }
+            }
+        }
+    }
+}

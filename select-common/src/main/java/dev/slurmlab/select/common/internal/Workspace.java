@@ -1,0 +1,37 @@
+package dev.slurmlab.select.common.internal;
+
+import dev.slurmlab.api.plugin.SelectContext;
+import dev.slurmlab.api.site.Cluster;
+
+/** The state of one selector, and the scratch space that all its questions share. */
+public final class Workspace {
+    public final SelectContext context;
+    public final Cluster cluster;
+    public final Machine machine;
+    public final Timeline timeline;
+    public final View view;
+    public final Offers offers;
+    public final Choice choice;
+    public final SwitchTree tree;
+
+    final Ledger ledger;
+    final Free scratch;
+
+    public Workspace(SelectContext context) {
+        this.context = context;
+        cluster = context.site().cluster();
+        machine = new Machine(cluster);
+        ledger = new Ledger(machine);
+        timeline = ledger.timeline;
+        view = new View(machine, ledger);
+        offers = new Offers(machine, view);
+        choice = new Choice(context, machine, offers);
+        tree = new SwitchTree(context.site(), offers, choice);
+        scratch = new Free(machine);
+    }
+
+    /** Whether the present attempt may put the job on cores that others hold. */
+    public boolean isOversubscribing() {
+        return view.depth > 0;
+    }
+}

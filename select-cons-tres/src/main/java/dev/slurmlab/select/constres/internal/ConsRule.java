@@ -1,0 +1,184 @@
+package dev.slurmlab.select.constres.internal;
+
+import dev.slurmlab.api.Release;
+import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.select.common.internal.Consumables;
+import dev.slurmlab.select.common.internal.Free;
+import dev.slurmlab.select.common.internal.GresNeed;
+import dev.slurmlab.select.common.internal.Machine;
+import dev.slurmlab.select.common.internal.OfferRule;
+import dev.slurmlab.select.common.internal.Workspace;
+import java.util.function.Function;
+
+/** What a node offers a demand under the cons selectors, and how large a share of that the job takes. */
+final class ConsRule extends OfferRule {
+    /** By kind of node. */
+    final Grain[] grains;
+
+    final int cpusPerTask;
+    final long memoryPerNode;
+    final long memoryPerCpu;
+    final long memoryPerGpu;
+    final int cpusPerGpu;
+    final boolean tracksMemory;
+
+    /** The least CPUs on each node. Unlike the floor of offers, it is not raised for a job that must fit on one. */
+    final int cpusPerNode;
+
+    private final Machine machine;
+    private final int reserve;
+    private final long gpusPerNode;
+    private final long gpusPerTask;
+    private final boolean hasGresPerTask;
+
+    /** Offers and shares are multiples of this. */
+    private final int step;
+
+    private final int largestOffer;
+
+    ConsRule(Demand demand, Workspace space, ConsOptions options, Function<Grain.Usage, Grain[]> grainsFor) {
+        super(demand, space, demand.exclusive() || demand.coreSpec() > 0);
+        machine = space.machine;
+        long leastGpus = 0;
+        long taskGpus = 0;
+        boolean perTask = false;
+        for (GresNeed need : gres) {
+            leastGpus += need.isGpu() ? need.leastPerNode() : 0;
+            taskGpus += need.isGpu() ? need.perTask() : 0;
+            perTask |= need.perTask() > 0;
+        }
+        gpusPerNode = leastGpus;
+        gpusPerTask = taskGpus;
+        hasGresPerTask = perTask;
+
+        Consumables consumables = options.consumables(demand.partitionIndex());
+        tracksMemory = consumables.memory();
+        memoryPerNode = tracksMemory ? demand.memoryPerNode() : 0;
+        memoryPerCpu = tracksMemory ? demand.memoryPerCpu() : 0;
+        memoryPerGpu = tracksMemory ? demand.memoryPerGpu() : 0;
+        cpusPerGpu = demand.cpusPerGpu();
+        cpusPerTask = saturate(Math.max(Math.max(1, demand.cpusPerTask()), gpusPerTask * cpusPerGpu));
+        if (gpusPerTask > 0) {
+            cpus = saturate(Math.max(cpus, (long) demand.tasks() * cpusPerTask));
+        }
+        cpusPerNode = saturate(Math.max(Math.max(1, demand.minCpusPerNode()), gpusPerNode * cpusPerGpu));
+        floor = Math.max(cpusPerNode, maxNodes == 1 ? cpus : 1);
+        partitionCpus = space.cluster.partitions().get(demand.partitionIndex()).maxCpusPerNode();
+
+        boolean wholeTasks = !options.release.has(Release.Behaviour.OFFERS_IGNORE_WHOLE_TASKS)
+                && !(gres.length > 0 && options.release.has(Release.Behaviour.GRES_OFFERS_IGNORE_WHOLE_TASKS));
+        step = wholeTasks || memoryPerCpu > 0 || hasGresPerTask ? cpusPerTask : 1;
+        largestOffer = wholeTasks && demand.tasksPerNode() > 0
+                ? saturate(Math.max(floor, (long) demand.tasksPerNode() * cpusPerTask))
+                : Integer.MAX_VALUE;
+
+        int tasksPerCore = demand.tasksPerCore() == 0 && options.oneTaskPerCore ? 1 : demand.tasksPerCore();
+        grains = grainsFor.apply(new Grain.Usage(
+                consumables.unit(), demand.threadsPerCore(), tasksPerCore, tasksPerCore == 0 ? 1 : cpusPerTask));
+        int most = 0;
+        for (Grain grain : grains) {
+            most = Math.max(most, grain.threads * grain.unitCores);
+        }
+        reserve = wholeNodes ? 0 : most;
+    }
+
+    private static int saturate(long count) {
+        return (int) Math.min(count, Integer.MAX_VALUE);
+    }
+
+    /** CPUs over all nodes. */
+    int cpus() {
+        return cpus;
+    }
+
+    /** The CPUs charged for a whole node. */
+    int wholeCpus(Grain grain) {
+        return Math.min(grain.allCpus(), partitionCpus);
+    }
+
+    @Override
+    protected int offer(int kind, Free free) {
+        Grain grain = grains[kind];
+        if (free.memory() < (memoryPerNode == Demand.ALL_MEMORY ? grain.memory : memoryPerNode)) {
+            return 0;
+        }
+        int offer = wholeNodes ? wholeOffer(grain, free) : partOffer(grain, free);
+        if (offer >= floor && gres.length > 0) {
+            offer = limitByGres(offer, kind, free);
+        }
+        if (offer < floor) {
+            return 0;
+        }
+        offer = Math.min(offer, largestOffer);
+        return step == 1 ? offer : Math.max(floor, offer - offer % step);
+    }
+
+    private int wholeOffer(Grain grain, Free free) {
+        if (free.cores() < grain.cores || free.memory() < memoryPerCpu * grain.allCpusForMemory()) {
+            return 0;
+        }
+        return Math.min(partitionCpus, grain.offer(grain.cores - demand.coreSpec()));
+    }
+
+    private int partOffer(Grain grain, Free free) {
+        int offer = grain.offer(free.cores());
+        if (memoryPerCpu > 0 && free.memory() < memoryPerCpu * grain.allCpus()) {
+            return Math.min(offer, grain.offerWithin(free.memory() / memoryPerCpu));
+        }
+        return offer;
+    }
+
+    private int limitByGres(int offer, int kind, Free free) {
+        if (!hasGres(kind, free) || free.memory() < gpusPerNode * memoryPerGpu) {
+            return 0;
+        }
+        if (!hasGresPerTask) {
+            return offer;
+        }
+        long tasks = offer;
+        for (GresNeed need : gres) {
+            if (need.perTask() > 0) {
+                tasks = Math.min(tasks, need.available(kind, free) / need.perTask());
+            }
+        }
+        if (gpusPerTask > 0 && memoryPerGpu > 0) {
+            tasks = Math.min(tasks, free.memory() / (gpusPerTask * memoryPerGpu));
+        }
+        return (int) Math.min(offer, tasks * cpusPerTask);
+    }
+
+    /** A GPU is of no use without its CPUs and memory beside it. */
+    @Override
+    protected long usable(GresNeed need, int kind, Free free, int offer) {
+        long count = need.available(kind, free);
+        if (need.isGpu() && cpusPerGpu > 0) {
+            count = Math.min(count, offer / cpusPerGpu);
+        }
+        if (need.isGpu() && memoryPerGpu > 0) {
+            count = Math.min(count, free.memory() / memoryPerGpu);
+        }
+        return count;
+    }
+
+    /** Early nodes take all they can, leaving one core or socket for each node that must follow. */
+    @Override
+    protected int share(int node, int offer, long cpusLeft, int furtherNodes) {
+        if (wholeNodes) {
+            return offer;
+        }
+        long room = cpusLeft;
+        if (furtherNodes > 0) {
+            Grain grain = grains[machine.kindOf(node)];
+            room -= (long) furtherNodes * grain.threads * grain.unitCores;
+        }
+        if (offer <= room) {
+            return offer;
+        }
+        return (int) Math.max(cpusPerNode, hasGresPerTask ? room - room % step : room);
+    }
+
+    @Override
+    protected int reserve() {
+        return reserve;
+    }
+}

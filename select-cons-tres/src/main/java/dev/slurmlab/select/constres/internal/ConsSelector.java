@@ -1,0 +1,172 @@
+package dev.slurmlab.select.constres.internal;
+
+import dev.slurmlab.api.Release;
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.plugin.Estimate;
+import dev.slurmlab.api.plugin.SelectContext;
+import dev.slurmlab.select.common.internal.Batches;
+import dev.slurmlab.select.common.internal.Choice;
+import dev.slurmlab.select.common.internal.LeafFit;
+import dev.slurmlab.select.common.internal.LedgerSelector;
+import dev.slurmlab.select.common.internal.Offers;
+import dev.slurmlab.select.common.internal.RunFit;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses cores on shared nodes, as select/cons_tres or select/cons_res. */
+final class ConsSelector extends LedgerSelector<ConsRule> {
+    private final ConsOptions options;
+    private final boolean oneNodeFirstFit;
+    private final Offers offers;
+    private final Choice choice;
+    private final RunFit runs;
+    private final OrderedFit ordered;
+    private final TreeFit tresTree;
+    private final LeafFit resTree;
+    private final Dealer dealer;
+    private final Batches batches;
+    private final Map<Grain.Usage, Grain[]> grains = new HashMap<>();
+
+    ConsSelector(SelectContext context, ConsOptions options) {
+        super(context);
+        this.options = options;
+        oneNodeFirstFit = options.tres && options.release.has(Release.Behaviour.ONE_NODE_FIRST_FIT);
+        offers = space.offers;
+        choice = space.choice;
+        runs = new RunFit(space, options.tres ? RunFit.Style.CONS_TRES : RunFit.Style.CONS_RES);
+        ordered = new OrderedFit(space, options.tres);
+        tresTree = new TreeFit(space);
+        resTree = new LeafFit(space, false);
+        dealer = new Dealer(space, options.tres);
+        batches = new WideningBatches(space, options);
+    }
+
+    @Override
+    public boolean weighsNodes() {
+        return options.tres;
+    }
+
+    @Override
+    public boolean supportsGpuOptions() {
+        return options.tres;
+    }
+
+    @Override
+    protected ConsRule ruleFor(Demand demand) {
+        return new ConsRule(demand, space, options, this::grainsFor);
+    }
+
+    private Grain[] grainsFor(Grain.Usage usage) {
+        return grains.computeIfAbsent(
+                usage,
+                unseen -> IntStream.range(0, space.machine.kindCount())
+                        .mapToObj(kind -> new Grain(space.machine.kind(kind), usage))
+                        .toArray(Grain[]::new));
+    }
+
+    @Override
+    protected Batches batches() {
+        return batches;
+    }
+
+    @Override
+    protected Allocation allocate(ConsRule rule) {
+        return dealer.allocate(rule);
+    }
+
+    @Override
+    protected void charge(ConsRule rule, Estimate answer) {
+        dealer.charge(rule, answer);
+    }
+
+    @Override
+    protected boolean choose(ConsRule rule, long[] candidates) {
+        if (oneNodeFirstFit && rule.maxNodes == 1 && rule.requiredNodes.length == 0) {
+            return takeFirstThatFits(rule, candidates);
+        }
+        if (!offers.gather(rule, candidates)) {
+            return false;
+        }
+        while (!attempt(rule)) {
+            if (!dropSmallestOffers(rule)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean takeFirstThatFits(ConsRule rule, long[] candidates) {
+        for (int rank = 0; rank < space.machine.weightClassCount(); rank++) {
+            int node = offers.gatherFirst(rule, candidates, space.machine.weightClass(rank));
+            if (node >= 0 && choice.begin(rule)) {
+                choice.take(node);
+                return choice.isAcceptable();
+            }
+        }
+        return false;
+    }
+
+    private boolean attempt(ConsRule rule) {
+        if (!choice.begin(rule)) {
+            return false;
+        }
+        // The other methods of Slurm would break the promise of --contiguous.
+        if (rule.demand.contiguous()) {
+            return runs.fill(rule);
+        }
+        OrderedFit.Order order = orderFor(rule);
+        if (order != null) {
+            ordered.fill(rule, order);
+            return choice.isAcceptable();
+        }
+        if (space.tree.guides(rule.demand)) {
+            return (options.tres ? tresTree.fill() : resTree.fill()) && choice.isAcceptable();
+        }
+        return runs.fill(rule);
+    }
+
+    private OrderedFit.@Nullable Order orderFor(ConsRule rule) {
+        if (rule.demand.spread()) {
+            return OrderedFit.Order.ASCENDING;
+        }
+        if (options.busyNodesFirst && space.view.isFuture()) {
+            return OrderedFit.Order.BUSY_FIRST;
+        }
+        if (options.leastLoaded
+                || space.cluster.partitions().get(rule.demand.partitionIndex()).leastLoadedNodes()) {
+            return OrderedFit.Order.LEAST_LOADED;
+        }
+        boolean serial = rule.cpus() == 1 && rule.wantedNodes == 1;
+        return options.serialAtEnd && serial ? OrderedFit.Order.DESCENDING : null;
+    }
+
+    /** Rescues a job whose node maximum went on small offers. Returns false if no node can be spared. */
+    private boolean dropSmallestOffers(ConsRule rule) {
+        int before = offers.count();
+        long smallest = Long.MAX_VALUE;
+        for (int node = offers.next(0); node >= 0; node = offers.next(node + 1)) {
+            smallest = Math.min(smallest, worth(rule, node));
+        }
+        for (int node = offers.next(0); node >= 0 && offers.count() > rule.minNodes; node = offers.next(node + 1)) {
+            if (worth(rule, node) == smallest && smallest != Long.MAX_VALUE) {
+                offers.drop(node);
+            }
+        }
+        return offers.count() < before;
+    }
+
+    private long worth(ConsRule rule, int node) {
+        if (Arrays.binarySearch(rule.requiredNodes, node) >= 0) {
+            return Long.MAX_VALUE;
+        }
+        long worth = offers.cpus(node);
+        for (int need = 0; need < rule.jobGres.length; need++) {
+            worth += offers.gres(need, node);
+        }
+        return worth;
+    }
+}

@@ -1,0 +1,227 @@
+package dev.slurmlab.select.constres.internal;
+
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.plugin.Estimate;
+import dev.slurmlab.api.site.Gres;
+import dev.slurmlab.select.common.internal.Choice;
+import dev.slurmlab.select.common.internal.Claim;
+import dev.slurmlab.select.common.internal.Free;
+import dev.slurmlab.select.common.internal.GresNeed;
+import dev.slurmlab.select.common.internal.Workspace;
+import java.util.Arrays;
+
+/** Turns a choice of nodes into amounts: deals tasks and GRES within the shares, and rounds up to cores or sockets. */
+final class Dealer {
+    private final Workspace space;
+    private final Choice choice;
+    private final boolean byCores;
+
+    // By position among the chosen nodes.
+    private final int[] nodes;
+    private final int[] tasks;
+    private final int[] room;
+    private final int[] cpus;
+    private final int[] cores;
+    private final long[] memory;
+    private long[][] gres = {};
+    private int size;
+
+    /** With {@code byCores}, a node is dealt a core's worth of tasks at a time. */
+    Dealer(Workspace space, boolean byCores) {
+        this.space = space;
+        this.byCores = byCores;
+        choice = space.choice;
+        int most = space.machine.size();
+        nodes = new int[most];
+        tasks = new int[most];
+        room = new int[most];
+        cpus = new int[most];
+        cores = new int[most];
+        memory = new long[most];
+    }
+
+    Allocation allocate(ConsRule rule) {
+        deal(rule);
+        Allocation.Builder allocation = Allocation.on(choice.nodes());
+        for (int i = 0; i < size; i++) {
+            allocation.cpus(i, cpus[i]);
+            if (rule.tracksMemory) {
+                allocation.memory(i, memory[i]);
+            }
+            if (rule.gres.length > 0 || rule.wholeNodes) {
+                takeGres(rule, i).grantTaken(allocation, i);
+            }
+        }
+        return allocation.detail(new Claim(rule, Arrays.copyOf(cores, size))).build();
+    }
+
+    void charge(ConsRule rule, Estimate answer) {
+        if (isChargedAsAsked(rule) && !space.context.exhaustive()) {
+            long total = Math.max(rule.cpus(), choice.count());
+            answer.charge(total, total * rule.memoryPerCpu + choice.count() * rule.memoryPerNode);
+            return;
+        }
+        deal(rule);
+        long totalCpus = 0;
+        long totalMemory = 0;
+        for (int i = 0; i < size; i++) {
+            totalCpus += cpus[i];
+            totalMemory += memory[i];
+        }
+        answer.charge(totalCpus, totalMemory);
+    }
+
+    /** Whether the job is single-CPU tasks that nothing rounds, so that its totals need no dealing. */
+    private static boolean isChargedAsAsked(ConsRule rule) {
+        boolean plain = !rule.wholeNodes
+                && rule.cpusPerTask == 1
+                && rule.cpusPerNode == 1
+                && rule.gres.length == 0
+                && rule.memoryPerNode != Demand.ALL_MEMORY
+                && rule.demand.tasksPerNode() == 0;
+        for (int kind = 0; plain && kind < rule.grains.length; kind++) {
+            plain = rule.grains[kind].isExact();
+        }
+        return plain;
+    }
+
+    private void deal(ConsRule rule) {
+        size = 0;
+        long[] chosen = choice.nodes().words();
+        for (int word = 0; word < chosen.length; word++) {
+            for (long bits = chosen[word]; bits != 0; bits &= bits - 1) {
+                nodes[size++] = word << 6 | Long.numberOfTrailingZeros(bits);
+            }
+        }
+        if (!rule.wholeNodes || rule.gres.length > 0) {
+            dealTasks(rule);
+            dealGres(rule);
+        }
+        for (int i = 0; i < size; i++) {
+            if (rule.wholeNodes) {
+                chargeWhole(rule, i);
+            } else {
+                chargePart(rule, i);
+            }
+        }
+    }
+
+    /** One task for each node, then round and round. */
+    private void dealTasks(ConsRule rule) {
+        int perNode = rule.demand.tasksPerNode() > 0 ? rule.demand.tasksPerNode() : Integer.MAX_VALUE;
+        long left = ((long) rule.cpus() + rule.cpusPerTask - 1) / rule.cpusPerTask - size;
+        long spare = 0;
+        for (int i = 0; i < size; i++) {
+            tasks[i] = 1;
+            room[i] = Math.max(1, Math.min(perNode, choice.share(nodes[i]) / rule.cpusPerTask));
+            spare += room[i] - 1;
+        }
+        if (left < spare) {
+            for (int round = 1; left > 0; round++) {
+                left = dealRound(rule, round, left);
+            }
+            return;
+        }
+        System.arraycopy(room, 0, tasks, 0, size);
+        // Offers that ignore whole tasks leave some over. Each gets what is left of a share, so fewer CPUs than it
+        // asked.
+        left -= spare;
+        for (int i = 0; i < size && left > 0; i++) {
+            if (tasks[i] < perNode) {
+                tasks[i]++;
+                left--;
+            }
+        }
+    }
+
+    private long dealRound(ConsRule rule, int round, long undealt) {
+        long left = undealt;
+        for (int i = 0; i < size && left > 0; i++) {
+            int atOnce = byCores ? Math.max(1, grainOf(rule, i).threads / rule.cpusPerTask) : 1;
+            int more = (int) Math.min(left, Math.min(room[i], round * atOnce) - tasks[i]);
+            tasks[i] += more;
+            left -= more;
+        }
+        return left;
+    }
+
+    /** Of a job's total, each node gets its least, and the first nodes get the rest. */
+    private void dealGres(ConsRule rule) {
+        if (rule.gres.length > gres.length) {
+            gres = new long[rule.gres.length][nodes.length];
+        }
+        int jobWide = 0;
+        for (int n = 0; n < rule.gres.length; n++) {
+            GresNeed need = rule.gres[n];
+            long left = need.perJob();
+            for (int i = 0; i < size; i++) {
+                gres[n][i] = Math.max(need.leastPerNode(), need.perTask() * tasks[i]);
+                left -= gres[n][i];
+            }
+            for (int i = 0; i < size && left > 0; i++) {
+                long more = Math.max(0, Math.min(left, space.offers.gres(jobWide, nodes[i]) - gres[n][i]));
+                gres[n][i] += more;
+                left -= more;
+            }
+            jobWide += need.perJob() > 0 ? 1 : 0;
+        }
+    }
+
+    private void chargePart(ConsRule rule, int i) {
+        long gpus = 0;
+        for (int n = 0; n < rule.gres.length; n++) {
+            gpus += rule.gres[n].isGpu() ? gres[n][i] : 0;
+        }
+        long used = Math.max(rule.cpusPerNode, Math.min(choice.share(nodes[i]), (long) tasks[i] * rule.cpusPerTask));
+        if (gpus > 0) {
+            used = Math.min(space.offers.cpus(nodes[i]), Math.max(used, gpus * rule.cpusPerGpu));
+        }
+        Grain grain = grainOf(rule, i);
+        cores[i] = grain.coresFor((int) used);
+        cpus[i] = grain.chargedCpus((int) used);
+        memory[i] = memoryFor(rule, i, grain.cpusForMemory((int) used), gpus);
+    }
+
+    private void chargeWhole(ConsRule rule, int i) {
+        Grain grain = grainOf(rule, i);
+        cores[i] = grain.cores;
+        cpus[i] = rule.wholeCpus(grain);
+        long gpus = 0;
+        if (rule.memoryPerGpu > 0 && rule.gres.length > 0) {
+            for (Gres all : space.cluster.node(nodes[i]).gres()) {
+                gpus += all.name().equalsIgnoreCase("gpu") ? all.count() : 0;
+            }
+        }
+        memory[i] = memoryFor(rule, i, Math.min(cpus[i], grain.allCpusForMemory()), gpus);
+    }
+
+    private long memoryFor(ConsRule rule, int i, int countedCpus, long gpus) {
+        if (rule.memoryPerGpu > 0) {
+            // A whole node comes with more GPUs than were asked for, and perhaps than it has memory for.
+            return Math.min(
+                    gpus * rule.memoryPerGpu, space.view.read(nodes[i], rule).memory());
+        }
+        return rule.memoryPerNode == Demand.ALL_MEMORY
+                ? grainOf(rule, i).memory
+                : rule.memoryPerNode + rule.memoryPerCpu * countedCpus;
+    }
+
+    private Free takeGres(ConsRule rule, int i) {
+        Free free = space.view.readAll(nodes[i], rule);
+        // Jobs that share a whole node each keep to the GRES that they asked for.
+        if (rule.wholeNodes && rule.demand.jobsPerResource() == 1) {
+            free.takeAllGres();
+            return free;
+        }
+        for (int n = 0; n < rule.gres.length; n++) {
+            GresNeed need = rule.gres[n];
+            need.take(space.machine.kindOf(nodes[i]), gres[n][i], free);
+        }
+        return free;
+    }
+
+    private Grain grainOf(ConsRule rule, int i) {
+        return rule.grains[space.machine.kindOf(nodes[i])];
+    }
+}

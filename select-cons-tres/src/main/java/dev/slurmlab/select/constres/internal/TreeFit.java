@@ -1,0 +1,193 @@
+package dev.slurmlab.select.constres.internal;
+
+import dev.slurmlab.select.common.internal.Choice;
+import dev.slurmlab.select.common.internal.Machine;
+import dev.slurmlab.select.common.internal.Offers;
+import dev.slurmlab.select.common.internal.SparseMask;
+import dev.slurmlab.select.common.internal.SwitchTree;
+import dev.slurmlab.select.common.internal.Workspace;
+import java.util.Arrays;
+
+/**
+ * How cons_tres follows a tree. Beneath the highest switch that can hold the job it uses light nodes first, and among
+ * those of the heaviest weight that it needs, it compares leaves by their number of nodes and their nearness.
+ */
+final class TreeFit {
+    private final Machine machine;
+    private final SwitchTree tree;
+    private final Offers offers;
+    private final Choice choice;
+
+    /** The nodes beneath the top switch, and those of them whose weight is in play. */
+    private final long[] beneathTop;
+
+    private final long[] inPlay;
+
+    // By switch.
+    private final int[] nodeCounts;
+    private final int[] distances;
+
+    TreeFit(Workspace space) {
+        machine = space.machine;
+        tree = space.tree;
+        offers = space.offers;
+        choice = space.choice;
+        beneathTop = new long[offers.usable().length];
+        inPlay = new long[beneathTop.length];
+        nodeCounts = new int[tree.size()];
+        distances = new int[tree.size()];
+    }
+
+    /** Adds nodes to a choice that has begun; returns false if no switch can hold the job. */
+    boolean fill() {
+        int top = topSwitch();
+        if (top < 0) {
+            return false;
+        }
+        Arrays.fill(beneathTop, 0);
+        tree.nodes(top).addTo(beneathTop);
+        takeLightNodes(top);
+        if (choice.wantsMore()) {
+            takeByLeaves();
+        }
+        return true;
+    }
+
+    /** Of equally high switches, the last among those with the lightest nodes. */
+    private int topSwitch() {
+        int best = -1;
+        for (int number = tree.size() - 1; number >= 0; number--) {
+            boolean better = best < 0
+                    || tree.level(number) > tree.level(best)
+                    || (tree.level(number) == tree.level(best) && lightestClass(number) < lightestClass(best));
+            if (better && tree.canHoldJob(number) && coversGres(tree.nodes(number), offers.usable())) {
+                best = number;
+            }
+        }
+        return best;
+    }
+
+    private int lightestClass(int number) {
+        Arrays.fill(inPlay, 0);
+        tree.nodes(number).addTo(inPlay);
+        for (int word = 0; word < inPlay.length; word++) {
+            inPlay[word] &= offers.usable()[word];
+        }
+        int rank = 0;
+        while (rank < machine.weightClassCount() && !machine.weightClass(rank).intersects(inPlay)) {
+            rank++;
+        }
+        return rank;
+    }
+
+    /** Brings weights into play until they suffice, and takes every node of all but the last. */
+    private void takeLightNodes(int top) {
+        Arrays.fill(inPlay, 0);
+        int last = -1;
+        int nodes = 0;
+        long cpus = 0;
+        do {
+            SparseMask weight = machine.weightClass(++last);
+            for (int i = 0; i < weight.size(); i++) {
+                int word = weight.word(i);
+                long bits = choice.untaken(word, weight.bits(i) & beneathTop[word]);
+                inPlay[word] |= bits;
+                nodes += Long.bitCount(bits);
+                cpus += offers.cpus(word, bits);
+            }
+        } while (last < machine.weightClassCount() - 1
+                && !(choice.wouldCover(nodes, cpus) && coversGres(tree.nodes(top), inPlay)));
+        if (last == 0) {
+            return;
+        }
+        SparseMask heaviest = machine.weightClass(last);
+        System.arraycopy(inPlay, 0, beneathTop, 0, inPlay.length);
+        for (int i = 0; i < heaviest.size(); i++) {
+            beneathTop[heaviest.word(i)] &= ~heaviest.bits(i);
+        }
+        for (int word = 0; word < inPlay.length; word++) {
+            choice.takeAscending(word, beneathTop[word], false);
+        }
+    }
+
+    private boolean coversGres(SparseMask nodes, long[] within) {
+        for (int need = 0; need < choice.jobGresCount(); need++) {
+            long sum = 0;
+            for (int i = 0; i < nodes.size(); i++) {
+                int word = nodes.word(i);
+                sum += offers.gres(need, word, choice.untaken(word, nodes.bits(i) & within[word]));
+            }
+            if (sum < choice.gresLeft(need)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void takeByLeaves() {
+        for (int number = 0; number < nodeCounts.length; number++) {
+            nodeCounts[number] = tree.nodes(number).countIn(inPlay);
+            distances[number] = 0;
+        }
+        for (int i = 0; i < tree.leafCount() && choice.count() > 0; i++) {
+            if (tree.isInUse(tree.leaf(i))) {
+                takeFrom(tree.leaf(i));
+            }
+        }
+        while (choice.wantsMore()) {
+            int leaf = bestLeaf();
+            if (leaf < 0) {
+                return;
+            }
+            takeFrom(leaf);
+        }
+    }
+
+    private void takeFrom(int leaf) {
+        SparseMask nodes = tree.nodes(leaf);
+        for (int i = 0; i < nodes.size() && choice.wantsMore(); i++) {
+            choice.takeAscending(nodes.word(i), nodes.bits(i) & inPlay[nodes.word(i)], false);
+        }
+        nodeCounts[leaf] = 0;
+        for (int i = 0; i < tree.leafCount() && choice.wantsMore(); i++) {
+            int other = tree.leaf(i);
+            distances[other] += nodeCounts[other] == 0 ? 0 : tree.distance(leaf, other);
+        }
+    }
+
+    private int bestLeaf() {
+        int best = -1;
+        for (int i = 0; i < tree.leafCount(); i++) {
+            int leaf = tree.leaf(i);
+            if (nodeCounts[leaf] > 0 && (best < 0 || displaces(leaf, best))) {
+                best = leaf;
+            }
+        }
+        return best;
+    }
+
+    private boolean displaces(int leaf, int best) {
+        if (distances[leaf] > distances[best]) {
+            return false;
+        }
+        int fit = compareFit(leaf, best);
+        return fit > 0 || (fit == 0 && distances[leaf] < distances[best]);
+    }
+
+    /** Positive if {@code one} is the better: the smaller that holds the wanted nodes, asking ancestors if neither does. */
+    private int compareFit(int one, int other) {
+        int wanted = choice.wantedNodesLeft();
+        boolean oneHolds = nodeCounts[one] >= wanted;
+        boolean otherHolds = nodeCounts[other] >= wanted;
+        if (oneHolds || otherHolds) {
+            return oneHolds && otherHolds
+                    ? Integer.compare(nodeCounts[other], nodeCounts[one])
+                    : Boolean.compare(oneHolds, otherHolds);
+        }
+        boolean bothRoots = tree.parent(one) == one && tree.parent(other) == other;
+        if (tree.parent(one) != tree.parent(other) && !bothRoots) {
+            return compareFit(tree.parent(one), tree.parent(other));
+        }
+        return Integer.compare(nodeCounts[one], nodeCounts[other]);
+    }
+}
