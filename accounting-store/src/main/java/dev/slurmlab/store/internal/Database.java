@@ -167,6 +167,11 @@ public final class Database implements AutoCloseable {
         return sql.stream(JobReader.SELECT + "WHERE " + query.condition() + JobQuery.ORDER, new JobReader(sql));
     }
 
+    /** Otherwise empty records that have every combination of user, account, partition and QOS in the run. */
+    public Stream<JobRecord> owners() {
+        return sql.stream(JobReader.SELECT_OWNERS, JobReader::owner);
+    }
+
     public <T> List<T> rejections(RejectionFactory<T> factory) {
         return sql.list(
                 "SELECT time, label, name, user, message, detail FROM rejections ORDER BY rowid",

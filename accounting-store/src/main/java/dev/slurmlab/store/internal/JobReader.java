@@ -26,15 +26,15 @@ final class JobReader implements Sql.RowReader<JobRecord> {
             FROM job_rows j
             """;
 
+    static final String SELECT_OWNERS = "SELECT user, ifnull(uid, -1), group_name, ifnull(gid, -1), account,"
+            + " partition_name, qos, reservation, constraints FROM owner_kinds";
+
     private final Sql sql;
-    private final Kinds<JobRecord> owners = new Kinds<>(
-            "SELECT user, ifnull(uid, -1), group_name, ifnull(gid, -1), account, partition_name, qos, reservation,"
-                    + " constraints, id FROM owner_kinds",
-            JobReader::owner);
+    private final Kinds<JobRecord> owners = new Kinds<>(SELECT_OWNERS, JobReader::owner);
     private final Kinds<JobRecord> outcomes = new Kinds<>(
-            "SELECT state, exit_code, signal, reason, started_by, restarts, requeued, id FROM outcome_kinds",
+            "SELECT state, exit_code, signal, reason, started_by, restarts, requeued FROM outcome_kinds",
             JobReader::outcome);
-    private final Kinds<Tres> resources = new Kinds<>("SELECT tres, id FROM tres_kinds", JobReader::tres);
+    private final Kinds<Tres> resources = new Kinds<>("SELECT tres FROM tres_kinds", JobReader::tres);
 
     JobReader(Sql sql) {
         this.sql = sql;
@@ -88,7 +88,7 @@ final class JobReader implements Sql.RowReader<JobRecord> {
         return record == 0 ? List.of() : sql.list(query, row -> span(row, 1), record);
     }
 
-    private static JobRecord owner(ResultSet row) throws SQLException {
+    static JobRecord owner(ResultSet row) throws SQLException {
         return JobRecord.builder(0)
                 .user(text(row, 1))
                 .uid(row.getLong(2))

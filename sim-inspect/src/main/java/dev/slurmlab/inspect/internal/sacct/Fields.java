@@ -4,10 +4,12 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Release.Behaviour;
 import dev.slurmlab.inspect.internal.sacct.Layout.Column;
+import dev.slurmlab.inspect.internal.sacct.Layout.Overflow;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** The fields of sacct, with their widths. */
 final class Fields {
@@ -23,6 +25,13 @@ final class Fields {
                     + "TRESUsageInMaxNode,TRESUsageInMaxTask,TRESUsageInMin,TRESUsageInMinNode,TRESUsageInMinTask,"
                     + "TRESUsageInTot,TRESUsageOutMax,TRESUsageOutMaxNode,TRESUsageOutMaxTask,TRESUsageOutAve,TRESUsageOutTot";
 
+    static final Set<String> MOMENTS = Set.of("Submit", "Eligible", "Start", "End");
+
+    private static final Set<String> NUMBERS =
+            Set.of(("AllocCPUS AllocNodes AssocID ConsumedEnergyRaw CPUTime CPUTimeRAW"
+                            + " DBIndex Elapsed ElapsedRaw GID NCPUS NNodes NTasks Planned PlannedCPU PlannedCPURAW Priority QOSRAW"
+                            + " ReqCPUS ReservationId Reserved Restarts ResvCPU ResvCPURAW Suspended UID WCKeyID")
+                    .split(" "));
     private static final int USUAL_WIDTH = 10;
 
     // In sacct's order, which decides what an abbreviation means. Older releases have the fields marked '<', newer
@@ -59,8 +68,8 @@ final class Fields {
             };
             String[] parts =
                     entry.substring(Character.isLetter(entry.charAt(0)) ? 0 : 1).split(":", -1);
-            Column column = new Column(parts[0], parts.length > 1 ? Integer.parseInt(parts[1]) : USUAL_WIDTH);
-            (present ? ofRelease : others).add(column);
+            int width = parts.length > 1 ? Integer.parseInt(parts[1]) : USUAL_WIDTH;
+            (present ? ofRelease : others).add(new Column(parts[0], width, overflow(parts[0])));
         }
         imported.forEach(name -> others.add(new Column(name, USUAL_WIDTH)));
     }
@@ -86,6 +95,13 @@ final class Fields {
             boolean last = i % 4 == 3 || i == ofRelease.size() - 1;
             out.printf(Locale.ROOT, "%-19s%s", ofRelease.get(i).header(), last ? "\n" : " ");
         }
+    }
+
+    private static Overflow overflow(String field) {
+        if (MOMENTS.contains(field)) {
+            return Overflow.CUT;
+        }
+        return NUMBERS.contains(field) ? Overflow.SPILL : Overflow.MARK;
     }
 
     private Column find(String name) {

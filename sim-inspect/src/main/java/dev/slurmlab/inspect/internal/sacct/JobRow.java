@@ -12,9 +12,21 @@ import java.util.stream.Collectors;
 
 /** A record as sacct shows it, perhaps clipped to a window. */
 final class JobRow {
-    private static final Set<String> CLIPPED =
-            Set.of("Start", "End", "Elapsed", "ElapsedRaw", "Suspended", "CPUTime", "CPUTimeRAW");
-    private static final Set<String> MOMENTS = Set.of("Submit", "Eligible", "Start", "End");
+    private static final Set<String> CLIPPED = Set.of(
+            "Start",
+            "End",
+            "Elapsed",
+            "ElapsedRaw",
+            "Suspended",
+            "CPUTime",
+            "CPUTimeRAW",
+            "Reserved",
+            "ResvCPU",
+            "ResvCPURAW",
+            "Planned",
+            "PlannedCPU",
+            "PlannedCPURAW");
+
     private static final Set<String> SIZES = Set.of("ReqMem", "ReqTRES", "AllocTRES");
 
     private final JobRecord job;
@@ -81,7 +93,8 @@ final class JobRow {
     private boolean respelled(String field) {
         return (clipped && CLIPPED.contains(field))
                 || (spelling.convertsSizes() && SIZES.contains(field))
-                || (MOMENTS.contains(field) && Character.isDigit((job.columns().get(field) + " ").charAt(0)));
+                || (Fields.MOMENTS.contains(field)
+                        && Character.isDigit((job.columns().get(field) + " ").charAt(0)));
     }
 
     private String derived(String field) {

@@ -7,12 +7,26 @@ import java.util.List;
 
 /** The tables of sacct and sreport: ruled columns of fixed width, or fields between delimiters. */
 public final class Layout {
+    /** What becomes of a value that is wider than its column. */
+    public enum Overflow {
+        /** Text is cut, and ends in a plus sign. */
+        MARK,
+        /** A date is cut. */
+        CUT,
+        /** A number pushes the rest of the line to the right. */
+        SPILL
+    }
+
     /**
      * A column of a table.
      *
      * @param width negative to align to the left
      */
-    public record Column(String header, int width) {
+    public record Column(String header, int width, Overflow overflow) {
+        public Column(String header, int width) {
+            this(header, width, Overflow.MARK);
+        }
+
         /** This column with the width that an item such as {@code Name%-20} gives, if it gives one. */
         public Column resized(String item) {
             int percent = item.indexOf('%');
@@ -24,7 +38,7 @@ public final class Layout {
                 throw new InputException(
                         "'" + item + "' has no valid width", "write it like JobName%30 or JobName%-30");
             }
-            return Integer.parseInt(number) == 0 ? this : new Column(header, Integer.parseInt(number));
+            return Integer.parseInt(number) == 0 ? this : new Column(header, Integer.parseInt(number), overflow);
         }
     }
 
@@ -69,7 +83,7 @@ public final class Layout {
         line.setLength(0);
         for (int i = 0; i < cells.size(); i++) {
             if (!style.parsable()) {
-                appendPadded(cells.get(i), columns.get(i).width());
+                appendPadded(cells.get(i), columns.get(i));
             } else if (style.trailing() || i < cells.size() - 1) {
                 line.append(cells.get(i)).append(style.delimiter());
             } else {
@@ -79,12 +93,17 @@ public final class Layout {
         out.append(line.append('\n'));
     }
 
-    private void appendPadded(String text, int signedWidth) {
-        int width = Math.abs(signedWidth);
+    private void appendPadded(String text, Column column) {
+        int width = Math.abs(column.width());
         int length = text.codePointCount(0, text.length());
         if (length > width) {
-            line.append(text, 0, text.offsetByCodePoints(0, width - 1)).append('+');
-        } else if (signedWidth < 0) {
+            line.append(
+                    switch (column.overflow()) {
+                        case MARK -> text.substring(0, text.offsetByCodePoints(0, width - 1)) + '+';
+                        case CUT -> text.substring(0, text.offsetByCodePoints(0, width));
+                        case SPILL -> text;
+                    });
+        } else if (column.width() < 0) {
             line.append(text).append(" ".repeat(width - length));
         } else {
             line.append(" ".repeat(width - length)).append(text);

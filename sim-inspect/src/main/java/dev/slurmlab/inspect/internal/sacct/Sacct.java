@@ -37,7 +37,9 @@ public final class Sacct {
             Layout layout = new Layout(columns, options.style, out);
             layout.printHeader();
             rows.forEach(row -> {
-                layout.printRow(cells(columns, row::text));
+                if (selection.wantsAllocation(row.job())) {
+                    layout.printRow(cells(columns, row::text));
+                }
                 if (steps && row.hasRun() && selection.wantsBatchStep(row.job())) {
                     layout.printRow(cells(columns, new BatchStep(row, spelling)::text));
                 }
@@ -62,9 +64,9 @@ public final class Sacct {
     }
 
     private static String format(SacctOptions options) {
-        String chosen = (options.brief ? Fields.BRIEF + "," : "")
-                + (options.longFormat ? Fields.LONG + "," : "")
-                + options.format;
+        String chosen = options.format
+                + (options.brief ? "," + Fields.BRIEF : "")
+                + (options.longFormat ? "," + Fields.LONG : "");
         if (!chosen.isEmpty()) {
             return chosen;
         }

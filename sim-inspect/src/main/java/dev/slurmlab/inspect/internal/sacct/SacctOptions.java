@@ -53,7 +53,8 @@ public final class SacctOptions {
     public boolean json;
     public ZoneId zone = ZoneOffset.UTC;
 
-    static List<String> items(String list) {
+    /** The entries of a comma-separated list. */
+    public static List<String> items(String list) {
         List<String> items = new ArrayList<>();
         for (String item : list.split(",", -1)) {
             if (!item.isBlank()) {

@@ -27,6 +27,7 @@ final class Selection {
     private final SacctOptions options;
     private final List<JobState> states = new ArrayList<>();
     private final List<JobQuery.Id> ids = new ArrayList<>();
+    private final Set<Long> asWholes = new HashSet<>();
     private final Set<Long> withBatchStep = new HashSet<>();
     private final Optional<TimeSpan> window;
 
@@ -54,11 +55,20 @@ final class Selection {
         return options.duplicates || options.completion ? query.everyRun() : query;
     }
 
-    /** False if the job was named only with other steps. */
+    /** False if only steps of the job were named. */
+    boolean wantsAllocation(JobRecord job) {
+        return isAmong(asWholes, job);
+    }
+
+    /** False if only other steps of the job were named. */
     boolean wantsBatchStep(JobRecord job) {
+        return isAmong(withBatchStep, job);
+    }
+
+    private boolean isAmong(Set<Long> named, JobRecord job) {
         return ids.isEmpty()
-                || withBatchStep.contains(job.id())
-                || withBatchStep.contains(JobName.of(job).parent());
+                || named.contains(job.id())
+                || named.contains(JobName.of(job).parent());
     }
 
     private TimeSpan window(long now) {
@@ -101,6 +111,9 @@ final class Selection {
             ids.add(new JobQuery.Id(id, Objects.requireNonNullElse(job.group(2), "")));
         } else {
             HostList.expand("_[" + job.group(3) + "]").forEach(task -> ids.add(new JobQuery.Id(id, task)));
+        }
+        if (job.group(4) == null) {
+            asWholes.add(id);
         }
         if (job.group(4) == null || job.group(4).equals("batch")) {
             withBatchStep.add(id);

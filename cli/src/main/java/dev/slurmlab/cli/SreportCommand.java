@@ -1,0 +1,60 @@
+package dev.slurmlab.cli;
+
+import dev.slurmlab.inspect.internal.sacct.Layout;
+import dev.slurmlab.inspect.internal.sreport.Sreport;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "sreport",
+        description = "Slurm's sreport, over a simulated run or an imported history.",
+        sortOptions = false,
+        footer = "%nWithout start= and end= a report covers the whole run.")
+final class SreportCommand extends Subcommand {
+    @Option(names = "--run", required = true, paramLabel = "DIR", description = "The run to report on.")
+    Path run = Path.of("");
+
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "WORD",
+            description = "cluster Utilization, cluster AccountUtilizationByUser, cluster UserUtilizationByAccount or"
+                    + " user Top; then any of start=, end=, accounts=, users=, topcount=, format=, tree and group.")
+    List<String> words = new ArrayList<>();
+
+    @Option(
+            names = "-t",
+            paramLabel = "UNIT",
+            description = "seconds, minutes (default), hours, percent, secper, minper or hourper.")
+    String unit = "minutes";
+
+    @Option(
+            names = {"-T", "--tres"},
+            paramLabel = "LIST",
+            description = "Report these resources, such as cpu,gres/gpu.")
+    String resources = "";
+
+    @Option(
+            names = {"-n", "--noheader"},
+            description = "Leave out the title and the header.")
+    boolean noHeader;
+
+    @Option(
+            names = {"-p", "--parsable"},
+            description = "End every field with |.")
+    boolean parsable;
+
+    @Option(
+            names = {"-P", "--parsable2"},
+            description = "Put | between fields.")
+    boolean parsable2;
+
+    @Override
+    void execute() {
+        Layout.Style style = new Layout.Style(!noHeader, parsable || parsable2, !parsable2, "|");
+        Sreport.print(run, new Sreport.Options(words, unit, resources, style, zone()), out(), warnings());
+    }
+}
