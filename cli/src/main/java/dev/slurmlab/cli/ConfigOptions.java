@@ -1,0 +1,99 @@
+package dev.slurmlab.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.formats.SlurmFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The options of every command that takes a configuration. */
+final class ConfigOptions {
+    @Parameters(
+            index = "0",
+            paramLabel = "CONFIG",
+            description = "A slurm.conf, its folder, a folder exported by the script of 'init', or an SWF log.")
+    @Nullable
+    Path config;
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "Override a setting, such as PriorityWeightAge=1000, SchedulerParameters.bf_window=2880, "
+                    + "PartitionName.debug.MaxTime=30 or QOS.long.Priority=10. May be repeated.")
+    List<String> overrides = new ArrayList<>();
+
+    @Option(
+            names = "--accounts",
+            paramLabel = "FILE",
+            description = "A sacctmgr script, dump or table, or the output of sshare. May be repeated.")
+    List<Path> accountFiles = new ArrayList<>();
+
+    @Option(
+            names = "--workload",
+            paramLabel = "FILE",
+            description = "The jobs. Default: workload.* beside CONFIG, else the file in sim.conf.")
+    @Nullable
+    Path workloadFile;
+
+    @Option(
+            names = "--fields",
+            paramLabel = "LIST",
+            split = ",",
+            description = "The columns of a sacct export that has no header.")
+    List<String> fields = new ArrayList<>();
+
+    @Option(names = "--strict", description = "Refuse rows that would be dropped or guessed at.")
+    boolean strict;
+
+    private @Nullable SlurmFiles files;
+
+    Path path() {
+        return requireNonNull(config);
+    }
+
+    /** Whether anything but CONFIG was given. */
+    boolean hasOptions() {
+        return strict || workloadFile != null || !overrides.isEmpty() || !accountFiles.isEmpty() || !fields.isEmpty();
+    }
+
+    Site site(Warnings warnings) {
+        return files(warnings).site();
+    }
+
+    Workload workload(Warnings warnings) {
+        return optionalWorkload(warnings)
+                .orElseThrow(() -> new InputException(
+                        Location.of(path().toString()),
+                        "there is no workload",
+                        "give one with --workload, or make one with 'slurmlab generate'"));
+    }
+
+    Optional<Workload> optionalWorkload(Warnings warnings) {
+        return files(warnings).findWorkload();
+    }
+
+    private SlurmFiles files(Warnings warnings) {
+        if (files == null) {
+            files = SlurmFiles.of(path())
+                    .set(overrides)
+                    .accounts(accountFiles)
+                    .fields(fields)
+                    .strict(strict)
+                    .zone(Subcommand.zone());
+            if (workloadFile != null) {
+                files.workload(workloadFile);
+            }
+        }
+        return files.warnings(warnings);
+    }
+}

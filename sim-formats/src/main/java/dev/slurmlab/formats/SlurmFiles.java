@@ -1,0 +1,136 @@
+package dev.slurmlab.formats;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.formats.internal.config.SiteFolder;
+import dev.slurmlab.formats.internal.config.SiteText;
+import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.workload.Workloads;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a site and its workload from Slurm's own files, and writes them back.
+ *
+ * <p>{@link #of} gives a loader, which is set up and then asked for the {@link #site} or the workload. It is used by one
+ * thread. Bad input throws {@link InputException}.
+ */
+public final class SlurmFiles {
+    private final SiteFolder folder;
+    private final List<String> overrides = new ArrayList<>();
+    private final List<Path> accountFiles = new ArrayList<>();
+    private @Nullable Path workloadFile;
+    private @Nullable Site site;
+    private List<String> fields = List.of();
+    private boolean strict;
+    private ZoneId zone = ZoneOffset.UTC;
+    private Warnings warnings = (location, message) ->
+            System.getLogger(SlurmFiles.class.getName()).log(System.Logger.Level.WARNING, location.prefix(message));
+
+    private SlurmFiles(Path config) {
+        folder = new SiteFolder(config);
+    }
+
+    /**
+     * Starts from a slurm.conf, a folder that holds one directly or in {@code etc/}, a folder of what scontrol and
+     * sacctmgr printed, or a log in the Standard Workload Format.
+     */
+    public static SlurmFiles of(Path config) {
+        return new SlurmFiles(config);
+    }
+
+    /** Adds overrides, each written as for {@code --set}. */
+    public SlurmFiles set(List<String> assignments) {
+        overrides.addAll(assignments);
+        return changed();
+    }
+
+    /** Adds account files. One that defines users takes the place of {@code sacctmgr.script}. */
+    public SlurmFiles accounts(List<Path> files) {
+        accountFiles.addAll(files);
+        return changed();
+    }
+
+    /** Names the workload, in place of the one that would be found. */
+    public SlurmFiles workload(Path file) {
+        workloadFile = file;
+        return this;
+    }
+
+    /** Names the columns of a sacct export that has no header. */
+    public SlurmFiles fields(List<String> names) {
+        fields = List.copyOf(names);
+        return this;
+    }
+
+    /** Makes a row that would be dropped or guessed at an error. */
+    public SlurmFiles strict(boolean value) {
+        strict = value;
+        return changed();
+    }
+
+    /** The zone of times that are written without one; by default, UTC. */
+    public SlurmFiles zone(ZoneId value) {
+        zone = value;
+        return changed();
+    }
+
+    /** Where warnings go; by default, to the JDK's logging. */
+    public SlurmFiles warnings(Warnings value) {
+        warnings = value;
+        return this;
+    }
+
+    /** Reads the site, once. */
+    public Site site() {
+        if (site == null) {
+            site = folder.read(accountFiles, overrides, options());
+        }
+        return site;
+    }
+
+    /** Reads the workload that was named; else {@code workload.*} in the folder; else the one that sim.conf names. */
+    public Optional<Workload> findWorkload() {
+        return Optional.ofNullable(workloadFile)
+                .or(() -> folder.findWorkload(site().settings(), warnings))
+                .map(file -> Workloads.read(file, options()));
+    }
+
+    /** The site as normalised files, by name. Saved in a folder, they are a configuration like any other. */
+    public static Map<String, String> write(Site site) {
+        return SiteText.write(site);
+    }
+
+    /** Reads what {@link #write} gave. Without overrides, a site that came from files comes back equal. */
+    public static Site read(Map<String, String> files, List<String> overrides, ZoneId zone, Warnings warnings) {
+        return SiteText.read(files, overrides, ReadOptions.of(zone, warnings));
+    }
+
+    /** The site with overrides applied, each written as for {@code --set}. */
+    public static Site override(Site site, List<String> overrides, Warnings warnings) {
+        return SiteText.override(site, overrides, warnings);
+    }
+
+    /** Writes a workload as an .events file, and flushes {@code out}. */
+    public static void writeEvents(Workload workload, Writer out) {
+        Workloads.writeEvents(workload, out);
+    }
+
+    private ReadOptions options() {
+        return new ReadOptions(zone, fields, strict, warnings);
+    }
+
+    private SlurmFiles changed() {
+        site = null;
+        return this;
+    }
+}

@@ -1,0 +1,161 @@
+package dev.slurmlab.formats.internal.accounts;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.internal.text.Lines;
+import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.text.TextFile;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+
+/** Recognises account files by their content, and reads them in the order in which they build on each other. */
+public final class AccountFiles {
+    private static final int MAX_LINES = 2_000_000;
+    private static final long MAX_CHARS = 1L << 27;
+    private static final Pattern ADDS_USER = Pattern.compile("(?i)(?:^|\\s)(?:add|cre\\w*+)\\s++(?:-i\\s++)?u\\w*+\\s");
+
+    /** In the order of reading. */
+    private enum Kind {
+        QOS,
+        JSON,
+        DUMP,
+        ASSOCIATIONS,
+        USERS,
+        SCRIPT,
+        SHARES,
+        EVENTS
+    }
+
+    private AccountFiles() {}
+
+    /** Whether the file is an export of sacctmgr or sshare, as opposed to a script or anything else. */
+    public static boolean isExport(TextFile file) {
+        return kind(file).filter(kind -> kind != Kind.SCRIPT).isPresent();
+    }
+
+    /** Whether the file defines users, rather than adjusting those of another. */
+    public static boolean definesUsers(TextFile file) {
+        return switch (kind(file).orElse(Kind.QOS)) {
+            case DUMP, ASSOCIATIONS -> true;
+            case JSON -> String.join("", FileHead.lines(file)).contains("\"associations\"");
+            case SCRIPT ->
+                file.readLines().stream()
+                        .anyMatch(line -> !line.stripLeading().startsWith("#")
+                                && ADDS_USER.matcher(line).find());
+            default -> false;
+        };
+    }
+
+    /** Fills the book, and returns the node outages that the files list. */
+    public static List<AdminCommand> read(List<TextFile> files, String cluster, AccountBook book, ReadOptions options) {
+        Map<Kind, List<TextFile>> byKind = new EnumMap<>(Kind.class);
+        for (TextFile file : files) {
+            Kind kind = kind(file)
+                    .orElseThrow(
+                            () -> new InputException(
+                                    new Location(file.name(), 1),
+                                    "this is not an account file",
+                                    "give sacctmgr commands, a sacctmgr dump, or the output of 'sacctmgr -P show qos|assoc|event' or 'sshare -aP' with its header"));
+            byKind.computeIfAbsent(kind, key -> new ArrayList<>()).add(file);
+        }
+        Notes notes = new Notes(options);
+        Listings listings = new Listings(book, cluster, notes);
+        List<AdminCommand> outages = new ArrayList<>();
+        byKind.forEach((kind, ofKind) -> {
+            for (TextFile file : ofKind) {
+                switch (kind) {
+                    case QOS -> listings.readQos(table(file));
+                    case JSON -> JsonAccounts.read(file, cluster, book, notes);
+                    case DUMP -> Dump.read(file, book);
+                    case ASSOCIATIONS -> listings.readAssociations(table(file));
+                    case USERS -> listings.readUsers(table(file));
+                    case SCRIPT -> new Script(book, cluster, notes).run(file);
+                    case SHARES -> listings.readShares(table(file));
+                    case EVENTS -> outages.addAll(Outages.read(table(file), cluster, options.zone(), notes));
+                }
+                notes.flush();
+            }
+        });
+        return outages;
+    }
+
+    private static Table table(TextFile file) {
+        return Table.find(file, FileHead.lines(file)).orElseThrow();
+    }
+
+    private static Optional<Kind> kind(TextFile file) {
+        List<String> head = FileHead.lines(file);
+        List<String> code = head.stream()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+                .toList();
+        if (!code.isEmpty() && code.get(0).startsWith("{")) {
+            String text = String.join("", code);
+            return !text.contains("\"jobs\": [") && !text.contains("\"jobs\":[")
+                    ? Optional.of(Kind.JSON)
+                    : Optional.empty();
+        }
+        if (code.stream().anyMatch(Dump::isEntry)) {
+            return Optional.of(Kind.DUMP);
+        }
+        Optional<Kind> listing = Table.find(file, head).flatMap(AccountFiles::kind);
+        boolean script = code.isEmpty()
+                || file.name().endsWith(".script")
+                || code.stream().anyMatch(ScriptCommand::isCommand);
+        return listing.isPresent() || !script ? listing : Optional.of(Kind.SCRIPT);
+    }
+
+    private static Optional<Kind> kind(Table table) {
+        if (table.has("jobid", "jobidraw", "jobname", "submit", "runtime")) {
+            return Optional.empty();
+        }
+        if (table.has("nodename")) {
+            return table.has("timestart", "start") ? Optional.of(Kind.EVENTS) : Optional.empty();
+        }
+        if (table.has("account")) {
+            return Optional.of(table.has("rawusage") ? Kind.SHARES : Kind.ASSOCIATIONS);
+        }
+        if (table.has("name")) {
+            return Optional.of(Kind.QOS);
+        }
+        return table.has("defacct", "defaultaccount") ? Optional.of(Kind.USERS) : Optional.empty();
+    }
+
+    /** Of the clusters in a file, the one that slurm.conf names, or the only one. */
+    static String choose(String cluster, Set<String> inFile, Location where) {
+        List<String> named = inFile.stream().filter(name -> !name.isEmpty()).toList();
+        if (named.size() > 1 && !named.contains(cluster)) {
+            throw new InputException(
+                    where,
+                    "the file covers the clusters " + Spelling.brief(String.join(", ", named))
+                            + ", and none is the ClusterName '" + cluster + "'",
+                    "choose one with --set ClusterName=" + Spelling.brief(named.get(0)));
+        }
+        return named.size() == 1 ? named.get(0) : cluster;
+    }
+
+    /** Gives each line to an action, and places its mistakes. */
+    static void eachLine(TextFile file, BiConsumer<String, Location> action) {
+        long chars = 0;
+        try (Lines lines = file.open()) {
+            for (String line = lines.next(); line != null; line = lines.next()) {
+                try {
+                    chars += line.length();
+                    AccountBook.requireRoom(lines.number(), MAX_LINES, "lines");
+                    AccountBook.requireRoom(chars, MAX_CHARS, "characters");
+                    action.accept(line, lines.location());
+                } catch (InputException e) {
+                    throw e.at(lines.location());
+                }
+            }
+        }
+    }
+}

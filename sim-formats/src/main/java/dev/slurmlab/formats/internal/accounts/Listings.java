@@ -1,0 +1,151 @@
+package dev.slurmlab.formats.internal.accounts;
+
+import dev.slurmlab.formats.internal.settings.Spelling;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Reads the tables of {@code sacctmgr show qos}, {@code show assoc}, {@code show user} and {@code sshare}. */
+final class Listings {
+    private static final Set<String> IDENTIFYING = Set.of(
+            "",
+            "cluster",
+            "account",
+            "user",
+            "name",
+            "partition",
+            "parname",
+            "parentname",
+            "parent",
+            "id",
+            "parid",
+            "parentid",
+            "lft",
+            "rgt",
+            "lineage",
+            "descr",
+            "org");
+
+    private final AccountBook book;
+    private final String cluster;
+    private final Notes notes;
+
+    Listings(AccountBook book, String cluster, Notes notes) {
+        this.book = book;
+        this.cluster = cluster;
+        this.notes = notes;
+    }
+
+    void readQos(Table table) {
+        Set<String> settings = settingsOf(table, QosFields::knows);
+        table.forEach(
+                row -> QosFields.put(book, AccountBook.foldedName(row.get("name")), row.fields(settings::contains)));
+    }
+
+    void readUsers(Table table) {
+        table.forEach(row -> row.fields(Set.of("defacct", "defaultaccount", "admin", "adminlevel")::contains)
+                .forEach(field -> AssociationFields.putOnUser(book, AccountBook.name(row.get("user")), field)));
+    }
+
+    void readAssociations(Table table) {
+        Set<String> settings = settingsOf(table, AssociationFields::knows);
+        Predicate<Table.Row> ours = table.ofCluster(cluster);
+        AssociationRows rows = new AssociationRows(book, notes);
+        Indentation tree = new Indentation();
+        table.forEach(row -> {
+            if (ours.test(row) && !row.get("account").isEmpty()) {
+                String indented = tree.parentOf(row);
+                String named = row.get("parname", "parentname", "parent");
+                rows.add(key(row), named.isEmpty() ? indented : named, row.fields(settings::contains), row.location());
+            }
+        });
+        rows.finish();
+        if (!table.has("parname", "parentname", "parent") && !tree.nested) {
+            notes.add(
+                    table.header(),
+                    "the table does not give parents, so new accounts are put under root; add ParentName to format=, or use sacctmgr dump");
+        }
+    }
+
+    /** Takes RawUsage as the usage at the start, and adds the associations that no other file gave. */
+    void readShares(Table table) {
+        boolean described = book.hasUserAssociations();
+        Predicate<Table.Row> ours = table.ofCluster(cluster);
+        AssociationRows rows = new AssociationRows(book, notes);
+        Indentation tree = new Indentation();
+        Map<AccountBook.Key, Double> usage = new LinkedHashMap<>();
+        table.forEach(row -> {
+            if (!ours.test(row)) {
+                return;
+            }
+            String parent = tree.parentOf(row);
+            AccountBook.Key key = key(row);
+            if (book.find(key).isEmpty()) {
+                if (described) {
+                    notes.add(
+                            row.location(),
+                            "an association in sshare's output is in no other account file, and is added");
+                }
+                rows.add(key, parent, row.fields("rawshares"::equals), row.location());
+            }
+            usage.put(
+                    key,
+                    row.get("rawusage").isEmpty()
+                            ? 0
+                            : Field.of("RawUsage", row.get("rawusage")).factor());
+        });
+        rows.finish();
+        enterUsage(usage);
+    }
+
+    /** sshare shows an account's usage with its children's; an association holds only its own part. */
+    private void enterUsage(Map<AccountBook.Key, Double> shown) {
+        Map<AccountBook.Key, Double> own = new LinkedHashMap<>(shown);
+        shown.forEach((key, usage) -> own.computeIfPresent(
+                AccountBook.Key.ofAccount(book.find(key).orElseThrow().parent()), (parent, rest) -> rest - usage));
+        own.forEach((key, usage) -> book.put(book.find(key).orElseThrow().toBuilder()
+                .initialUsage(Math.max(0, usage))
+                .build()));
+    }
+
+    private static AccountBook.Key key(Table.Row row) {
+        String user = row.get("user");
+        return new AccountBook.Key(Spelling.fold(row.get("account")), user, user.isEmpty() ? "" : row.get("partition"));
+    }
+
+    private Set<String> settingsOf(Table table, Predicate<String> known) {
+        Set<String> settings = new HashSet<>();
+        for (String column : table.columns()) {
+            if (!IDENTIFYING.contains(column) && known.test(column)) {
+                settings.add(column);
+            } else if (!IDENTIFYING.contains(column)) {
+                notes.add(table.header(), "the column " + Spelling.brief(column) + " is unknown and ignored");
+            }
+        }
+        return settings;
+    }
+
+    /** Follows the tree that the indentation of the Account column draws. */
+    private static final class Indentation {
+        private final NavigableMap<Integer, String> accountByIndent = new TreeMap<>();
+        private boolean nested;
+
+        String parentOf(Table.Row row) {
+            String cell = row.cells().getOrDefault("account", "");
+            // Right-aligned columns draw no tree.
+            if (!row.get("user").isEmpty() || (accountByIndent.isEmpty() && cell.startsWith(" "))) {
+                return "";
+            }
+            int indent = cell.length() - cell.stripLeading().length();
+            accountByIndent.tailMap(indent, true).clear();
+            Map.Entry<Integer, String> above = accountByIndent.lastEntry();
+            accountByIndent.put(indent, cell.strip());
+            nested |= above != null;
+            return above == null ? "" : above.getValue();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.slurmlab.formats.internal.accounts;
+
+import com.google.common.base.Splitter;
+import dev.slurmlab.api.HostList;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.workload.AdminCommand;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Turns the table of {@code sacctmgr show event} into the commands that take nodes out and bring them back. */
+public final class Outages {
+    private record Outage(long start, long end, String state, String reason) {}
+
+    private Outages() {}
+
+    /** DOWN or DRAIN, if the state and flags that Slurm shows keep jobs off a node. */
+    public static Optional<String> stateOf(String shown) {
+        List<String> flags = Splitter.onPattern("[^A-Z_]+").splitToList(shown.toUpperCase(Locale.ROOT));
+        if (flags.contains("DOWN")) {
+            return Optional.of("DOWN");
+        }
+        return flags.stream()
+                        .anyMatch(
+                                flag -> flag.startsWith("DRAIN") || flag.startsWith("DRNG") || flag.startsWith("FAIL"))
+                ? Optional.of("DRAIN")
+                : Optional.empty();
+    }
+
+    static List<AdminCommand> read(Table table, String cluster, ZoneId zone, Notes notes) {
+        Predicate<Table.Row> ours = table.ofCluster(cluster);
+        Map<String, List<Outage>> byNode = new TreeMap<>(HostList.NATURAL_ORDER);
+        table.forEach(row -> {
+            AccountBook.requireRoom(row.location().line(), 100_000, "events");
+            String node = row.get("nodename");
+            // A row without a node records the size of the cluster.
+            if (ours.test(row) && !node.isEmpty()) {
+                outage(row, zone, notes)
+                        .ifPresent(outage -> byNode.computeIfAbsent(AccountBook.name(node), name -> new ArrayList<>())
+                                .add(outage));
+            }
+        });
+        List<AdminCommand> commands = new ArrayList<>();
+        byNode.forEach((node, outages) -> addCommands(node, outages, commands));
+        return commands;
+    }
+
+    private static Optional<Outage> outage(Table.Row row, ZoneId zone, Notes notes) {
+        Optional<String> state = row.cells().containsKey("state") ? stateOf(row.get("state")) : Optional.of("DOWN");
+        long start = Times.parsePast(row.get("timestart", "start"), 0, zone);
+        String ended = row.get("timeend", "end");
+        long end = ended.matches("(?i)|Unknown|None") ? Times.NEVER : Times.parsePast(ended, 0, zone);
+        if (state.isEmpty() || end < start || start < 0) {
+            notes.add(
+                    row.location(),
+                    state.isEmpty()
+                            ? "an event in which the node is neither down nor drained is left out"
+                            : "an event that ends before it starts is left out");
+            return Optional.empty();
+        }
+        return Optional.of(new Outage(
+                start,
+                end,
+                state.get(),
+                row.get("reason").replaceAll("\\p{Cntrl}", " ").strip()));
+    }
+
+    /** A node resumes only when no other of its events still runs. */
+    private static void addCommands(String node, List<Outage> outages, List<AdminCommand> commands) {
+        outages.sort(Comparator.comparingLong(Outage::start));
+        long outUntil = 0;
+        for (int i = 0; i < outages.size(); i++) {
+            Outage outage = outages.get(i);
+            String reason = outage.reason().isEmpty() ? "unknown" : outage.reason();
+            commands.add(update(outage.start(), node, Settings.of("State=" + outage.state(), "Reason=" + reason)));
+            outUntil = Math.max(outUntil, outage.end());
+            if (outUntil < (i + 1 < outages.size() ? outages.get(i + 1).start() : Times.NEVER)) {
+                commands.add(update(outUntil, node, Settings.of("State=RESUME")));
+            }
+        }
+    }
+
+    private static AdminCommand update(long time, String node, Settings options) {
+        return new AdminCommand(time, AdminCommand.Verb.UPDATE_NODE, List.of(node), options, Location.NONE);
+    }
+}

@@ -1,0 +1,240 @@
+package dev.slurmlab.formats.internal.config;
+
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.formats.internal.accounts.FileHead;
+import dev.slurmlab.formats.internal.accounts.Outages;
+import dev.slurmlab.formats.internal.settings.Catalogue;
+import dev.slurmlab.formats.internal.text.Lines;
+import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.text.TextFile;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Reads what {@code scontrol show config}, {@code node}, {@code partition}, {@code reservation} and {@code topology} print. */
+final class ScontrolOutput {
+    private static final Pattern RECORD =
+            Pattern.compile("(NodeName|PartitionName|ReservationName|SwitchName)=.*", Pattern.DOTALL);
+    private static final Pattern KEY = Pattern.compile("(?<!\\S)([A-Za-z][\\w/]*+)=");
+    private static final Pattern CONFIG_LINE = Pattern.compile("(\\w++)(?:\\[\\d+])? *+= *+(.*)", Pattern.DOTALL);
+    private static final Pattern SIGN = Pattern.compile(
+            "(?m)^(?:Configuration data as of |ReservationName=|No reservations in the system|SLURM_VERSION +=)"
+                    + "|^[^#\\n]*?[ \\t](?:CPUTot|TotalCPUs|TotalNodes|Level)=\\d");
+    private static final Set<String> UNSET = Set.of("", "(null)", "N/A", "n/a", "n/s");
+    private static final Set<String> NOT_SETTINGS =
+            Set.of("BOOT_TIME", "HASH_VAL", "NEXT_JOB_ID", "SLURM_CONF", "LicensesUsed", "PluginDir");
+    private static final List<String> NODE_KEYS = List.of(
+            "CPUTot",
+            "Sockets",
+            "CoresPerSocket",
+            "ThreadsPerCore",
+            "RealMemory",
+            "TmpDisk",
+            "Weight",
+            "AvailableFeatures",
+            "Features",
+            "Gres",
+            "CoreSpecCount",
+            "CPUSpecList",
+            "MemSpecLimit");
+    private static final List<String> RESERVATION_KEYS =
+            List.of("StartTime", "EndTime", "Nodes", "Users", "Groups", "Accounts", "Licenses", "Flags");
+
+    private final SiteDraft draft;
+    private final ReadOptions options;
+    private final Map<Settings, List<Setting>> namesByHardware = new LinkedHashMap<>();
+    private final StringBuilder record = new StringBuilder();
+    private Location recordStart = Location.NONE;
+    private boolean inPluginSection;
+    private int records;
+    private int partitions;
+
+    private ScontrolOutput(SiteDraft draft, ReadOptions options) {
+        this.draft = draft;
+        this.options = options;
+    }
+
+    static boolean recognises(TextFile file) {
+        return SIGN.matcher(String.join("\n", FileHead.lines(file))).find();
+    }
+
+    /** What the file begins by showing: NodeName, PartitionName and so on, or the configuration. */
+    static String kind(TextFile file) {
+        for (String line : FileHead.lines(file)) {
+            Matcher record = RECORD.matcher(line);
+            if (record.matches() || CONFIG_LINE.matcher(line).matches()) {
+                return record.matches() ? record.group(1) : "config";
+            }
+        }
+        return "";
+    }
+
+    static void read(TextFile file, SiteDraft draft, ReadOptions options) {
+        ScontrolOutput output = new ScontrolOutput(draft, options);
+        try (Lines lines = file.open()) {
+            for (String line = lines.next(); line != null; line = lines.next()) {
+                ConfLine.requireText(line, lines.location());
+                output.accept(line, lines.location());
+            }
+        }
+        output.endRecord();
+        output.namesByHardware.forEach((hardware, names) -> {
+            String list = names.stream().map(Setting::value).collect(Collectors.joining(","));
+            draft.addConf(List.of(new ConfLine(Attributes.valued(names.get(0), list), hardware.all())));
+        });
+    }
+
+    private void accept(String line, Location where) {
+        if (RECORD.matcher(line).matches()) {
+            endRecord();
+            ConfigLimits.check(++records, ConfigLimits.NODES + ConfigLimits.PARTITIONS, "records", where);
+            recordStart = where;
+            record.append(line);
+        } else if (record.length() > 0 && (line.isBlank() || Character.isWhitespace(line.charAt(0)))) {
+            record.append(line);
+            ConfigLimits.check(record.length(), ConfigLimits.LINE_CHARS, "characters in a record", where);
+        } else {
+            endRecord();
+            // The settings of cgroup.conf and the like follow those of slurm.conf, under titles of their own.
+            inPluginSection = !line.startsWith("Configuration data")
+                    && (inPluginSection || line.strip().endsWith("Configuration:"));
+            Matcher setting = CONFIG_LINE.matcher(line.strip());
+            if (!inPluginSection && setting.matches()) {
+                addGlobal(new Setting(setting.group(1), setting.group(2), where));
+            }
+        }
+    }
+
+    private void addGlobal(Setting shown) {
+        if (UNSET.contains(shown.value()) || NOT_SETTINGS.contains(shown.key())) {
+            return;
+        }
+        switch (shown.key()) {
+            case "SLURM_VERSION" -> draft.globals().put(Attributes.named(shown, "SlurmVersion"));
+            case "JobDefaults" -> jobDefaults(shown).forEach(draft.globals()::put);
+            default ->
+                draft.globals()
+                        .put(Attributes.valued(
+                                shown, shown.value().replaceFirst("^(\\d+) (?:u?secs?|min|nodes/min|percent)$", "$1")));
+        }
+    }
+
+    private static List<Setting> jobDefaults(Setting list) {
+        return Settings.of(List.of(list)).options(list.key()).all().stream()
+                .filter(setting -> Catalogue.key(setting.key()).isPresent())
+                .toList();
+    }
+
+    private void endRecord() {
+        if (record.length() == 0) {
+            return;
+        }
+        List<Setting> shown = split(record.toString());
+        record.setLength(0);
+        Setting name = shown.get(0);
+        Attributes attributes = new Attributes(shown.stream()
+                .skip(1)
+                .filter(setting -> !UNSET.contains(setting.value()))
+                .toList());
+        switch (name.key()) {
+            case "NodeName" -> addNode(name, attributes);
+            case "PartitionName" -> addPartition(name, attributes);
+            case "SwitchName" -> draft.addSwitches(() -> List.of(new ConfLine(name, attributes.all())));
+            default -> addReservation(name, attributes);
+        }
+    }
+
+    /** Values are not quoted and may hold blanks, so each runs to the next key. */
+    private List<Setting> split(String text) {
+        List<Setting> settings = new ArrayList<>();
+        Set<String> seen = new HashSet<>();
+        Matcher key = KEY.matcher(text);
+        for (boolean more = key.find(); more; ) {
+            String name = key.group(1);
+            int from = key.end();
+            more = key.find();
+            // Free text such as a Reason comes late, and may quote a key.
+            if (seen.add(name)) {
+                settings.add(new Setting(
+                        name,
+                        text.substring(from, more ? key.start() : text.length()).strip(),
+                        recordStart));
+            }
+        }
+        return settings;
+    }
+
+    private void addNode(Setting name, Attributes shown) {
+        if (!shown.has("CPUTot")) {
+            throw name.invalid("has no CPUTot", "export it again, whole, with: scontrol show node");
+        }
+        Attributes hardware = new Attributes(
+                NODE_KEYS.stream().flatMap(key -> shown.get(key).stream()).toList());
+        hardware.rename("CPUTot", "CPUs");
+        hardware.rename("AvailableFeatures", "Features");
+        String flags = shown.get("State").map(Setting::value).orElse("");
+        if (flags.contains("CLOUD") || flags.contains("FUTURE")) {
+            hardware.put(new Setting("State", flags.contains("FUTURE") ? "FUTURE" : "CLOUD", name.location()));
+        }
+        namesByHardware
+                .computeIfAbsent(hardware.toSettings(), key -> new ArrayList<>())
+                .add(name);
+        ConfigLimits.check(
+                namesByHardware.size(),
+                ConfigLimits.TOTAL_SETTINGS / NODE_KEYS.size(),
+                "kinds of node",
+                name.location());
+        Outages.stateOf(flags).ifPresent(state -> {
+            String reason = shown.get("Reason").map(Setting::value).orElse("").replaceFirst(" ?\\[[^\\[]*+$", "");
+            draft.addSnapshotState(new ConfLine(
+                    Attributes.named(name, "DownNodes"),
+                    List.of(Attributes.of("State", state), Attributes.of("Reason", reason))));
+        });
+    }
+
+    private void addPartition(Setting name, Attributes shown) {
+        shown.take("JobDefaults").ifPresent(list -> jobDefaults(list).forEach(shown::put));
+        List.of("TotalCPUs", "TotalNodes", "TRES", "NodeSets", "NodeIndices").forEach(shown::remove);
+        List.of("SuspendTime", "SuspendTimeout", "ResumeTimeout").forEach(key -> shown.dropIf(key, "GLOBAL"));
+        // Where the site's PreemptMode applies, scontrol shows it in full, though GANG belongs to the cluster alone.
+        shown.get("PreemptMode")
+                .ifPresent(
+                        mode -> shown.put(Attributes.valued(mode, mode.value().replaceAll("GANG,?|,GANG", ""))));
+        ConfigLimits.check(++partitions, ConfigLimits.PARTITIONS, "partitions", name.location());
+        draft.addConf(List.of(new ConfLine(name, shown.all())));
+    }
+
+    private void addReservation(Setting name, Attributes shown) {
+        Attributes kept = new Attributes(RESERVATION_KEYS.stream()
+                .flatMap(key -> shown.get(key).stream())
+                .toList());
+        for (String key : List.of("StartTime", "EndTime")) {
+            Setting time = kept.get(key)
+                    .orElseThrow(() ->
+                            name.invalid("has no " + key, "export it again, whole, with: scontrol show reservation"));
+            long epoch = time.parse(text -> Times.parsePast(text, 0, options.zone()));
+            kept.put(Attributes.valued(time, Times.format(epoch, options.zone())));
+        }
+        kept.take("Flags")
+                .ifPresent(flags -> kept.replace(Attributes.valued(
+                        flags,
+                        flags.asList().stream()
+                                .filter(flag -> !flag.equals("SPEC_NODES") && !flag.equals("ALL_NODES"))
+                                .collect(Collectors.joining(",")))));
+        if (shown.has("CoreIDs")) {
+            shown.get("CoreCnt").ifPresent(kept::put);
+        }
+        draft.addCommand(new AdminCommand(
+                0, AdminCommand.Verb.CREATE_RESERVATION, List.of(name.value()), kept.toSettings(), Location.NONE));
+    }
+}

@@ -1,0 +1,200 @@
+package dev.slurmlab.formats.internal.config;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.site.Switch;
+import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.formats.internal.accounts.AccountBook;
+import dev.slurmlab.formats.internal.accounts.AccountFiles;
+import dev.slurmlab.formats.internal.accounts.UsersSim;
+import dev.slurmlab.formats.internal.settings.Catalogue;
+import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.text.TextFile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Collects what the files of a site say, and makes a {@link Site} of it. */
+final class SiteDraft {
+    private final GlobalKeys globals = new GlobalKeys(List.of());
+    private final List<ConfLine> records = new ArrayList<>();
+    private final List<ConfLine> gres = new ArrayList<>();
+    private final List<Supplier<List<ConfLine>>> switches = new ArrayList<>();
+    private final List<AdminCommand> commands = new ArrayList<>();
+    private final List<TextFile> accountFiles = new ArrayList<>();
+    private final List<ConfLine> snapshotStates = new ArrayList<>();
+    private final AccountBook book = new AccountBook();
+    private final Location source;
+    private final ReadOptions options;
+
+    /** {@code source} is blamed for what is missing. */
+    SiteDraft(Location source, ReadOptions options) {
+        this.source = source;
+        this.options = options;
+    }
+
+    /** Takes lines of slurm.conf or sim.conf. */
+    void addConf(List<ConfLine> lines) {
+        for (ConfLine line : lines) {
+            if (Stream.of(Catalogue.NODE, Catalogue.PARTITION, "NodeSet", "DownNodes")
+                    .anyMatch(line::is)) {
+                records.add(line);
+            } else if (line.is("FrontendName")) {
+                globals.put(line.head());
+            } else {
+                line.all().forEach(globals::put);
+            }
+        }
+    }
+
+    void addGres(List<ConfLine> lines) {
+        gres.addAll(lines);
+    }
+
+    /** The lines are read only under topology/tree; a file that Slurm ignores may hold anything. */
+    void addSwitches(Supplier<List<ConfLine>> lines) {
+        switches.add(lines);
+    }
+
+    void addCommands(List<ConfLine> lines) {
+        lines.forEach(line -> commands.add(SiteCommands.fromLine(line)));
+    }
+
+    void addCommand(AdminCommand command) {
+        commands.add(command);
+    }
+
+    /** Takes a DownNodes line for a state that scontrol saw at one moment. */
+    void addSnapshotState(ConfLine line) {
+        snapshotStates.add(line);
+    }
+
+    void addUsers(TextFile file) {
+        UsersSim.read(file, book);
+    }
+
+    void addAccounts(TextFile file) {
+        accountFiles.add(file);
+    }
+
+    GlobalKeys globals() {
+        return globals;
+    }
+
+    Site build(Overrides overrides) {
+        overrides.applyTo(globals);
+        Settings settings = globals.resolve(options.warnings());
+        List<AdminCommand> outages = AccountFiles.read(accountFiles, settings.text("ClusterName", ""), book, options);
+        if (outages.isEmpty() && !snapshotStates.isEmpty()) {
+            records.addAll(snapshotStates);
+            String names = Hosts.brief(
+                    snapshotStates.stream().map(line -> line.head().value()).toList());
+            options.warnings()
+                    .warn(
+                            snapshotStates.get(0).location(),
+                            "nodes that were down or drained at the export stay so: " + names
+                                    + "; --set NodeName.ALL.State=UP resumes them");
+        }
+        commands.addAll(outages);
+        commands.sort(Comparator.comparingLong(AdminCommand::time));
+        Site site = Site.builder(cluster(settings))
+                .settings(settings)
+                .commands(commands)
+                .zone(options.zone())
+                .build();
+        return finish(site, book, overrides, options.warnings());
+    }
+
+    static Site override(Site site, Overrides overrides, Warnings warnings) {
+        GlobalKeys globals = new GlobalKeys(site.settings().all());
+        overrides.applyTo(globals);
+        Settings settings = globals.resolve(warnings);
+        Cluster old = site.cluster();
+        boolean tree = TopologyConf.inForce(settings);
+        if (tree && !TopologyConf.inForce(site.settings())) {
+            throw new InputException(
+                    Overrides.WHERE,
+                    "topology/tree cannot be turned on here, because the switches were not read",
+                    "load the configuration with --set TopologyPlugin=topology/tree, and turn it off instead");
+        }
+        Cluster cluster =
+                tree || old.switches().isEmpty() ? old : new Cluster(old.nodes(), old.partitions(), List.of());
+        return finish(
+                site.toBuilder().settings(settings).cluster(cluster).build(),
+                AccountBook.of(site.accounts()),
+                overrides,
+                warnings);
+    }
+
+    private static Site finish(Site site, AccountBook book, Overrides overrides, Warnings warnings) {
+        Cluster cluster = overrides.applyTo(site.cluster(), warnings);
+        if (site.hasAccounting()) {
+            cluster.partitions().forEach(partition -> mentionQos(partition, book));
+        }
+        overrides.applyTo(book);
+        // Reading these now reports a mistake in them before anything else is done.
+        site.release();
+        site.licenses();
+        return site.toBuilder()
+                .cluster(cluster)
+                .accounts(book.toAccounts(warnings))
+                .commands(SiteCommands.onExistingNodes(site.commands(), cluster, warnings))
+                .build();
+    }
+
+    private static void mentionQos(Partition partition, AccountBook book) {
+        if (!partition.qos().isEmpty()) {
+            book.mentionQos(partition.qos());
+        }
+        partition.options().get("AllowQos").ifPresent(list -> list.asList().forEach(book::mentionQos));
+    }
+
+    private Cluster cluster(Settings settings) {
+        Hosts hosts = new Hosts();
+        NodeTable nodes = new NodeTable(hosts, options.warnings());
+        lines(Catalogue.NODE).forEach(nodes::define);
+        if (nodes.all().isEmpty()) {
+            long partitions = lines(Catalogue.PARTITION)
+                    .filter(line -> !line.head().value().equalsIgnoreCase("DEFAULT"))
+                    .count();
+            throw new InputException(
+                    source,
+                    "no nodes are defined" + (partitions > 0 ? " for its " + partitions + " partitions" : ""),
+                    "add NodeName lines to slurm.conf; exports of scontrol need that of 'scontrol show node' in their folder");
+        }
+        GresConf.apply(gres, nodes, hosts, options.warnings());
+        lines("DownNodes").forEach(nodes::markDown);
+        lines("NodeSet").forEach(nodes::defineSet);
+        PartitionTable partitions = new PartitionTable(nodes, options);
+        lines(Catalogue.PARTITION).forEach(partitions::define);
+        if (partitions.all().isEmpty()) {
+            throw new InputException(
+                    source, "no partition is defined", "add a line such as PartitionName=batch Nodes=ALL Default=YES");
+        }
+        List<Switch> tree = TopologyConf.inForce(settings)
+                ? TopologyConf.read(
+                        switches.stream().flatMap(lines -> lines.get().stream()).toList(),
+                        nodes,
+                        hosts,
+                        options.warnings())
+                : List.of();
+        if (TopologyConf.inForce(settings) && tree.isEmpty()) {
+            options.warnings()
+                    .warn(
+                            settings.get("TopologyPlugin").orElseThrow().location(),
+                            "topology/tree has no switches, for want of a topology.conf; nodes are chosen as if there were no topology");
+        }
+        return new Cluster(nodes.all(), partitions.all(), tree);
+    }
+
+    private Stream<ConfLine> lines(String kind) {
+        return records.stream().filter(line -> line.is(kind));
+    }
+}

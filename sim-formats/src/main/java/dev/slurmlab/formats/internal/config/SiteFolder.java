@@ -1,0 +1,251 @@
+package dev.slurmlab.formats.internal.config;
+
+import com.google.common.base.Splitter;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.formats.internal.accounts.AccountFiles;
+import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.text.TextFile;
+import dev.slurmlab.formats.internal.workload.SwfHeader;
+import dev.slurmlab.formats.internal.workload.Workloads;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the files that a CONFIG argument stands for, and reads them. */
+public final class SiteFolder {
+    private static final int MAX_FILES = 1000;
+
+    private final Path config;
+    private final Path folder;
+    private final Optional<Path> main;
+
+    /** {@code config} is a slurm.conf, an export of scontrol, an SWF log, or a folder. */
+    public SiteFolder(Path config) {
+        this.config = config;
+        if (Files.isDirectory(config)) {
+            main = Stream.of(config, config.resolve("etc"))
+                    .map(place -> place.resolve(SiteText.SLURM_CONF))
+                    .filter(Files::exists)
+                    .findFirst();
+        } else {
+            main = Optional.of(config);
+        }
+        folder = main.map(file -> file.resolveSibling("")).orElse(config);
+    }
+
+    public Site read(List<Path> accountFiles, List<String> overrides, ReadOptions options) {
+        Overrides changes = new Overrides(overrides);
+        SiteDraft draft = new SiteDraft(Location.of(main.orElse(config).toString()), options);
+        List<TextFile> given = accountFiles.stream().map(TextFile::of).toList();
+        Optional<SwfHeader> log = swfHeader();
+        List<TextFile> found = List.of();
+        if (log.isPresent()) {
+            draft.addConf(SwfMachine.lines(log.get(), Location.of(config.toString())));
+        } else {
+            boolean exports = main.isEmpty()
+                    || (Files.isRegularFile(main.get()) && ScontrolOutput.recognises(TextFile.of(main.get())));
+            found = new ArrayList<>(exports ? readExports(draft, options) : List.of());
+            if (!exports) {
+                draft.addConf(ConfReader.read(main.orElseThrow(), options.warnings()));
+            }
+            readCompanions(draft, options);
+            beside(SiteText.ACCOUNTS).map(TextFile::of).ifPresent(found::add);
+            if (!exports && found.isEmpty() && given.isEmpty()) {
+                mentionUnread(options.warnings());
+            }
+        }
+        addAccounts(draft, found, given, options);
+        return draft.build(changes);
+    }
+
+    private Optional<SwfHeader> swfHeader() {
+        return Files.isRegularFile(config) ? Workloads.swfHeader(config) : Optional.empty();
+    }
+
+    /** Files that are given take the place of those that were found, unless they only adjust them. */
+    private static void addAccounts(SiteDraft draft, List<TextFile> found, List<TextFile> given, ReadOptions options) {
+        boolean replaced = !found.isEmpty() && given.stream().anyMatch(AccountFiles::definesUsers);
+        for (TextFile file : found) {
+            boolean superseded = replaced && (!AccountFiles.isExport(file) || AccountFiles.definesUsers(file));
+            if (!superseded && given.stream().noneMatch(other -> isSame(Path.of(other.name()), Path.of(file.name())))) {
+                draft.addAccounts(file);
+            }
+        }
+        for (TextFile file : given) {
+            if (ScontrolOutput.recognises(file)) {
+                ScontrolOutput.read(file, draft, options);
+            } else {
+                draft.addAccounts(file);
+            }
+        }
+    }
+
+    private static boolean isSame(Path one, Path other) {
+        return one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
+    }
+
+    /** Reads every export of scontrol in the folder, and returns those of sacctmgr and sshare. */
+    private List<TextFile> readExports(SiteDraft draft, ReadOptions options) {
+        List<Path> shown = files(folder).stream()
+                .filter(path -> is(path, ScontrolOutput::recognises))
+                .toList();
+        if (shown.isEmpty()) {
+            throw new InputException(
+                    Location.of(config.toString()),
+                    "the folder holds no slurm.conf, directly or in etc/, and no output of scontrol",
+                    "name a slurm.conf or its folder; 'slurmlab init' writes a script that exports a cluster");
+        }
+        // Of several files of one kind, the one that was named counts.
+        Map<String, Path> byKind = new LinkedHashMap<>();
+        main.ifPresent(named -> byKind.put(ScontrolOutput.kind(TextFile.of(named)), named));
+        for (Path path : shown) {
+            Path earlier = byKind.putIfAbsent(ScontrolOutput.kind(TextFile.of(path)), path);
+            if (earlier != null && main.filter(earlier::equals).isEmpty()) {
+                throw new InputException(
+                        Location.of(path.toString()),
+                        "this shows the same things as " + earlier,
+                        "name the one to use, or move the other away");
+            }
+        }
+        byKind.values().forEach(path -> ScontrolOutput.read(TextFile.of(path), draft, options));
+        return accountExports().map(TextFile::of).toList();
+    }
+
+    private Stream<Path> accountExports() {
+        return files(folder).stream().filter(path -> !isWorkload(path) && is(path, AccountFiles::isExport));
+    }
+
+    /** Other files in the folder may be anything, and unreadable. */
+    private static boolean is(Path path, Predicate<TextFile> kind) {
+        try {
+            return kind.test(TextFile.of(path));
+        } catch (InputException e) {
+            return false;
+        }
+    }
+
+    private void mentionUnread(Warnings warnings) {
+        files(folder).stream()
+                .filter(path -> name(path).matches("(?i).*(?:sacctmgr|sshare|assoc|qos|dump|\\.cfg).*")
+                        && is(path, AccountFiles::isExport))
+                .forEach(path -> warnings.warn(
+                        Location.of(path.toString()),
+                        "this account file is not read unless it is given with --accounts"));
+    }
+
+    private void readCompanions(SiteDraft draft, ReadOptions options) {
+        Function<Path, List<ConfLine>> lines = path -> ConfReader.read(path, options.warnings());
+        beside(SiteText.SIM_CONF).map(lines).ifPresent(draft::addConf);
+        beside(SiteText.GRES_CONF).map(lines).ifPresent(draft::addGres);
+        beside(SiteText.TOPOLOGY_CONF).ifPresent(path -> draft.addSwitches(() -> lines.apply(path)));
+        beside(SiteText.COMMANDS).map(lines).ifPresent(draft::addCommands);
+        beside(SiteText.USERS).map(TextFile::of).ifPresent(draft::addUsers);
+        beside("topology.yaml")
+                .ifPresent(path -> options.warnings()
+                        .warn(
+                                Location.of(path.toString()),
+                                "topology.yaml is not read; describe its tree in topology.conf"));
+        draft.globals()
+                .get("PluginDir")
+                .ifPresent(list -> draft.globals()
+                        .put(Attributes.valued(
+                                list,
+                                Splitter.on(':')
+                                        .splitToStream(list.value())
+                                        .map(dir -> resolve(list, dir).toString())
+                                        .collect(Collectors.joining(":")))));
+    }
+
+    private Path resolve(Setting setting, String path) {
+        try {
+            return folder.resolve(path);
+        } catch (InvalidPathException e) {
+            throw setting.invalid("is not a path on this system", "correct it");
+        }
+    }
+
+    private Optional<Path> beside(String name) {
+        return Optional.of(folder.resolve(name)).filter(Files::exists);
+    }
+
+    /** The log that was given alone, else {@code workload.*} in the folder, else the file that sim.conf names. */
+    public Optional<Path> findWorkload(Settings settings, Warnings warnings) {
+        Optional<Setting> named = settings.get("EventsFile");
+        if (named.isPresent() && named.get().location().equals(Overrides.WHERE)) {
+            return Optional.of(Path.of("").resolve(named.get().value()));
+        }
+        if (swfHeader().isPresent()) {
+            return Optional.of(config);
+        }
+        for (Path place : places()) {
+            List<Path> workloads =
+                    files(place).stream().filter(SiteFolder::isWorkload).toList();
+            if (workloads.size() > 1) {
+                throw new InputException(
+                        Location.of(place.toString()),
+                        "there are several workloads: " + workloads,
+                        "choose one with --workload");
+            }
+            if (workloads.size() == 1) {
+                return Optional.of(workloads.get(0));
+            }
+        }
+        return named.flatMap(setting -> locate(setting, warnings));
+    }
+
+    private Optional<Path> locate(Setting named, Warnings warnings) {
+        Path path = resolve(named, named.value());
+        Optional<Path> found =
+                Optional.of(path).filter(Files::isRegularFile).or(() -> ConfReader.findTail(path, places()));
+        if (found.isEmpty()) {
+            warnings.warn(named.location(), "the workload " + named.value() + " does not exist");
+        }
+        return found;
+    }
+
+    /** The folder of slurm.conf and, if that is an etc/, the one around it. */
+    private List<Path> places() {
+        if (!name(folder.toAbsolutePath().normalize()).equals("etc")) {
+            return List.of(folder);
+        }
+        return List.of(name(folder).equals("etc") ? folder.resolveSibling("") : folder.resolve(".."), folder);
+    }
+
+    private static boolean isWorkload(Path path) {
+        return name(path).startsWith("workload.") && !name(path).matches(".*(?:~|\\.bak|\\.orig|\\.swp)");
+    }
+
+    private static String name(Path path) {
+        return String.valueOf(path.getFileName());
+    }
+
+    private static List<Path> files(Path place) {
+        try (Stream<Path> entries = Files.list(place)) {
+            List<Path> files = entries.filter(Files::isRegularFile).sorted().toList();
+            return files.size() > MAX_FILES
+                    ? files.stream()
+                            .filter(path -> name(path).matches("workload\\..*|s(?:control|acctmgr|share).*"))
+                            .toList()
+                    : files;
+        } catch (IOException | UncheckedIOException e) {
+            // A folder may allow its files to be read and yet not be listed.
+            return List.of();
+        }
+    }
+}

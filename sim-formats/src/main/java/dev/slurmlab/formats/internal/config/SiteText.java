@@ -1,0 +1,123 @@
+package dev.slurmlab.formats.internal.config;
+
+import dev.slurmlab.api.HostList;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Node;
+import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.site.Switch;
+import dev.slurmlab.formats.internal.accounts.ScriptWriter;
+import dev.slurmlab.formats.internal.accounts.UsersSim;
+import dev.slurmlab.formats.internal.settings.Catalogue;
+import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.text.TextFile;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The normalised files of a site. They are a stored format: what is written today must always be read. */
+public final class SiteText {
+    static final String SLURM_CONF = Catalogue.SLURM_CONF;
+    static final String SIM_CONF = Catalogue.SIM_CONF;
+    static final String GRES_CONF = "gres.conf";
+    static final String TOPOLOGY_CONF = "topology.conf";
+    static final String ACCOUNTS = "sacctmgr.script";
+    static final String USERS = "users.sim";
+    static final String COMMANDS = "commands.sim";
+
+    private SiteText() {}
+
+    public static Map<String, String> write(Site site) {
+        Map<String, String> files = new LinkedHashMap<>();
+        Cluster cluster = site.cluster();
+        Stream<String> records = Stream.concat(
+                nodeLines(cluster).stream(), cluster.partitions().stream().map(SiteText::line));
+        files.put(SLURM_CONF, text(Stream.concat(globals(site, false), records)));
+        files.put(SIM_CONF, text(globals(site, true)));
+        files.put(TOPOLOGY_CONF, text(cluster.switches().stream().map(SiteText::line)));
+        files.put(USERS, text(site.accounts().users().stream().map(UsersSim::toLine)));
+        files.put(
+                ACCOUNTS,
+                text(ScriptWriter.lines(site.accounts(), site.settings().text("ClusterName", "cluster")).stream()));
+        files.put(COMMANDS, text(site.commands().stream().map(SiteCommands::toLine)));
+        files.values().removeIf(String::isEmpty);
+        return Collections.unmodifiableMap(files);
+    }
+
+    public static Site read(Map<String, String> files, List<String> overrides, ReadOptions options) {
+        Function<String, Optional<TextFile>> file =
+                name -> Optional.ofNullable(files.get(name)).map(text -> TextFile.ofText(name, text));
+        SiteDraft draft = new SiteDraft(Location.of(SLURM_CONF), options);
+        file.apply(SLURM_CONF).map(ConfReader::read).ifPresent(draft::addConf);
+        file.apply(SIM_CONF).map(ConfReader::read).ifPresent(draft::addConf);
+        file.apply(GRES_CONF).map(ConfReader::read).ifPresent(draft::addGres);
+        file.apply(TOPOLOGY_CONF).ifPresent(text -> draft.addSwitches(() -> ConfReader.read(text)));
+        file.apply(USERS).ifPresent(draft::addUsers);
+        file.apply(ACCOUNTS).ifPresent(draft::addAccounts);
+        file.apply(COMMANDS).map(ConfReader::read).ifPresent(draft::addCommands);
+        return draft.build(new Overrides(overrides));
+    }
+
+    public static Site override(Site site, List<String> overrides, Warnings warnings) {
+        return overrides.isEmpty() ? site : SiteDraft.override(site, new Overrides(overrides), warnings);
+    }
+
+    private static String text(Stream<String> lines) {
+        return lines.map(line -> line + "\n").collect(Collectors.joining());
+    }
+
+    private static Stream<String> globals(Site site, boolean ofSimConf) {
+        return site.settings().all().stream()
+                .filter(setting ->
+                        Catalogue.find(Catalogue.SIM_CONF, setting.key()).isPresent() == ofSimConf)
+                .map(setting -> ConfLine.word(setting.key(), setting.value()));
+    }
+
+    private static List<String> nodeLines(Cluster cluster) {
+        Map<Node, List<String>> namesByModel = new LinkedHashMap<>();
+        cluster.nodes().stream()
+                .sorted(Comparator.comparingInt(Node::group))
+                .forEach(node -> namesByModel
+                        .computeIfAbsent(node.toBuilder().name("").build(), model -> new ArrayList<>())
+                        .add(node.name()));
+        List<String> lines = new ArrayList<>();
+        int impliedGroup = 0;
+        for (Map.Entry<Node, List<String>> entry : namesByModel.entrySet()) {
+            Node model = entry.getKey();
+            List<Setting> line =
+                    new ArrayList<>(List.of(Attributes.of(Catalogue.NODE, HostList.compress(entry.getValue()))));
+            line.addAll(NodeRecords.toSettings(model));
+            if (model.group() != impliedGroup) {
+                line.add(Attributes.of("Group", model.group()));
+            }
+            impliedGroup = model.group() + 1;
+            lines.add(ConfLine.words(line));
+        }
+        return lines;
+    }
+
+    private static String line(Partition partition) {
+        List<Setting> line = new ArrayList<>(List.of(
+                Attributes.of(Catalogue.PARTITION, partition.name()),
+                Attributes.of("Nodes", HostList.compress(partition.nodes()))));
+        line.addAll(PartitionRecords.toSettings(partition));
+        return ConfLine.words(line);
+    }
+
+    private static String line(Switch of) {
+        Setting below = of.switches().isEmpty()
+                ? Attributes.of("Nodes", HostList.compress(of.nodes()))
+                : Attributes.of("Switches", HostList.compress(of.switches()));
+        return ConfLine.words(List.of(Attributes.of("SwitchName", of.name()), below));
+    }
+}
