@@ -15,7 +15,7 @@ final class SpanIndex {
 
     private SpanIndex() {}
 
-    /** The statements that fill the index, in key order so that pages are only appended. */
+    /** The statements that fill the index. Records come roughly in time order, so sorting first would not pay. */
     static List<String> build() {
         String afterIneligible = "coalesce(eligible_time, start_time, end_time)";
         return List.of(
@@ -44,6 +44,7 @@ final class SpanIndex {
     }
 
     // Real records sometimes end before they begin. Such a span is stored as an instant at its end.
+    // LIMIT keeps SQLite from copying the expression for the length into every branch of the CASE.
     private static String fill(Phase phase, String start, String end, String source) {
         StringBuilder size = new StringBuilder("CASE WHEN length < 0 THEN " + LAST_CLASS);
         for (int i = FIRST_CLASS; i < LAST_CLASS; i++) {
@@ -52,7 +53,7 @@ final class SpanIndex {
         return "INSERT OR IGNORE INTO span_rows SELECT " + phase.code + ", " + size + " ELSE " + LAST_CLASS + " END,"
                 + " first, record, length FROM (SELECT record, coalesce(min(" + start + ", " + end + "), " + start
                 + ") AS first, coalesce(max(0, " + end + " - " + start + "), -1) AS length FROM " + source
-                + " LIMIT -1) WHERE first IS NOT NULL ORDER BY 2, 3, 4";
+                + " LIMIT -1) WHERE first IS NOT NULL ";
     }
 
     private static long limit(int size) {
