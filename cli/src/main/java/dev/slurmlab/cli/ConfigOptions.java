@@ -82,6 +82,18 @@ final class ConfigOptions {
         return files(warnings).findWorkload();
     }
 
+    /** These options with other files in place of some. */
+    ConfigOptions with(Optional<Path> otherConfig, Optional<Path> otherAccounts, Optional<Path> otherWorkload) {
+        ConfigOptions copy = new ConfigOptions();
+        copy.config = otherConfig.orElse(config);
+        copy.accountFiles = otherAccounts.map(List::of).orElse(accountFiles);
+        copy.workloadFile = otherWorkload.orElse(workloadFile);
+        copy.overrides = overrides;
+        copy.fields = fields;
+        copy.strict = strict;
+        return copy;
+    }
+
     private SlurmFiles files(Warnings warnings) {
         if (files == null) {
             files = SlurmFiles.of(path())

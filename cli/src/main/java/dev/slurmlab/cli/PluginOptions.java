@@ -26,12 +26,15 @@ final class PluginOptions {
 
     /** The plugins for a new run, with those of the site's {@code PluginDir}. */
     List<Plugin> load(Site site, Warnings warnings) {
-        List<Path> own = Splitter.on(':')
+        return load(foldersOf(site), warnings);
+    }
+
+    static List<Path> foldersOf(Site site) {
+        return Splitter.on(':')
                 .omitEmptyStrings()
                 .splitToStream(site.settings().text("PluginDir", ""))
                 .map(Path::of)
                 .toList();
-        return load(own, warnings);
     }
 
     private List<Plugin> load(List<Path> more, Warnings warnings) {

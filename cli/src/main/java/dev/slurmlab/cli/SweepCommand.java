@@ -1,0 +1,244 @@
+package dev.slurmlab.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import dev.slurmlab.analysis.internal.sweep.Results;
+import dev.slurmlab.analysis.internal.sweep.Sweep;
+import dev.slurmlab.analysis.internal.variant.Experiment;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.formats.internal.text.TextFile;
+import java.io.File;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code slurmlab sweep}. */
+@Command(
+        name = "sweep",
+        description = "Run variants of a configuration many times, and say what differs beyond noise.",
+        footer = "%nExample: slurmlab sweep examples/micro --vary SchedulerParameters.bf_max_job_user=20,3 --out study"
+                + "%nRepeat a command to resume it. With a sweep's folder as CONFIG, it finishes and shows that sweep.",
+        sortOptions = false)
+final class SweepCommand extends Subcommand {
+    enum Executor {
+        LOCAL,
+        SLURM
+    }
+
+    @Mixin
+    ConfigOptions config = new ConfigOptions();
+
+    @Mixin
+    PluginOptions pluginOptions = new PluginOptions();
+
+    @Option(
+            names = "--vary",
+            paramLabel = "KEY=V1,V2",
+            description = "An axis of the grid; its first value is the baseline. May be repeated.")
+    List<String> axes = new ArrayList<>();
+
+    @Option(names = "--experiment", paramLabel = "FILE", description = "A file of named variants.")
+    @Nullable
+    Path experimentFile;
+
+    @Option(
+            names = "--generate",
+            paramLabel = "FILE",
+            description = "Give each replica its own workload, from this description.")
+    @Nullable
+    String description;
+
+    @Option(
+            names = "--replicas",
+            paramLabel = "N",
+            description = "Runs of each variant, with paired seeds. Default: 10.")
+    @Nullable
+    String replicas;
+
+    @Option(names = "--seed", paramLabel = "N", description = "The first replica's seed. Default: 1.")
+    @Nullable
+    String seed;
+
+    @Option(
+            names = "--focus",
+            paramLabel = "GROUPS",
+            description = "Also show these groups alone, such as user=alice,qos=short.")
+    @Nullable
+    String focus;
+
+    @Option(names = "--out", paramLabel = "DIR", description = "The folder for results and the report.")
+    @Nullable
+    Path folder;
+
+    @Option(names = "--force", description = "Replace the sweep that is in DIR.")
+    boolean force;
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Option(names = "--csv", description = "Print CSV.")
+    boolean csv;
+
+    @Option(names = "--threads", paramLabel = "N", description = "The most runs at a time here. Default: all cores.")
+    int threads = Runtime.getRuntime().availableProcessors();
+
+    @Option(
+            names = "--executor",
+            paramLabel = "local|slurm",
+            description = "Run here, or as a job array. Default: local.")
+    Executor executor = Executor.LOCAL;
+
+    @Option(
+            names = "--sbatch",
+            paramLabel = "OPTION",
+            description = "An option for sbatch, such as --sbatch=--time=30. May be repeated.")
+    List<String> sbatch = new ArrayList<>();
+
+    @Option(
+            names = "--tasks",
+            paramLabel = "N",
+            description = "The most tasks in the array. Default: what MaxArraySize allows.")
+    int tasks = Integer.MAX_VALUE;
+
+    @Option(names = "--task", hidden = true)
+    int task = -1;
+
+    private final List<Path> pluginFolders = new ArrayList<>();
+    private int exitCode;
+
+    @Override
+    void execute() throws IOException {
+        checkUsage();
+        Sweep sweep = Sweep.isIn(config.path()) ? reopen() : plan();
+        try (SweepProgress progress = new SweepProgress(err())) {
+            if (task >= 0) {
+                sweep.runTask(task, tasks, progress);
+                return;
+            } else if (executor == Executor.SLURM) {
+                sweep.runOnSlurm(new Sweep.SlurmOptions(worker(), sbatch, tasks), progress);
+            } else {
+                sweep.runHere(threads, progress);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InputException("the sweep was interrupted", "repeat the command to resume it");
+        }
+        show(sweep);
+    }
+
+    @Override
+    int exitCode() {
+        return exitCode;
+    }
+
+    private void checkUsage() {
+        require(threads > 0 && tasks > 0, "--threads and --tasks must be at least 1", "give a larger number");
+        require(!(json && csv), "--json and --csv exclude each other", "choose one; the folder gets both");
+        require(executor == Executor.SLURM || sbatch.isEmpty(), "--sbatch is for a job array", "add --executor slurm");
+    }
+
+    private static void require(boolean holds, String problem, String remedy) {
+        if (!holds) {
+            throw new InputException(problem, remedy);
+        }
+    }
+
+    private Sweep reopen() throws IOException {
+        require(
+                axes.isEmpty()
+                        && !force
+                        && !config.hasOptions()
+                        && Stream.of(experimentFile, description, seed, folder).allMatch(Objects::isNull),
+                config.path() + " is a sweep, whose variants and inputs are fixed",
+                "give its folder alone, or a configuration in its place");
+        return Sweep.open(config.path(), options(Settings.NONE), program(pluginOptions.load(warnings())));
+    }
+
+    private Sweep plan() throws IOException {
+        require(folder != null, "a sweep needs a folder for its results", "add --out DIR");
+        Experiment experiment = experimentFile == null
+                ? Experiment.unchanged()
+                : Experiment.parse(experimentFile, TextFile.of(experimentFile).text());
+        experiment = GivenOption.of("Generate", description)
+                .map(experiment::withCommon)
+                .orElse(experiment)
+                .vary(axes);
+        Site site = config.site(warnings());
+        List<Plugin> plugins = pluginOptions.load(site, warnings());
+        pluginFolders.addAll(PluginOptions.foldersOf(site));
+        return Sweep.plan(
+                requireNonNull(folder),
+                new Experiment(experiment.variants(), options(experiment.options())),
+                new SweepSources(config, plugins, warnings()),
+                program(plugins),
+                force,
+                warnings());
+    }
+
+    private static Sweep.Program program(List<Plugin> plugins) {
+        return new Sweep.Program(Main.version(), plugins);
+    }
+
+    private Settings options(Settings ofFile) {
+        Stream<Setting> given = Stream.of(
+                        GivenOption.of("Replicas", replicas),
+                        GivenOption.of("Seed", seed),
+                        GivenOption.of("Focus", focus))
+                .flatMap(Optional::stream);
+        return Settings.of(Stream.concat(ofFile.all().stream(), given).toList());
+    }
+
+    /** The command that starts this very JDK and these classes on a compute node. */
+    private List<String> worker() {
+        String classPath = Splitter.on(File.pathSeparator)
+                .splitToStream(System.getProperty("java.class.path"))
+                .map(entry -> Path.of(entry).toAbsolutePath().toString())
+                .collect(Collectors.joining(File.pathSeparator));
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:MaxRAMPercentage=75"));
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> option.startsWith("-Xmx"))
+                .forEach(command::add);
+        command.addAll(List.of("-cp", classPath, Main.class.getName(), "sweep"));
+        Stream.concat(pluginOptions.folders.stream(), pluginFolders.stream())
+                .filter(Files::isDirectory)
+                .forEach(path -> command.add("--plugin-dir=" + path.toAbsolutePath()));
+        return command;
+    }
+
+    private void show(Sweep sweep) throws IOException {
+        Results results = sweep.results();
+        results.warn(warnings());
+        out().print(json ? results.json() + "\n" : csv ? results.csv() : results.text());
+        out().flush();
+        try {
+            err().println("Report: " + sweep.publish(results));
+        } catch (java.nio.file.AccessDeniedException e) {
+            warnings()
+                    .warn(
+                            Location.of(String.valueOf(e.getFile())),
+                            "cannot be written, so the report was not refreshed");
+        }
+        results.failures().forEach(err()::println);
+        exitCode = results.failures().isEmpty() ? 0 : results.hasOwnFault() ? 1 : 2;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.slurmlab.cli;
+
+import dev.slurmlab.analysis.internal.sweep.Sweep;
+import dev.slurmlab.inspect.internal.output.Figures;
+import java.io.PrintWriter;
+
+/** A bar on a terminal; in a log, a line at most every ten seconds. */
+final class SweepProgress implements Sweep.Progress, AutoCloseable {
+    private static final long LINE_NANOS = 10_000_000_000L;
+
+    private final PrintWriter err;
+    private final ProgressBar bar;
+    private final long began = System.nanoTime();
+    private long lastLine = began;
+    private int atFirst = -1;
+    private int inLastLine = -1;
+
+    SweepProgress(PrintWriter err) {
+        this.err = err;
+        bar = new ProgressBar(err);
+    }
+
+    @Override
+    public void finished(int runs, int total) {
+        atFirst = atFirst < 0 ? runs : atFirst;
+        long now = System.nanoTime();
+        String text = runs + " of " + total + " runs";
+        if (runs > atFirst && runs < total) {
+            text += ", about " + Figures.duration((now - began) / 1e9 / (runs - atFirst) * (total - runs)) + " left";
+        }
+        if (bar.isShown()) {
+            bar.draw((double) runs / total, text);
+        } else if (runs != inLastLine && (now - lastLine > LINE_NANOS || runs == total)) {
+            err.println(text);
+            lastLine = now;
+            inLastLine = runs;
+        }
+    }
+
+    @Override
+    public void note(String message) {
+        bar.clear();
+        err.println(message);
+    }
+
+    @Override
+    public void close() {
+        bar.close();
+    }
+}

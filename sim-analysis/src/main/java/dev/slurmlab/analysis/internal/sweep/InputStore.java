@@ -1,0 +1,100 @@
+package dev.slurmlab.analysis.internal.sweep;
+
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingOutputStream;
+import dev.slurmlab.analysis.internal.generate.Description;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.formats.SlurmFiles;
+import dev.slurmlab.formats.internal.text.TextFile;
+import dev.slurmlab.formats.internal.workload.Workloads;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+
+/** The sweep's own copies of sites and workloads, named by a digest of their content. Every run reads these alone. */
+record InputStore(Path folder, ZoneId zone) {
+    private static final Pattern NAME = Pattern.compile("[a-z]+-[0-9a-f]+[.a-z]*");
+
+    String addSite(Site site) throws IOException {
+        Map<String, String> files = new TreeMap<>(SlurmFiles.write(site));
+        String name = "site-" + digest(files.toString());
+        Path target = Files.createDirectories(folder.resolve(name));
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            Files.writeString(target.resolve(file.getKey()), file.getValue());
+        }
+        return name;
+    }
+
+    Site site(String name) {
+        Map<String, String> texts = new TreeMap<>();
+        try (Stream<Path> files = Files.list(path(name))) {
+            for (Path file : files.toList()) {
+                texts.put(file.getFileName().toString(), Files.readString(file));
+            }
+        } catch (IOException e) {
+            throw TextFile.unreadable(Location.of(path(name).toString()), e);
+        }
+        return SlurmFiles.read(texts, List.of(), zone, Warnings.IGNORE);
+    }
+
+    String addEvents(Workload workload) throws IOException {
+        Path partial = Files.createDirectories(folder).resolve("workload.partial");
+        HashingOutputStream bytes = new HashingOutputStream(
+                Hashing.sha256(), new GZIPOutputStream(Files.newOutputStream(partial), 1 << 16));
+        try (Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8))) {
+            Workloads.writeEvents(workload, out);
+        }
+        String name = "workload-" + shortened(bytes.hash()) + ".events.gz";
+        Files.move(partial, folder.resolve(name), StandardCopyOption.REPLACE_EXISTING);
+        return name;
+    }
+
+    Workload events(String name) {
+        return Workloads.readEvents(name, TextFile.of(path(name))::bytes);
+    }
+
+    String addDescription(String text) throws IOException {
+        String name = "description-" + digest(text) + ".conf";
+        Files.writeString(Files.createDirectories(folder).resolve(name), text);
+        return name;
+    }
+
+    Description description(String name) {
+        return Description.parse(name, TextFile.of(path(name)).text());
+    }
+
+    private Path path(String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw new InputException(
+                    Location.of(folder.toString()),
+                    "cannot hold an input named '" + name + "'",
+                    "run the sweep again with --force");
+        }
+        return folder.resolve(name);
+    }
+
+    static String digest(String text) {
+        return shortened(Hashing.sha256().hashString(text, StandardCharsets.UTF_8));
+    }
+
+    static String shortened(HashCode hash) {
+        return hash.toString().substring(0, 16);
+    }
+}

@@ -1,0 +1,136 @@
+package dev.slurmlab.analysis.internal.sweep;
+
+import dev.slurmlab.analysis.internal.generate.Description;
+import dev.slurmlab.analysis.internal.generate.Generator;
+import dev.slurmlab.analysis.internal.variant.Variant;
+import dev.slurmlab.analysis.internal.variant.WorkloadChanges;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.formats.internal.text.TextFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Turns variants into stored inputs. A variant that is faulty gets its error, and leaves the others alone. */
+final class Planner {
+    /** A stored workload; {@code site} is what it needs to run on, which differs only if a description brings accounts. */
+    private record Stored(String name, String generatorSite, Site site, Workload workload, long jobs) {}
+
+    private final Sweep.Sources sources;
+    private final InputStore store;
+    private final Warnings warnings;
+    private final Map<List<String>, Site> sites = new HashMap<>();
+    private final Map<List<String>, Stored> workloads = new HashMap<>();
+    private final List<InputException> errors = new ArrayList<>();
+
+    Planner(Sweep.Sources sources, InputStore store, Warnings warnings) {
+        this.sources = sources;
+        this.store = store;
+        this.warnings = warnings;
+    }
+
+    List<Manifest.Entry> plan(List<Variant> variants) throws IOException {
+        Map<String, Manifest.Entry> entries = new LinkedHashMap<>();
+        for (Variant variant : variants) {
+            Manifest.Entry entry = plan(variant);
+            Manifest.Entry baseline = entries.get(variant.against());
+            if (baseline != null && entry.inputs() != null && entry.inputs().equals(baseline.inputs())) {
+                warnings.warn(
+                        Location.NONE, "variant '" + entry.name() + "' is no different from '" + baseline.name() + "'");
+            }
+            entries.put(variant.name(), entry);
+        }
+        if (errors.size() == variants.size()) {
+            throw errors.get(0);
+        }
+        entries.values().stream()
+                .filter(entry -> entry.inputs() == null)
+                .forEach(entry ->
+                        warnings.warn(Location.NONE, "variant '" + entry.name() + "' cannot run: " + entry.error()));
+        return List.copyOf(entries.values());
+    }
+
+    private Manifest.Entry plan(Variant variant) throws IOException {
+        try {
+            return new Manifest.Entry(variant.name(), variant.against(), words(variant.changes()), inputs(variant), "");
+        } catch (InputException e) {
+            errors.add(e);
+            return new Manifest.Entry(
+                    variant.name(), variant.against(), words(variant.changes()), null, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Manifest.Inputs inputs(Variant variant) throws IOException {
+        String config = variant.last("Config").map(Setting::value).orElse("");
+        String accounts = variant.last("Accounts").map(Setting::value).orElse("");
+        Site base = site(config, accounts);
+        Stored stored = workload(variant.last("Workload", "Generate"));
+        if (config.isEmpty() && accounts.isEmpty()) {
+            base = stored.site;
+        }
+        Site site = variant.apply(base, warnings);
+        sources.check(site, variant.changes(), warnings);
+        new WorkloadChanges(variant.workloadChanges(), site).warnOfIdleRules(stored.workload, warnings);
+        return new Manifest.Inputs(
+                store.addSite(site),
+                stored.name,
+                stored.generatorSite,
+                words(variant.workloadChanges()),
+                stored.jobs,
+                site.cluster().size());
+    }
+
+    private Site site(String config, String accounts) {
+        return sites.computeIfAbsent(List.of(config, accounts), key -> sources.site(file(config), file(accounts)));
+    }
+
+    private Stored workload(Optional<Setting> source) throws IOException {
+        boolean generated = source.filter(setting -> setting.key().equalsIgnoreCase("Generate"))
+                .isPresent();
+        String file = source.map(Setting::value).orElse("");
+        List<String> key = List.of(file, Boolean.toString(generated));
+        Stored stored = workloads.get(key);
+        if (stored == null) {
+            stored = generated ? generated(file) : recorded(file);
+            workloads.put(key, stored);
+        }
+        return stored;
+    }
+
+    private Stored recorded(String file) throws IOException {
+        Workload workload = sources.workload(file(file));
+        return new Stored(store.addEvents(workload), "", site("", ""), workload, workload.submissions());
+    }
+
+    private Stored generated(String file) throws IOException {
+        String text = TextFile.of(Path.of(file)).text();
+        Description description = Description.parse(file, text);
+        Generator generator = Generator.of(site("", ""), description, warnings);
+        Workload sample = generator.workload(description.seed());
+        return new Stored(
+                store.addDescription(text),
+                store.addSite(site("", "")),
+                generator.site(),
+                sample,
+                sample.submissions());
+    }
+
+    private static Optional<Path> file(String name) {
+        return name.isEmpty() ? Optional.empty() : Optional.of(Path.of(name));
+    }
+
+    private static List<String> words(List<Setting> changes) {
+        return changes.stream()
+                .map(change -> change.key() + "=" + change.value())
+                .toList();
+    }
+}

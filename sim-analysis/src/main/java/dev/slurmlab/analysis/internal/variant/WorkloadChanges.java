@@ -1,0 +1,158 @@
+package dev.slurmlab.analysis.internal.variant;
+
+import dev.slurmlab.analysis.internal.syntax.Numbers;
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Changes to what users submit: {@code Load=} and the {@code Jobs} rules. They apply in order, as the events stream by. */
+public final class WorkloadChanges {
+    /** One rule; its edit gives null to drop the job. */
+    private record Step(Setting written, Rule rule, Function<Submission, @Nullable Submission> edit) {}
+
+    private final List<Step> steps = new ArrayList<>();
+    private double load = 1;
+
+    public WorkloadChanges(List<Setting> changes, Site site) {
+        for (Setting change : changes) {
+            if (change.key().equalsIgnoreCase("Load")) {
+                load = Numbers.between(change, 0.001, 1000);
+            } else {
+                Rule rule = Rule.parse(change, site);
+                steps.add(new Step(change, rule, edit(rule, site)));
+            }
+        }
+    }
+
+    static boolean handles(Setting change) {
+        return change.key().equalsIgnoreCase("Load") || Rule.isRule(change.key(), "jobs");
+    }
+
+    public Workload apply(Workload original) {
+        if (steps.isEmpty() && load == 1) {
+            return original;
+        }
+        return new Workload() {
+            @Override
+            public Stream<WorkloadEvent> events() {
+                long first = load == 1 ? 0 : firstTime(original);
+                return original.events().<WorkloadEvent>mapMulti((event, sink) -> {
+                    WorkloadEvent changed = event instanceof Submission job ? change(job, step -> {}) : event;
+                    if (changed != null) {
+                        sink.accept(load == 1 ? changed : rescale(changed, first));
+                    }
+                });
+            }
+
+            @Override
+            public OptionalLong origin() {
+                return original.origin();
+            }
+        };
+    }
+
+    /** Warns of each rule that no job meets, which is nearly always a slip of the pen. */
+    public void warnOfIdleRules(Workload original, Warnings warnings) {
+        List<Step> idle = new ArrayList<>(steps);
+        try (Stream<WorkloadEvent> events = original.events()) {
+            Iterator<WorkloadEvent> each = events.iterator();
+            while (!idle.isEmpty() && each.hasNext()) {
+                if (each.next() instanceof Submission job) {
+                    change(job, idle::remove);
+                }
+            }
+        }
+        idle.forEach(step -> warnings.warn(step.written.location(), step.written + " matches no job"));
+    }
+
+    private @Nullable Submission change(Submission original, Consumer<Step> applied) {
+        Submission job = original;
+        for (Step step : steps) {
+            if (job != null && step.rule.applies().test(job.request())) {
+                applied.accept(step);
+                job = step.edit.apply(job);
+            }
+        }
+        return job;
+    }
+
+    /** The time of the first job that is yet to be scheduled; a history's earlier ones come before its origin. */
+    private static long firstTime(Workload workload) {
+        try (Stream<WorkloadEvent> events = workload.events()) {
+            return Math.max(0, events.findFirst().map(WorkloadEvent::time).orElse(0L));
+        }
+    }
+
+    private WorkloadEvent rescale(WorkloadEvent event, long first) {
+        long time = event.time() <= first ? event.time() : first + Math.round((event.time() - first) / load);
+        if (event instanceof AdminCommand command) {
+            return new AdminCommand(time, command.verb(), command.targets(), command.options(), command.location());
+        }
+        return ((Submission) event).toBuilder().time(time).build();
+    }
+
+    private static Function<Submission, @Nullable Submission> edit(Rule rule, Site site) {
+        return switch (rule.verb()) {
+            case "drop" -> {
+                boolean drop = rule.action().asBoolean();
+                yield job -> drop ? null : job;
+            }
+            case "timelimitfactor" -> {
+                double factor = Numbers.positive(rule.action());
+                yield job -> job.runTime() == Submission.UNTIL_KILLED
+                        ? job
+                        : withRequests(job, request -> limited(request, job.runTime(), factor, site));
+            }
+            case "runtimefactor" -> {
+                double factor = Numbers.positive(rule.action());
+                yield job -> job.runTime() == Submission.UNTIL_KILLED
+                        ? job
+                        : job.toBuilder()
+                                .runTime(Math.round(job.runTime() * factor))
+                                .build();
+            }
+            default -> {
+                UnaryOperator<JobRequest> edit = rule.edit(site, "TimeLimitFactor, RunTimeFactor, Drop");
+                yield job -> withRequests(job, edit);
+            }
+        };
+    }
+
+    private static Submission withRequests(Submission job, UnaryOperator<JobRequest> edit) {
+        return job.toBuilder()
+                .request(edit.apply(job.request()))
+                .components(job.components().stream().map(edit).toList())
+                .build();
+    }
+
+    /** A job that outlasts its limit keeps it, and no limit grows past MaxTime: either would change the work done. */
+    private static JobRequest limited(JobRequest request, long runTime, double factor, Site site) {
+        if (request.timeLimit() > 0 && runTime >= request.timeLimit()) {
+            return request;
+        }
+        long longest = JobFilter.partitions(request, site).stream()
+                .flatMap(name -> site.cluster().partition(name).stream())
+                .mapToLong(Partition::maxTime)
+                .min()
+                .orElse(Durations.UNLIMITED);
+        // One second more, so that a factor of 1 does not turn a job of whole minutes into a timeout.
+        long limit = Durations.roundUpToMinute((long) (runTime * factor) + 1);
+        return Rule.withLimit(request, Math.min(limit, Math.max(longest, request.timeLimit())));
+    }
+}
