@@ -9,6 +9,7 @@ import dev.slurmlab.formats.internal.text.ShellWords;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Iterator;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Writes the {@code .events} form, which holds all that a workload has. */
@@ -16,10 +17,7 @@ final class EventsWriter {
     private EventsWriter() {}
 
     static void write(Workload workload, Writer out) throws IOException {
-        StringBuilder text = new StringBuilder();
-        workload.origin()
-                .ifPresent(origin ->
-                        text.append(EventsReader.ORIGIN).append(origin).append('\n'));
+        StringBuilder text = new StringBuilder(header(workload));
         try (Stream<WorkloadEvent> events = workload.events()) {
             for (Iterator<WorkloadEvent> each = events.iterator(); each.hasNext(); ) {
                 append(each.next(), text);
@@ -30,6 +28,11 @@ final class EventsWriter {
             }
         }
         out.append(text).flush();
+    }
+
+    static String header(Workload workload) {
+        OptionalLong origin = workload.origin();
+        return origin.isPresent() ? EventsReader.ORIGIN + origin.getAsLong() + "\n" : "";
     }
 
     /** Appends one line, with its end. */

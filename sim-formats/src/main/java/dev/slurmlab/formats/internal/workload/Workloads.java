@@ -52,6 +52,16 @@ public final class Workloads {
         }
     }
 
+    /** Appends the line that {@link #writeEvents} writes for one event. */
+    public static void appendEvent(WorkloadEvent event, StringBuilder text) {
+        EventsWriter.append(event, text);
+    }
+
+    /** What {@link #writeEvents} writes before the first event. */
+    public static String eventsHeader(Workload workload) {
+        return EventsWriter.header(workload);
+    }
+
     /** Reads what {@link #writeEvents} wrote, gzipped or not. It is known to be sound and sorted, so is not scanned. */
     public static Workload readEvents(String name, Supplier<InputStream> bytes) {
         TextFile file = TextFile.ofStream(name, bytes);

@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.internal.output;
 
+import dev.slurmlab.api.Tres;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -51,6 +52,12 @@ public final class Figures {
             return sign + pair(whole, 60, "m ", "s");
         }
         return sign + (minutes < 1440 ? pair(minutes, 60, "h ", "m") : pair((whole + 1800) / 3600, 24, "d ", "h"));
+    }
+
+    /** The size of a machine, such as {@code 10 nodes, 120 CPUs, 2 GPUs}. */
+    public static String machine(Tres total) {
+        return count(total.get(Tres.NODE), "node") + ", " + count(total.get(Tres.CPU), "CPU")
+                + (total.has(Tres.GPU) ? ", " + count(total.get(Tres.GPU), "GPU") : "");
     }
 
     /** Puts a plus before a figure that is neither negative nor unknown, to show that it is a change. */

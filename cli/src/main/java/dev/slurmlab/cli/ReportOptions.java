@@ -1,0 +1,123 @@
+package dev.slurmlab.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.io.Closer;
+import dev.slurmlab.analysis.internal.report.Report;
+import dev.slurmlab.analysis.internal.report.RunProfile;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.store.RunStore;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What {@code report} and {@code compare} share: reading stored runs, and the forms of the result. */
+final class ReportOptions {
+    @Mixin
+    PluginOptions plugins = new PluginOptions();
+
+    @Option(names = "--out", paramLabel = "FILE", description = "Write the HTML page to this file.")
+    @Nullable
+    Path file;
+
+    @Option(names = "--json", description = "Print the figures as JSON.")
+    boolean json;
+
+    @Option(names = "--csv", description = "Print a table as CSV.")
+    boolean csv;
+
+    @Option(
+            names = "--table",
+            paramLabel = "NAME",
+            description = "The table for --csv: groups (the default), timeline or jobs.")
+    Report.@Nullable Table table;
+
+    @Option(names = "--no-replay", description = "Leave out backfill's depth, which takes a replay of each run.")
+    boolean noReplay;
+
+    /** Whether standard output is taken by JSON or CSV. */
+    boolean printsData() {
+        return json || printsCsv();
+    }
+
+    /** Writes the page, if there is a file for it, and prints the data that was asked for, or else {@code text}. */
+    void produce(List<Path> folders, @Nullable Path page, Subcommand command, Consumer<Report> text)
+            throws IOException {
+        if (json && printsCsv()) {
+            throw new InputException("--json and --csv both print to standard output", "give one of them");
+        }
+        if (page != null) {
+            checkWritable(page);
+        }
+        try (Closer stores = Closer.create()) {
+            List<RunProfile> runs = new ArrayList<>();
+            for (String name : names(folders)) {
+                RunStore store = RunStore.open(folders.get(runs.size()));
+                stores.register(store::close);
+                runs.add(new RunProfile(name, store, Subcommand.zone()));
+            }
+            if (!noReplay && (page != null || json)) {
+                List<Plugin> found = plugins.load(command.warnings());
+                runs.forEach(run -> run.sampleBackfill(found, command.warnings()));
+            }
+            Report report = new Report(runs);
+            if (page != null) {
+                report.page().write(page);
+            }
+            print(report, command.out(), text);
+        }
+    }
+
+    private boolean printsCsv() {
+        return csv || table != null;
+    }
+
+    private void print(Report report, PrintWriter out, Consumer<Report> text) {
+        if (json) {
+            report.json().print(out);
+        } else if (printsCsv()) {
+            report.writeCsv(table == null ? Report.Table.GROUPS : table, out);
+        } else {
+            text.accept(report);
+        }
+    }
+
+    private static void checkWritable(Path page) throws IOException {
+        if (Files.isDirectory(page) || page.endsWith("run.db")) {
+            throw new InputException(
+                    Location.of(page.toString()),
+                    "a page cannot go here",
+                    "give --out a file name, such as report.html");
+        }
+        Path parent = requireNonNull(page.toAbsolutePath().getParent());
+        if (!Files.isDirectory(parent)) {
+            Files.createDirectories(parent);
+        }
+    }
+
+    /** The folders' own names if those tell them apart, else their paths, else their paths and places. */
+    private static List<String> names(List<Path> folders) {
+        List<String> names = folders.stream()
+                .map(folder ->
+                        String.valueOf(folder.toAbsolutePath().normalize().getFileName()))
+                .toList();
+        if (Set.copyOf(names).size() == names.size()) {
+            return names;
+        }
+        boolean distinct = Set.copyOf(folders).size() == folders.size();
+        return IntStream.range(0, folders.size())
+                .mapToObj(i -> folders.get(i) + (distinct ? "" : " (" + (i + 1) + ")"))
+                .toList();
+    }
+}

@@ -1,0 +1,89 @@
+package dev.slurmlab.cli;
+
+import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
+import dev.slurmlab.analysis.internal.metrics.SummaryText;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.inspect.internal.run.RunInputs;
+import dev.slurmlab.inspect.internal.run.RunRecorder;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "run", description = "Simulate a workload on a configuration, and print a summary.")
+final class RunCommand extends Subcommand {
+    @Mixin
+    ConfigOptions config = new ConfigOptions();
+
+    @Mixin
+    PluginOptions plugins = new PluginOptions();
+
+    @Option(names = "--out", paramLabel = "DIR", description = "Store the run here, for sacct, report and the rest.")
+    @Nullable
+    Path folder;
+
+    @Option(names = "--force", description = "Replace the run that DIR holds.")
+    boolean force;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Moves timer phases and latencies. The default is 1.")
+    long seed = 1;
+
+    @Option(names = "--exhaustive", description = "Turn every shortcut off. The schedule stays the same.")
+    boolean exhaustive;
+
+    @Option(names = "--json", description = "Print the summary as JSON, with its figures by user, partition and more.")
+    boolean json;
+
+    @Override
+    void execute() {
+        long began = System.nanoTime();
+        RunInputs inputs = inputs();
+        SummaryCollector collector = new SummaryCollector();
+        List<String> used = simulate(inputs, collector);
+        RunOutcome outcome = new RunOutcome(inputs, used, collector.summary(), (System.nanoTime() - began) / 1e9);
+        if (json) {
+            outcome.json().print(out());
+        } else {
+            outcome.print(out());
+            if (folder != null) {
+                SummaryText.line("Stored in", folder.toString(), out());
+            }
+        }
+        if (outcome.summary().rejected() > 0 && json) {
+            warnings().warn(Location.NONE, outcome.rejections());
+        }
+    }
+
+    /** What to simulate. An option that changes where the run begins belongs here. */
+    private RunInputs inputs() {
+        Site site = config.site(warnings());
+        return new RunInputs(site, config.workload(warnings()), seed, plugins.load(site, warnings()));
+    }
+
+    /** Returns the names of the plugins that were used. */
+    private List<String> simulate(RunInputs inputs, SummaryCollector collector) {
+        try (RunRecorder recorder = folder == null ? null : new RunRecorder(folder, force, inputs);
+                RunProgress progress = new RunProgress(new ProgressBar(err()), inputs, warnings());
+                Simulation simulation = (recorder == null ? inputs.simulation() : recorder.simulation())
+                        .exhaustive(exhaustive)
+                        .warnings(progress)
+                        .listener(collector)
+                        .listener(progress)
+                        .build()) {
+            advance(simulation);
+            if (recorder != null) {
+                recorder.describe(Main.version(), config.overrides, exhaustive).commit(simulation);
+            }
+            return simulation.pluginNames();
+        }
+    }
+
+    /** Takes the simulation to its end. Whatever must pause it on the way, such as periodic snapshots, belongs here. */
+    private static void advance(Simulation simulation) {
+        simulation.run();
+    }
+}

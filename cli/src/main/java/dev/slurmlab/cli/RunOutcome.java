@@ -1,0 +1,48 @@
+package dev.slurmlab.cli;
+
+import dev.slurmlab.analysis.internal.metrics.Summary;
+import dev.slurmlab.analysis.internal.metrics.SummaryJson;
+import dev.slurmlab.analysis.internal.metrics.SummaryText;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.inspect.internal.output.Figures;
+import dev.slurmlab.inspect.internal.output.Json;
+import dev.slurmlab.inspect.internal.run.RunInputs;
+import java.io.PrintWriter;
+import java.util.List;
+
+/** What {@code run} prints: the summary, what was modelled, and how long it took in seconds of wall time. */
+record RunOutcome(RunInputs inputs, List<String> plugins, Summary summary, double seconds) {
+    void print(PrintWriter out) {
+        Site site = inputs.site();
+        Tres machine = site.cluster().total();
+        String release = site.release() + (site.settings().has("SlurmVersion") ? "" : " (SlurmVersion is unset)");
+        SummaryText.line("Slurm", release + ": " + String.join(", ", plugins) + "; seed " + inputs.seed(), out);
+        SummaryText.line("Machine", Figures.machine(machine), out);
+        SummaryText.print(summary, out);
+        SummaryText.line(
+                "Speed",
+                Figures.decimal(seconds, 2) + " s: " + Figures.count(summary.jobs() / seconds) + " jobs a second, "
+                        + Figures.count(summary.makespan() / seconds) + " times real time",
+                out);
+    }
+
+    Json json() {
+        Json json = Json.object()
+                .put("slurm_version", inputs.site().release().toString())
+                .put("plugins", plugins)
+                .put("seed", inputs.seed());
+        SummaryJson.addTotals(summary, json)
+                .put("wall_time_s", seconds)
+                .put("jobs_per_second", summary.jobs() / seconds)
+                .put("times_real_time", summary.makespan() / seconds);
+        return SummaryJson.addGroups(summary, json);
+    }
+
+    /** One line on the rejected jobs, of which there must be some. */
+    String rejections() {
+        Summary.Cause commonest = summary.rejections().get(0);
+        return "Slurm rejected " + Figures.count(summary.rejected(), "job") + ", such as " + commonest.example() + ": "
+                + commonest.cause();
+    }
+}

@@ -1,0 +1,87 @@
+package dev.slurmlab.analysis.internal.report;
+
+import dev.slurmlab.analysis.internal.metrics.Summary;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.inspect.internal.output.Figures;
+import dev.slurmlab.inspect.internal.output.TextTable;
+import dev.slurmlab.inspect.internal.run.RunInputs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The tables that set runs side by side, for a terminal and for a page. */
+final class ComparisonTables {
+    static final String CAVEAT =
+            "Slurm is chaotic: two runs differ by chance too. 'slurmlab sweep --replicas' says whether a difference is real.";
+
+    private ComparisonTables() {}
+
+    static TextTable headlines(List<RunProfile> runs) {
+        Summary baseline = runs.get(0).summary();
+        List<RunProfile> others = runs.subList(1, runs.size());
+        List<String> headings = new ArrayList<>(List.of("", runs.get(0).name));
+        others.forEach(run -> headings.addAll(List.of(run.name, "Change")));
+        TextTable table = TextTable.of(headings);
+        for (Headline figure : Headline.values()) {
+            if (runs.stream().anyMatch(run -> !Double.isNaN(figure.of(run.summary())))) {
+                List<String> row = new ArrayList<>(List.of(figure.title, figure.text(baseline)));
+                others.forEach(
+                        run -> row.addAll(List.of(figure.text(run.summary()), figure.change(baseline, run.summary()))));
+                table.row(row);
+            }
+        }
+        return table;
+    }
+
+    static TextTable starts(List<StartDifferences> all) {
+        TextTable table = TextTable.of(row("Start against the first run", all, one -> one.run.name))
+                .row(row("Jobs that started earlier", all, one -> count(one.earlier())))
+                .row(row("at the same time", all, one -> count(one.same())))
+                .row(row("later", all, one -> count(one.later())))
+                .row(row("only in the first run", all, one -> count(one.onlyInBaseline)))
+                .row(row("only in this run", all, one -> count(one.onlyInRun)))
+                .row(row("Mean difference", all, one -> shift(one.mean())));
+        for (int percent : StartDifferences.PERCENTS) {
+            String label = percent == 0 ? "Least" : percent == 100 ? "Greatest" : percent + "% quantile";
+            table.row(row(label, all, one -> shift(one.percentile(percent))));
+        }
+        return table;
+    }
+
+    /** The settings in which the runs' stored configurations differ. */
+    static TextTable settings(List<RunProfile> runs) {
+        TextTable table = TextTable.of(row("Setting", runs, run -> run.name));
+        Set<String> keys = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        runs.forEach(run -> settingsOf(run).all().forEach(setting -> keys.add(setting.key())));
+        List<List<String>> rows = new ArrayList<>();
+        if (runs.stream().allMatch(run -> run.site.isPresent())) {
+            keys.forEach(key -> rows.add(row(key, runs, run -> settingsOf(run).text(key, "(unset)"))));
+        }
+        rows.add(row("Machine", runs, run -> run.store.total().toString()));
+        rows.add(row("--set", runs, run -> String.join(" ", RunInputs.overrides(run.store))));
+        rows.add(row("--seed", runs, run -> run.store.meta(RunInputs.SEED).orElse("")));
+        rows.stream().filter(row -> row.stream().skip(1).distinct().count() > 1).forEach(table::row);
+        return table;
+    }
+
+    /** A label, and then one cell for each item. */
+    static <T> List<String> row(String label, List<T> items, Function<T, String> cell) {
+        return Stream.concat(Stream.of(label), items.stream().map(cell)).toList();
+    }
+
+    private static Settings settingsOf(RunProfile run) {
+        return run.site.map(Site::settings).orElse(Settings.NONE);
+    }
+
+    private static String count(long jobs) {
+        return Figures.count((double) jobs);
+    }
+
+    private static String shift(double seconds) {
+        return seconds == 0 ? "0s" : Figures.signed(Figures.duration(seconds));
+    }
+}

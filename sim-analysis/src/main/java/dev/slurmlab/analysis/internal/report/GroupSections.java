@@ -1,0 +1,146 @@
+package dev.slurmlab.analysis.internal.report;
+
+import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.Summary;
+import dev.slurmlab.analysis.internal.metrics.SummaryText;
+import dev.slurmlab.analysis.internal.page.Axis;
+import dev.slurmlab.analysis.internal.page.Chart;
+import dev.slurmlab.analysis.internal.page.Page;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+
+/** The sections of a page that set partitions, accounts, users and kinds of job side by side. */
+final class GroupSections {
+    static final int MOST_TABLE_ROWS = 300;
+    private static final int MOST_BARS = 12;
+
+    private final List<RunProfile> runs;
+    private final RunProfile first;
+    private final Page page;
+
+    GroupSections(List<RunProfile> runs, Page page) {
+        this.runs = runs;
+        this.page = page;
+        first = runs.get(0);
+    }
+
+    void waits() {
+        page.section("Waits")
+                .text("Wait is Start minus Eligible, of the jobs that started. A chart has the " + MOST_BARS
+                        + " groups with the most jobs, and a table the " + MOST_TABLE_ROWS + "; the CSV has them all.");
+        page.charts(Arrays.stream(Dimension.values())
+                .filter(dimension -> busiest(dimension, MOST_BARS).size() > 1)
+                .map(this::waitChart)
+                .toList());
+        for (Dimension dimension : Dimension.values()) {
+            Set<String> listed = Set.copyOf(busiest(dimension, MOST_TABLE_ROWS));
+            for (RunProfile run : runs) {
+                List<Summary.Group> groups = run.summary().by(dimension).stream()
+                        .filter(group -> listed.contains(group.name()))
+                        .toList();
+                page.foldedTable(
+                        "Table by " + noun(dimension) + (runs.size() > 1 ? ": " + run.name : ""),
+                        SummaryText.table(dimension, groups));
+            }
+        }
+    }
+
+    void shares() {
+        page.section("Shares")
+                .text(
+                        "Delivered is the share of all billed time, or of CPU time where there is no billing. Entitled is the"
+                                + " share that the fair-share tree gives, divided among those who submitted jobs. Those who ask for"
+                                + " less than their share get less.");
+        page.charts(List.of(shareChart(Dimension.ACCOUNT), shareChart(Dimension.USER)));
+        if (first.shares(Dimension.ACCOUNT).stream().allMatch(row -> Double.isNaN(row.entitled()))) {
+            page.note("Entitled shares are unknown without the accounts. Import with --config to get them.");
+        }
+    }
+
+    private Chart waitChart(Dimension dimension) {
+        List<String> names = busiest(dimension, MOST_BARS);
+        String title = (runs.size() == 1 ? "Wait by " : "Mean wait by ") + noun(dimension);
+        Chart chart = Chart.ofRows(title, labels(names), Axis.duration("Wait"));
+        if (runs.size() == 1) {
+            return chart.bars("Median", waits(first, dimension, names, Summary.Waits::p50))
+                    .bars("90%", waits(first, dimension, names, Summary.Waits::p90))
+                    .bars("99%", waits(first, dimension, names, Summary.Waits::p99));
+        }
+        runs.forEach(run -> chart.bars(run.name, waits(run, dimension, names, Summary.Waits::mean)));
+        return chart;
+    }
+
+    private Chart shareChart(Dimension dimension) {
+        List<Shares.Row> rows =
+                first.shares(dimension).stream().limit(MOST_BARS).toList();
+        List<String> names = rows.stream().map(Shares.Row::name).toList();
+        Chart chart = Chart.ofRows("Share by " + noun(dimension), labels(names), Axis.share("Share"));
+        Set<List<Double>> drawn = new HashSet<>();
+        for (RunProfile run : runs) {
+            String suffix = runs.size() > 1 ? ": " + run.name : "";
+            List<Shares.Row> own = run.shares(dimension);
+            chart.bars("Delivered" + suffix, values(names, own, Shares.Row::name, Shares.Row::delivered));
+            double[] entitled = values(names, own, Shares.Row::name, Shares.Row::entitled);
+            // Runs mostly share one tree, which is then drawn once.
+            if (Arrays.stream(entitled).anyMatch(Double::isFinite)
+                    && drawn.add(Arrays.stream(entitled)
+                            .map(share -> Math.rint(1e6 * share))
+                            .boxed()
+                            .toList())) {
+                chart.bars("Entitled" + (drawn.size() > 1 ? suffix : ""), entitled);
+            }
+        }
+        return chart;
+    }
+
+    /** The names of the groups with the most jobs in all the runs, in their own order. */
+    private List<String> busiest(Dimension dimension, int most) {
+        Map<String, Long> jobs = new TreeMap<>();
+        for (RunProfile run : runs) {
+            run.summary()
+                    .by(dimension)
+                    .forEach(group -> jobs.merge(group.name(), group.started() + group.neverStarted(), Long::sum));
+        }
+        return jobs.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(most)
+                .map(Map.Entry::getKey)
+                .sorted(dimension.order())
+                .toList();
+    }
+
+    private static double[] waits(
+            RunProfile run, Dimension dimension, List<String> names, ToDoubleFunction<Summary.Waits> figure) {
+        return values(
+                names, run.summary().by(dimension), Summary.Group::name, group -> figure.applyAsDouble(group.waits()));
+    }
+
+    /** The value of the row with each name, or NaN. */
+    private static <T> double[] values(
+            List<String> names, List<T> rows, Function<T, String> name, ToDoubleFunction<T> value) {
+        return names.stream()
+                .mapToDouble(wanted -> rows.stream()
+                        .filter(row -> name.apply(row).equals(wanted))
+                        .mapToDouble(value)
+                        .findFirst()
+                        .orElse(Double.NaN))
+                .toArray();
+    }
+
+    private static List<String> labels(List<String> names) {
+        return names.stream().map(SummaryText::name).toList();
+    }
+
+    private static String noun(Dimension dimension) {
+        return dimension == Dimension.QOS
+                ? dimension.title()
+                : dimension.title().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.slurmlab.analysis.internal.report;
+
+import dev.slurmlab.analysis.internal.page.Page;
+import dev.slurmlab.inspect.internal.output.Csv;
+import dev.slurmlab.inspect.internal.output.Json;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.util.List;
+
+/** The report on one run, or the comparison of several with the first, in each of its forms. */
+public final class Report {
+    /** The tables that can be written as CSV. */
+    public enum Table {
+        GROUPS,
+        TIMELINE,
+        JOBS
+    }
+
+    private final List<RunProfile> runs;
+    private final List<StartDifferences> differences;
+
+    public Report(List<RunProfile> runs) {
+        this.runs = List.copyOf(runs);
+        differences = StartDifferences.of(runs);
+    }
+
+    public Page page() {
+        return new ReportPage(runs, differences).build();
+    }
+
+    public Json json() {
+        return runs.size() == 1 ? ReportJson.run(runs.get(0)) : ReportJson.comparison(runs, differences);
+    }
+
+    public void writeCsv(Table table, Writer out) {
+        try (Csv csv = new Csv(out)) {
+            switch (table) {
+                case GROUPS -> ReportCsv.groups(runs, csv);
+                case TIMELINE -> ReportCsv.timeline(runs, csv);
+                case JOBS -> {
+                    if (runs.size() == 1) {
+                        ReportCsv.jobs(runs.get(0), csv);
+                    } else {
+                        ReportCsv.differences(differences, runs.get(0).zone, csv);
+                    }
+                }
+            }
+        }
+    }
+
+    /** Prints the comparison for a terminal. */
+    public void printComparison(PrintWriter out) {
+        ComparisonTables.headlines(runs).print(out);
+        out.println();
+        ComparisonTables.starts(differences).print(out);
+        out.println();
+        out.println(ComparisonTables.CAVEAT);
+    }
+}

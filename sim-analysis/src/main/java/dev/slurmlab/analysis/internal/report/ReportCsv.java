@@ -1,0 +1,146 @@
+package dev.slurmlab.analysis.internal.report;
+
+import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.Summary;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.inspect.internal.output.Csv;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The tables behind a report, as docs/reports.md lists them. */
+final class ReportCsv {
+    private ReportCsv() {}
+
+    static void groups(List<RunProfile> runs, Csv csv) {
+        csv.row(
+                "run",
+                "by",
+                "name",
+                "started",
+                "never_started",
+                "mean_wait_s",
+                "p50_wait_s",
+                "p90_wait_s",
+                "p95_wait_s",
+                "p99_wait_s",
+                "max_wait_s",
+                "mean_bounded_slowdown",
+                "cpu_seconds");
+        for (RunProfile run : runs) {
+            Summary all = run.summary();
+            group(
+                    run,
+                    "all",
+                    new Summary.Group(
+                            "",
+                            all.started(),
+                            all.neverStarted(),
+                            all.waits(),
+                            all.meanBoundedSlowdown(),
+                            all.utilization().cpuSeconds()),
+                    csv);
+            for (Dimension dimension : Dimension.values()) {
+                all.by(dimension).forEach(group -> group(run, dimension.key(), group, csv));
+            }
+        }
+    }
+
+    static void timeline(List<RunProfile> runs, Csv csv) {
+        List<Timeline.Quantity> quantities = List.of(Timeline.Quantity.values());
+        csv.row(Stream.concat(
+                        Stream.of("run", "time", "seconds"), quantities.stream().map(quantity -> quantity.key))
+                .toList());
+        for (RunProfile run : runs) {
+            Bins bins = run.timeline.bins();
+            List<double[]> columns =
+                    quantities.stream().map(run.timeline::means).toList();
+            for (int bin = 0; bin < bins.count(); bin++) {
+                List<Object> row =
+                        new ArrayList<>(List.of(run.name, time(bins.start(bin), run.zone), bins.length(bin)));
+                for (double[] column : columns) {
+                    row.add(column[bin]);
+                }
+                csv.row(row);
+            }
+        }
+    }
+
+    static void jobs(RunProfile run, Csv csv) {
+        csv.row(
+                "job",
+                "name",
+                "user",
+                "account",
+                "partition",
+                "qos",
+                "state",
+                "submit",
+                "eligible",
+                "start",
+                "end",
+                "wait_s",
+                "cpus",
+                "gpus",
+                "nodes");
+        try (Stream<JobRecord> jobs = run.store.jobs()) {
+            jobs.forEach(job -> csv.row(
+                    job.displayId(),
+                    job.name(),
+                    job.user(),
+                    job.account(),
+                    job.partition(),
+                    job.qos(),
+                    job.state(),
+                    time(job.submit(), run.zone),
+                    time(job.eligible(), run.zone),
+                    time(job.start(), run.zone),
+                    time(job.end(), run.zone),
+                    job.started() ? job.waitSeconds() : "",
+                    job.allocated().get(Tres.CPU),
+                    job.allocated().get(Tres.GPU),
+                    job.nodeList()));
+        }
+    }
+
+    static void differences(List<StartDifferences> all, ZoneId zone, Csv csv) {
+        csv.row("run", "job", "user", "submit", "baseline_start_after_s", "start_after_s", "difference_s");
+        for (StartDifferences starts : all) {
+            for (StartDifferences.Pair pair : starts.pairs) {
+                csv.row(
+                        starts.run.name,
+                        pair.job(),
+                        pair.user(),
+                        time(pair.submit(), zone),
+                        pair.baselineDelay(),
+                        pair.delay(),
+                        pair.difference());
+            }
+        }
+    }
+
+    private static void group(RunProfile run, String by, Summary.Group group, Csv csv) {
+        Summary.Waits waits = group.waits();
+        csv.row(
+                run.name,
+                by,
+                group.name(),
+                group.started(),
+                group.neverStarted(),
+                waits.mean(),
+                waits.p50(),
+                waits.p90(),
+                waits.p95(),
+                waits.p99(),
+                waits.max(),
+                group.meanBoundedSlowdown(),
+                group.cpuSeconds());
+    }
+
+    private static String time(long time, ZoneId zone) {
+        return time == Times.UNKNOWN ? "" : Times.format(time, zone);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.slurmlab.analysis.internal.report;
+
+import com.google.common.primitives.Doubles;
+import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.SummaryJson;
+import dev.slurmlab.inspect.internal.output.Json;
+import java.util.List;
+
+/** A report under the JSON keys that docs/reports.md lists. */
+final class ReportJson {
+    private ReportJson() {}
+
+    static Json run(RunProfile run) {
+        Json json = Json.object().put("name", run.name).put("imported", run.store.isImported());
+        SummaryJson.addTotals(run.summary(), json).put("stranded_gpu_seconds", run.nodes.strandedGpuSeconds());
+        return SummaryJson.addGroups(run.summary(), json)
+                .put("account_shares", shares(run, Dimension.ACCOUNT))
+                .put("user_shares", shares(run, Dimension.USER))
+                .put("backfill", backfill(run.cycles()))
+                .put("timeline", timeline(run.timeline));
+    }
+
+    static Json comparison(List<RunProfile> runs, List<StartDifferences> differences) {
+        return Json.object()
+                .put("runs", runs.stream().map(ReportJson::run).toList())
+                .put(
+                        "start_differences",
+                        differences.stream().map(ReportJson::starts).toList());
+    }
+
+    private static Json starts(StartDifferences starts) {
+        Json json = Json.object()
+                .put("name", starts.run.name)
+                .put("paired", starts.pairs.size())
+                .put("earlier", starts.earlier())
+                .put("same", starts.same())
+                .put("later", starts.later())
+                .put("only_in_baseline", starts.onlyInBaseline)
+                .put("only_in_run", starts.onlyInRun)
+                .put("mean_s", starts.mean());
+        for (int percent : StartDifferences.PERCENTS) {
+            json.put(
+                    percent == 0 ? "min_s" : percent == 100 ? "max_s" : "p" + percent + "_s",
+                    starts.percentile(percent));
+        }
+        return json;
+    }
+
+    private static List<Json> shares(RunProfile run, Dimension dimension) {
+        return run.shares(dimension).stream()
+                .map(row -> Json.object()
+                        .put("name", row.name())
+                        .put("delivered", row.delivered())
+                        .put("entitled", row.entitled()))
+                .toList();
+    }
+
+    private static Json backfill(BackfillCycles cycles) {
+        Json json = Json.object().put("source", cycles.source()).put("cycles", cycles.count());
+        for (BackfillCycles.Measure measure : BackfillCycles.Measure.values()) {
+            json.put("mean_" + measure.key, cycles.mean(measure));
+        }
+        return json;
+    }
+
+    private static Json timeline(Timeline timeline) {
+        Json json = Json.object()
+                .put("start", timeline.bins().span().start())
+                .put("step_s", timeline.bins().width());
+        for (Timeline.Quantity quantity : Timeline.Quantity.values()) {
+            json.put(quantity.key, Doubles.asList(timeline.means(quantity)));
+        }
+        return json;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.slurmlab.analysis.internal.report;
+
+import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.Summary;
+import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.site.Accounts;
+import dev.slurmlab.api.site.Association;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.inspect.internal.run.RunInputs;
+import dev.slurmlab.store.RunStore;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** All that a report shows of one stored run, gathered in one pass over its records. */
+public final class RunProfile {
+    /** More strokes than this neither fit on a screen nor keep a page light. */
+    static final int MOST_JOBS_DRAWN = 5000;
+
+    final String name;
+    final RunStore store;
+    final ZoneId zone;
+    final TimeSpan span;
+    final Optional<Site> site;
+    final Timeline timeline;
+    final NodeUse nodes;
+    /** Evenly picked records, in order of submission. */
+    final List<JobRecord> sample = new ArrayList<>();
+
+    private final Shares shares = new Shares();
+    private final SummaryCollector collector = new SummaryCollector();
+    private final long stride;
+    private final Summary summary;
+    private long records;
+    private long fingerprint;
+    private BackfillCycles cycles = BackfillCycles.absent(
+            "No cycles are shown: the fast path skips them, and the replay that samples them was turned off.");
+
+    /** Reads a run, which must stay open while the profile is used. */
+    public RunProfile(String name, RunStore store, ZoneId zone) {
+        this.name = name;
+        this.store = store;
+        this.zone = zone;
+        span = new TimeSpan(store.began(), Math.max(store.began(), store.ended()));
+        site = RunInputs.storedSite(store);
+        timeline = new Timeline(span);
+        nodes = new NodeUse(span, site.map(known -> known.cluster().nodes()).orElse(List.of()));
+        stride = Math.max(1, (store.jobCount() + MOST_JOBS_DRAWN - 1) / MOST_JOBS_DRAWN);
+        summary = read();
+        sample.sort(Comparator.comparingLong(JobRecord::submit).thenComparingLong(JobRecord::id));
+        if (store.isImported()) {
+            cycles = BackfillCycles.absent("An imported history does not record backfill's cycles.");
+        } else if (RunInputs.wasExhaustive(store)) {
+            cycles = BackfillCycles.stored(store, span);
+        }
+    }
+
+    /** Samples backfill's cycles, unless they are stored or unknowable. This takes about as long as the run did. */
+    public void sampleBackfill(List<Plugin> plugins, Warnings warnings) {
+        if (store.isImported() || RunInputs.wasExhaustive(store)) {
+            return;
+        }
+        try {
+            cycles = BackfillCycles.sampled(RunInputs.load(store, plugins, Warnings.IGNORE), span, fingerprint);
+        } catch (InputException e) {
+            warnings.warn(Location.of(name), "backfill is left out of the page: " + e.problem() + "; " + e.remedy());
+            cycles = BackfillCycles.absent(
+                    "No cycles are shown, because the run cannot be replayed: " + e.problem() + ".");
+        }
+    }
+
+    public Summary summary() {
+        return summary;
+    }
+
+    BackfillCycles cycles() {
+        return cycles;
+    }
+
+    List<Shares.Row> shares(Dimension dimension) {
+        Accounts accounts = site.map(Site::accounts).orElse(Accounts.NONE);
+        boolean given = accounts.associations().stream().anyMatch(Association::isUser);
+        return shares.by(dimension, given || store.isImported() ? accounts : shares.equalShares());
+    }
+
+    private Summary read() {
+        collector.machine(store.total(), zone);
+        try (Stream<JobRecord> jobs = store.jobs()) {
+            jobs.forEach(this::add);
+        }
+        for (RunStore.Rejected job : store.rejections()) {
+            String example = "job " + (job.label() != 0 ? job.label() : job.name()) + " of " + job.user();
+            collector.rejected(job.time(), job.message(), job.detail(), example);
+        }
+        collector.ended(span.end());
+        return collector.summary();
+    }
+
+    private void add(JobRecord job) {
+        collector.recorded(job);
+        timeline.add(job);
+        nodes.add(job);
+        shares.add(job, span.end());
+        fingerprint += BackfillCycles.fingerprint(job);
+        if (records++ % stride == 0 && job.submit() != Times.UNKNOWN) {
+            sample.add(job);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.analysis.internal.report;
+
+import org.jspecify.annotations.NullMarked;
