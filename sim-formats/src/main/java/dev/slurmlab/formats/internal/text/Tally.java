@@ -13,10 +13,12 @@ public final class Tally {
 
     private static final class Count {
         final Location first;
+        final String message;
         long rows;
 
-        Count(Location first) {
+        Count(Location first, String message) {
             this.first = first;
+            this.message = message;
         }
     }
 
@@ -40,8 +42,7 @@ public final class Tally {
 
     /** Counts a row that is read rightly but loses something in the model. */
     public void note(Location where, String message) {
-        boolean room = counts.size() < MOST_KINDS || counts.containsKey(message);
-        counts.computeIfAbsent(room ? message : "further kinds of fault", kind -> new Count(where)).rows++;
+        count(where, message, message);
     }
 
     /** Counts a row that is dropped or guessed at, or refuses it if reading is strict. */
@@ -52,13 +53,30 @@ public final class Tally {
         note(where, cause + "; " + consequence);
     }
 
+    /** Counts a row that is left out for {@code fault}. The warning for each kind quotes its first fault. */
+    public void drop(Location where, String kind, InputException fault) {
+        if (strict) {
+            throw fault.at(where);
+        }
+        count(where, kind, fault.problem() + "; such rows are left out");
+    }
+
     /** Gives one warning for each kind, placed at its first row. */
     public void report() {
-        counts.forEach((message, count) -> warnings.warn(
-                count.first,
-                count.rows == 1
-                        ? message + " (1 row)"
-                        : String.format(Locale.ROOT, "%s (%,d rows, the first here)", message, count.rows)));
+        for (Count count : counts.values()) {
+            String rows =
+                    count.rows == 1 ? "1 row" : String.format(Locale.ROOT, "%,d rows, the first here", count.rows);
+            warnings.warn(count.first, count.message + " (" + rows + ")");
+        }
         counts.clear();
+    }
+
+    private void count(Location where, String kind, String message) {
+        Count count = counts.get(kind);
+        if (count == null) {
+            boolean room = counts.size() < MOST_KINDS;
+            count = counts.computeIfAbsent(room ? kind : "", key -> new Count(where, room ? message : "other faults"));
+        }
+        count.rows++;
     }
 }

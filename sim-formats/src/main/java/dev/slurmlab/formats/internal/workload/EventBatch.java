@@ -33,9 +33,8 @@ final class EventBatch {
         return bytes >= MOST_BYTES;
     }
 
-    /** The events by time; those of one second keep their order. */
-    List<WorkloadEvent> sorted() {
-        events.sort(Comparator.comparingLong(WorkloadEvent::time));
+    List<WorkloadEvent> sorted(Comparator<WorkloadEvent> order) {
+        events.sort(order);
         return events;
     }
 

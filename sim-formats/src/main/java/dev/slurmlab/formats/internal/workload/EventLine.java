@@ -62,8 +62,8 @@ final class EventLine {
 
     private @Nullable WorkloadEvent event(long time, String kind, Iterator<String> words) {
         return switch (kind.toLowerCase(Locale.ROOT)) {
-            case SUBMIT, "sbatch" -> submission(time, words, false);
-            case "srun", "salloc" -> submission(time, words, true);
+            case SUBMIT, "sbatch" -> submission(time, words, false, where);
+            case "srun", "salloc" -> submission(time, words, true, where);
             case "scancel", "cancel_job" -> Scancel.parse(time, words, where, tally);
             case "scontrol" -> Scontrol.parse(time, words, where, tally);
             default ->
@@ -73,7 +73,9 @@ final class EventLine {
         };
     }
 
-    private Submission submission(long time, Iterator<String> words, boolean interactive) {
+    /** Reads the words after the bar. */
+    Submission submission(long time, Iterator<String> words, boolean interactive, Location location) {
+        where = location;
         Behaviour behaviour = new Behaviour();
         List<JobRequest> components = sbatch.read("root", words, interactive, behaviour);
         JobRequest first = components.get(0);

@@ -1,7 +1,9 @@
 package dev.slurmlab.formats.internal.workload;
 
+import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.text.Cursor;
+import java.util.Comparator;
 import java.util.OptionalLong;
 
 /** One pass over a file's events, in the file's order. */
@@ -14,5 +16,16 @@ public interface EventReader extends Cursor<WorkloadEvent> {
     /** Whether times are epoch seconds, so that the earliest is the origin. Asked after the last event. */
     default boolean hasEpochTimes() {
         return false;
+    }
+
+    /** Whether the jobs of one second come by their numbers, rather than in the file's order. */
+    default boolean ordersByLabel() {
+        return false;
+    }
+
+    /** The order in which the events happen. Those that it leaves equal keep the file's. */
+    default Comparator<WorkloadEvent> order() {
+        Comparator<WorkloadEvent> byTime = Comparator.comparingLong(WorkloadEvent::time);
+        return ordersByLabel() ? byTime.thenComparingLong(event -> ((Submission) event).label()) : byTime;
     }
 }

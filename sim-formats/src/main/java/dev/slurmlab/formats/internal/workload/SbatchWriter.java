@@ -5,6 +5,8 @@ import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.JobRequest.Flag;
 import dev.slurmlab.formats.internal.text.ShellWords;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 
 /** Writes a request as the options from which {@link Sbatch} reads it back. Each is preceded by a space. */
@@ -20,6 +22,23 @@ public final class SbatchWriter {
         StringBuilder out = new StringBuilder();
         new SbatchWriter(out).write(request, components);
         return out.toString().strip();
+    }
+
+    /** The long names of the options that the request has. */
+    static List<String> optionsOf(JobRequest request) {
+        List<String> names = new ArrayList<>(request.has(Flag.INTERACTIVE) ? List.of("srun or salloc") : List.of());
+        Iterator<String> words = ShellWords.split(format(request, List.of()), 0).iterator();
+        while (words.hasNext()) {
+            String word = words.next();
+            if (word.startsWith("--")) {
+                names.add(word.split("=", 2)[0]);
+            } else {
+                names.add(
+                        "--" + OptionIndex.SBATCH.byLetter(word.charAt(1), word).name());
+                words.next();
+            }
+        }
+        return names;
     }
 
     /** Leaves it to the caller to say whether the first component is interactive. */

@@ -9,6 +9,7 @@ import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.text.TextFile;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;
@@ -31,15 +32,20 @@ public final class ScannedWorkload implements Workload {
     private final Supplier<Stream<WorkloadEvent>> source;
     private long submissions;
     private long earliest = Long.MAX_VALUE;
-    private long latest;
+
     private boolean sorted = true;
 
     private ScannedWorkload(TextFile file, Tally tally, Function<Tally, EventReader> opener) {
         this.opener = opener;
         EventBatch batch = new EventBatch();
+        Comparator<WorkloadEvent> order;
         try (EventReader reader = opener.apply(tally)) {
+            order = reader.order();
+            WorkloadEvent previous = null;
             for (WorkloadEvent event = reader.next(); event != null; event = reader.next()) {
                 learn(event);
+                sorted &= previous == null || order.compare(previous, event) <= 0;
+                previous = event;
                 if (!batch.isFull()) {
                     batch.add(event);
                 }
@@ -53,7 +59,7 @@ public final class ScannedWorkload implements Workload {
             throw new InputException(
                     file.location(), "the workload has no jobs", "check that it is the file you meant");
         }
-        source = batch.isFull() ? fromDisk(file.name()) : batch.sorted()::stream;
+        source = batch.isFull() ? fromDisk(file.name()) : batch.sorted(order)::stream;
     }
 
     /** Makes the first pass. {@code opener} begins a pass that counts its doubts in the given tally. */
@@ -94,8 +100,7 @@ public final class ScannedWorkload implements Workload {
     }
 
     private void learn(WorkloadEvent event) {
-        sorted &= event.time() >= latest;
-        latest = Math.max(latest, event.time());
+
         earliest = Math.min(earliest, event.time());
         if (event instanceof Submission job) {
             submissions++;

@@ -30,29 +30,32 @@ final class SortedRuns {
 
     private final String source;
     private final List<Path> runs;
+    private final Comparator<WorkloadEvent> order;
 
-    private SortedRuns(String source, List<Path> runs) {
+    private SortedRuns(String source, List<Path> runs, Comparator<WorkloadEvent> order) {
+        this.order = order;
         this.source = source;
         this.runs = runs;
     }
 
     /** Reads all of {@code events}, whose locations lie in the file named {@code source}. */
-    static SortedRuns of(String source, Cursor<WorkloadEvent> events) {
+    static SortedRuns of(String source, EventReader events) {
+        Comparator<WorkloadEvent> order = events.order();
         try {
             List<Path> runs = new ArrayList<>();
             EventBatch batch = new EventBatch();
             for (WorkloadEvent event = events.next(); event != null; event = events.next()) {
                 batch.add(event);
                 if (batch.isFull()) {
-                    runs.add(spill(batch.sorted().iterator()));
+                    runs.add(spill(batch.sorted(order).iterator()));
                     batch = new EventBatch();
                 }
             }
-            runs.add(spill(batch.sorted().iterator()));
+            runs.add(spill(batch.sorted(order).iterator()));
             while (runs.size() > MOST_OPEN) {
-                runs = fewer(source, runs);
+                runs = fewer(source, runs, order);
             }
-            return new SortedRuns(source, runs);
+            return new SortedRuns(source, runs, order);
         } catch (IOException e) {
             throw new InputException(
                     Location.of(source),
@@ -65,10 +68,11 @@ final class SortedRuns {
         return new Merge().stream();
     }
 
-    private static List<Path> fewer(String source, List<Path> runs) throws IOException {
+    private static List<Path> fewer(String source, List<Path> runs, Comparator<WorkloadEvent> order)
+            throws IOException {
         List<Path> merged = new ArrayList<>();
         for (List<Path> group : com.google.common.collect.Lists.partition(runs, MOST_OPEN)) {
-            try (Stream<WorkloadEvent> events = new SortedRuns(source, group).events()) {
+            try (Stream<WorkloadEvent> events = new SortedRuns(source, group, order).events()) {
                 merged.add(spill(events.iterator()));
             }
             for (Path run : group) {
@@ -100,8 +104,8 @@ final class SortedRuns {
     private final class Merge implements Cursor<WorkloadEvent> {
         private final List<Lines> open = new ArrayList<>();
         private final EventLine parser = new EventLine(Tally.silent());
-        private final PriorityQueue<Head> heads = new PriorityQueue<>(
-                Comparator.comparingLong((Head head) -> head.event().time()).thenComparingInt(Head::run));
+        private final PriorityQueue<Head> heads =
+                new PriorityQueue<>(Comparator.comparing(Head::event, order).thenComparingInt(Head::run));
 
         Merge() {
             for (Path run : runs) {

@@ -93,6 +93,11 @@ final class SwfReader implements EventReader {
     }
 
     @Override
+    public boolean ordersByLabel() {
+        return true;
+    }
+
+    @Override
     public void close() {
         lines.close();
     }

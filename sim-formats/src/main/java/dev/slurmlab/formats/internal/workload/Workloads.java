@@ -2,7 +2,11 @@ package dev.slurmlab.formats.internal.workload;
 
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.internal.history.Histories;
+import dev.slurmlab.formats.internal.text.DayOrder;
+import dev.slurmlab.formats.internal.text.Header;
 import dev.slurmlab.formats.internal.text.Lines;
+import dev.slurmlab.formats.internal.text.Moments;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.text.TextFile;
@@ -11,7 +15,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
@@ -20,7 +23,10 @@ import java.util.stream.Stream;
 
 /** Reads a workload in any known form, recognised by its content, and writes the forms that can be written. */
 public final class Workloads {
-    private static final Pattern SWF_RECORD = Pattern.compile("\\s*(?:-?[\\d.]{1,20}(?:\\s+|\\s*[;,]\\s*)){5}-?\\d");
+    private static final int TOP_LINES = 3;
+    private static final Pattern EVENT = Pattern.compile("\\s*+-(?:dt|e)\\s");
+    private static final Pattern SWF_RECORD =
+            Pattern.compile("\\s*+(?:-?[\\d.]{1,20}(?:\\s*+[;,]\\s*+|\\s++)){5}-?\\d");
 
     private Workloads() {}
 
@@ -30,17 +36,33 @@ public final class Workloads {
     }
 
     public static Workload read(TextFile file, ReadOptions options) {
-        String first = firstRecord(file);
-        if (SWF_RECORD.matcher(first).lookingAt()) {
-            return ScannedWorkload.scan(file, options, tally -> new SwfReader(file, tally));
+        if (TraceReader.recognises(file)) {
+            return ScannedWorkload.scan(file, options, tally -> new TraceReader(file));
         }
-        return ScannedWorkload.scan(file, options, tally -> new EventsReader(file, tally));
+        if (!Histories.isJson(file)) {
+            if (anyAtTop(file, EVENT)) {
+                return ScannedWorkload.scan(file, options, tally -> new EventsReader(file, tally));
+            }
+            if (options.fields().isEmpty() && isSwf(file)) {
+                return ScannedWorkload.scan(file, options, tally -> new SwfReader(file, tally));
+            }
+            Optional<Header> plain = Header.find(file, CsvColumns::isKnown).filter(header -> isPlain(file, header));
+            if (plain.isPresent()) {
+                return readCsv(file, plain.get(), options);
+            }
+        }
+        return Histories.find(file, options)
+                .orElseThrow(() -> Histories.unrecognised(file, "events, SWF, CSV, a sacct export or a jobcomp log"))
+                .workload();
     }
 
     /** The header of the file, if it is a log in the Standard Workload Format. */
     public static Optional<SwfHeader> swfHeader(Path path) {
-        TextFile file = TextFile.of(path);
-        return SWF_RECORD.matcher(firstRecord(file)).lookingAt() ? Optional.of(SwfHeader.read(file)) : Optional.empty();
+        return swfHeader(TextFile.of(path));
+    }
+
+    static Optional<SwfHeader> swfHeader(TextFile file) {
+        return !Histories.isJson(file) && isSwf(file) ? Optional.of(SwfHeader.read(file)) : Optional.empty();
     }
 
     /** Writes all that a workload holds but the places its events came from. Flushes {@code out}. */
@@ -81,9 +103,39 @@ public final class Workloads {
         };
     }
 
-    private static String firstRecord(TextFile file) {
+    private static Workload readCsv(TextFile file, Header header, ReadOptions options) {
+        DayOrder order = new DayOrder(file);
+        return ScannedWorkload.scan(
+                file, options, tally -> new CsvReader(file, header, new Moments(options.zone(), order, tally), tally));
+    }
+
+    /** Whether a table is ours or the UB simulator's rather than an export, with which it may share names. */
+    private static boolean isPlain(TextFile file, Header header) {
+        return Histories.header(file)
+                .map(export -> header.known() > export.known()
+                        || (header.known() == export.known()
+                                && header.names().stream()
+                                        .anyMatch(
+                                                name -> CsvColumns.meaning(name).equals(CsvColumns.RUNTIME))))
+                .orElse(3 * header.known() >= header.names().size());
+    }
+
+    private static boolean isSwf(TextFile file) {
+        return anyAtTop(file, SWF_RECORD)
+                && Header.find(file, CsvColumns::isKnown).isEmpty()
+                && Histories.header(file).isEmpty();
+    }
+
+    /** Looks at a few lines, so that a title or a mistake in the first does not hide the form. */
+    private static boolean anyAtTop(TextFile file, Pattern beginning) {
         try (Lines lines = file.open()) {
-            return Objects.requireNonNullElse(lines.nextRecord("#;"), "");
+            for (int seen = 0; seen < TOP_LINES; seen++) {
+                String line = lines.nextRecord("#;");
+                if (line == null || beginning.matcher(line).lookingAt()) {
+                    return line != null;
+                }
+            }
+            return false;
         }
     }
 }

@@ -1,0 +1,100 @@
+package dev.slurmlab.formats.internal.history;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.formats.internal.text.Moments;
+import dev.slurmlab.formats.internal.text.Numbers;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The spellings of durations, counts and memory in an export. */
+final class Amounts {
+    /** Old releases print a per-CPU amount with this bit set, and call it per node. */
+    private static final long PER_CPU_BIT = 1L << 31;
+
+    /** What the accounting database holds for a limit that is unset; one more is unlimited. */
+    private static final long NO_VALUE = 0xFFFFFFFEL;
+
+    private static final Pattern DAYS = Pattern.compile("(\\d{1,7}) days?,?(?: (.+))?");
+
+    /** ReqMem, whose unit is {@code c} per CPU, {@code n} per node, or a space for the whole job. */
+    record Memory(long megabytes, char unit) {}
+
+    private Amounts() {}
+
+    /** Reads {@code [D-]HH:MM:SS} or {@code MM:SS} as seconds. A bare number counts in {@code unit} seconds. */
+    static long seconds(String text, long unit) {
+        int end = text.length();
+        if (end == 8 && text.charAt(2) == ':' && text.charAt(5) == ':') {
+            long hours = Numbers.digits(text, 0, 2);
+            long minutes = Numbers.digits(text, 3, 5);
+            long seconds = Numbers.digits(text, 6, 8);
+            if ((hours | minutes | seconds) >= 0) {
+                return hours * 3600 + minutes * 60 + seconds;
+            }
+        }
+        if (Numbers.isDecimal(text)) {
+            return Math.round((double) unit * Numbers.decimal("the duration", text, 0, Numbers.MOST_SECONDS / unit));
+        }
+        Matcher days = DAYS.matcher(text);
+        if (days.matches()) {
+            return Durations.parse(days.group(1) + "-" + (days.group(2) == null ? "0" : days.group(2)));
+        }
+        return Durations.parse(text.indexOf('.') > 0 ? text.substring(0, text.indexOf('.')) : text);
+    }
+
+    /** Reads a time limit as seconds, or 0 if it is not the job's own. */
+    static long limit(String text, long unit) {
+        String lower = text.toLowerCase(Locale.ROOT);
+        if (Moments.isUnset(text) || lower.startsWith("partition") || lower.equals("invalid")) {
+            return 0;
+        }
+        long number = Numbers.digits(text);
+        return number == NO_VALUE ? 0 : number == NO_VALUE + 1 ? Durations.UNLIMITED : seconds(text, unit);
+    }
+
+    /** Reads a count, which sacct may have written as {@code 1.50K}; 0 if it is unset. */
+    static long count(String text) {
+        long plain = Numbers.digits(text);
+        if (plain >= 0 || Moments.isUnset(text)) {
+            return Math.max(0, plain);
+        }
+        int dash = text.indexOf('-');
+        return Math.max(0, Tres.parseCount(dash > 0 ? text.substring(0, dash) : text));
+    }
+
+    static Memory memory(String text) {
+        if (Moments.isUnset(text) || text.endsWith("?")) {
+            return new Memory(0, ' ');
+        }
+        char last = text.charAt(text.length() - 1);
+        boolean suffixed = last == 'c' || last == 'n';
+        long megabytes = Math.max(0, Tres.parseMegabytes(suffixed ? text.substring(0, text.length() - 1) : text));
+        if (suffixed && megabytes >= PER_CPU_BIT) {
+            return new Memory(megabytes % PER_CPU_BIT, 'c');
+        }
+        return new Memory(megabytes, suffixed ? last : ' ');
+    }
+
+    /** Reads a TRES list, in which the database's own dumps number the four built-in kinds. */
+    static Tres tres(String text) {
+        if (Moments.isUnset(text)) {
+            return Tres.NONE;
+        }
+        if (text.chars().filter(next -> next == ',').count() > 1000) {
+            throw new InputException("the list is past the limit of 1,000 TRES", "check the columns");
+        }
+        Tres parsed = Tres.parse(text);
+        List<String> numbered = List.of("", Tres.CPU, Tres.MEM, "energy", Tres.NODE, Tres.BILLING);
+        for (int id = 1; id < numbered.size(); id++) {
+            if (parsed.has(Integer.toString(id))) {
+                parsed = parsed.with(numbered.get(id), parsed.get(Integer.toString(id)))
+                        .with(Integer.toString(id), -1);
+            }
+        }
+        return Tres.NONE.merge(parsed);
+    }
+}

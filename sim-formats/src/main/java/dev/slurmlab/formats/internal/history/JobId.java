@@ -1,0 +1,37 @@
+package dev.slurmlab.formats.internal.history;
+
+import dev.slurmlab.formats.internal.text.Numbers;
+
+/**
+ * The parts of an id such as {@code 12}, {@code 12_3}, {@code 12_[4-9%2]} or {@code 12+1}.
+ *
+ * @param number the leading number, or -1 if the text is no id
+ * @param task the array index, or -1
+ * @param tasks the indices of an array's unstarted tasks, or empty
+ * @param component the place in a heterogeneous job, or -1
+ */
+record JobId(long number, long task, String tasks, long component) {
+    private static final JobId NONE = new JobId(-1, -1, "", -1);
+
+    static boolean isStep(String text) {
+        int dot = text.indexOf('.');
+        return dot > 0 && Character.isDigit(text.charAt(0)) && !text.startsWith("...", dot);
+    }
+
+    static JobId parse(String text) {
+        int mark = Math.max(text.indexOf('_'), 0);
+        mark = mark > 0 ? mark : text.indexOf('+');
+        long number = Numbers.digits(text, 0, mark < 0 ? text.length() : mark);
+        if (mark < 0) {
+            return new JobId(number, -1, "", -1);
+        }
+        if (text.startsWith("_[", mark)) {
+            return new JobId(number, -1, text.substring(mark + 2, text.length() - (text.endsWith("]") ? 1 : 0)), -1);
+        }
+        long after = Numbers.digits(text, mark + 1, text.length());
+        if (after < 0) {
+            return NONE;
+        }
+        return text.charAt(mark) == '_' ? new JobId(number, after, "", -1) : new JobId(number, -1, "", after);
+    }
+}

@@ -1,0 +1,189 @@
+package dev.slurmlab.formats.internal.history;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.formats.internal.text.Numbers;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One job of {@code sacct --json}, of any release from 21.08 on, as the cells that sacct would print. */
+final class JsonJob {
+    // These are copied as they are; the others follow.
+    private static final List<String> PLAIN = List.of(
+            "JobIDRaw=job_id",
+            "JobName=name",
+            "User=user",
+            "Group=group",
+            "Account=account",
+            "Cluster=cluster",
+            "Partition=partition",
+            "QOS=qos",
+            "Submit=time.submission",
+            "Eligible=time.eligible",
+            "Start=time.start",
+            "End=time.end",
+            "ElapsedRaw=time.elapsed",
+            "TimelimitRaw=time.limit",
+            "Reason=state.reason",
+            "Priority=priority",
+            "ReqCPUS=required.CPUs",
+            "NodeList=nodes",
+            "Constraints=constraints",
+            "Licenses=licenses",
+            "Restarts=restart_cnt",
+            "Comment=comment.job",
+            "WCKey=wckey.wckey",
+            "WorkDir=working_directory",
+            "SubmitLine=submit_line");
+    private static final List<String> PATHS =
+            PLAIN.stream().map(item -> item.substring(item.indexOf('=') + 1)).toList();
+
+    static final List<String> COLUMNS = Stream.concat(
+                    PLAIN.stream().map(item -> item.substring(0, item.indexOf('='))),
+                    Stream.of(
+                            "JobID",
+                            "State",
+                            "ExitCode",
+                            "Suspended",
+                            "Reservation",
+                            "Flags",
+                            "ReqMem",
+                            "ReqTRES",
+                            "AllocTRES"))
+            .toList();
+
+    /** The members of a job that are read. */
+    static final Set<String> MEMBERS = Stream.concat(
+                    PATHS.stream().map(path -> path.split("\\.", 2)[0]),
+                    Stream.of("array", "het", "exit_code", "reservation", "flags", "tres"))
+            .collect(Collectors.toUnmodifiableSet());
+
+    private static final Map<String, String> FLAGS = Map.of(
+            "STARTED_ON_SUBMIT", "SchedSubmit",
+            "STARTED_ON_SCHEDULE", "SchedMain",
+            "STARTED_ON_BACKFILL", "SchedBackfill",
+            "START_RECEIVED", "StartReceived");
+
+    private final JsonObject job;
+
+    JsonJob(JsonObject job) {
+        this.job = job;
+    }
+
+    List<String> cells() {
+        List<String> cells = new ArrayList<>(COLUMNS.size());
+        PATHS.forEach(path -> cells.add(text(path)));
+        cells.add(displayId());
+        cells.add(text("state.current"));
+        cells.add(Math.max(0, number("exit_code.return_code")) + ":" + signal());
+        cells.add(Durations.format(Math.max(0, number("time.suspended"))));
+        cells.add(number("reservation.id") > 0 ? text("reservation.name") : "");
+        cells.add(items(find(job, "flags"))
+                .map(flag -> FLAGS.getOrDefault(text(flag), ""))
+                .filter(flag -> !flag.isEmpty())
+                .collect(Collectors.joining(",")));
+        cells.add(memory());
+        cells.add(tres("tres.requested"));
+        cells.add(tres("tres.allocated"));
+        return cells;
+    }
+
+    private String displayId() {
+        if (number("array.job_id") > 0 && number("array.task_id") >= 0) {
+            return text("array.job_id") + "_" + text("array.task_id");
+        } else if (number("array.job_id") > 0 && !text("array.task").isEmpty()) {
+            return text("array.job_id") + "_[" + indices(text("array.task")) + "]";
+        }
+        return number("het.job_id") > 0
+                ? text("het.job_id") + "+" + Math.max(0, number("het.job_offset"))
+                : text("job_id");
+    }
+
+    /** The accounting database keeps unstarted tasks as a hexadecimal mask. */
+    private static String indices(String tasks) {
+        if (!tasks.startsWith("0x")) {
+            return tasks;
+        }
+        BitSet bits = new BitSet();
+        for (int bit = 0; bit < 4 * (tasks.length() - 2); bit++) {
+            int digit = Math.max(0, Character.digit(tasks.charAt(tasks.length() - 1 - bit / 4), 16));
+            bits.set(bit, (digit >> (bit % 4) & 1) == 1);
+        }
+        StringJoiner ranges = new StringJoiner(",");
+        for (int first = bits.nextSetBit(0); first >= 0; first = bits.nextSetBit(bits.nextClearBit(first))) {
+            int last = bits.nextClearBit(first) - 1;
+            ranges.add(first == last ? Integer.toString(first) : first + "-" + last);
+        }
+        return ranges.toString();
+    }
+
+    private long signal() {
+        return Math.max(0, Math.max(number("exit_code.signal.id"), number("exit_code.signal.signal_id")));
+    }
+
+    private String memory() {
+        if (number("required.memory_per_cpu") > 0) {
+            return text("required.memory_per_cpu") + "Mc";
+        }
+        return number("required.memory_per_node") > 0 ? text("required.memory_per_node") + "Mn" : "";
+    }
+
+    private String tres(String path) {
+        return items(find(job, path))
+                .filter(item -> Numbers.digits(text(find(item, "count"))) >= 0)
+                .map(JsonJob::tresItem)
+                .sorted()
+                .collect(Collectors.joining(","));
+    }
+
+    private static String tresItem(JsonElement item) {
+        String type = text(find(item, "type"));
+        String name = text(find(item, "name"));
+        long count = Numbers.digits(text(find(item, "count")));
+        return type + (name.isEmpty() ? "" : "/" + name) + "="
+                + (type.equals(Tres.MEM) ? Tres.formatMegabytes(count) : Long.toString(count));
+    }
+
+    private long number(String path) {
+        return Numbers.digits(text(path));
+    }
+
+    private String text(String path) {
+        return text(find(job, path));
+    }
+
+    /** From 23.02 a number is {set, infinite, number}, and from 23.11 a state is a list. */
+    private static String text(JsonElement value) {
+        if (value.isJsonArray()) {
+            return items(value).findFirst().map(JsonJob::text).orElse("");
+        } else if (!value.isJsonObject()) {
+            return value.isJsonNull() ? "" : value.getAsString();
+        } else if (text(find(value, "infinite")).equals("true")) {
+            return "UNLIMITED";
+        }
+        return text(find(value, "set")).equals("true") ? text(find(value, "number")) : "";
+    }
+
+    private static Stream<JsonElement> items(JsonElement list) {
+        return list.isJsonArray() ? list.getAsJsonArray().asList().stream() : Stream.empty();
+    }
+
+    private static JsonElement find(JsonElement root, String path) {
+        int dot = path.indexOf('.');
+        JsonElement member =
+                root.isJsonObject() ? root.getAsJsonObject().get(dot < 0 ? path : path.substring(0, dot)) : null;
+        if (member == null) {
+            return JsonNull.INSTANCE;
+        }
+        return dot < 0 ? member : find(member, path.substring(dot + 1));
+    }
+}

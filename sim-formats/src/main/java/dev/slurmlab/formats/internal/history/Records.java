@@ -1,0 +1,84 @@
+package dev.slurmlab.formats.internal.history;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.formats.internal.text.Cursor;
+import dev.slurmlab.formats.internal.text.Tally;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over the job rows of a history. */
+final class Records implements Cursor<JobRecord> {
+    private final Cursor<Row> rows;
+    private final Layout layout;
+    private final Repeats repeats;
+    private final RecordParser parser;
+    private final Tally tally;
+    private final boolean hasIds;
+    private long number;
+    private boolean anyRead;
+    private @Nullable InputException firstFault;
+    private Location location = Location.NONE;
+
+    Records(Cursor<Row> rows, Layout layout, Repeats repeats, RecordParser parser, Tally tally) {
+        this.rows = rows;
+        this.layout = layout;
+        this.repeats = repeats;
+        this.parser = parser;
+        this.tally = tally;
+        this.hasIds = layout.hasAny(Column.JOB_ID, Column.JOB_ID_RAW);
+    }
+
+    @Override
+    public @Nullable JobRecord next() {
+        for (Row row = rows.next(); row != null; row = rows.next()) {
+            location = row.location();
+            Repeats.Verdict verdict = repeats.of(number++);
+            String id = hasIds ? layout.displayId(row) : Long.toString(number);
+            if (verdict.superseded()) {
+                tally.note(
+                        location, "the same run of the job stands twice, as when exports overlap; the later is kept");
+            } else if (!JobId.isStep(id)) {
+                JobRecord job = read(row, id, verdict);
+                if (job != null) {
+                    anyRead = true;
+                    return job;
+                }
+            }
+        }
+        if (!anyRead && firstFault != null) {
+            throw firstFault;
+        }
+        return null;
+    }
+
+    /** The place of the record last returned. */
+    Location location() {
+        return location;
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+    }
+
+    private @Nullable JobRecord read(Row row, String id, Repeats.Verdict verdict) {
+        if (!hasIds) {
+            tally.guess(location, "the export has no JobID", "rows are numbered, and steps count as jobs");
+        }
+        if (layout.isFixedWidth() && row.cells().stream().anyMatch(cell -> cell.endsWith("+"))) {
+            tally.guess(location, "sacct cut a value short with '+' (sacct -P avoids this)", "what is left is used");
+        }
+        try {
+            return parser.parse(row, id, verdict);
+        } catch (InputException e) {
+            if (!e.location().equals(Location.NONE)) {
+                throw e;
+            }
+            InputException fault = new InputException(location, parser.failedColumn() + ": " + e.problem(), e.remedy());
+            firstFault = firstFault == null ? fault : firstFault;
+            tally.drop(location, parser.failedColumn(), fault);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,222 @@
+package dev.slurmlab.formats.internal.workload;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.internal.text.Cells;
+import dev.slurmlab.formats.internal.text.Header;
+import dev.slurmlab.formats.internal.text.Lines;
+import dev.slurmlab.formats.internal.text.Moments;
+import dev.slurmlab.formats.internal.text.Numbers;
+import dev.slurmlab.formats.internal.text.ShellWords;
+import dev.slurmlab.formats.internal.text.Tally;
+import dev.slurmlab.formats.internal.text.TextFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads our plain CSV and the UB simulator's, by turning each row into the words of an event. */
+final class CsvReader implements EventReader {
+    private static final Set<String> YES = Set.of("yes", "y", "true", "1", "x");
+    private static final Set<String> NO = Set.of("no", "n", "false", "0");
+
+    private final Header header;
+    private final List<String> meanings;
+    private final String submitColumn;
+    private final Lines lines;
+    private final Tally tally;
+    private final Moments moments;
+    private final EventLine parser;
+    private List<String> cells = List.of();
+    private Location where = Location.NONE;
+    private @Nullable Boolean dated;
+
+    CsvReader(TextFile file, Header header, Moments moments, Tally tally) {
+        this.header = header;
+        this.meanings = header.names().stream().map(CsvColumns::meaning).toList();
+        Location top = new Location(file.name(), header.line());
+        this.submitColumn = Stream.of(CsvColumns.UB_EPOCH, CsvColumns.SUBMIT, CsvColumns.UB_DATE)
+                .filter(meanings::contains)
+                .findFirst()
+                .orElseThrow(() -> missing(top, CsvColumns.SUBMIT));
+        checkColumns(top, tally);
+        this.lines = file.open();
+        this.tally = tally;
+        this.moments = moments;
+        this.parser = new EventLine(tally);
+    }
+
+    @Override
+    public @Nullable WorkloadEvent next() {
+        long filler = 0;
+        for (String line = lines.nextRecord(""); line != null; line = lines.nextRecord("")) {
+            where = lines.location();
+            if (where.line() < header.line()) {
+                tally.note(where, "what stands above the header is taken as a title");
+            } else if (!line.equals(header.text()) && !Cells.isEmptyRow(line, header.delimiter()) && !isComment(line)) {
+                try {
+                    return job(line);
+                } catch (InputException e) {
+                    throw e.at(where);
+                }
+            }
+            filler += line.length() + 1;
+            lines.checkFiller(filler);
+        }
+        return null;
+    }
+
+    @Override
+    public boolean hasEpochTimes() {
+        return Boolean.TRUE.equals(dated);
+    }
+
+    @Override
+    public boolean ordersByLabel() {
+        return true;
+    }
+
+    @Override
+    public void close() {
+        lines.close();
+    }
+
+    private boolean isComment(String line) {
+        return line.equals(header.ruler()) || (line.startsWith("#") && !line.contains(header.delimiter()));
+    }
+
+    private void checkColumns(Location top, Tally doubts) {
+        if (!meanings.contains(CsvColumns.RUNTIME)) {
+            throw missing(top, CsvColumns.RUNTIME);
+        }
+        for (int column = 0; column < meanings.size(); column++) {
+            String name = header.names().get(column);
+            if (meanings.get(column).isEmpty() && !name.isEmpty()) {
+                doubts.guess(top, "unknown column " + Numbers.quote(name), "it is not used");
+            } else if (!name.isEmpty() && meanings.indexOf(meanings.get(column)) < column) {
+                throw new InputException(top, "the column " + Numbers.quote(name) + " repeats another", "keep one");
+            }
+        }
+    }
+
+    private static InputException missing(Location top, String column) {
+        return new InputException(
+                top, "the table lacks the column '" + column + "'", "begin with: submit,runtime,user,time_limit,cpus");
+    }
+
+    private Submission job(String line) {
+        cells = split(line);
+        if (cells.stream().skip(meanings.size()).anyMatch(cell -> !cell.isBlank())) {
+            throw new InputException(
+                    "the row has " + cells.size() + " cells for " + meanings.size() + " columns",
+                    "put a cell that holds the delimiter in quotation marks");
+        }
+        if (cell(CsvColumns.RUNTIME).isEmpty()) {
+            throw new InputException(
+                    "the row has no runtime", "write seconds, H:MM:SS, or -1 to run to the time limit");
+        }
+        long submit = time(submitColumn, 0);
+        List<String> words = new ArrayList<>(List.of("--uid=user"));
+        for (int column = 0; column < meanings.size(); column++) {
+            if (!cell(column).isEmpty()) {
+                addWords(meanings.get(column), cell(column), submit, words);
+            }
+        }
+        words.addAll(ShellWords.split(cell(CsvColumns.OPTIONS), 0));
+        return parser.submission(submit, words.iterator(), false, where);
+    }
+
+    private List<String> split(String line) {
+        if (header.delimiter().isEmpty()) {
+            return Cells.atWidths(line, header.starts());
+        }
+        return header.delimiter().length() == 1 && line.indexOf('"') >= 0
+                ? Cells.splitQuoted(line, header.delimiter().charAt(0), lines)
+                : Cells.split(line, header.delimiter());
+    }
+
+    private void addWords(String meaning, String cell, long submit, List<String> words) {
+        switch (meaning) {
+            case CsvColumns.RUNTIME -> words.addAll(List.of("-sim-walltime", seconds(cell)));
+            case "-cancel-in" -> words.addAll(List.of(meaning, seconds(cell)));
+            case "-jid", "-sim-state", "-sim-exit", "-sim-nodes" -> words.addAll(List.of(meaning, cell));
+            case CsvColumns.START -> {
+                long start = time(meaning, submit);
+                words.addAll(List.of("-sim-ran", Long.toString(start), Long.toString(time(CsvColumns.END, start))));
+            }
+            case CsvColumns.UB_MEMORY -> {
+                long megabytes = Numbers.whole(meaning, cell, 0, Integer.MAX_VALUE);
+                boolean perCpu = YES.contains(cell(CsvColumns.UB_PER_CPU).toLowerCase(Locale.ROOT));
+                words.addAll(megabytes == 0 ? List.of() : List.of((perCpu ? "--mem-per-cpu=" : "--mem=") + megabytes));
+            }
+            case CsvColumns.UB_SHARED ->
+                words.addAll(
+                        cell.equals("0")
+                                ? List.of("--exclusive")
+                                : cell.equals("2") ? List.of("--exclusive=user") : List.of());
+            case CsvColumns.UB_CANCELLED -> {
+                long cancelled = moments.parse(cell, submit, where);
+                words.addAll(
+                        cancelled < 0
+                                ? List.of()
+                                : List.of("-cancel-in", Long.toString(Math.max(0, cancelled - submit))));
+            }
+            default -> addOption(meaning, cell, words);
+        }
+    }
+
+    private static void addOption(String meaning, String cell, List<String> words) {
+        String lower = cell.toLowerCase(Locale.ROOT);
+        boolean isSwitch = CsvColumns.isSwitch(meaning);
+        boolean none = (isSwitch && NO.contains(lower)) || (cell.equals("0") && meaning.startsWith("--gpus"));
+        if (meaning.startsWith("--") && !none) {
+            words.add(isSwitch && YES.contains(lower) ? meaning : meaning + "=" + cell);
+        }
+    }
+
+    private static String seconds(String cell) {
+        return Numbers.isDecimal(cell) ? cell : Long.toString(Durations.parse(cell));
+    }
+
+    /** Reads seconds from the beginning, perhaps as {@code [D-]H:MM:SS}, or a date. */
+    private long time(String column, long expected) {
+        String cell = cell(column);
+        if (cell.isEmpty()) {
+            throw new InputException(
+                    "the row has no " + column + " time", "write seconds from the beginning, or a date");
+        }
+        boolean number = Numbers.isDecimal(cell);
+        boolean offset = number ? !column.equals(CsvColumns.UB_EPOCH) : cell.matches("(?:\\d+-)?\\d+:[\\d:]+");
+        if (dated != null && dated == offset) {
+            throw new InputException(
+                    Numbers.quote(cell) + " is not written like the times before it",
+                    "use dates throughout, or seconds");
+        }
+        dated = !offset;
+        if (offset) {
+            long least = column.equals(submitColumn) ? 0 : -Numbers.MOST_SECONDS;
+            return (long) Numbers.decimal(column, seconds(cell), least, Numbers.MOST_SECONDS);
+        }
+        long moment = moments.parse(cell, expected, where);
+        if (moment == Times.UNKNOWN) {
+            throw new InputException(Numbers.quote(cell) + " is not a time", "write seconds or a date");
+        }
+        return moment;
+    }
+
+    private String cell(String meaning) {
+        return cell(meanings.indexOf(meaning));
+    }
+
+    private String cell(int column) {
+        String cell =
+                column < 0 || column >= cells.size() ? "" : cells.get(column).strip();
+        return cell.equals("NA") ? "" : CsvWriter.unguarded(cell);
+    }
+}

@@ -1,0 +1,133 @@
+package dev.slurmlab.formats.internal.workload;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.internal.text.Tally;
+import java.io.IOException;
+import java.io.Writer;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Writes our plain CSV, which holds every job in full but no other event. */
+final class CsvWriter {
+    private static final List<String> COLUMNS = List.of(
+            "id",
+            "submit",
+            "runtime",
+            "user",
+            "name",
+            "account",
+            "partition",
+            "qos",
+            "time_limit",
+            "nodes",
+            "tasks",
+            "state",
+            "exit_code",
+            "cancel_after",
+            "start",
+            "end",
+            "ran_on",
+            "options");
+    private static final String FORMULA_MARKS = "=+-@'\t\r\n ";
+
+    private final OptionalLong origin;
+
+    private CsvWriter(OptionalLong origin) {
+        this.origin = origin;
+    }
+
+    static void write(Workload workload, Writer out, Tally losses) throws IOException {
+        CsvWriter rows = new CsvWriter(workload.origin());
+        de.siegmar.fastcsv.writer.CsvWriter csv = de.siegmar.fastcsv.writer.CsvWriter.builder()
+                .lineDelimiter(de.siegmar.fastcsv.writer.LineDelimiter.LF)
+                .build(out);
+        csv.writeRecord(COLUMNS);
+        try (Stream<WorkloadEvent> events = workload.events()) {
+            events.forEachOrdered(event -> {
+                if (event instanceof Submission job) {
+                    csv.writeRecord(rows.cells(job));
+                } else {
+                    losses.guess(event.location(), "CSV cannot hold scontrol and scancel lines", "they are left out");
+                }
+            });
+        }
+        csv.flush();
+    }
+
+    /** Takes off the apostrophe that keeps a spreadsheet from running a cell as a formula. */
+    static String unguarded(String cell) {
+        return cell.startsWith("'") && needsGuard(cell.substring(1)) ? cell.substring(1) : cell;
+    }
+
+    private static boolean needsGuard(String text) {
+        return !text.isEmpty() && (FORMULA_MARKS.indexOf(text.charAt(0)) >= 0 || text.equals("NA"));
+    }
+
+    private static String guarded(String text) {
+        return needsGuard(text) ? "'" + text : text;
+    }
+
+    private List<String> cells(Submission job) {
+        JobRequest request = job.request();
+        Optional<Submission.Recorded> ran = job.recorded();
+        return List.of(
+                unlessZero(job.label()),
+                time(job.time()),
+                Long.toString(job.runTime()),
+                guarded(request.user()),
+                guarded(request.name()),
+                guarded(request.account()),
+                guarded(String.join(",", request.partitions())),
+                guarded(request.qos()),
+                request.timeLimit() % 60 == 0 && request.timeLimit() < Durations.UNLIMITED
+                        ? unlessZero(request.timeLimit() / 60)
+                        : Durations.format(request.timeLimit()),
+                request.minNodes() == request.maxNodes() ? unlessZero(request.minNodes()) : "",
+                unlessZero(request.tasks()),
+                job.endState() == EventLine.impliedState(job.exitCode())
+                        ? ""
+                        : job.endState().name(),
+                unlessZero(job.exitCode()),
+                job.cancelAfter().isPresent() ? Long.toString(job.cancelAfter().getAsLong()) : "",
+                ran.map(run -> time(run.start())).orElse(""),
+                ran.map(run -> time(run.end())).orElse(""),
+                guarded(ran.map(Submission.Recorded::nodeList).orElse("")),
+                guarded(otherOptions(job)));
+    }
+
+    private static String otherOptions(Submission job) {
+        JobRequest request = job.request();
+        JobRequest.Builder rest = request.toBuilder();
+        if (job.components().isEmpty()) {
+            boolean exact = request.minNodes() == request.maxNodes();
+            rest.user("").account("").partitions(List.of()).qos("").timeLimit(0).tasks(0);
+            rest.minNodes(exact ? 0 : request.minNodes()).maxNodes(exact ? 0 : request.maxNodes());
+            // A cell loses the blanks around it, and the kind of its line breaks.
+            rest.name(request.name().matches("(?:\\S(?:.*\\S)?)?") ? "" : request.name());
+        }
+        boolean unlabelled = job.label() == 0 && EventLine.labelIn(request.name()) != 0;
+        return ((unlabelled ? "-jid 0 " : "")
+                        + (request.has(JobRequest.Flag.INTERACTIVE) ? Sbatch.INTERACTIVE + " " : "")
+                        + SbatchWriter.format(rest.build(), job.components()))
+                .strip();
+    }
+
+    private String time(long seconds) {
+        // A spreadsheet leaves a date with a zone as it is.
+        return origin.isPresent()
+                ? Times.format(origin.getAsLong() + seconds, ZoneOffset.UTC) + "Z"
+                : Long.toString(seconds);
+    }
+
+    private static String unlessZero(long number) {
+        return number == 0 ? "" : Long.toString(number);
+    }
+}
