@@ -1,0 +1,132 @@
+package dev.slurmlab.testkit;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.plugin.PluginException;
+import dev.slurmlab.api.site.Site;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Checks each {@link FairnessProperty} against a site's own plugins, weights and account tree. Cases run on a machine
+ * of four nodes, without the site's limits, QOS, preemption, submit filters and usage resets. They draw on the whole
+ * tree, or on the part above a few users. Immutable; each method returns a changed copy.
+ *
+ * <pre>{@code
+ * Fairness.of(Scenario.of(slurmConf, sacctmgrScript).use(new MyPriority())).assertAll();
+ * }</pre>
+ */
+public final class Fairness {
+    private static final int DEFAULT_TRIES = 50;
+
+    private final Scenario base;
+    private final long seed;
+    private final int tries;
+
+    private Fairness(Scenario base, long seed, int tries) {
+        this.base = base;
+        this.seed = seed;
+        this.tries = tries;
+    }
+
+    /** Takes the site and plugins of a scenario, and ignores its jobs. A site without users is given a small tree. */
+    public static Fairness of(Scenario scenario) {
+        return new Fairness(scenario, 1, DEFAULT_TRIES);
+    }
+
+    /** Takes a site, and plugins for it to choose from beside those on the class path. */
+    public static Fairness of(Site site, List<? extends Plugin> plugins) {
+        return of(Scenario.of(site, List.of()).offer(plugins));
+    }
+
+    /** The seed from which cases are drawn; the default is 1. */
+    public Fairness seed(long value) {
+        return new Fairness(base, value, tries);
+    }
+
+    /** How many cases to draw for each property; the default is 50. */
+    public Fairness tries(int value) {
+        if (value < 1) {
+            throw new IllegalArgumentException("tries is " + value + "; it must be 1 or more");
+        }
+        return new Fairness(base, seed, value);
+    }
+
+    /** Checks one property. Bad settings throw {@link InputException}, and a broken plugin {@link PluginException}. */
+    public Verdict check(FairnessProperty property) {
+        Lab lab = new Lab(base);
+        lab.shares(lab.accounts());
+        Tally tally = new Tally(trial(property, lab));
+        Optional<Search.Found<Probe>> found = Search.counterExample(Probe.probes(), seed, tries, tally);
+        if (found.isEmpty()) {
+            return tally.held == 0
+                    ? new Verdict(property, Verdict.Outcome.NOT_APPLICABLE, tally.unmet, null)
+                    : new Verdict(
+                            property,
+                            Verdict.Outcome.HOLDS,
+                            tally.held + " of " + tries + " cases met its conditions",
+                            null);
+        }
+        Throwable failure = found.get().failure();
+        if (failure instanceof Lab.Unfair unfair) {
+            return new Verdict(property, Verdict.Outcome.FAILS, found.get().problem(), unfair.scenario());
+        }
+        throw failure instanceof RuntimeException broken ? broken : new IllegalStateException(failure);
+    }
+
+    /** Checks every property, and throws {@link AssertionError} with the counter-example of the first that fails. */
+    public void assertAll() {
+        for (FairnessProperty property : FairnessProperty.values()) {
+            Verdict verdict = check(property);
+            if (verdict.outcome() == Verdict.Outcome.FAILS) {
+                throw new AssertionError(verdict);
+            }
+        }
+    }
+
+    private static Consumer<Probe> trial(FairnessProperty property, Lab lab) {
+        FactorTrials factors = new FactorTrials(lab);
+        ScheduleTrials schedules = new ScheduleTrials(lab);
+        return switch (property) {
+            case USAGE_ADDS_UP -> factors::usageAddsUp;
+            case SCALE_FREE -> factors::scaleFree;
+            case DECAY_IS_NEUTRAL -> factors::decayIsNeutral;
+            case RANKS_IN_RANGE -> factors::ranksInRange;
+            case RANKS_EVENLY_SPACED -> factors::ranksEvenlySpaced;
+            case ACCOUNTS_KEEP_ORDER -> factors::accountsKeepOrder;
+            case ACCOUNTS_ARE_ISOLATED -> factors::accountsAreIsolated;
+            case USAGE_NEVER_PAYS -> factors::usageNeverPays;
+            case LIGHTER_SIBLING_FIRST -> factors::lighterSiblingFirst;
+            case BALANCE_GIVES_HALF -> factors::balanceGivesHalf;
+            case SHARES_ADD_UP -> factors::sharesAddUp;
+            case OLDER_JOB_FIRST -> schedules::olderJobFirst;
+            case PRIORITY_NEVER_FALLS -> schedules::priorityNeverFalls;
+            case NAMES_DO_NOT_MATTER -> schedules::namesDoNotMatter;
+            case SHARES_ARE_DELIVERED -> schedules::sharesAreDelivered;
+            case TOP_JOB_IS_NOT_DELAYED -> schedules::topJobIsNotDelayed;
+            case AGEING_ENDS_STARVATION -> schedules::ageingEndsStarvation;
+        };
+    }
+
+    /** Counts the cases that met a property's conditions, and lets the others pass. */
+    private static final class Tally implements Consumer<Probe> {
+        private final Consumer<Probe> trial;
+        private int held;
+        private String unmet = "";
+
+        Tally(Consumer<Probe> trial) {
+            this.trial = trial;
+        }
+
+        @Override
+        public void accept(Probe probe) {
+            try {
+                trial.accept(probe);
+                held++;
+            } catch (Lab.Unmet condition) {
+                unmet = String.valueOf(condition.getMessage());
+            }
+        }
+    }
+}
