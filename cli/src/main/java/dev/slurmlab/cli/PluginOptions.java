@@ -7,6 +7,7 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.formats.internal.settings.SettingsReview;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,9 +25,11 @@ final class PluginOptions {
         return load(List.of(), warnings);
     }
 
-    /** The plugins for a new run, with those of the site's {@code PluginDir}. */
+    /** The plugins for a new run, with those of the site's {@code PluginDir}. Warns of settings that nothing models. */
     List<Plugin> load(Site site, Warnings warnings) {
-        return load(foldersOf(site), warnings);
+        List<Plugin> plugins = load(foldersOf(site), warnings);
+        SettingsReview.warn(site, plugins, warnings);
+        return plugins;
     }
 
     static List<Path> foldersOf(Site site) {

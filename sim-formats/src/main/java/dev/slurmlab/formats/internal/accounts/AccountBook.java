@@ -124,8 +124,9 @@ public final class AccountBook {
                 .toList();
     }
 
+    /** Whether anyone but root has an association. */
     boolean hasUserAssociations() {
-        return !keysByUser.isEmpty();
+        return keysByUser.size() > (keysByUser.containsKey(ROOT) ? 1 : 0);
     }
 
     void put(Association association) {

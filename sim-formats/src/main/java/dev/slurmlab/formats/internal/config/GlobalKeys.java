@@ -6,7 +6,9 @@ import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.formats.internal.settings.Catalogue;
 import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.internal.settings.Support;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +30,7 @@ final class GlobalKeys {
     private record Place(String key, String option) {}
 
     private final Attributes settings;
+    private final Map<String, Setting> replaced = new LinkedHashMap<>();
 
     GlobalKeys(List<Setting> initial) {
         settings = new Attributes(initial);
@@ -37,9 +40,18 @@ final class GlobalKeys {
     void put(Setting written) {
         Setting setting = present(written);
         // A run stores its configuration, and must not store a password.
-        if (!setting.key().endsWith("Pass")) {
-            settings.put(setting);
+        if (setting.key().endsWith("Pass")) {
+            return;
         }
+        boolean matters = Catalogue.key(setting.key())
+                .filter(entry -> entry.support() != Support.NO_EFFECT)
+                .isPresent();
+        settings.get(setting.key())
+                .filter(earlier -> matters
+                        && !earlier.value().equals(setting.value())
+                        && !setting.key().matches("(?:Pro|Epi)log.*|PluginDir"))
+                .ifPresent(earlier -> replaced.put(setting.key(), earlier));
+        settings.put(setting);
     }
 
     Optional<Setting> get(String key) {
@@ -124,6 +136,8 @@ final class GlobalKeys {
     }
 
     Settings resolve(Warnings warnings) {
+        replaced.forEach((key, earlier) ->
+                warnings.warn(earlier.location(), key + " is set again later; as in Slurm, this line is ignored"));
         moveOldOptions();
         settings.settleMemory(warnings);
         settings.dropIf("SuspendTime", "NONE", "INFINITE", "UNLIMITED", "-1");

@@ -1,0 +1,43 @@
+package dev.slurmlab.cli;
+
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.inspect.internal.check.Remark;
+import dev.slurmlab.inspect.internal.check.SiteCheck;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "check",
+        description = "Say what was read, what is modelled, which jobs could never run, and what looks like a mistake.")
+final class CheckCommand extends Subcommand {
+    @Mixin
+    ConfigOptions config = new ConfigOptions();
+
+    @Mixin
+    PluginOptions plugins = new PluginOptions();
+
+    @Option(names = "--json", description = "Print the result as JSON.")
+    boolean json;
+
+    @Override
+    void execute() {
+        List<Remark> warned = new ArrayList<>();
+        Warnings warnings = (location, message) -> {
+            warned.add(Remark.at(location, message));
+            warnings().warn(location, message);
+        };
+        Site site = config.site(warnings);
+        List<Plugin> available = plugins.load(site, warnings);
+        SiteCheck check = new SiteCheck(site, config.optionalWorkload(warnings), available, warnings);
+        if (json) {
+            check.toJson().put("warnings", warned).print(out());
+        } else {
+            check.print(out());
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.slurmlab.cli;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.formats.internal.config.ExportScript;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "init",
+        description = "Write a read-only script that exports a cluster's configuration, accounts and job history.",
+        footer = "%nRun the script on the cluster, copy back the folder that it makes, and then: slurmlab check FOLDER")
+final class InitCommand extends Subcommand {
+    private static final int MAX_DAYS = 36_500;
+
+    @Option(names = "--out", paramLabel = "FILE", description = "Where to write the script. Default: standard output.")
+    @Nullable
+    Path file;
+
+    @Option(names = "--force", description = "Replace FILE if it exists.")
+    boolean force;
+
+    @Option(names = "--days", paramLabel = "N", description = "How much history to export. Default: ${DEFAULT-VALUE}.")
+    int days = 30;
+
+    @Option(
+            names = {"--anonymize", "--anonymise"},
+            description =
+                    "Replace the names of users, groups and accounts, and leave out job names and other free text.")
+    boolean anonymize;
+
+    @Override
+    void execute() throws IOException {
+        if (days < 1 || days > MAX_DAYS) {
+            throw new InputException(
+                    Location.of("--days"), days + " is out of range", "give a number from 1 to " + MAX_DAYS);
+        }
+        String script = ExportScript.text(days, anonymize);
+        if (file == null) {
+            out().print(script);
+            return;
+        }
+        if (!force && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+            throw new InputException(
+                    Location.of(file.toString()), "the file exists", "choose another, or replace it with --force");
+        }
+        Files.writeString(file, script);
+        err().println("Wrote " + file + ". On the cluster, run: sh " + file.getFileName());
+    }
+}
