@@ -3,8 +3,10 @@ package dev.slurmlab.analysis.internal.page;
 import dev.slurmlab.inspect.internal.output.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A chart, described for ECharts to draw. Series differ in dashes, symbols or patterns as well as in colour, so that they
@@ -27,6 +29,8 @@ public final class Chart {
     private final Axis x;
     private final Axis y;
     private final List<Series> series = new ArrayList<>();
+    private final List<Series> margins = new ArrayList<>();
+    private final List<Json> sliders = new ArrayList<>();
     private final Json option = Json.object();
     private String tooltip = "axis";
     private int height = 280;
@@ -98,7 +102,8 @@ public final class Chart {
     /** A horizontal stroke for each label, from {@code starts} to {@code ends} at the height {@code ys}. */
     public Chart spans(String name, List<String> labels, double[] starts, double[] ends, double[] ys) {
         tooltip = "item";
-        measure(ends, ys);
+        makeRoom(starts, ys);
+        makeRoom(ends, ys);
         Json style = Json.object()
                 .put("width", Math.max(1, Math.min(8, 300 / Math.max(1, ys.length))))
                 .put("opacity", 1);
@@ -121,7 +126,7 @@ public final class Chart {
                 .put("dashArrayX", List.of(1, 0))
                 .put("dashArrayY", List.of(1, 4))
                 .put("rotation", series.size() * Math.PI / 4);
-        Json style = Json.object().put("decal", series.isEmpty() ? "none" : pattern);
+        Json style = series.isEmpty() ? Json.object() : Json.object().put("decal", pattern);
         series.add((x, y) -> base("bar", name)
                 .put("barGap", "8%")
                 .put("itemStyle", style)
@@ -131,8 +136,8 @@ public final class Chart {
 
     /** One estimate in each row, with a stroke through its confidence interval. */
     public Chart intervals(String name, double[] lows, double[] estimates, double[] highs) {
-        measure(lows, new double[0]);
-        measure(highs, new double[0]);
+        makeRoom(lows, new double[] {0});
+        makeRoom(highs, new double[] {0});
         String colour = COLOURS.get(series.size() / 2 % COLOURS.size());
         series.add((x, y) -> {
             List<Json> strokes = new ArrayList<>();
@@ -158,15 +163,13 @@ public final class Chart {
 
     /** Adds a slider with which the reader narrows the horizontal axis. */
     public Chart zoomable() {
-        Json slider = Json.object()
-                .put("type", "slider")
-                .put("filterMode", "none")
-                .put("showDataShadow", false)
-                .put("showDetail", false)
-                .put("brushSelect", false)
-                .put("height", 12)
-                .put("bottom", 6);
-        option.put("dataZoom", List.of(slider));
+        sliders.add(slider().put("xAxisIndex", 0).put("height", 10).put("bottom", 6));
+        return this;
+    }
+
+    /** Adds a slider for each axis. */
+    public Chart zoomableBothWays() {
+        zoomable().sliders.add(slider().put("yAxisIndex", 0).put("width", 10).put("right", 8));
         return this;
     }
 
@@ -197,12 +200,15 @@ public final class Chart {
                 .put("useUTC", true)
                 .put("animation", false)
                 .put("legend", legend())
+                .put("dataZoom", sliders)
                 .put("grid", grid())
                 .put("xAxis", across.option(true))
                 .put("yAxis", up.option(false))
                 .put(
                         "series",
-                        series.stream().map(one -> one.option(across, up)).toList());
+                        Stream.concat(series.stream(), margins.stream())
+                                .map(one -> one.option(across, up))
+                                .toList());
     }
 
     private Json legend() {
@@ -219,7 +225,7 @@ public final class Chart {
         return Json.object()
                 .put("containLabel", true)
                 .put("left", 8)
-                .put("right", 24)
+                .put("right", sliders.size() > 1 ? 36 : 24)
                 .put("top", y.isCategories() ? 30 : 36)
                 .put("bottom", x.isCategories() ? 8 : 40);
     }
@@ -232,6 +238,30 @@ public final class Chart {
                         .mapToObj(i -> List.of(x.position(xs[i]), y.position(ys[i])))
                         .toList()));
         return this;
+    }
+
+    // ECharts does not fit its axes to strokes, so unseen points mark their extremes.
+    private void makeRoom(double[] xs, double[] ys) {
+        measure(xs, ys);
+        DoubleSummaryStatistics across =
+                Arrays.stream(xs).filter(Double::isFinite).summaryStatistics();
+        double top = largest(ys);
+        margins.add((x, y) -> Json.object()
+                .put("type", "scatter")
+                .put("symbolSize", 0)
+                .put("silent", true)
+                .put(
+                        "data",
+                        List.of(List.of(x.position(across.getMin()), top), List.of(x.position(across.getMax()), top))));
+    }
+
+    private static Json slider() {
+        return Json.object()
+                .put("type", "slider")
+                .put("filterMode", "none")
+                .put("showDataShadow", false)
+                .put("showDetail", false)
+                .put("brushSelect", false);
     }
 
     private void measure(double[] xs, double[] ys) {

@@ -6,6 +6,7 @@ import dev.slurmlab.analysis.internal.metrics.SummaryText;
 import dev.slurmlab.analysis.internal.page.Axis;
 import dev.slurmlab.analysis.internal.page.Chart;
 import dev.slurmlab.analysis.internal.page.Page;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
@@ -37,7 +39,7 @@ final class GroupSections {
                         + " groups with the most jobs, and a table the " + MOST_TABLE_ROWS + "; the CSV has them all.");
         page.charts(Arrays.stream(Dimension.values())
                 .filter(dimension -> busiest(dimension, MOST_BARS).size() > 1)
-                .map(this::waitChart)
+                .map(dimension -> dimension == Dimension.WEEK ? weekChart() : waitChart(dimension))
                 .toList());
         for (Dimension dimension : Dimension.values()) {
             Set<String> listed = Set.copyOf(busiest(dimension, MOST_TABLE_ROWS));
@@ -66,15 +68,35 @@ final class GroupSections {
 
     private Chart waitChart(Dimension dimension) {
         List<String> names = busiest(dimension, MOST_BARS);
-        String title = (runs.size() == 1 ? "Wait by " : "Mean wait by ") + noun(dimension);
-        Chart chart = Chart.ofRows(title, labels(names), Axis.duration("Wait"));
-        if (runs.size() == 1) {
-            return chart.bars("Median", waits(first, dimension, names, Summary.Waits::p50))
-                    .bars("90%", waits(first, dimension, names, Summary.Waits::p90))
-                    .bars("99%", waits(first, dimension, names, Summary.Waits::p99));
-        }
-        runs.forEach(run -> chart.bars(run.name, waits(run, dimension, names, Summary.Waits::mean)));
+        Chart chart = Chart.ofRows(waitTitle(dimension), labels(names), Axis.duration("Wait"));
+        addWaits(dimension, names, chart::bars);
         return chart;
+    }
+
+    private Chart weekChart() {
+        List<String> weeks = busiest(Dimension.WEEK, Integer.MAX_VALUE);
+        double[] mondays = weeks.stream()
+                .mapToDouble(week ->
+                        (double) LocalDate.parse(week).atStartOfDay(first.zone).toEpochSecond())
+                .toArray();
+        Chart chart = Chart.of(waitTitle(Dimension.WEEK), Axis.time(first.zone), Axis.duration("Wait"));
+        addWaits(Dimension.WEEK, weeks, (name, waits) -> chart.line(name, mondays, waits));
+        return chart;
+    }
+
+    /** The percentiles of one run, or the means of several. */
+    private void addWaits(Dimension dimension, List<String> names, BiConsumer<String, double[]> series) {
+        if (runs.size() == 1) {
+            series.accept("Median", waits(first, dimension, names, Summary.Waits::p50));
+            series.accept("90%", waits(first, dimension, names, Summary.Waits::p90));
+            series.accept("99%", waits(first, dimension, names, Summary.Waits::p99));
+        } else {
+            runs.forEach(run -> series.accept(run.name, waits(run, dimension, names, Summary.Waits::mean)));
+        }
+    }
+
+    private String waitTitle(Dimension dimension) {
+        return (runs.size() == 1 ? "Wait by " : "Mean wait by ") + noun(dimension);
     }
 
     private Chart shareChart(Dimension dimension) {

@@ -193,7 +193,7 @@ final class TimeSections {
                 .spans("Running", labels, starts, times(run, jobs, end), rows)
                 .spans("Pending", labels, submits, starts, rows)
                 .height(440)
-                .zoomable();
+                .zoomableBothWays();
     }
 
     private void addLine(Chart chart, String name, RunProfile run, Timeline.Quantity quantity, boolean asShare) {
