@@ -228,7 +228,7 @@ final class SacctCommand extends Subcommand {
             throw new InputException(
                     "sacct needs a run", "add --run DIR, a folder made by slurmlab run or slurmlab import");
         } else {
-            Sacct.print(run, options(), out());
+            Sacct.print(run, options(), out(), warnings());
         }
     }
 

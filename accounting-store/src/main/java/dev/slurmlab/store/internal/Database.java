@@ -13,7 +13,6 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.NodeOutage;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.site.Association;
-import dev.slurmlab.store.internal.Schema.Meta;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -164,7 +163,13 @@ public final class Database implements AutoCloseable {
 
     /** The chosen records, in submit order. */
     public Stream<JobRecord> jobs(JobQuery query) {
-        return sql.stream(JobReader.SELECT + "WHERE " + query.condition() + JobQuery.ORDER, new JobReader(sql));
+        return sql.stream(
+                JobReader.SELECT + "WHERE " + query.condition(isImported()) + JobQuery.ORDER, new JobReader(sql));
+    }
+
+    /** The columns that the exports of an imported history had, by sacct's names. */
+    public List<String> exportedColumns() {
+        return meta.getOrDefault(Meta.COLUMNS, "").lines().toList();
     }
 
     /** Otherwise empty records that have every combination of user, account, partition and QOS in the run. */

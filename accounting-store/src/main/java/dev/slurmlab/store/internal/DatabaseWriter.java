@@ -18,7 +18,6 @@ import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Submission;
-import dev.slurmlab.store.internal.Schema.Meta;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -34,19 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a new database in one transaction. It has no journal: a file that was not finished is thrown away. */
 public final class DatabaseWriter implements AutoCloseable {
-    // Exports overlap, and the earlier one may have caught a job, or the rest of an array, before it ended.
-    private static final String DROP_DUPLICATES = """
-            DELETE FROM job_rows WHERE record IN (SELECT a.record
-              FROM (SELECT job_id FROM job_rows GROUP BY job_id HAVING count(*) > 1) repeated
-              CROSS JOIN job_rows a ON a.job_id = repeated.job_id
-              WHERE EXISTS (SELECT 1 FROM job_rows b WHERE b.job_id = a.job_id AND b.submit_time IS a.submit_time
-                AND (b.display_id IS a.display_id OR a.end_time IS NULL AND instr(a.display_id, '['))
-                AND (a.end_time IS NULL OR b.start_time IS a.start_time)
-                AND (b.end_time NOT NULL, b.start_time NOT NULL, b.record)
-                  > (a.end_time NOT NULL, a.start_time NOT NULL, a.record)));
-            DELETE FROM suspensions WHERE record NOT IN (SELECT record FROM job_rows);
-            """;
-
     private final Sql sql;
     private final JobWriter jobs;
     private final Map<String, Inserter> tables = new LinkedHashMap<>();
@@ -97,7 +83,7 @@ public final class DatabaseWriter implements AutoCloseable {
     }
 
     public void ended(long time) {
-        meta(Meta.ENDED, Long.toString(time));
+        latest = Math.max(latest, time);
     }
 
     public void add(JobRecord job) {
@@ -154,9 +140,9 @@ public final class DatabaseWriter implements AutoCloseable {
         jobs.flush();
         sql.execute(Schema.INDEXES);
         if (imported) {
-            sql.execute(DROP_DUPLICATES);
+            Overlaps.resolve(sql);
         }
-        SpanIndex.build().forEach(sql::execute);
+        SpanIndex.build(imported).forEach(sql::execute);
         addMeta(files);
         tables.values().forEach(Inserter::flush);
         sql.execute(Schema.VIEWS + "PRAGMA application_id = " + Schema.APPLICATION_ID + "; PRAGMA user_version = "
@@ -212,7 +198,7 @@ public final class DatabaseWriter implements AutoCloseable {
         if (imported || !meta.containsKey(Meta.BEGAN)) {
             meta(Meta.BEGAN, Long.toString(Math.min(earliest, latest)));
         }
-        meta.putIfAbsent(Meta.ENDED, Long.toString(latest));
+        meta(Meta.ENDED, Long.toString(latest));
         meta(Meta.SOURCE, imported ? Meta.IMPORTED : Meta.SIMULATED);
         meta(Meta.RECORDS, Long.toString(records));
         meta(Meta.DUPLICATES, Long.toString(jobs.count() - records));

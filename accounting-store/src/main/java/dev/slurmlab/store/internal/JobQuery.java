@@ -59,14 +59,14 @@ public final class JobQuery {
     }
 
     /** The condition on {@code job_rows j}. It holds only numbers and names of ours, so it needs no parameters. */
-    String condition() {
-        String condition = matches("j");
+    String condition(boolean imported) {
+        String condition = matches("j", imported);
         if (!ids.isEmpty()) {
             condition = "j.record IN (" + named() + ") AND " + condition;
         } else if (rule != Rule.ANY_TIME) {
             condition = "j.record IN (" + SpanIndex.touching(phases(), from, to) + ") AND " + condition;
         }
-        return everyRun ? condition : condition + " AND NOT EXISTS (" + laterRun() + ")";
+        return everyRun ? condition : condition + " AND NOT EXISTS (" + laterRun(imported) + ")";
     }
 
     private JobQuery during(Rule how, TimeSpan span) {
@@ -76,11 +76,9 @@ public final class JobQuery {
         return this;
     }
 
-    // An export without JobIDRaw gives all tasks of an array one id.
-    private String laterRun() {
-        return "SELECT 1 FROM job_rows k WHERE k.job_id = j.job_id AND k.record <> j.record"
-                + " AND k.display_id IS j.display_id AND (k.submit_time, k.record) > (j.submit_time, j.record) AND "
-                + matches("k");
+    private String laterRun(boolean imported) {
+        return "SELECT 1 FROM job_rows k WHERE " + Overlaps.sameJob("k", "j")
+                + " AND (k.submit_time, k.record) > (j.submit_time, j.record) AND " + matches("k", imported);
     }
 
     private String named() {
@@ -116,7 +114,7 @@ public final class JobQuery {
     }
 
     /** The exact rule, for the table called {@code alias}. */
-    private String matches(String alias) {
+    private String matches(String alias, boolean imported) {
         String notOver = " AND (@end_time IS NULL OR @end_time >= " + from + ")";
         String text;
         if (rule == Rule.ANY_TIME) {
@@ -126,12 +124,16 @@ public final class JobQuery {
         } else if (states.isEmpty()) {
             text = (ids.isEmpty() ? "@eligible_time < " : "@submit_time < ") + to + notOver;
         } else {
-            text = states.stream().map(this::inState).collect(Collectors.joining(" OR "));
+            text = states.stream().map(state -> inState(state, imported)).collect(Collectors.joining(" OR "));
         }
         return "(" + text.replace("@", alias + ".") + ")";
     }
 
-    private String inState(JobState state) {
+    private String inState(JobState state, boolean imported) {
+        if (imported && state == JobState.SUSPENDED) {
+            return inState(JobState.RUNNING, true)
+                    + " AND EXISTS (SELECT 1 FROM suspensions p WHERE p.record = @record)";
+        }
         return switch (state) {
             case PENDING -> "@eligible_time < " + to + " AND coalesce(@start_time, @end_time, 1e18) > " + from;
             case RUNNING -> "@start_time < " + to + " AND coalesce(@end_time, 1e18) > " + from;

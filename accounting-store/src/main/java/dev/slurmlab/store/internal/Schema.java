@@ -67,22 +67,4 @@ final class Schema {
     static final long UNLIMITED = -1;
 
     private Schema() {}
-
-    /** The keys of the table {@code meta} that the store itself writes. */
-    static final class Meta {
-        static final String SOURCE = "source";
-        static final String IMPORTED = "import";
-        static final String SIMULATED = "simulation";
-        static final String BEGAN = "began";
-        static final String ENDED = "ended";
-        static final String CLUSTER = "cluster";
-        static final String TOTAL = "total_tres";
-        static final String RELEASE = "slurm_version";
-        static final String TRACKED = "accounting_storage_tres";
-        static final String RECORDS = "records";
-        static final String DUPLICATES = "duplicates";
-        static final String FILES = "files";
-
-        private Meta() {}
-    }
 }

@@ -16,7 +16,9 @@ final class SpanIndex {
     private SpanIndex() {}
 
     /** The statements that fill the index. Records come roughly in time order, so sorting first would not pay. */
-    static List<String> build() {
+    static List<String> build(boolean imported) {
+        // An export does not say when in its run a job was suspended.
+        String suspended = imported ? "job_rows WHERE record IN (SELECT record FROM suspensions)" : "suspensions";
         String afterIneligible = "coalesce(eligible_time, start_time, end_time)";
         return List.of(
                 fill(
@@ -26,7 +28,7 @@ final class SpanIndex {
                         "job_rows WHERE eligible_time IS NULL OR eligible_time > submit_time"),
                 fill(Phase.PENDING, "eligible_time", "coalesce(start_time, end_time)", "job_rows"),
                 fill(Phase.RUNNING, "start_time", "end_time", "job_rows"),
-                fill(Phase.SUSPENDED, "start_time", "end_time", "suspensions"));
+                fill(Phase.SUSPENDED, "start_time", "end_time", suspended));
     }
 
     /** A query for every record that has a span of one of the phases touching {@code from} to {@code to}, inclusive. */

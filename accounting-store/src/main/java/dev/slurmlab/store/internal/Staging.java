@@ -218,7 +218,7 @@ public final class Staging implements AutoCloseable {
         List<String> own = new ArrayList<>(List.of(Database.FILE_NAME, REPORT));
         if (!own.containsAll(present)) {
             try (Database run = Database.open(dir)) {
-                run.meta(Schema.Meta.FILES).orElse("").lines().forEach(own::add);
+                run.meta(Meta.FILES).orElse("").lines().forEach(own::add);
             } catch (InputException e) {
                 // A damaged run cannot say which files are its own, so all are kept.
             }

@@ -25,7 +25,7 @@ final class Fields {
                     + "TRESUsageInMaxNode,TRESUsageInMaxTask,TRESUsageInMin,TRESUsageInMinNode,TRESUsageInMinTask,"
                     + "TRESUsageInTot,TRESUsageOutMax,TRESUsageOutMaxNode,TRESUsageOutMaxTask,TRESUsageOutAve,TRESUsageOutTot";
 
-    static final Set<String> MOMENTS = Set.of("Submit", "Eligible", "Start", "End");
+    private static final Set<String> MOMENTS = Set.of("Submit", "Eligible", "Start", "End");
 
     private static final Set<String> NUMBERS =
             Set.of(("AllocCPUS AllocNodes AssocID ConsumedEnergyRaw CPUTime CPUTimeRAW"
@@ -39,7 +39,7 @@ final class Fields {
     private static final String TABLE = """
             Account AdminComment:15 AllocCPUS AllocNodes AllocTRES AssocID:7 AveCPU AveCPUFreq AveDiskRead:14
             AveDiskWrite:14 AvePages AveRSS AveVMSize BlockID:16 Cluster Comment:14 Constraints:19 ConsumedEnergy:14
-            ConsumedEnergyRaw:17 Container:19 CPUTime CPUTimeRAW DBIndex DerivedExitCode:15 Elapsed ElapsedRaw
+            ConsumedEnergyRaw:17 Container:19 CPUTime CPUTimeRAW DBIndex:-10 DerivedExitCode:15 Elapsed ElapsedRaw
             Eligible:19 End:19 +Exclusive ExitCode:8 +Extra +FailedNode Flags:19 GID:6 Group:9 JobID:-12 JobIDRaw:-12
             JobName Layout:9 +Licenses MaxDiskRead:12 MaxDiskReadNode:15 MaxDiskReadTask:15 MaxDiskWrite:12
             MaxDiskWriteNode:16 MaxDiskWriteTask:16 MaxPages:8 MaxPagesNode:12 MaxPagesTask:14 MaxRSS MaxRSSNode

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 /** The options of sacct that look at a job's fields. A job must pass all of them. */
 final class Filters implements Predicate<JobRow> {
     private final List<Predicate<JobRow>> tests = new ArrayList<>();
+    private final List<String> fields = new ArrayList<>();
 
     Filters(SacctOptions options) {
         oneOf(options.users, "User", "UID");
@@ -53,15 +54,22 @@ final class Filters implements Predicate<JobRow> {
         return true;
     }
 
-    private void oneOf(String list, String... fields) {
+    /** The fields that the tests look at. */
+    List<String> fields() {
+        return fields;
+    }
+
+    private void oneOf(String list, String... names) {
         if (!list.isEmpty()) {
+            fields.add(names[0]);
             Set<String> wanted = ignoringCase(list);
-            tests.add(row -> Stream.of(fields).map(row::text).anyMatch(wanted::contains));
+            tests.add(row -> Stream.of(names).map(row::text).anyMatch(wanted::contains));
         }
     }
 
     private void shares(String list, String field) {
         if (!list.isEmpty()) {
+            fields.add(field);
             Set<String> wanted = ignoringCase(list);
             tests.add(row -> items(row.text(field)).stream().anyMatch(wanted::contains));
         }
@@ -69,6 +77,7 @@ final class Filters implements Predicate<JobRow> {
 
     private void onNodes(String hostList) {
         if (!hostList.isEmpty()) {
+            fields.add("NodeList");
             Set<String> wanted = new HashSet<>(HostList.expand(hostList));
             tests.add(row -> HostList.expand(row.job().nodeList()).stream().anyMatch(wanted::contains));
         }

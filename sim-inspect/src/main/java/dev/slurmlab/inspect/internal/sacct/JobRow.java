@@ -86,15 +86,20 @@ final class JobRow {
 
     /** The text of a field: what was imported, unless an option changes it, or else what the record implies. */
     String text(String field) {
+        if (spelling.lacks(field)) {
+            return "";
+        }
         String imported = job.columns().get(field);
-        return imported == null || respelled(field) ? derived(field) : imported;
+        if (imported == null || respelled(field)) {
+            return derived(field);
+        }
+        // Old releases give a job that was cancelled while pending a start, at its end.
+        boolean startAtEnd = field.equals("Start") && job.state().isEnded() && Character.isDigit(imported.charAt(0));
+        return startAtEnd ? derived("End") : imported;
     }
 
     private boolean respelled(String field) {
-        return (clipped && CLIPPED.contains(field))
-                || (spelling.convertsSizes() && SIZES.contains(field))
-                || (Fields.MOMENTS.contains(field)
-                        && Character.isDigit((job.columns().get(field) + " ").charAt(0)));
+        return (clipped && CLIPPED.contains(field)) || (spelling.convertsSizes() && SIZES.contains(field));
     }
 
     private String derived(String field) {

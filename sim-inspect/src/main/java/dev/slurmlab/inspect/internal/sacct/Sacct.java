@@ -1,7 +1,10 @@
 package dev.slurmlab.inspect.internal.sacct;
 
+import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.inspect.internal.sacct.Layout.Column;
 import dev.slurmlab.store.internal.Database;
 import java.io.PrintWriter;
@@ -14,17 +17,22 @@ import java.util.stream.Stream;
 
 /** Slurm's sacct over a stored run. */
 public final class Sacct {
-    /** The key in a run's meta table that lists the columns which an import kept as text. */
-    public static final String IMPORTED_COLUMNS = "imported_columns";
 
     private Sacct() {}
 
-    public static void print(Path dir, SacctOptions options, PrintWriter out) {
+    public static void print(Path dir, SacctOptions options, PrintWriter out, Warnings warnings) {
         try (Database run = Database.open(dir)) {
             Spelling spelling = new Spelling(run, options);
             Selection selection = new Selection(options, spelling.now);
             Filters filters = new Filters(options);
             List<Column> columns = fields(run).parse(format(options));
+            if (spelling.imported) {
+                warnOfGaps(
+                        Stream.concat(columns.stream().map(Column::header), filters.fields().stream()),
+                        spelling,
+                        selection,
+                        warnings);
+            }
             Optional<TimeSpan> clip = options.truncate ? selection.window() : Optional.empty();
             Stream<JobRow> rows = run.jobs(selection.query())
                     .map(job -> new JobRow(job, spelling, clip))
@@ -58,9 +66,23 @@ public final class Sacct {
         }
     }
 
+    private static void warnOfGaps(Stream<String> fields, Spelling spelling, Selection selection, Warnings warnings) {
+        List<String> missing = fields.filter(spelling::lacks).distinct().toList();
+        if (!missing.isEmpty()) {
+            warnings.warn(Location.NONE, "the export had no " + String.join(", ", missing) + "; taken as blank");
+        }
+        if (selection.wants(JobState.SUSPENDED)) {
+            warnings.warn(
+                    Location.NONE,
+                    spelling.lacks("Suspended")
+                            ? "the export had no Suspended, so no job is known to have been suspended"
+                            : "an export does not say when a job was suspended; these were, at some time in their run");
+        }
+    }
+
     private static Fields fields(Database run) {
-        List<String> imported = SacctOptions.items(run.meta(IMPORTED_COLUMNS).orElse(""));
-        return new Fields(run.release().orElse(Release.NEWEST), imported);
+
+        return new Fields(run.release().orElse(Release.NEWEST), run.exportedColumns());
     }
 
     private static String format(SacctOptions options) {

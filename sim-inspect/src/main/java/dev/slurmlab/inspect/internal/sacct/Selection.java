@@ -49,6 +49,10 @@ final class Selection {
         return window;
     }
 
+    boolean wants(JobState state) {
+        return states.contains(state);
+    }
+
     JobQuery query() {
         JobQuery query = new JobQuery().ids(ids);
         window.ifPresent(span -> query.window(span, states));
@@ -88,7 +92,8 @@ final class Selection {
         if (!ids.isEmpty()) {
             return 0;
         }
-        return states.isEmpty() ? time("today", now) : now;
+        // The question is asked once the run is over, so the job that ended last is not ending now.
+        return states.isEmpty() ? time("today", now) : options.end.isEmpty() ? now + 1 : now;
     }
 
     private long time(String text, long now) {

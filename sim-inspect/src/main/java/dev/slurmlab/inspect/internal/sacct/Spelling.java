@@ -8,14 +8,23 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.store.internal.Database;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What is needed beside a record to print it: the facts of the run, and the chosen units and time format. */
 final class Spelling {
     private static final String UNITS = "KMGTP";
+
+    // Each of these follows from others of its kind, whichever an export had.
+    private static final List<String> DERIVABLE =
+            List.of(("JobID JobIDRaw State Eligible End Elapsed ElapsedRaw CPUTime"
+                            + " CPUTimeRAW Reserved ResvCPU ResvCPURAW Planned PlannedCPU PlannedCPURAW Timelimit TimelimitRaw AllocCPUS"
+                            + " NCPUS AllocNodes NNodes AllocTRES ReqCPUS ReqNodes ReqMem ReqTRES Restarts Cluster")
+                    .split(" "));
 
     final Release release;
     final String cluster;
@@ -25,6 +34,7 @@ final class Spelling {
 
     private final Database run;
     private final List<String> tracked;
+    private final Set<String> known = new HashSet<>(DERIVABLE);
     private final String units;
     private final boolean noConvert;
     private @Nullable Map<List<String>, Integer> associations;
@@ -38,6 +48,7 @@ final class Spelling {
         imported = run.isImported();
         times = new TimeFormat(options.timeFormat, options.zone, now);
         tracked = run.trackedTres();
+        known.addAll(run.exportedColumns());
         units = options.units.toUpperCase(Locale.ROOT);
         noConvert = options.noConvert;
         if (!units.isEmpty() && (units.length() > 1 || !UNITS.contains(units))) {
@@ -47,6 +58,11 @@ final class Spelling {
 
     boolean has(Behaviour behaviour) {
         return release.has(behaviour);
+    }
+
+    /** Whether the run is an imported history that cannot tell a field. */
+    boolean lacks(String field) {
+        return imported && !known.contains(field);
     }
 
     /** Whether sizes are to be written in some other way than sacct's usual one. */

@@ -1,0 +1,23 @@
+package dev.slurmlab.store.internal;
+
+/** The keys of the table {@code meta} that the store itself reads. */
+public final class Meta {
+    public static final String CLUSTER = "cluster";
+    public static final String RELEASE = "slurm_version";
+
+    /** The columns of an import's exports, one a line. */
+    public static final String COLUMNS = "exported_columns";
+
+    static final String SOURCE = "source";
+    static final String IMPORTED = "import";
+    static final String SIMULATED = "simulation";
+    static final String BEGAN = "began";
+    static final String ENDED = "ended";
+    static final String TOTAL = "total_tres";
+    static final String TRACKED = "accounting_storage_tres";
+    static final String RECORDS = "records";
+    static final String DUPLICATES = "duplicates";
+    static final String FILES = "files";
+
+    private Meta() {}
+}

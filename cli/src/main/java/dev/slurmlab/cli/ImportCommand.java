@@ -1,0 +1,84 @@
+package dev.slurmlab.cli;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.formats.SlurmFiles;
+import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.inspect.internal.sacct.Import;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "import",
+        description = "Loads real history into a run, for sacct, timeline, sreport and report.",
+        sortOptions = false)
+final class ImportCommand extends Subcommand {
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "EXPORT",
+            description = "Output of sacct, or a jobcomp log. They may overlap.")
+    List<Path> exports = new ArrayList<>();
+
+    @Option(names = "--out", required = true, paramLabel = "DIR", description = "The folder to make.")
+    Path dir = Path.of("");
+
+    @Option(names = "--force", description = "Replace an earlier run in DIR.")
+    boolean force;
+
+    @Option(names = "--config", paramLabel = "CONFIG", description = "The site's slurm.conf, or its folder.")
+    @Nullable
+    Path config;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Override a setting of CONFIG. May be repeated.")
+    List<String> overrides = new ArrayList<>();
+
+    @Option(names = "--accounts", paramLabel = "FILE", description = "A file of accounts for CONFIG. May be repeated.")
+    List<Path> accountFiles = new ArrayList<>();
+
+    @Option(
+            names = "--fields",
+            paramLabel = "LIST",
+            split = ",",
+            description = "The columns of an export that has no header.")
+    List<String> fields = new ArrayList<>();
+
+    @Option(names = "--strict", description = "Refuse rows that would be dropped or guessed at.")
+    boolean strict;
+
+    @Override
+    void execute() {
+        Import.Result result =
+                Import.run(exports, new ReadOptions(zone(), fields, strict, warnings()), site(), dir, force);
+        out().println("Imported " + result.jobs() + " job records into " + dir);
+        if (result.jobs() > 0) {
+            TimeSpan span = result.span();
+            out().println("  from " + Times.format(span.start(), zone()) + " to " + Times.format(span.end(), zone()));
+        }
+        if (result.duplicates() > 0) {
+            out().println("  dropped " + result.duplicates() + " that another export also had");
+        }
+    }
+
+    private Optional<Site> site() {
+        if (config != null) {
+            return Optional.of(SlurmFiles.of(config)
+                    .set(overrides)
+                    .accounts(accountFiles)
+                    .zone(zone())
+                    .warnings(warnings())
+                    .site());
+        }
+        if (!overrides.isEmpty() || !accountFiles.isEmpty()) {
+            throw new InputException("--set and --accounts need a configuration", "add --config slurm.conf");
+        }
+        return Optional.empty();
+    }
+}
