@@ -29,6 +29,8 @@ final class NodeUse {
     /** Shares of CPUs in use, by row of neighbouring nodes and then by bin. */
     record Grid(List<String> rows, Bins bins, List<double[]> shares) {}
 
+    private record Held(long cpus, long memory, long gpus) {}
+
     /** One node; its size is 0 if the configuration is unknown. */
     private final class Use {
         final int cpus;
@@ -45,19 +47,19 @@ final class NodeUse {
             steps = new double[gpus == 0 ? 0 : moments.count() + 1][3];
         }
 
-        void add(TimeSpan span, Tres held, double part) {
-            busyCpus.add(span, part * held.get(Tres.CPU));
+        void add(TimeSpan span, Held held, double part) {
+            busyCpus.add(span, part * held.cpus());
             if (gpus > 0) {
                 step(span.start(), held, part);
                 step(span.end(), held, -part);
             }
         }
 
-        private void step(long time, Tres held, double part) {
+        private void step(long time, Held held, double part) {
             double[] step = steps[moments.firstFrom(time)];
-            step[0] += part * held.get(Tres.CPU);
-            step[1] += part * held.get(Tres.MEM);
-            step[2] += part * held.get(Tres.GPU);
+            step[0] += part * held.cpus();
+            step[1] += part * held.memory();
+            step[2] += part * held.gpus();
         }
 
         double strandedGpuSeconds() {
@@ -99,13 +101,15 @@ final class NodeUse {
             return;
         }
         List<Use> used = nodesOf(job);
+        Tres tres = job.allocated();
+        Held held = new Held(tres.get(Tres.CPU), tres.get(Tres.MEM), tres.get(Tres.GPU));
         double size = 0;
         for (Use node : used) {
             size += Math.max(1, node.cpus);
         }
         for (TimeSpan span : JobRecords.running(job, columns.span().end())) {
             for (Use node : used) {
-                node.add(span, job.allocated(), Math.max(1, node.cpus) / size);
+                node.add(span, held, Math.max(1, node.cpus) / size);
             }
         }
     }
