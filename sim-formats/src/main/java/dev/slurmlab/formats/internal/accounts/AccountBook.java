@@ -224,7 +224,7 @@ public final class AccountBook {
         return item.startsWith("+") || item.startsWith("-") ? item.substring(1) : item;
     }
 
-    /** Notes a QOS that something names, so that it is created if no file defines it. */
+    /** Tally a QOS that something names, so that it is created if no file defines it. */
     public void mentionQos(String name) {
         mentionedQos.add(foldedName(name));
         requireRoom(mentionedQos.size(), MAX_QOS, "QOS");
@@ -255,10 +255,15 @@ public final class AccountBook {
         }
     }
 
-    public Accounts toAccounts(Warnings warnings) {
+    /** Ends the reading of files, so that edits meet the same database as they would in a stored site. */
+    public void endOfFiles() {
         if (hasUserAssociations()) {
             settleRootUser();
         }
+        rootUserImplied = false;
+    }
+
+    public Accounts toAccounts(Warnings warnings) {
         createMentionedQos(warnings);
         List<User> people = users.values().stream()
                 .filter(user -> keysByUser.containsKey(user.name())

@@ -6,6 +6,7 @@ import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.formats.internal.settings.Spelling;
 import dev.slurmlab.formats.internal.text.Lines;
 import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.text.TextFile;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -66,22 +67,22 @@ public final class AccountFiles {
                                     "give sacctmgr commands, a sacctmgr dump, or the output of 'sacctmgr -P show qos|assoc|event' or 'sshare -aP' with its header"));
             byKind.computeIfAbsent(kind, key -> new ArrayList<>()).add(file);
         }
-        Notes notes = new Notes(options);
-        Listings listings = new Listings(book, cluster, notes);
+        Tally tally = new Tally(options);
+        Listings listings = new Listings(book, cluster, tally);
         List<AdminCommand> outages = new ArrayList<>();
         byKind.forEach((kind, ofKind) -> {
             for (TextFile file : ofKind) {
                 switch (kind) {
                     case QOS -> listings.readQos(table(file));
-                    case JSON -> JsonAccounts.read(file, cluster, book, notes);
+                    case JSON -> JsonAccounts.read(file, cluster, book, tally);
                     case DUMP -> Dump.read(file, book);
                     case ASSOCIATIONS -> listings.readAssociations(table(file));
                     case USERS -> listings.readUsers(table(file));
-                    case SCRIPT -> new Script(book, cluster, notes).run(file);
+                    case SCRIPT -> new Script(book, cluster, tally).run(file);
                     case SHARES -> listings.readShares(table(file));
-                    case EVENTS -> outages.addAll(Outages.read(table(file), cluster, options.zone(), notes));
+                    case EVENTS -> outages.addAll(Outages.read(table(file), cluster, options.zone(), tally));
                 }
-                notes.flush();
+                tally.report();
             }
         });
         return outages;

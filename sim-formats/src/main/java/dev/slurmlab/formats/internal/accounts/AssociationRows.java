@@ -6,6 +6,7 @@ import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Limits;
+import dev.slurmlab.formats.internal.text.Tally;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,16 +17,16 @@ import java.util.TreeMap;
 /** Enters associations from a listing, which shows inherited values as if each had set them, in any order. */
 final class AssociationRows {
     private final AccountBook book;
-    private final Notes notes;
+    private final Tally tally;
     private final Map<String, Parent> parents = new LinkedHashMap<>();
     private final List<AccountBook.Key> listed = new ArrayList<>();
     private final Map<String, Location> unlisted = new LinkedHashMap<>();
 
     private record Parent(String name, Location location) {}
 
-    AssociationRows(AccountBook book, Notes notes) {
+    AssociationRows(AccountBook book, Tally tally) {
         this.book = book;
-        this.notes = notes;
+        this.tally = tally;
     }
 
     /** {@code parent} is empty if it is not known, and ignored for a user. */
@@ -71,7 +72,7 @@ final class AssociationRows {
         });
         unlisted.values()
                 .forEach(where ->
-                        notes.add(where, "an account has no row of its own, and is put under root with one share"));
+                        tally.guess(where, "an account has no row of its own", "it is put under root with one share"));
         // All are compared before any is changed, while parents still show everything that they inherit.
         listed.stream()
                 .map(key -> withoutInherited(book.find(key).orElseThrow()))

@@ -11,6 +11,7 @@ import com.google.gson.stream.JsonToken;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.text.TextFile;
 import java.io.IOException;
 import java.io.Reader;
@@ -86,7 +87,7 @@ final class JsonAccounts {
 
     private JsonAccounts() {}
 
-    static void read(TextFile file, String cluster, AccountBook book, Notes notes) {
+    static void read(TextFile file, String cluster, AccountBook book, Tally tally) {
         Set<String> clusters = new TreeSet<>();
         boolean found = each(
                 file,
@@ -99,7 +100,7 @@ final class JsonAccounts {
                     "export it with: sacctmgr --json show assoc");
         }
         String chosen = AccountFiles.choose(cluster, clusters, file.location());
-        AssociationRows rows = new AssociationRows(book, notes);
+        AssociationRows rows = new AssociationRows(book, tally);
         each(
                 file,
                 (record, where) -> {

@@ -1,6 +1,7 @@
 package dev.slurmlab.formats.internal.accounts;
 
 import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.internal.text.Tally;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -32,12 +33,12 @@ final class Listings {
 
     private final AccountBook book;
     private final String cluster;
-    private final Notes notes;
+    private final Tally tally;
 
-    Listings(AccountBook book, String cluster, Notes notes) {
+    Listings(AccountBook book, String cluster, Tally tally) {
         this.book = book;
         this.cluster = cluster;
-        this.notes = notes;
+        this.tally = tally;
     }
 
     void readQos(Table table) {
@@ -54,7 +55,7 @@ final class Listings {
     void readAssociations(Table table) {
         Set<String> settings = settingsOf(table, AssociationFields::knows);
         Predicate<Table.Row> ours = table.ofCluster(cluster);
-        AssociationRows rows = new AssociationRows(book, notes);
+        AssociationRows rows = new AssociationRows(book, tally);
         Indentation tree = new Indentation();
         table.forEach(row -> {
             if (ours.test(row) && !row.get("account").isEmpty()) {
@@ -65,9 +66,7 @@ final class Listings {
         });
         rows.finish();
         if (!table.has("parname", "parentname", "parent") && !tree.nested) {
-            notes.add(
-                    table.header(),
-                    "the table does not give parents, so new accounts are put under root; add ParentName to format=, or use sacctmgr dump");
+            tally.guess(table.header(), "the table has no ParentName column", "its accounts are put under root");
         }
     }
 
@@ -75,7 +74,7 @@ final class Listings {
     void readShares(Table table) {
         boolean described = book.hasUserAssociations();
         Predicate<Table.Row> ours = table.ofCluster(cluster);
-        AssociationRows rows = new AssociationRows(book, notes);
+        AssociationRows rows = new AssociationRows(book, tally);
         Indentation tree = new Indentation();
         Map<AccountBook.Key, Double> usage = new LinkedHashMap<>();
         table.forEach(row -> {
@@ -83,12 +82,10 @@ final class Listings {
                 return;
             }
             String parent = tree.parentOf(row);
-            AccountBook.Key key = key(row);
+            AccountBook.Key key = table.has("partition") ? key(row) : nextInAnyPartition(key(row), usage.keySet());
             if (book.find(key).isEmpty()) {
                 if (described) {
-                    notes.add(
-                            row.location(),
-                            "an association in sshare's output is in no other account file, and is added");
+                    tally.guess(row.location(), "no other account file has this association", "it is added");
                 }
                 rows.add(key, parent, row.fields("rawshares"::equals), row.location());
             }
@@ -100,6 +97,15 @@ final class Listings {
         });
         rows.finish();
         enterUsage(usage);
+    }
+
+    /** Without its Partition column, sshare lists a user once for each partition and does not say which. */
+    private AccountBook.Key nextInAnyPartition(AccountBook.Key key, Set<AccountBook.Key> taken) {
+        return book.associationsOf(key.user()).stream()
+                .map(AccountBook.Key::of)
+                .filter(candidate -> candidate.account().equals(key.account()) && !taken.contains(candidate))
+                .findFirst()
+                .orElse(key);
     }
 
     /** sshare shows an account's usage with its children's; an association holds only its own part. */
@@ -123,7 +129,7 @@ final class Listings {
             if (!IDENTIFYING.contains(column) && known.test(column)) {
                 settings.add(column);
             } else if (!IDENTIFYING.contains(column)) {
-                notes.add(table.header(), "the column " + Spelling.brief(column) + " is unknown and ignored");
+                tally.guess(table.header(), "the column " + Spelling.brief(column) + " is unknown", "it is ignored");
             }
         }
         return settings;

@@ -6,6 +6,7 @@ import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.formats.internal.text.Tally;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,15 +36,15 @@ public final class Outages {
                 : Optional.empty();
     }
 
-    static List<AdminCommand> read(Table table, String cluster, ZoneId zone, Notes notes) {
+    static List<AdminCommand> read(Table table, String cluster, ZoneId zone, Tally tally) {
         Predicate<Table.Row> ours = table.ofCluster(cluster);
         Map<String, List<Outage>> byNode = new TreeMap<>(HostList.NATURAL_ORDER);
         table.forEach(row -> {
             AccountBook.requireRoom(row.location().line(), 100_000, "events");
             String node = row.get("nodename");
-            // A row without a node records the size of the cluster.
-            if (ours.test(row) && !node.isEmpty()) {
-                outage(row, zone, notes)
+            // A row without a node records the size of the cluster, and the state UNK a start of the controller.
+            if (ours.test(row) && !node.isEmpty() && !row.get("state").startsWith("UNK")) {
+                outage(row, zone, tally)
                         .ifPresent(outage -> byNode.computeIfAbsent(AccountBook.name(node), name -> new ArrayList<>())
                                 .add(outage));
             }
@@ -53,17 +54,16 @@ public final class Outages {
         return commands;
     }
 
-    private static Optional<Outage> outage(Table.Row row, ZoneId zone, Notes notes) {
+    private static Optional<Outage> outage(Table.Row row, ZoneId zone, Tally tally) {
         Optional<String> state = row.cells().containsKey("state") ? stateOf(row.get("state")) : Optional.of("DOWN");
         long start = Times.parsePast(row.get("timestart", "start"), 0, zone);
         String ended = row.get("timeend", "end");
         long end = ended.matches("(?i)|Unknown|None") ? Times.NEVER : Times.parsePast(ended, 0, zone);
         if (state.isEmpty() || end < start || start < 0) {
-            notes.add(
+            tally.guess(
                     row.location(),
-                    state.isEmpty()
-                            ? "an event in which the node is neither down nor drained is left out"
-                            : "an event that ends before it starts is left out");
+                    state.isEmpty() ? "the node is neither down nor drained" : "the event ends before it starts",
+                    "it is left out");
             return Optional.empty();
         }
         return Optional.of(new Outage(

@@ -6,6 +6,7 @@ import dev.slurmlab.api.site.Association;
 import dev.slurmlab.formats.internal.accounts.ScriptCommand.Condition;
 import dev.slurmlab.formats.internal.accounts.ScriptCommand.Verb;
 import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.text.TextFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,16 +19,18 @@ final class Script {
     /** Bounds the work of commands that each touch the whole database. */
     private static final long MAX_CHANGES = 1_000_000;
 
+    private static final String NO_CHANGE = "as in Slurm, nothing changes";
+
     private final AccountBook book;
     private final String cluster;
-    private final Notes notes;
+    private final Tally tally;
     private Location where = Location.NONE;
     private long changes;
 
-    Script(AccountBook book, String cluster, Notes notes) {
+    Script(AccountBook book, String cluster, Tally tally) {
         this.book = book;
         this.cluster = cluster;
-        this.notes = notes;
+        this.tally = tally;
     }
 
     void run(TextFile file) {
@@ -83,7 +86,8 @@ final class Script {
                     change(command);
                 }
             }
-            case RESOURCE -> notes.add(where, "licences kept by sacctmgr are not modelled; list them in Licenses");
+            case RESOURCE ->
+                tally.guess(where, "licences kept by sacctmgr are not modelled", "only those in Licenses count");
             case NO_EFFECT -> {}
         }
     }
@@ -96,11 +100,7 @@ final class Script {
             boolean exists = book.qos(name).isPresent();
             count(1);
             if (exists == (command.verb() == Verb.ADD)) {
-                notes.add(
-                        where,
-                        exists
-                                ? "as in Slurm, adding a QOS that exists changes nothing"
-                                : "a command names a QOS that does not exist");
+                tally.guess(where, exists ? "the QOS exists already" : "there is no such QOS", NO_CHANGE);
             } else if (command.verb() == Verb.REMOVE) {
                 count(book.associations().size() + book.qosNames().size());
                 book.removeQos(name);
@@ -155,7 +155,7 @@ final class Script {
     private void addIfNew(Association association, List<Field> fields) {
         count(1);
         if (book.find(AccountBook.Key.of(association)).isPresent()) {
-            notes.add(where, "as in Slurm, adding an association that exists changes nothing");
+            tally.guess(where, "the association exists already", NO_CHANGE);
         } else {
             AssociationFields.put(book, association, fields);
         }
@@ -169,7 +169,7 @@ final class Script {
                         && command.admits(Condition.PARENT, association.parent()))
                 .toList();
         if (chosen.isEmpty()) {
-            notes.add(where, "a command matches no association, and changes nothing");
+            tally.guess(where, "the command matches no association", NO_CHANGE);
         } else if (command.verb() == Verb.REMOVE) {
             count(chosen.get(0).isUser() ? 0 : book.associations().size());
             book.remove(chosen);

@@ -26,10 +26,11 @@ public final class ScriptWriter {
             lines.add("remove qos normal");
         }
         for (Qos qos : accounts.qos()) {
-            String command = normalFirst && qos.name().equals(Qos.NORMAL)
-                    ? "modify qos normal set"
-                    : "add qos " + name(qos.name());
-            lines.add(line(command, QosFields.toFields(qos)));
+            boolean exists = normalFirst && qos.name().equals(Qos.NORMAL);
+            List<Field> fields = QosFields.toFields(qos);
+            lines.add(line(
+                    exists ? "modify qos normal set" : "add qos " + name(qos.name()),
+                    exists && fields.isEmpty() ? List.of(Field.of("Priority", "0")) : fields));
         }
         Map<String, User> users = new HashMap<>();
         accounts.users().forEach(user -> users.put(user.name(), user));

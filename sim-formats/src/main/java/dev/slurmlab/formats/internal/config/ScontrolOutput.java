@@ -30,9 +30,9 @@ final class ScontrolOutput {
     private static final Pattern SIGN = Pattern.compile(
             "(?m)^(?:Configuration data as of |ReservationName=|No reservations in the system|SLURM_VERSION +=)"
                     + "|^[^#\\n]*?[ \\t](?:CPUTot|TotalCPUs|TotalNodes|Level)=\\d");
-    private static final Set<String> UNSET = Set.of("", "(null)", "N/A", "n/a", "n/s");
-    private static final Set<String> NOT_SETTINGS =
-            Set.of("BOOT_TIME", "HASH_VAL", "NEXT_JOB_ID", "SLURM_CONF", "LicensesUsed", "PluginDir");
+    private static final Set<String> UNSET = Set.of("", "(null)", "N/A", "n/a", "n/s", "(null type)");
+    private static final Set<String> NOT_SETTINGS = Set.of(
+            "BOOT_TIME", "HASH_VAL", "NEXT_JOB_ID", "SLURM_CONF", "LicensesUsed", "MULTIPLE_SLURMD", "PluginDir");
     private static final List<String> NODE_KEYS = List.of(
             "CPUTot",
             "Sockets",
@@ -116,6 +116,9 @@ final class ScontrolOutput {
     }
 
     private void addGlobal(Setting shown) {
+        if (shown.key().equals("AccountingStorageType") && UNSET.contains(shown.value())) {
+            draft.globals().put(Attributes.valued(shown, "accounting_storage/none"));
+        }
         if (UNSET.contains(shown.value()) || NOT_SETTINGS.contains(shown.key())) {
             return;
         }
@@ -206,7 +209,10 @@ final class ScontrolOutput {
         shown.take("JobDefaults").ifPresent(list -> jobDefaults(list).forEach(shown::put));
         List.of("TotalCPUs", "TotalNodes", "TRES", "NodeSets", "NodeIndices").forEach(shown::remove);
         List.of("SuspendTime", "SuspendTimeout", "ResumeTimeout").forEach(key -> shown.dropIf(key, "GLOBAL"));
-        // Where the site's PreemptMode applies, scontrol shows it in full, though GANG belongs to the cluster alone.
+        // A partition without a PreemptMode of its own shows the cluster's, though GANG belongs to the cluster alone.
+        shown.dropIf(
+                "PreemptMode",
+                draft.globals().get("PreemptMode").map(Setting::value).orElse(""));
         shown.get("PreemptMode")
                 .ifPresent(
                         mode -> shown.put(Attributes.valued(mode, mode.value().replaceAll("GANG,?|,GANG", ""))));

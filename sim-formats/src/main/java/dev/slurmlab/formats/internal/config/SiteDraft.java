@@ -138,6 +138,7 @@ final class SiteDraft {
         if (site.hasAccounting()) {
             cluster.partitions().forEach(partition -> mentionQos(partition, book));
         }
+        book.endOfFiles();
         overrides.applyTo(book);
         // Reading these now reports a mistake in them before anything else is done.
         site.release();
