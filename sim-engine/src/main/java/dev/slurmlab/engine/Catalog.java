@@ -42,6 +42,12 @@ final class Catalog {
         }
     }
 
+    /** Whether a plugin ships with slurmlab, so that a fault in it is ours. */
+    static boolean isOurs(Plugin plugin) {
+        return plugin.getClass().getName().startsWith("dev.slurmlab.")
+                && PluginLoader.onClassPath().stream().anyMatch(shipped -> shipped.getClass() == plugin.getClass());
+    }
+
     List<Plugin> all() {
         return List.copyOf(byName.values());
     }

@@ -1,41 +1,131 @@
 package dev.slurmlab.engine;
 
+import dev.slurmlab.api.Release;
+import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Warnings;
-import dev.slurmlab.api.result.ClusterState;
+import dev.slurmlab.api.plugin.NodeSelector;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.plugin.PreemptPolicy;
+import dev.slurmlab.api.plugin.Scheduler;
+import dev.slurmlab.api.plugin.SubmitFilter;
 import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.Limit;
+import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.workload.JobRequest;
-import dev.slurmlab.api.workload.Workload;
 import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Unfinished: the controller is being written. */
-@SuppressWarnings({"UnusedVariable", "DoNotCallSuggester"})
+/** The parts of slurmctld, wired together. They reach each other through this. */
 final class Controller {
+    final Site site;
+    final Release release;
+    final Warnings warnings;
+    final RunListener listener;
+    final Clock clock;
+    final Counters counters = new Counters();
+    final Partitions partitions;
+    final AssociationTree tree;
+    final JobTable jobs;
+    final NodeTable nodes;
+    final NodeStates states;
+    final PowerSaving power;
+    final LimitBook book;
+    final LimitKeeper limits;
+    final Reservations reservations;
+    final Licenses licenses;
+    final PendingQueue queue;
+    final Placer placer;
+    final Shapes shapes;
+    final Preemption preemption;
+    final Gang gang;
+    final Priorities priorities;
+    final Eligibility eligibility;
+    final Admission admission;
+    final Lifecycle lifecycle;
+    final Records records;
+    final WarmStart warmStart;
+    final Starter starter;
+    final MainPass mainPass;
+    final Commands commands;
+    final List<SubmitFilter> filters;
+    final Scheduler scheduler;
+
+    private final boolean waitsForCompleting;
+    private boolean exhaustive;
+
     Controller(
-            Site site, Workload workload, Catalog catalog, long seed, List<RunListener> listeners, Warnings warnings) {}
+            Site site, Composition plugins, Clock clock, RunListener listener, Warnings warnings, boolean exhaustive) {
+        this.site = site;
+        this.clock = clock;
+        this.listener = listener;
+        this.warnings = warnings;
+        this.exhaustive = exhaustive;
+        release = site.release();
+        waitsForCompleting = site.settings().count("CompleteWait", 0) > 0;
+        partitions = new Partitions(site);
+        tree = new AssociationTree(site);
+        jobs = new JobTable(site.settings(), clock);
+        nodes = new NodeTable(site.cluster());
+        states = new NodeStates(site.cluster(), clock, listener);
+        power = new PowerSaving(site, partitions.all(), clock, states, nodes.tally, warnings);
+        book = new LimitBook(site, tree, warnings);
+        limits = new LimitKeeper(site, book, clock);
+        reservations = new Reservations(this, site, clock);
+        licenses = new Licenses(site, reservations, clock);
+        queue = new PendingQueue(partitions.all().size());
 
-    void setExhaustive(boolean value) {}
-
-    void close() {}
-
-    boolean runUntil(long time) {
-        throw new UnsupportedOperationException();
+        NodeSelector selector = plugins.select().create(new SelectView(this, site));
+        nodes.attach(selector);
+        Plugin.Preempt preempt = plugins.preempt();
+        PreemptPolicy policy = preempt == null ? null : preempt.create(new BaseContext(this));
+        placer = new Placer(site.cluster(), selector, policy != null);
+        shapes = new Shapes(site, selector, placer);
+        preemption = new Preemption(this, site, policy, selector.allocatesWholeNodes());
+        gang = new Gang(this, site, clock);
+        priorities = new Priorities(
+                plugins.priority().create(new PriorityView(this)),
+                plugins.priority().name(),
+                queue,
+                clock,
+                priorityValuesMatter(site, book, policy));
+        eligibility = new Eligibility(this, site, clock, queue, jobs);
+        admission = new Admission(this, site, clock, jobs);
+        lifecycle = new Lifecycle(this, site, clock, nodes);
+        records = new Records(this);
+        warmStart = new WarmStart(this, site, clock);
+        starter = new Starter(this, site, plugins.select().name());
+        mainPass = new MainPass(this, site);
+        commands = new Commands(this);
+        filters = plugins.filters().stream()
+                .map(filter -> filter.create(new BaseContext(this)))
+                .toList();
+        scheduler = plugins.schedule()
+                .create(new SchedulerView(this, plugins.schedule().name()));
     }
 
-    ClusterState state() {
-        throw new UnsupportedOperationException();
+    private static boolean priorityValuesMatter(Site site, LimitBook book, @Nullable PreemptPolicy policy) {
+        return site.settings().options("SchedulerParameters").has("bf_min_prio_reserve")
+                || book.inUse.contains(Limit.MIN_PRIO_THRESHOLD)
+                || (policy != null && !policy.goesByPartitionAndQos())
+                || site.accounts().qos().stream().anyMatch(qos -> qos.has(Qos.Flag.ENFORCE_USAGE_THRESHOLD));
     }
 
-    long origin() {
-        throw new UnsupportedOperationException();
+    boolean exhaustive() {
+        return exhaustive;
     }
 
-    List<String> pluginNames() {
-        throw new UnsupportedOperationException();
+    void setExhaustive(boolean value) {
+        exhaustive = value;
     }
 
-    Optional<String> whyNever(JobRequest request) {
-        throw new UnsupportedOperationException();
+    /** False before a warm start, and while CompleteWait holds the schedulers back. */
+    boolean mayScheduleNow() {
+        return clock.now() >= warmStart.time() && !(waitsForCompleting && !nodes.completing.isEmpty());
+    }
+
+    void warnUnless(boolean understood, Setting setting, String problem) {
+        if (!understood) {
+            warnings.warn(setting.location(), setting + " " + problem);
+        }
     }
 }

@@ -1,5 +1,9 @@
 package dev.slurmlab.engine;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
@@ -10,10 +14,12 @@ import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -23,13 +29,31 @@ import org.slf4j.LoggerFactory;
  * and a broken plugin {@link PluginException}.
  */
 public final class Simulation implements AutoCloseable {
+    private final Stream<WorkloadEvent> events;
+    private final Composition plugins;
     private final Controller controller;
+    private final EventLoop loop;
 
     private Simulation(Builder builder) {
-        Catalog catalog = new Catalog(builder.plugins);
-        controller = new Controller(
-                builder.site, builder.workload, catalog, builder.seed, builder.listeners, builder.warnings);
-        controller.setExhaustive(builder.exhaustive);
+        Warnings warnings = builder.warnings;
+        plugins = Composition.of(builder.site, new Catalog(builder.plugins), warnings);
+        Site site = DerivedAccounts.complete(builder.site, builder.workload, warnings);
+        events = builder.workload.events();
+        try {
+            PeekingIterator<WorkloadEvent> upcoming = Iterators.peekingIterator(events.iterator());
+            Clock clock = new Clock(
+                    site,
+                    builder.workload.origin(),
+                    upcoming.hasNext() ? requireNonNull(upcoming.peek()).time() : 0,
+                    builder.seed);
+            RunListener listener = new Broadcast(List.copyOf(builder.listeners));
+            controller =
+                    plugins.blaming(() -> new Controller(site, plugins, clock, listener, warnings, builder.exhaustive));
+            loop = new EventLoop(controller, plugins.schedule().name(), upcoming);
+        } catch (RuntimeException e) {
+            events.close();
+            throw e;
+        }
     }
 
     public static Builder of(Site site, Workload workload) {
@@ -46,7 +70,7 @@ public final class Simulation implements AutoCloseable {
 
     /** Runs until no event can change anything, or until {@code TimeStop}, and records the jobs that are left. */
     public void run() {
-        controller.runUntil(Times.NEVER);
+        runUntil(Times.NEVER);
     }
 
     /**
@@ -55,7 +79,7 @@ public final class Simulation implements AutoCloseable {
      * @return false if the run is over, so that {@link #state} shows its last moment
      */
     public boolean runUntil(long time) {
-        return controller.runUntil(time);
+        return plugins.blaming(() -> loop.runUntil(time));
     }
 
     /**
@@ -63,22 +87,22 @@ public final class Simulation implements AutoCloseable {
      * reasons, start estimates and cycle statistics up to date; a few scheduling intervals suffice for that.
      */
     public void setExhaustive(boolean exhaustive) {
-        controller.setExhaustive(exhaustive);
+        loop.setExhaustive(exhaustive);
     }
 
     /** A live view, to be read while the run is paused. */
     public ClusterState state() {
-        return controller.state();
+        return new StateView(controller);
     }
 
     /** The epoch second from which the times of the workload's events count. */
     public long origin() {
-        return controller.origin();
+        return controller.clock.origin;
     }
 
     /** The names of the plugins in use. */
     public List<String> pluginNames() {
-        return controller.pluginNames();
+        return plugins.all().stream().map(Plugin::name).toList();
     }
 
     /**
@@ -86,13 +110,13 @@ public final class Simulation implements AutoCloseable {
      * would be refused, or the reason for which it would stay pending. Do not use this on a run whose schedule matters.
      */
     public Optional<String> whyNever(JobRequest request) {
-        return controller.whyNever(request);
+        return plugins.blaming(() -> controller.admission.whyNever(request));
     }
 
     /** Closes the workload. */
     @Override
     public void close() {
-        controller.close();
+        events.close();
     }
 
     /** Sets up a {@link Simulation}. */

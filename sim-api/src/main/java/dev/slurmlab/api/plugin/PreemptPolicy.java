@@ -30,4 +30,9 @@ public interface PreemptPolicy {
     default boolean canPreempt(QueueEntry entry) {
         return true;
     }
+
+    /** Whether {@link #mayPreempt} reads only the preemptor's partition and QOS, so that its answers can be shared. */
+    default boolean goesByPartitionAndQos() {
+        return false;
+    }
 }

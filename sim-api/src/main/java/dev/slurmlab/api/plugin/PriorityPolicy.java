@@ -10,7 +10,7 @@ public interface PriorityPolicy {
     long MAX_PRIORITY = 0xFFFF_FFFFL;
 
     /**
-     * Computes a fresh priority: at submission, on release, after an update, and for an array's next task. The engine
+     * Computes a fresh priority: at submission, on release, after an update and perhaps after a requeue. The engine
      * asks for each of a job's entries in turn, first to last, before it asks about another job.
      */
     long priority(QueueEntry entry);

@@ -21,4 +21,12 @@ public interface Scheduler {
     default long changed(long now) {
         return now;
     }
+
+    /**
+     * {@link PluginContext#exhaustive} has become true while the run was paused after the second {@code now}. A scheduler
+     * that skips cycles returns the time of the next one that it would otherwise skip.
+     */
+    default long stopSkipping(long now, long nextCycle) {
+        return nextCycle;
+    }
 }

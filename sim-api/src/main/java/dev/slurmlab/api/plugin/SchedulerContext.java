@@ -37,6 +37,11 @@ public interface SchedulerContext extends PluginContext {
     /** Whether the placement that {@link #willRun} found would pass the TRES limits at today's usage. */
     boolean passesLimits(QueueEntry entry, Estimate placement);
 
+    /** False only if the TRES limits would refuse the entry now, wherever it were placed. */
+    default boolean mayPassLimits(QueueEntry entry) {
+        return true;
+    }
+
     /** Whether the entry's licences are free now. */
     boolean hasLicenses(QueueEntry entry);
 
@@ -73,6 +78,9 @@ public interface SchedulerContext extends PluginContext {
 
     /** Starts all the {@link #components} of a job, each on some of its own {@code allowed}, or none of them. */
     Outcome startTogether(List<QueueEntry> components, List<NodeMask> allowed);
+
+    /** The job that started last; for an array, the task. Throws {@link IllegalStateException} if none has. */
+    Job lastStarted();
 
     /** Whether some pending job might preempt this running one. */
     boolean isPreemptable(Job job);

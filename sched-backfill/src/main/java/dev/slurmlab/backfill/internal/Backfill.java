@@ -1,0 +1,55 @@
+package dev.slurmlab.backfill.internal;
+
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.plugin.QueueEntry;
+import dev.slurmlab.api.plugin.Scheduler;
+import dev.slurmlab.api.plugin.SchedulerContext;
+import java.util.List;
+
+/**
+ * When cycles run. Under backlog they are periodic, and those known to be fruitless are skipped without losing the
+ * phase. With an empty queue, backfill sleeps until something changes.
+ */
+final class Backfill implements Scheduler {
+    private final SchedulerContext context;
+    private final Cycle cycle;
+    private final long period;
+    private long lastCycle;
+    private boolean backlog;
+
+    Backfill(SchedulerContext context, Parameters parameters) {
+        this.context = context;
+        cycle = new Cycle(context, parameters);
+        period = parameters.interval;
+        lastCycle = context.now();
+    }
+
+    @Override
+    public long cycle() {
+        List<QueueEntry> queue = context.queue();
+        lastCycle = context.now();
+        backlog = !queue.isEmpty();
+        if (!backlog) {
+            return Times.NEVER;
+        }
+        long version = context.stateVersion();
+        long repeatsUntil = cycle.run(queue);
+        boolean skips = !context.exhaustive() && version == context.stateVersion();
+        return periodicFrom(skips ? Math.min(repeatsUntil, context.stableUntil()) : lastCycle);
+    }
+
+    @Override
+    public long changed(long now) {
+        return backlog ? periodicFrom(now) : Math.max(now, lastCycle + period);
+    }
+
+    @Override
+    public long stopSkipping(long now, long nextCycle) {
+        return backlog ? Math.min(nextCycle, periodicFrom(now + 1)) : nextCycle;
+    }
+
+    private long periodicFrom(long time) {
+        long earliest = Math.max(time, lastCycle + period);
+        return earliest >= Times.NEVER ? Times.NEVER : earliest + Math.floorMod(lastCycle - earliest, period);
+    }
+}

@@ -1,0 +1,259 @@
+package dev.slurmlab.backfill.internal;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.QueueEntry;
+import dev.slurmlab.api.plugin.SchedulerContext;
+import dev.slurmlab.api.result.CycleStats;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Qos;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One walk down the queue: start each entry, or hold nodes for it. Nothing survives to the next cycle. */
+final class Cycle {
+    /** Under assoc_limit_stop, when a job that a limit holds is supposed to be free of it. */
+    private static final long LIMIT_GUESS = 500;
+
+    /** What became of an entry, or of one task of it. */
+    private enum Step {
+        STARTED,
+        HELD,
+        PASSED,
+        TABLE_FULL
+    }
+
+    private final SchedulerContext context;
+    private final Parameters parameters;
+    private final NodeSpace space;
+    private final LicenseSpace licenses;
+    private final Planner planner;
+    private final Lookahead lookahead;
+    private final GroupCaps caps;
+    private final int[] holdsInPartition;
+    private final Set<Long> jobsWithHolds = new HashSet<>();
+
+    private boolean mapIsReady;
+    private int depth;
+    private int tests;
+    private int starts;
+
+    Cycle(SchedulerContext context, Parameters parameters) {
+        this.context = context;
+        this.parameters = parameters;
+        Cluster cluster = context.site().cluster();
+        space = new NodeSpace(parameters, cluster.size());
+        licenses = new LicenseSpace(context.site());
+        planner = new Planner(context, parameters, space, licenses);
+        lookahead = new Lookahead(context, parameters, space);
+        caps = new GroupCaps(parameters, cluster.partitions().size());
+        holdsInPartition = new int[cluster.partitions().size()];
+    }
+
+    /** Returns the time until which, if this cycle changed nothing, later ones would only repeat it. */
+    long run(List<QueueEntry> queue) {
+        begin(queue);
+        boolean goesOn = true;
+        for (int index = 0; index < queue.size() && goesOn; index++) {
+            goesOn = consider(queue.get(index), index);
+        }
+        planner.endCycle();
+        if (context.exhaustive()) {
+            context.report(new CycleStats(context.now(), queue.size(), depth, tests, space.created(), starts, 0));
+        }
+        return space.sameUntil();
+    }
+
+    private void begin(List<QueueEntry> queue) {
+        space.reset(context.now(), context.upNodes());
+        planner.beginCycle();
+        lookahead.begin(queue);
+        licenses.clear();
+        caps.clear();
+        jobsWithHolds.clear();
+        Arrays.fill(holdsInPartition, 0);
+        mapIsReady = false;
+        depth = 0;
+        tests = 0;
+        starts = 0;
+    }
+
+    /** Deals with an entry, task by task if it is an array, and says whether the cycle goes on. */
+    private boolean consider(QueueEntry entry, int index) {
+        int held = 0;
+        while (context.isWaiting(entry)
+                && (held == 0 || held < Math.min(parameters.maxArrayHolds, context.waitingTasks(entry)))) {
+            if (!context.exhaustive() && !lookahead.anyMayStart(index, caps)) {
+                return false;
+            }
+            if (!isWorthPlanning(entry)) {
+                break;
+            }
+            enterRunningJobs();
+            List<QueueEntry> components = context.components(entry);
+            Step step = components.size() > 1 ? planTogether(components) : plan(entry);
+            if (step == Step.TABLE_FULL
+                    || tests >= parameters.maxTests
+                    || (step == Step.STARTED && ++starts == parameters.maxStarts)) {
+                return false;
+            }
+            if (step == Step.PASSED) {
+                break;
+            }
+            held += step == Step.HELD ? 1 : 0;
+        }
+        return true;
+    }
+
+    private boolean isWorthPlanning(QueueEntry entry) {
+        if (!context.passesLimits(entry)) {
+            return false;
+        }
+        depth++;
+        return caps.admit(entry) && (parameters.plansLicenses || context.hasLicenses(entry));
+    }
+
+    private void enterRunningJobs() {
+        if (!mapIsReady && parameters.holdsRunningJobs) {
+            context.running().forEach(this::enter);
+        }
+        mapIsReady = true;
+    }
+
+    /** Enters a job that has started in the map, if nothing can share its nodes or take them from it. */
+    private void enter(Job job) {
+        long now = context.now();
+        long from = parameters.roundDown(now);
+        long to = parameters.holdEnd(now, Math.max(0, job.expectedEnd() - now));
+        if (parameters.plansLicenses) {
+            licenses.hold(job, from, to);
+        }
+        if (context.takesWholeNodes(job.entry())
+                && !context.isPreemptable(job)
+                && space.created() < parameters.maxSlices) {
+            space.hold(job.allocation().nodes(), from, to);
+            space.differsFrom(to - parameters.resolution);
+            lookahead.held(job.allocation().nodes(), from);
+        }
+    }
+
+    private Step plan(QueueEntry entry) {
+        long now = context.now();
+        long duration = parameters.duration(entry);
+        boolean nowOnly = mayNotHold(entry);
+        long start = planner.plan(entry, now, duration, nowOnly, null);
+        tests += planner.tested() ? 1 : 0;
+        if (start <= now) {
+            SchedulerContext.Outcome outcome = start(entry);
+            if (outcome == SchedulerContext.Outcome.STARTED) {
+                return Step.STARTED;
+            }
+            if (outcome == SchedulerContext.Outcome.REFUSED && !parameters.plansLimitedJobs) {
+                return Step.PASSED;
+            }
+            space.differsFrom(now);
+            if (outcome == SchedulerContext.Outcome.REFUSED) {
+                start = planner.retryTime() == Times.NEVER ? now + LIMIT_GUESS : planner.retryTime();
+            }
+        }
+        if (start == Times.NEVER || nowOnly) {
+            return Step.PASSED;
+        }
+        boolean holds = parameters.plansLimitedJobs || context.passesLimits(entry, planner.estimate);
+        return hold(entry, planner.estimate.nodes(), start, duration, holds);
+    }
+
+    private SchedulerContext.Outcome start(QueueEntry entry) {
+        long limit = planner.limitToGrant(entry);
+        SchedulerContext.Outcome outcome = context.start(entry, planner.candidates, limit);
+        if (outcome == SchedulerContext.Outcome.REFUSED && limit > Parameters.shortestLimit(entry)) {
+            outcome = context.start(entry, planner.candidates, Parameters.shortestLimit(entry));
+        }
+        if (outcome == SchedulerContext.Outcome.STARTED) {
+            enter(context.lastStarted());
+        }
+        return outcome;
+    }
+
+    private boolean mayNotHold(QueueEntry entry) {
+        long oldEnough = entry.job().eligibleTime() + parameters.minAge;
+        if (context.now() < oldEnough) {
+            space.differsFrom(oldEnough);
+            return true;
+        }
+        return entry.priority() < context.priorityThreshold(entry)
+                || entry.job().qos().has(Qos.Flag.NO_RESERVE)
+                || (parameters.maxHoldsPerPartition > 0
+                        && holdsInPartition[entry.partitionIndex()] >= parameters.maxHoldsPerPartition);
+    }
+
+    private Step hold(QueueEntry entry, NodeMask nodes, long start, long duration, boolean withinLimits) {
+        if (context.exhaustive()) {
+            context.planned(entry, start, nodes);
+        }
+        if (start >= space.end() || !withinLimits) {
+            return Step.PASSED;
+        }
+        if (space.created() >= parameters.maxSlices) {
+            return Step.TABLE_FULL;
+        }
+        if (parameters.oneHoldPerJob
+                && context.waitingTasks(entry) == 1
+                && !jobsWithHolds.add(entry.job().id())) {
+            return Step.PASSED;
+        }
+        long from = parameters.roundDown(start);
+        long to = parameters.holdEnd(start, duration);
+        space.hold(nodes, from, to);
+        lookahead.held(nodes, from);
+        if (parameters.plansLicenses) {
+            licenses.hold(entry.job(), from, to);
+        }
+        holdsInPartition[entry.partitionIndex()]++;
+        return Step.HELD;
+    }
+
+    /** Plans the components of a heterogeneous job for one common start, on separate nodes. */
+    private Step planTogether(List<QueueEntry> components) {
+        List<NodeMask> placements = new ArrayList<>();
+        long start = commonStart(components, placements);
+        tests += components.size();
+        space.differsFrom(context.now());
+        if (start <= context.now()
+                && context.startTogether(components, placements) == SchedulerContext.Outcome.STARTED) {
+            components.forEach(component -> enter(component.job()));
+            return Step.STARTED;
+        }
+        boolean holds = start > context.now() && start < Times.NEVER && !mayNotHold(components.get(0));
+        for (int i = 0; holds && i < components.size(); i++) {
+            QueueEntry component = components.get(i);
+            if (hold(component, placements.get(i), start, component.timeLimit(), true) == Step.TABLE_FULL) {
+                return Step.TABLE_FULL;
+            }
+        }
+        return Step.PASSED;
+    }
+
+    private long commonStart(List<QueueEntry> components, List<NodeMask> placements) {
+        long common = context.now();
+        NodeMask taken = new NodeMask(context.upNodes().size());
+        while (placements.size() < components.size() && common < space.end()) {
+            QueueEntry component = components.get(placements.size());
+            long start =
+                    planner.plan(component, common, Math.min(component.timeLimit(), Parameters.YEAR), false, taken);
+            if (start > common) {
+                common = start;
+                placements.clear();
+                taken.clear();
+            } else {
+                placements.add(planner.estimate.nodes().copy());
+                taken.or(planner.estimate.nodes());
+            }
+        }
+        return placements.size() == components.size() ? common : Times.NEVER;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.slurmlab.backfill.internal;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.Release;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.plugin.QueueEntry;
+import dev.slurmlab.api.site.Qos;
+import dev.slurmlab.api.site.Site;
+import java.util.List;
+
+/** Backfill's options in SchedulerParameters, and its differences between releases. Times are in seconds; 0 is off. */
+final class Parameters {
+    static final List<String> NAMES = List.of(
+            "bf_interval",
+            "bf_window",
+            "bf_resolution",
+            "bf_max_job_test",
+            "max_job_bf",
+            "bf_node_space_size",
+            "bf_max_job_user",
+            "bf_max_job_assoc",
+            "bf_max_job_part",
+            "bf_max_job_user_part",
+            "bf_max_job_start",
+            "bf_max_job_array_resv",
+            "bf_min_age_reserve",
+            "bf_min_prio_reserve",
+            "bf_job_part_count_reserve",
+            "bf_one_resv_per_job",
+            "bf_running_job_reserve",
+            "bf_licenses",
+            "assoc_limit_stop");
+
+    /** What an unlimited job is planned as. */
+    static final long YEAR = 365 * 86_400L;
+
+    final long interval;
+    final long window;
+    final long resolution;
+    final int maxTests;
+    final int maxSlices;
+    final int maxStarts;
+    final int maxArrayHolds;
+    final int maxPerUser;
+    final int maxPerAssociation;
+    final int maxPerPartition;
+    final int maxPerUserInPartition;
+    final int maxHoldsPerPartition;
+    final long minAge;
+    final boolean oneHoldPerJob;
+    final boolean plansLicenses;
+    final boolean holdsRunningJobs;
+    final boolean plansLimitedJobs;
+    final boolean roundsEndsUp;
+    final boolean stretchesTimeMin;
+
+    private final boolean preempts;
+
+    Parameters(Site site) {
+        Settings options = site.settings().options("SchedulerParameters");
+        Release release = site.release();
+        long seconds = options.number("bf_interval", 30, -1, 10_800);
+        interval = seconds == 0 ? 1 : seconds;
+        window = 60 * options.number("bf_window", 1440, 1, 43_200);
+        resolution = options.number("bf_resolution", 60, 1, 3600);
+        int usualTests = release.has(Release.Behaviour.DEEP_BACKFILL_BY_DEFAULT) ? 500 : 100;
+        maxTests = (int) options.number("bf_max_job_test", options.count("max_job_bf", usualTests), 1, 1_000_000);
+        maxSlices = (int) options.number("bf_node_space_size", maxTests, 2, 2_000_000);
+        maxStarts = options.count("bf_max_job_start", 0);
+        maxArrayHolds = options.count("bf_max_job_array_resv", 20);
+        maxPerAssociation = options.count("bf_max_job_assoc", 0);
+        maxPerUser = maxPerAssociation > 0 ? 0 : options.count("bf_max_job_user", 0);
+        maxPerPartition = options.count("bf_max_job_part", 0);
+        maxPerUserInPartition = options.count("bf_max_job_user_part", 0);
+        maxHoldsPerPartition = options.count("bf_job_part_count_reserve", 0);
+        minAge = options.count("bf_min_age_reserve", 0);
+        oneHoldPerJob = options.has("bf_one_resv_per_job");
+        plansLicenses = options.has("bf_licenses");
+        holdsRunningJobs = plansLicenses || options.has("bf_running_job_reserve");
+        plansLimitedJobs = options.has("assoc_limit_stop");
+        roundsEndsUp = release.has(Release.Behaviour.HOLD_ENDS_ROUND_UP);
+        stretchesTimeMin = !release.has(Release.Behaviour.TIME_MIN_IS_NOT_STRETCHED);
+        preempts = !site.settings().text("PreemptType", "preempt/none").equalsIgnoreCase("preempt/none");
+    }
+
+    long roundDown(long time) {
+        return time - Math.floorMod(time, resolution);
+    }
+
+    long roundUp(long time) {
+        return roundDown(time + resolution - 1);
+    }
+
+    /** Where a hold for a span ends; it is at least one resolution long. */
+    long holdEnd(long start, long duration) {
+        return Math.max(
+                roundsEndsUp ? roundUp(start + duration) : roundDown(start + duration), roundDown(start) + resolution);
+    }
+
+    /** The least limit that an entry accepts. */
+    static long shortestLimit(QueueEntry entry) {
+        long least = entry.job().request().timeMin();
+        return least > 0 ? Math.min(Durations.roundUpToMinute(least), entry.timeLimit()) : entry.timeLimit();
+    }
+
+    /** The length of the gap to look for. */
+    long duration(QueueEntry entry) {
+        if (preempts && entry.job().qos().has(Qos.Flag.NO_RESERVE)) {
+            return 60;
+        }
+        return Math.min(shortestLimit(entry), Math.min(entry.partition().maxTime(), YEAR));
+    }
+}

@@ -1,0 +1,245 @@
+package dev.slurmlab.backfill.internal;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.plugin.Estimate;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.QueueEntry;
+import dev.slurmlab.api.plugin.SchedulerContext;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Node;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds one entry's earliest start among the holds so far, trying again wherever a hold ends. */
+final class Planner {
+    /** The nodes and amounts of the latest plan. */
+    final Estimate estimate;
+    /** The nodes that were open to it. */
+    final NodeMask candidates;
+
+    private final SchedulerContext context;
+    private final Parameters parameters;
+    private final NodeSpace space;
+    private final LicenseSpace licenses;
+    /** The nodes that the entry could use if nothing were held. */
+    private final NodeMask base;
+
+    private final int largestNode;
+
+    private boolean tested;
+    private long retryTime;
+    private boolean askedAboutFuture;
+    private boolean outranWindow;
+
+    Planner(SchedulerContext context, Parameters parameters, NodeSpace space, LicenseSpace licenses) {
+        this.context = context;
+        this.parameters = parameters;
+        this.space = space;
+        this.licenses = licenses;
+        Cluster cluster = context.site().cluster();
+        estimate = new Estimate(cluster.size());
+        candidates = new NodeMask(cluster.size());
+        base = new NodeMask(cluster.size());
+        largestNode = cluster.nodes().stream().mapToInt(Node::cpus).max().orElse(1);
+    }
+
+    void beginCycle() {
+        askedAboutFuture = false;
+        outranWindow = false;
+    }
+
+    /** Notes when the running jobs would make will-run's answers differ. */
+    void endCycle() {
+        List<Job> running = context.running();
+        if (askedAboutFuture && !running.isEmpty()) {
+            space.differsFrom(running.get(0).expectedEnd());
+        }
+        // An answer beyond the window is some running job's end, so it cannot come within it before the first of those.
+        int low = 0;
+        int high = outranWindow ? running.size() : 0;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (running.get(middle).expectedEnd() < space.end()) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        if (outranWindow && low < running.size()) {
+            space.beyondWindow(running.get(low).expectedEnd());
+        }
+    }
+
+    /** Whether the latest plan got as far as will-run, which is what bf_max_job_test counts. */
+    boolean tested() {
+        return tested;
+    }
+
+    /** The retry time of the latest trial, or {@link Times#NEVER}. */
+    long retryTime() {
+        return retryTime;
+    }
+
+    /**
+     * Plans an entry.
+     *
+     * @param taken nodes that it may not use, or null
+     * @return its start, which may lie beyond the window; or {@link Times#NEVER}
+     */
+    long plan(QueueEntry entry, long notBefore, long duration, boolean nowOnly, @Nullable NodeMask taken) {
+        tested = false;
+        long trial = notBefore;
+        while (trial < Times.NEVER) {
+            trial = licensed(entry, trial, duration);
+            if (trial >= space.end() || (nowOnly && trial > context.now())) {
+                space.beyondWindow(Math.max(trial, space.end()));
+                break;
+            }
+            long reservationEnd = context.candidates(entry, trial, duration, base);
+            if (taken != null) {
+                base.andNot(taken);
+            }
+            if (reservationEnd != Times.NEVER && (base.isEmpty() || !hasRequiredNodes(entry, base))) {
+                trial = nowOnly ? Times.NEVER : reservationEnd;
+                continue;
+            }
+            long start = tryAt(entry, trial, duration, nowOnly, reservationEnd);
+            if (start == Times.NEVER) {
+                trial = retryTime;
+            } else if (start > trial && start < space.end() && collides(start, duration)) {
+                trial = start;
+            } else {
+                return start;
+            }
+        }
+        return Times.NEVER;
+    }
+
+    private long licensed(QueueEntry entry, long trial, long duration) {
+        if (!parameters.plansLicenses || entry.job().request().licenses().isEmpty()) {
+            return trial;
+        }
+        space.differsFrom(context.now());
+        return licenses.earliest(entry.job(), trial, duration);
+    }
+
+    /** One trial. If it fails, {@link #retryTime} says when to try again. */
+    private long tryAt(QueueEntry entry, long trial, long duration, boolean nowOnly, long reservationEnd) {
+        int first = space.sliceAt(trial);
+        int last = space.lastSlice(trial, duration);
+        int release = nowOnly ? NodeSpace.NONE : space.nextRelease(base, first, last);
+        retryTime = release == NodeSpace.NONE ? Times.NEVER : space.begin(release);
+        if (reservationEnd != Times.NEVER && !nowOnly) {
+            retryAfterReservation(parameters.roundUp(reservationEnd) + 1);
+        }
+        candidates.copyFrom(base);
+        int blocking = space.keepUnheld(candidates, first, last, nodesNeeded(entry));
+        if (blocking != NodeSpace.NONE) {
+            if (release != NodeSpace.NONE
+                    && release <= blocking
+                    && reservationEnd == Times.NEVER
+                    && !context.exhaustive()) {
+                skipPast(blocking, release, entry, trial, duration);
+            }
+            return Times.NEVER;
+        }
+        return hasRequiredNodes(entry, candidates) ? askWillRun(entry, trial, nowOnly) : Times.NEVER;
+    }
+
+    private void retryAfterReservation(long time) {
+        if (time < space.end()) {
+            retryTime = Math.min(retryTime, time);
+        } else {
+            space.beyondWindow(time);
+        }
+    }
+
+    /** Slurm calls will-run whenever the node count suffices. Once that call is counted, hopeless ones can be spared. */
+    private int nodesNeeded(QueueEntry entry) {
+        Demand demand = entry.demand();
+        return tested && !context.exhaustive()
+                ? Math.max(demand.minNodes(), (demand.cpus() - 1) / largestNode + 1)
+                : demand.minNodes();
+    }
+
+    /** Follows the chain of retry times past a slice that rules them all out, unless a reservation could alter it. */
+    private void skipPast(int blocking, int firstRelease, QueueEntry entry, long trial, long duration) {
+        if (parameters.plansLicenses
+                || context.candidates(entry, trial, space.begin(blocking) - trial + duration, candidates)
+                        != Times.NEVER) {
+            return;
+        }
+        int release = firstRelease;
+        while (release != NodeSpace.NONE && release <= blocking) {
+            release = space.nextRelease(base, release, space.sliceAt(space.begin(release) + duration));
+        }
+        retryTime = release == NodeSpace.NONE ? Times.NEVER : space.begin(release);
+    }
+
+    private long askWillRun(QueueEntry entry, long trial, boolean nowOnly) {
+        long now = context.now();
+        tested = true;
+        askedAboutFuture |= !nowOnly;
+        // A start beyond the window is only ever shown, so the fast path does not work it out.
+        long unbounded = context.exhaustive() ? Times.NEVER : space.end() - 1;
+        long giveUpAfter = nowOnly ? now : retryTime == Times.NEVER ? unbounded : retryTime;
+        long answer = context.willRun(entry, candidates, trial, giveUpAfter, estimate);
+        if (answer > giveUpAfter || answer >= Times.NEVER) {
+            outranWindow |= !nowOnly && retryTime == Times.NEVER;
+            return Times.NEVER;
+        }
+        long start = Math.max(answer, trial);
+        if (start <= now && estimate.nodes().intersects(context.completingNodes())) {
+            space.differsFrom(now);
+            return now + 1;
+        }
+        return start;
+    }
+
+    private boolean collides(long start, long duration) {
+        return space.firstConflict(estimate.nodes(), parameters.roundDown(start), parameters.holdEnd(start, duration))
+                != Times.NEVER;
+    }
+
+    private static boolean hasRequiredNodes(QueueEntry entry, NodeMask nodes) {
+        List<Integer> required = entry.demand().requiredNodes();
+        return required.isEmpty() || required.stream().allMatch(nodes::contains);
+    }
+
+    /**
+     * The limit with which to start an entry that is planned for now. If that stretches {@code --time-min}, the
+     * candidates are narrowed to the nodes that stay free for so long.
+     */
+    long limitToGrant(QueueEntry entry) {
+        long least = Parameters.shortestLimit(entry);
+        if (least == entry.timeLimit() || !parameters.stretchesTimeMin) {
+            return least;
+        }
+        long now = context.now();
+        long limit = entry.timeLimit();
+        long conflict = space.firstConflict(estimate.nodes(), now, now + limit);
+        limit = conflict == Times.NEVER ? limit : Math.max(least, (conflict - now) / 60 * 60);
+        if (!staysUnreserved(entry, limit)) {
+            long tooLong = limit / 60;
+            long minutes = least / 60;
+            while (tooLong - minutes > 1) {
+                long middle = (minutes + tooLong) >>> 1;
+                if (staysUnreserved(entry, 60 * middle)) {
+                    minutes = middle;
+                } else {
+                    tooLong = middle;
+                }
+            }
+            limit = 60 * minutes;
+        }
+        space.keepUnheld(candidates, 0, space.sliceAt(now + limit - 1), 0);
+        return limit;
+    }
+
+    private boolean staysUnreserved(QueueEntry entry, long limit) {
+        context.candidates(entry, context.now(), limit, base);
+        return base.containsAll(estimate.nodes());
+    }
+}

@@ -1,0 +1,96 @@
+package dev.slurmlab.engine;
+
+import java.util.BitSet;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** The indices of an array's tasks that have not been split off. A million cost 125 kB. */
+final class ArrayTasks {
+    /** Slurm's own ceiling on MaxArraySize. */
+    static final int LARGEST = 4_000_001;
+
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9})(?::(\\d{1,9}))?)?");
+    private static final Pattern WHOLE = Pattern.compile("\\[?([^%\\]]+)(?:%(\\d{1,9}))?\\]?");
+
+    int throttle;
+
+    private final BitSet indices = new BitSet();
+    private int remaining;
+    private int lowest;
+
+    /** Reads sbatch's {@code --array}; every index must be below {@code size}. */
+    ArrayTasks(String text, int size) {
+        Matcher whole = WHOLE.matcher(text);
+        if (!whole.matches()) {
+            throw new Refused(Refused.ARRAY);
+        }
+        throttle = whole.group(2) == null ? 0 : Integer.parseInt(whole.group(2));
+        for (String item : whole.group(1).split(",", -1)) {
+            addRange(item, size);
+        }
+        remaining = indices.cardinality();
+    }
+
+    private void addRange(String item, int size) {
+        Matcher range = RANGE.matcher(item);
+        if (!range.matches()) {
+            throw new Refused(Refused.ARRAY);
+        }
+        int low = Integer.parseInt(range.group(1));
+        int high = range.group(2) == null ? low : Integer.parseInt(range.group(2));
+        int step = range.group(3) == null ? 1 : Integer.parseInt(range.group(3));
+        if (high < low || step == 0 || high >= size) {
+            throw new Refused(Refused.ARRAY, high >= size ? "MaxArraySize is " + size : "");
+        }
+        for (int index = low; index <= high; index += step) {
+            indices.set(index);
+        }
+    }
+
+    int remaining() {
+        return remaining;
+    }
+
+    int first() {
+        lowest = indices.nextSetBit(lowest);
+        return lowest;
+    }
+
+    boolean contains(int index) {
+        return indices.get(index);
+    }
+
+    void remove(int index) {
+        indices.clear(index);
+        remaining--;
+    }
+
+    void addTo(BitSet other) {
+        other.or(indices);
+    }
+
+    IntStream stream() {
+        return indices.stream();
+    }
+
+    /** What squeue prints between the brackets. */
+    String describe() {
+        String suffix = throttle > 0 ? "%" + throttle : "";
+        int first = first();
+        int last = indices.length() - 1;
+        int step = remaining > 2 ? indices.nextSetBit(first + 1) - first : 1;
+        if (step > 1
+                && last - first == (long) step * (remaining - 1)
+                && stream().allMatch(i -> (i - first) % step == 0)) {
+            return first + "-" + last + ":" + step + suffix;
+        }
+        StringJoiner ranges = new StringJoiner(",", "", suffix);
+        for (int low = first; low >= 0; low = indices.nextSetBit(indices.nextClearBit(low))) {
+            int high = indices.nextClearBit(low) - 1;
+            ranges.add(high == low ? Integer.toString(low) : low + "-" + high);
+        }
+        return ranges.toString();
+    }
+}

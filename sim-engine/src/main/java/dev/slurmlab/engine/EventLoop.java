@@ -1,0 +1,163 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.plugin.PluginException;
+import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Advances the clock. Within a second the order is always the same, so skipping a fruitless pass cannot disturb it:
+ * timers, the workload's events, the priority refresh, the main pass, and then the scheduler plugin.
+ */
+final class EventLoop {
+    /** How long stuck jobs are watched after the last activity, in case ageing reorders them. */
+    private static final long SETTLING_TIME = 6 * 3600;
+
+    private final Controller controller;
+    private final Clock clock;
+    private final String schedulerName;
+    private final Iterator<WorkloadEvent> events;
+    private final long stopTime;
+    private @Nullable WorkloadEvent next;
+    private long lastSiteCommand;
+    private long nextCycle = Times.NEVER;
+    private long versionSeen = -1;
+    private long settledAt = Times.NEVER;
+    private long settledFor = -1;
+    private boolean begun;
+    private boolean over;
+
+    EventLoop(Controller controller, String schedulerName, Iterator<WorkloadEvent> events) {
+        this.controller = controller;
+        this.schedulerName = schedulerName;
+        this.events = events;
+        clock = controller.clock;
+        long stop = Clock.moment(controller.site, "TimeStop");
+        stopTime = stop == Times.UNKNOWN ? Times.NEVER : Math.max(stop, clock.began);
+        next = events.hasNext() ? events.next() : null;
+        for (AdminCommand command : controller.site.commands()) {
+            clock.inBackground(command.time(), () -> controller.commands.execute(command, true));
+            lastSiteCommand = Math.max(lastSiteCommand, command.time());
+        }
+    }
+
+    /** Returns whether the run goes on. */
+    boolean runUntil(long pause) {
+        if (!begun) {
+            begun = true;
+            controller.listener.began(controller.site, clock.began);
+        }
+        while (!over) {
+            long time = nextTime();
+            long last = Math.min(stopTime, lastUsefulTime());
+            if (pause < Math.min(time, last)) {
+                if (pause >= clock.now()) {
+                    clock.advanceTo(pause);
+                    controller.mainPass.skipTo(pause);
+                }
+                return true;
+            }
+            if (time > last || time >= Times.NEVER) {
+                finish(last == stopTime && stopTime != Times.NEVER ? stopTime : clock.lastActivity());
+            } else {
+                step(time);
+            }
+        }
+        return false;
+    }
+
+    void setExhaustive(boolean exhaustive) {
+        boolean stopsSkipping = exhaustive && !controller.exhaustive();
+        controller.setExhaustive(exhaustive);
+        if (stopsSkipping && begun && !over) {
+            nextCycle = controller.scheduler.stopSkipping(clock.now(), nextCycle);
+        }
+    }
+
+    private long nextTime() {
+        long time = Math.min(clock.nextTimer(), next == null ? Times.NEVER : clock.origin + next.time());
+        time = Math.min(time, Math.min(controller.priorities.nextRefresh(), controller.mainPass.nextTime()));
+        // A cycle that is being held back runs when the timer that frees it fires.
+        boolean heldBack = nextCycle <= clock.now() && !controller.mayScheduleNow();
+        return Math.max(clock.now(), heldBack ? time : Math.min(time, nextCycle));
+    }
+
+    private void step(long now) {
+        clock.advanceTo(now);
+        clock.fireTimers();
+        while (next != null && clock.origin + next.time() <= now) {
+            play(next);
+            next = events.hasNext() ? events.next() : null;
+            clock.fireTimers();
+        }
+        controller.warmStart.placeDue();
+        if (controller.priorities.nextRefresh() <= now) {
+            controller.priorities.refresh();
+        }
+        controller.mainPass.runIfDue();
+        if (versionSeen != clock.version()) {
+            nextCycle = controller.scheduler.changed(now);
+        }
+        if (nextCycle <= now && controller.mayScheduleNow()) {
+            clock.resetHorizon();
+            nextCycle = controller.scheduler.cycle();
+            if (nextCycle <= now) {
+                throw new PluginException(
+                        schedulerName,
+                        "asked for another cycle without letting time advance; cycle() must return a later time");
+            }
+        }
+        versionSeen = clock.version();
+    }
+
+    private void play(WorkloadEvent event) {
+        if (event instanceof Submission submission) {
+            controller.admission.submit(submission);
+        } else if (event instanceof AdminCommand command) {
+            clock.active();
+            controller.commands.execute(command, false);
+        } else {
+            throw new InputException(
+                    event.location(), "unknown kind of event: " + event, "use Submission or AdminCommand");
+        }
+    }
+
+    /** The time after which no event can change anything. */
+    private long lastUsefulTime() {
+        if (next != null || clock.isAwaitingTimers() || controller.eligibility.nextReview() != Times.NEVER) {
+            return Times.NEVER;
+        }
+        long last = clock.lastActivity();
+        if (controller.jobs.isEmpty()) {
+            return last;
+        }
+        if (settledFor != last) {
+            boolean refills = controller.priorities.pending().stream()
+                    .flatMap(job -> job.entries.stream())
+                    .anyMatch(controller.limits::awaitsRefill);
+            long interval = controller.mainPass.interval() % Times.NEVER;
+            settledAt = Math.max(lastSiteCommand, controller.reservations.settledAfter(last))
+                    + interval
+                    + (refills ? LiveJob.YEAR : SETTLING_TIME);
+            settledFor = last;
+        }
+        return settledAt;
+    }
+
+    private void finish(long time) {
+        over = true;
+        clock.advanceTo(time);
+        for (LiveJob job : controller.jobs.all()) {
+            if (!job.state.isEnded()) {
+                controller.listener.recorded(controller.records.of(job));
+            }
+        }
+        controller.states.reportOpenOutages(time);
+        controller.reservations.all().forEach(reservation -> controller.reservations.report(reservation, time));
+        controller.listener.ended(time);
+    }
+}

@@ -1,0 +1,74 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.workload.Submission;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The jobs of one submission: a single job, an array's tasks or a heterogeneous job's components. */
+final class Family {
+    final Submission submission;
+    final long id;
+    /** Those that have not finished completing, in order of creation. */
+    final Set<LiveJob> members = new LinkedHashSet<>(2);
+    /** Jobs whose dependency names this family. */
+    final List<LiveJob> dependents = new ArrayList<>(0);
+
+    /** The pending members of an array. */
+    final Set<LiveJob> waitingTasks = new LinkedHashSet<>(2);
+
+    boolean isArray;
+    /** The most tasks that may be active at once; 0 for no limit. */
+    int throttle;
+    /** Members that hold resources or are completing. */
+    int active;
+    /** The jobs that are pending, counting each task. */
+    int unstarted;
+    /** When a member last started or was cancelled. */
+    long lastStart = Times.UNKNOWN;
+
+    boolean anyFailed;
+
+    @Nullable
+    BitSet failedTasks;
+
+    Clock.@Nullable Timer cancellation;
+
+    Family(Submission submission, long id) {
+        this.submission = submission;
+        this.id = id;
+    }
+
+    boolean isHeterogeneous() {
+        return !submission.components().isEmpty();
+    }
+
+    /** The job that stands in the queue for a member: itself, or a heterogeneous job's first component. */
+    LiveJob leaderOf(LiveJob member) {
+        return isHeterogeneous() && !members.isEmpty() ? members.iterator().next() : member;
+    }
+
+    boolean isThrottled() {
+        return throttle > 0 && active >= throttle;
+    }
+
+    /** Notes how a member, or the rest of an array, ended for good. */
+    void ended(LiveJob job) {
+        boolean succeeded = job.state == JobState.COMPLETED;
+        anyFailed |= !succeeded;
+        members.remove(job);
+        if (isArray && !succeeded) {
+            failedTasks = failedTasks == null ? new BitSet() : failedTasks;
+            if (job.tasks != null) {
+                job.tasks.addTo(failedTasks);
+            } else {
+                failedTasks.set(job.task);
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.Victim;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Site;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/** Gang scheduling: of the jobs that share CPUs, decides which run and which are suspended. */
+final class Gang {
+    private final Controller controller;
+    private final Clock clock;
+    private final boolean on;
+    private final long slice;
+    private final NodeMask overloaded;
+    private final int[] runningCpus;
+    private long turns;
+    private boolean anySuspended;
+    private boolean sliceTimerSet;
+
+    Gang(Controller controller, Site site, Clock clock) {
+        this.controller = controller;
+        this.clock = clock;
+        on = site.settings().options("PreemptMode").has("GANG");
+        slice = site.settings().number("SchedulerTimeSlice", 30, 1, 65_533);
+        overloaded = new NodeMask(site.cluster().size());
+        runningCpus = new int[site.cluster().size()];
+    }
+
+    boolean isOn() {
+        return on;
+    }
+
+    /** A job has started, on top of any victims that it suspends. */
+    void started(LiveJob job, List<Victim> victims) {
+        Run run = job.run();
+        for (Victim victim : victims) {
+            Run below = ((LiveJob) victim.job()).run();
+            below.gangTurn = ++turns;
+            below.preempted = true;
+            // Within one partition a victim takes turns with its preemptor.
+            if (below.entry.partitionIndex != run.entry.partitionIndex) {
+                run.gangLevel = Math.max(run.gangLevel, below.gangLevel + 1);
+            }
+        }
+        run.gangTurn = ++turns;
+        changed(run.nodes());
+    }
+
+    /** Jobs have come or gone on these nodes. */
+    void changed(NodeMask nodes) {
+        if (on) {
+            for (int node = nodes.next(0); node >= 0; node = nodes.next(node + 1)) {
+                overloaded.set(node, controller.nodes.tally.isOverloaded(node));
+            }
+            if (anySuspended || !overloaded.isEmpty()) {
+                share(false);
+            }
+        }
+    }
+
+    private void share(boolean newSlice) {
+        List<LiveJob> jobs = controller.nodes.running().stream()
+                .filter(job -> !job.run().suspendedByAdmin && !job.run().configuring)
+                .filter(job ->
+                        job.state == JobState.SUSPENDED || job.run().nodes().intersects(overloaded))
+                .sorted(order(newSlice))
+                .toList();
+        Arrays.fill(runningCpus, 0);
+        anySuspended = false;
+        for (LiveJob job : jobs) {
+            boolean runs = claim(job.allocation());
+            anySuspended |= !runs;
+            if (runs && job.state == JobState.SUSPENDED) {
+                controller.lifecycle.resume(job);
+            } else if (!runs && job.state == JobState.RUNNING) {
+                job.run().gangTurn = newSlice ? ++turns : job.run().gangTurn;
+                controller.lifecycle.suspend(job);
+            }
+        }
+        if (anySuspended && !sliceTimerSet) {
+            sliceTimerSet = true;
+            clock.inBackground(clock.tickFrom(clock.now() + 1, slice), () -> {
+                sliceTimerSet = false;
+                share(true);
+            });
+        }
+    }
+
+    /** Higher tiers always win. Within one, running jobs keep their CPUs until the slice ends, and then go last. */
+    private static Comparator<LiveJob> order(boolean newSlice) {
+        return Comparator.<LiveJob>comparingInt(job -> -job.run().gangLevel)
+                .thenComparingInt(job -> -job.entry().partition().priorityTier())
+                .thenComparing(job -> (job.state == JobState.RUNNING) == newSlice)
+                .thenComparingLong(job -> job.run().gangTurn);
+    }
+
+    private boolean claim(Allocation allocation) {
+        Cluster cluster = controller.site.cluster();
+        for (int i = 0; i < allocation.size(); i++) {
+            int node = allocation.node(i);
+            if (runningCpus[node] > 0
+                    && runningCpus[node] + allocation.cpus(i)
+                            > cluster.node(node).usableCpus()) {
+                return false;
+            }
+        }
+        for (int i = 0; i < allocation.size(); i++) {
+            runningCpus[allocation.node(i)] += allocation.cpus(i);
+        }
+        return true;
+    }
+}

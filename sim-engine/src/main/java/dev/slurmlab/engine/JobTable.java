@@ -1,0 +1,156 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Submission;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The controller's table of jobs: their ids and labels, kept until MinJobAge after they end. */
+final class JobTable {
+    private static final int ID_PAGE_BITS = 16;
+
+    private record Ended(long time, Family family, int count, boolean last) {}
+
+    private final Clock clock;
+    private final int capacity;
+    private final long minJobAge;
+    private final Slots jobSlots = new Slots();
+    private final Slots entrySlots = new Slots();
+    private final List<@Nullable LiveJob> bySlot = new ArrayList<>();
+    private final Map<Long, Family> byLabel = new HashMap<>();
+    private final Map<Long, Family> byId = new HashMap<>();
+    private final Map<Long, BitSet> usedIds = new HashMap<>();
+    private final Deque<Ended> recentlyEnded = new ArrayDeque<>();
+    private long nextId;
+    private boolean anyIdTaken;
+    private int live;
+    private long size;
+
+    JobTable(Settings settings, Clock clock) {
+        this.clock = clock;
+        capacity = settings.count("MaxJobCount", 10_000);
+        minJobAge = settings.count("MinJobAge", 300);
+        nextId = settings.number("FirstJobId", 1, 0, 0xFFFF_FFFFL);
+    }
+
+    /** Refuses a submission of {@code count} jobs if the table is full. */
+    void requireRoom(int count) {
+        purge();
+        if (size + count > capacity) {
+            throw new Refused("Resource temporarily unavailable", "MaxJobCount is " + capacity);
+        }
+    }
+
+    Family newFamily(Submission submission, int count) {
+        Family family = new Family(submission, takeId(submission.label()));
+        family.unstarted = count;
+        size += count;
+        byId.put(family.id, family);
+        if (submission.label() > 0) {
+            byLabel.put(submission.label(), family);
+        }
+        return family;
+    }
+
+    /** Adds a member. The first has the family's id, and each further one the next free id. */
+    LiveJob newJob(Family family, Identity identity, JobRequest request, int component) {
+        long id = family.members.isEmpty() ? family.id : takeId(0);
+        LiveJob job = new LiveJob(family, id, jobSlots.take(), identity, request, component);
+        if (job.slot == bySlot.size()) {
+            bySlot.add(job);
+        }
+        bySlot.set(job.slot, job);
+        family.members.add(job);
+        live++;
+        return job;
+    }
+
+    /** Gives a job its entries, in place of any that it had. */
+    void setEntries(LiveJob job, List<Entry.Terms> terms) {
+        job.entries.forEach(entry -> entrySlots.giveBack(entry.slot));
+        Entry[] entries = new Entry[terms.size()];
+        for (int i = 0; i < entries.length; i++) {
+            entries[i] = new Entry(job, entrySlots.take(), i, terms.get(i));
+        }
+        job.entries = List.of(entries);
+    }
+
+    /** Takes out a job that has ended for good. */
+    void remove(LiveJob job) {
+        job.family.ended(job);
+        job.entries.forEach(entry -> entrySlots.giveBack(entry.slot));
+        jobSlots.giveBack(job.slot);
+        bySlot.set(job.slot, null);
+        live--;
+        recentlyEnded.add(new Ended(clock.now(), job.family, job.count(), job.family.members.isEmpty()));
+    }
+
+    /** The family that a trace means by a number: a label, or failing that an id. */
+    @Nullable
+    Family find(long number) {
+        purge();
+        Family labelled = byLabel.get(number);
+        if (labelled != null) {
+            return labelled;
+        }
+        // A labelled family that only happens to have this id is not the job that the trace meant.
+        Family numbered = byId.get(number);
+        return numbered != null && numbered.submission.label() == 0 ? numbered : null;
+    }
+
+    boolean isEmpty() {
+        return live == 0;
+    }
+
+    /** The live jobs, by id. */
+    List<LiveJob> all() {
+        List<LiveJob> jobs = new ArrayList<>(live);
+        for (LiveJob job : bySlot) {
+            if (job != null) {
+                jobs.add(job);
+            }
+        }
+        jobs.sort(Comparator.comparingLong(LiveJob::id));
+        return jobs;
+    }
+
+    List<LiveJob> pending() {
+        return all().stream().filter(job -> job.state == JobState.PENDING).toList();
+    }
+
+    private void purge() {
+        while (minJobAge > 0 && !recentlyEnded.isEmpty() && recentlyEnded.element().time + minJobAge <= clock.now()) {
+            Ended ended = recentlyEnded.remove();
+            size -= ended.count;
+            if (ended.last) {
+                byId.remove(ended.family.id, ended.family);
+                byLabel.remove(ended.family.submission.label(), ended.family);
+            }
+        }
+    }
+
+    private long takeId(long wanted) {
+        long id = wanted > 0 && !page(wanted).get(offset(wanted)) ? wanted : Math.max(1, nextId);
+        page(id).set(offset(id));
+        nextId = anyIdTaken ? Math.max(nextId, id + 1) : id + 1;
+        anyIdTaken = true;
+        return id;
+    }
+
+    private BitSet page(long id) {
+        return usedIds.computeIfAbsent(id >>> ID_PAGE_BITS, page -> new BitSet());
+    }
+
+    private static int offset(long id) {
+        return (int) (id & ((1 << ID_PAGE_BITS) - 1));
+    }
+}

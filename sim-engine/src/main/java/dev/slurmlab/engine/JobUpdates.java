@@ -1,0 +1,107 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.plugin.PriorityPolicy;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.workload.JobRequest;
+import java.util.OptionalLong;
+
+/** {@code scontrol update JobId=...}. */
+final class JobUpdates {
+    private final Controller controller;
+
+    JobUpdates(Controller controller) {
+        this.controller = controller;
+    }
+
+    void apply(LiveJob job, Settings options, JobCommands commands) {
+        for (Setting setting : options.all()) {
+            String key = AssociationTree.fold(setting.key());
+            if (key.equals("arraytaskthrottle")) {
+                setThrottle(job, (int) setting.asLong(0, Integer.MAX_VALUE));
+            } else if (job.isActive() && key.equals("timelimit")) {
+                controller.lifecycle.setTimeLimit(job, timeLimit(setting, job));
+            } else if (job.state != JobState.PENDING) {
+                controller.warnUnless(job.family.isArray, setting, "has no effect on a job that has started");
+            } else if (key.equals("priority")) {
+                setPriority(job, setting.asLong(0, PriorityPolicy.MAX_PRIORITY), commands);
+            } else {
+                updatePending(job, key, setting);
+            }
+        }
+    }
+
+    private void setThrottle(LiveJob job, int throttle) {
+        job.family.throttle = job.family.isArray ? throttle : 0;
+        if (job.tasks != null) {
+            job.tasks.throttle = throttle;
+        }
+        controller.eligibility.reviewSoon(job);
+    }
+
+    private void setPriority(LiveJob job, long priority, JobCommands commands) {
+        if (priority == 0) {
+            commands.hold(job, Reasons.HELD_BY_ADMIN);
+        } else {
+            commands.release(job);
+            controller.priorities.fix(job, priority);
+        }
+    }
+
+    private void updatePending(LiveJob job, String key, Setting setting) {
+        String value = setting.value();
+        JobRequest.Builder request = job.request.toBuilder();
+        switch (key) {
+            case "timelimit" -> request.timeLimit(timeLimit(setting, job));
+            case "timemin" -> request.timeMin(setting.asDuration());
+            case "partition" -> request.partitions(setting.asList());
+            case "qos" -> request.qos(value);
+            case "account" -> request.account(value);
+            case "name", "jobname" -> request.name(value);
+            case "comment" -> request.comment(value);
+            case "features" -> request.constraint(value);
+            case "reqnodelist", "nodelist" -> request.nodeList(value);
+            case "excnodelist" -> request.excludeList(value);
+            case "reservation", "reservationname" -> request.reservation(value);
+            case "licenses" -> request.licenses(value);
+            case "nice" -> request.nice((int) setting.asLong(-Integer.MAX_VALUE, Integer.MAX_VALUE));
+            case "numtasks", "numcpus" -> request.tasks(count(setting, value));
+            case "numnodes" ->
+                request.minNodes(count(setting, value.replaceFirst("-.*", "")))
+                        .maxNodes(count(setting, value.replaceFirst(".*-", "")));
+            case "minmemorynode" ->
+                request.memoryPerNode(setting.parse(Tres::parseMegabytes)).memoryPerCpu(0);
+            case "minmemorycpu" ->
+                request.memoryPerNode(OptionalLong.empty()).memoryPerCpu(setting.parse(Tres::parseMegabytes));
+            case "starttime", "eligibletime" -> job.beginTime = controller.admission.time(value, Times.UNKNOWN);
+            case "deadline" -> job.deadline = controller.admission.time(value, Times.NEVER);
+            case "dependency" ->
+                controller.eligibility.setDependency(
+                        job,
+                        controller.admission.dependency(request.dependency(value.equals("0") ? "" : value)
+                                .build()));
+            default -> controller.warnUnless(false, setting, "is not modelled in scontrol update");
+        }
+        controller.admission.update(job, request.build());
+        if (key.equals("nice")) {
+            controller.priorities.assign(job);
+        }
+    }
+
+    private static int count(Setting setting, String digits) {
+        return (int) new Setting(setting.key(), digits, setting.location()).asLong(1, Integer.MAX_VALUE);
+    }
+
+    /** Reads a limit, or a change to it such as {@code +30}. */
+    private static long timeLimit(Setting setting, LiveJob job) {
+        String value = setting.value();
+        int sign = value.startsWith("+") ? 1 : value.startsWith("-") && !value.equals("-1") ? -1 : 0;
+        long seconds = setting.parse(text -> Durations.parse(sign == 0 ? text : text.substring(1)));
+        return Math.max(
+                60, Durations.roundUpToMinute(sign == 0 ? seconds : job.entry().timeLimit() + sign * seconds));
+    }
+}

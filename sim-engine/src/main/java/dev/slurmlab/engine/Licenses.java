@@ -1,0 +1,86 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.JobRequest;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The cluster's licence counters. */
+final class Licenses {
+    private final Map<String, Long> totals;
+    private final Map<String, Long> used = new LinkedHashMap<>();
+    private final Map<List<Object>, Long> usedInReservation = new HashMap<>();
+    private final Reservations reservations;
+    private final Clock clock;
+
+    Licenses(Site site, Reservations reservations, Clock clock) {
+        this.reservations = reservations;
+        this.clock = clock;
+        totals = site.licenses();
+        totals.keySet().forEach(name -> used.put(name, 0L));
+    }
+
+    /** Reads a request, refusing one that the cluster could never meet. */
+    Map<String, Long> wanted(JobRequest request) {
+        if (request.licenses().isEmpty()) {
+            return Map.of();
+        }
+        try {
+            Map<String, Long> wanted = JobRequest.parseLicenses(request.licenses());
+            if (wanted.entrySet().stream()
+                    .allMatch(one -> one.getValue() >= 0 && one.getValue() <= totals.getOrDefault(one.getKey(), -1L))) {
+                return wanted;
+            }
+        } catch (InputException e) {
+            throw new Refused("Invalid license specification", e.problem());
+        }
+        throw new Refused("Invalid license specification");
+    }
+
+    static Tres add(Tres tres, Map<String, Long> licenses) {
+        Tres sum = tres;
+        for (Map.Entry<String, Long> license : licenses.entrySet()) {
+            sum = sum.with("license/" + AssociationTree.fold(license.getKey()), license.getValue());
+        }
+        return sum;
+    }
+
+    boolean areFree(Entry entry, long duration) {
+        return entry.job.licenses.isEmpty()
+                || entry.job.licenses.entrySet().stream()
+                        .allMatch(one -> one.getValue() <= free(one.getKey(), entry, duration));
+    }
+
+    private long free(String name, Entry entry, long duration) {
+        long free = totals.getOrDefault(name, 0L) - used.getOrDefault(name, 0L);
+        for (AdvanceReservation other : reservations.all()) {
+            long reserved = other.licenses.getOrDefault(name, 0L);
+            if (reserved > 0
+                    && !other.equals(entry.reservation())
+                    && reservations.reaches(other, clock.now(), duration)) {
+                free -= Math.max(0, reserved - usedInReservation.getOrDefault(List.of(name, other), 0L));
+            }
+        }
+        return free;
+    }
+
+    /** Takes an entry's licences, or with {@code sign} -1 returns them. */
+    void take(Entry entry, int sign) {
+        AdvanceReservation reservation = entry.reservation();
+        entry.job.licenses.forEach((name, count) -> {
+            used.merge(name, sign * count, Long::sum);
+            if (reservation != null) {
+                usedInReservation.merge(List.of(name, reservation), sign * count, Long::sum);
+            }
+        });
+    }
+
+    Map<String, Long> inUse() {
+        return Collections.unmodifiableMap(used);
+    }
+}

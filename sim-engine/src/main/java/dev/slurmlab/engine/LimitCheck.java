@@ -1,0 +1,70 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.site.Limit;
+
+/**
+ * One limit as it applies to one kind of job.
+ *
+ * @param tres the TRES that it limits, or empty
+ * @param kind that TRES's place in the counters
+ */
+record LimitCheck(Limit limit, String tres, int kind, long value, Usage usage, String reason) {
+
+    /** Whether a job of {@code amount} and {@code minutes} would break it even if nothing else were running. */
+    boolean failsAlone(long amount, long minutes, int nodes) {
+        return switch (limit) {
+            case GRP_WALL, MAX_WALL -> minutes > value;
+            case GRP_TRES, MAX_TRES_PER_JOB, MAX_TRES_PER_USER, MAX_TRES_PER_ACCOUNT -> amount > value;
+            case GRP_TRES_MINS,
+                    GRP_TRES_RUN_MINS,
+                    MAX_TRES_MINS_PER_JOB,
+                    MAX_TRES_RUN_MINS_PER_USER,
+                    MAX_TRES_RUN_MINS_PER_ACCOUNT -> (double) amount * minutes > value;
+            case MAX_TRES_PER_NODE -> amount / nodes > value;
+            case MIN_TRES_PER_JOB -> amount < value;
+            default -> false;
+        };
+    }
+
+    /**
+     * Whether it keeps such a job from starting now.
+     *
+     * @param safe whether a budget must cover the whole job
+     * @param free whether the job's QOS charges nothing, so that it sees no minutes as spent
+     */
+    boolean fails(long amount, long minutes, int nodes, boolean safe, boolean free) {
+        return switch (limit) {
+            case GRP_JOBS, MAX_JOBS_PER_USER, MAX_JOBS_PER_ACCOUNT -> usage.running >= value;
+            case GRP_WALL -> isSpent() || (safe && usedMinutes() + minutes > value);
+            case GRP_TRES, MAX_TRES_PER_USER, MAX_TRES_PER_ACCOUNT -> usage.allocated[kind] + amount > value;
+            case GRP_TRES_MINS ->
+                (free ? value == 0 : isSpent())
+                        || (safe
+                                && (free ? 0 : usedMinutes() + usage.committed[kind] / 60) + (double) amount * minutes
+                                        > value);
+            case GRP_TRES_RUN_MINS, MAX_TRES_RUN_MINS_PER_USER, MAX_TRES_RUN_MINS_PER_ACCOUNT ->
+                (free ? 0 : usage.committed[kind] / 60) + (double) amount * minutes > value;
+            default -> failsAlone(amount, minutes, nodes);
+        };
+    }
+
+    boolean isBudget() {
+        return limit == Limit.GRP_WALL || limit == Limit.GRP_TRES_MINS;
+    }
+
+    /** Whether it is a budget that has been used up. */
+    boolean isSpent() {
+        return isBudget() && usedMinutes() >= value;
+    }
+
+    long usedMinutes() {
+        return (long) (limit == Limit.GRP_WALL ? usage.usedWall : usage.used[kind]) / 60;
+    }
+
+    /** Whether it caps the nodes that several jobs use between them. */
+    boolean countsDistinctNodes() {
+        return tres.equals(Tres.NODE)
+                && (limit == Limit.GRP_TRES || limit == Limit.MAX_TRES_PER_USER || limit == Limit.MAX_TRES_PER_ACCOUNT);
+    }
+}

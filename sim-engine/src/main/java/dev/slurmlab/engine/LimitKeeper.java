@@ -1,0 +1,240 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.site.Limit;
+import dev.slurmlab.api.site.Qos;
+import dev.slurmlab.api.site.Site;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks jobs against association and QOS limits, and keeps the counters as jobs come and go. */
+final class LimitKeeper {
+    private final LimitBook book;
+    private final Clock clock;
+    private final boolean safe;
+    private final boolean tracksMinutes;
+    private final int nodeKind;
+    private boolean budgetsRefill;
+    private long periodBegan;
+
+    LimitKeeper(Site site, LimitBook book, Clock clock) {
+        this.book = book;
+        this.clock = clock;
+        safe = site.enforces("safe");
+        tracksMinutes = book.inUse.stream()
+                .anyMatch(limit ->
+                        limit == Limit.GRP_WALL || limit.name().contains("RUN_MINS") || limit == Limit.GRP_TRES_MINS);
+        nodeKind = book.kinds.indexOf(Tres.NODE);
+        budgetsRefill =
+                !site.settings().text("PriorityUsageResetPeriod", "NONE").matches("(?i)NONE|NOW");
+    }
+
+    /** Refuses {@code count} jobs that break a submit limit, or under DenyOnLimit any limit on their own. */
+    void admit(Entry.Terms terms, long shortestLimit, int count) {
+        LimitRules rules = terms.rules();
+        for (LimitCheck check : rules.atSubmission) {
+            if (check.usage().submitted + count > check.value()) {
+                throw new Refused(Refused.POLICY, check.reason());
+            }
+        }
+        String reason = rules.denyOnLimit ? exceededAlone(terms, shortestLimit) : null;
+        if (reason != null) {
+            throw new Refused(Refused.POLICY, reason);
+        }
+    }
+
+    /** The limit that a request breaks whatever else is running, or null. */
+    @Nullable
+    String exceededAlone(Entry.Terms terms, long timeLimit) {
+        for (LimitCheck[] stage : List.of(terms.rules().beforeSelection, terms.rules().afterSelection)) {
+            for (LimitCheck check : stage) {
+                if (check.failsAlone(
+                        terms.requested().get(check.tres()),
+                        minutes(timeLimit),
+                        terms.shape().demand.minNodes())) {
+                    return check.reason();
+                }
+            }
+        }
+        return null;
+    }
+
+    /** The first of the limits on job counts and wall time that holds the entry, or null. */
+    @Nullable
+    LimitCheck beforeSelection(Entry entry, long timeLimit) {
+        for (LimitCheck check : entry.rules.beforeSelection) {
+            if (check.fails(0, minutes(entry, timeLimit), 1, safe, false)) {
+                return check;
+            }
+        }
+        return null;
+    }
+
+    /** The first TRES limit that the request alone breaks at today's usage, wherever the job were placed. */
+    @Nullable
+    LimitCheck anyPlacement(Entry entry, long timeLimit) {
+        for (LimitCheck check : entry.rules.afterSelection) {
+            boolean dependsOnNodes = check.countsDistinctNodes()
+                    || check.limit() == Limit.MIN_TRES_PER_JOB
+                    || check.limit() == Limit.MAX_TRES_PER_NODE
+                    || (check.tres().equals(Tres.MEM) && entry.demand().memoryPerNode() == Demand.ALL_MEMORY);
+            if (!dependsOnNodes && fails(check, entry, entry.requestedTres().get(check.tres()), timeLimit, 1)) {
+                return check;
+            }
+        }
+        return null;
+    }
+
+    /** The first TRES limit that a placement would break; with no {@code nodes}, the request stands in for one. */
+    @Nullable
+    LimitCheck afterSelection(Entry entry, long timeLimit, Tres tres, @Nullable NodeMask nodes) {
+        for (LimitCheck check : entry.rules.afterSelection) {
+            long amount = nodes != null && check.countsDistinctNodes()
+                    ? check.usage().newNodes(nodes)
+                    : tres.get(check.tres());
+            if (fails(check, entry, amount, timeLimit, (int) Math.max(1, tres.get(Tres.NODE)))) {
+                return check;
+            }
+        }
+        return null;
+    }
+
+    private boolean fails(LimitCheck check, Entry entry, long amount, long timeLimit, int nodes) {
+        return check.fails(
+                amount, minutes(entry, timeLimit), nodes, safe, entry.job.qos().usageFactor() == 0);
+    }
+
+    private static long minutes(Entry entry, long timeLimit) {
+        Qos qos = entry.job.qos();
+        return qos.usageFactor() != 1 && qos.has(Qos.Flag.USAGE_FACTOR_SAFE)
+                ? (long) (minutes(timeLimit) * qos.usageFactor())
+                : minutes(timeLimit);
+    }
+
+    private static long minutes(long timeLimit) {
+        return (timeLimit >= Durations.UNLIMITED ? LiveJob.YEAR : timeLimit) / 60;
+    }
+
+    /** Counts a job, or every task of an array, as submitted in each of its partitions. */
+    void submitted(LiveJob job) {
+        job.submittedIn = job.entries.size() == 1
+                ? job.entries.get(0).rules.counters
+                : job.entries.stream()
+                        .flatMap(entry -> entry.rules.counters.stream())
+                        .distinct()
+                        .toList();
+        job.submittedIn.forEach(usage -> usage.submitted += job.count());
+    }
+
+    void withdrawn(LiveJob job) {
+        job.submittedIn.forEach(usage -> usage.submitted -= job.count());
+        job.submittedIn = List.of();
+    }
+
+    /** Counts a run as holding its resources. */
+    void started(Run run) {
+        run.chargedUntil = clock.now();
+        count(run, 1);
+        commit(run, Math.round(60 * minutes(run.timeLimit) * run.entry.job.qos().usageFactor()));
+    }
+
+    void ended(Run run, boolean charges) {
+        if (charges && tracksMinutes) {
+            charge(run, 1);
+        }
+        count(run, -1);
+        commit(run, -run.committed);
+    }
+
+    private void count(Run run, int sign) {
+        for (Usage usage : run.entry.rules.counters) {
+            usage.running += sign;
+            for (int kind = 0; kind < usage.allocated.length; kind++) {
+                usage.allocated[kind] += kind == nodeKind
+                        ? usage.addNodes(run.nodes(), sign)
+                        : sign * run.tres.get(book.kinds.get(kind));
+            }
+        }
+    }
+
+    private void commit(Run run, long seconds) {
+        run.committed += seconds;
+        for (int kind = 0; tracksMinutes && kind < book.kinds.size(); kind++) {
+            long amount = run.tres.get(book.kinds.get(kind));
+            for (Usage usage : run.entry.rules.counters) {
+                usage.committed[kind] += seconds * amount;
+            }
+        }
+    }
+
+    private void charge(Run run, double decay) {
+        double seconds = (clock.now() - run.chargedUntil) * run.entry.job.qos().usageFactor();
+        run.chargedUntil = clock.now();
+        commit(run, -Math.min(run.committed, Math.round(seconds)));
+        for (Usage usage : run.entry.rules.counters) {
+            double decayed = usage.decays ? seconds * decay : seconds;
+            usage.usedWall += decayed;
+            for (int kind = 0; kind < usage.used.length; kind++) {
+                usage.used[kind] += decayed * run.tres.get(book.kinds.get(kind));
+            }
+        }
+    }
+
+    /** Decays the budgets and charges the running jobs, and returns those that are to be killed for a spent one. */
+    List<LiveJob> endPeriod(double decay, List<LiveJob> running) {
+        periodBegan = clock.now();
+        if (!tracksMinutes) {
+            return List.of();
+        }
+        budgetsRefill |= decay < 1;
+        book.counters().stream().filter(usage -> usage.decays).forEach(usage -> usage.scale(decay));
+        running.forEach(job -> charge(job.run(), decay));
+        clock.changed();
+        return safe
+                ? List.of()
+                : running.stream()
+                        .filter(job -> budgets(job.entry()).anyMatch(LimitCheck::isSpent))
+                        .toList();
+    }
+
+    /** The seconds for which a run still counts against the limits on running minutes. */
+    long committedSeconds(Run run) {
+        return Math.max(
+                0,
+                run.committed
+                        - Math.round(Math.max(0, periodBegan - run.chargedUntil)
+                                * run.entry.job.qos().usageFactor()));
+    }
+
+    /** Whether it is other jobs, and not the entry's own size, that make a limit hold it. */
+    boolean sharesCounter(LimitCheck check, Entry entry) {
+        long amount = entry.requestedTres().get(check.tres());
+        return !check.failsAlone(amount, minutes(entry.timeLimit()), 1)
+                && (check.limit().isTres() || fails(check, entry, amount, entry.timeLimit(), 1));
+    }
+
+    void reset() {
+        book.counters().forEach(usage -> usage.scale(0));
+    }
+
+    /** Whether an entry waits for a budget that decay or a reset will refill. */
+    boolean awaitsRefill(Entry entry) {
+        long limit = entry.timeLimit();
+        return budgetsRefill
+                && exceededAlone(entry.terms, limit) == null
+                && budgets(entry)
+                        .anyMatch(check -> check.usedMinutes() > 0
+                                && fails(check, entry, entry.requestedTres().get(check.tres()), limit, 1));
+    }
+
+    private static Stream<LimitCheck> budgets(Entry entry) {
+        return Stream.of(entry.rules.beforeSelection, entry.rules.afterSelection)
+                .flatMap(Arrays::stream)
+                .filter(LimitCheck::isBudget);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.site.Limit;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The limits on the jobs of one association, QOS and partition, with precedence settled, in Slurm's order. */
+final class LimitRules {
+    static final LimitRules NONE = new LimitRules(List.of(), List.of(), false);
+
+    /** The order in which one level's limits are checked. */
+    static final List<Limit> ORDER = List.of(
+            Limit.GRP_SUBMIT_JOBS,
+            Limit.MAX_SUBMIT_JOBS_PER_ACCOUNT,
+            Limit.MAX_SUBMIT_JOBS_PER_USER,
+            Limit.GRP_JOBS,
+            Limit.GRP_WALL,
+            Limit.MAX_JOBS_PER_ACCOUNT,
+            Limit.MAX_JOBS_PER_USER,
+            Limit.MAX_WALL,
+            Limit.GRP_TRES_MINS,
+            Limit.GRP_TRES,
+            Limit.GRP_TRES_RUN_MINS,
+            Limit.MAX_TRES_MINS_PER_JOB,
+            Limit.MAX_TRES_PER_JOB,
+            Limit.MAX_TRES_PER_NODE,
+            Limit.MIN_TRES_PER_JOB,
+            Limit.MAX_TRES_PER_ACCOUNT,
+            Limit.MAX_TRES_PER_USER,
+            Limit.MAX_TRES_RUN_MINS_PER_ACCOUNT,
+            Limit.MAX_TRES_RUN_MINS_PER_USER,
+            Limit.GRP_JOBS_ACCRUE,
+            Limit.MAX_JOBS_ACCRUE_PER_ACCOUNT,
+            Limit.MAX_JOBS_ACCRUE_PER_USER,
+            Limit.MIN_PRIO_THRESHOLD);
+
+    /** Every counter in which such a job counts. */
+    final List<Usage> counters;
+
+    final LimitCheck[] atSubmission;
+    final LimitCheck[] beforeSelection;
+    final LimitCheck[] afterSelection;
+    final @Nullable LimitCheck accrual;
+    final OptionalLong priorityThreshold;
+    final boolean denyOnLimit;
+    /** The most nodes that any limit would let one job have. */
+    final int mostNodes;
+
+    LimitRules(List<Usage> counters, List<LimitCheck> checks, boolean denyOnLimit) {
+        this.counters = List.copyOf(counters);
+        this.denyOnLimit = denyOnLimit;
+        atSubmission = between(checks, Limit.GRP_SUBMIT_JOBS, Limit.MAX_SUBMIT_JOBS_PER_USER);
+        beforeSelection = between(checks, Limit.GRP_JOBS, Limit.MAX_WALL);
+        afterSelection = between(checks, Limit.GRP_TRES_MINS, Limit.MAX_TRES_RUN_MINS_PER_USER);
+        LimitCheck[] accruals = between(checks, Limit.GRP_JOBS_ACCRUE, Limit.MAX_JOBS_ACCRUE_PER_USER);
+        accrual = accruals.length == 0 ? null : accruals[0];
+        priorityThreshold = checks.stream()
+                .filter(check -> check.limit() == Limit.MIN_PRIO_THRESHOLD)
+                .mapToLong(LimitCheck::value)
+                .findFirst();
+        mostNodes = (int) checks.stream()
+                .filter(check -> check.countsDistinctNodes()
+                        || (check.limit() == Limit.MAX_TRES_PER_JOB
+                                && check.tres().equals(Tres.NODE)))
+                .mapToLong(LimitCheck::value)
+                .reduce(Integer.MAX_VALUE, Math::min);
+    }
+
+    private static LimitCheck[] between(List<LimitCheck> checks, Limit first, Limit last) {
+        List<Limit> stage = ORDER.subList(ORDER.indexOf(first), ORDER.indexOf(last) + 1);
+        return checks.stream().filter(check -> stage.contains(check.limit())).toArray(LimitCheck[]::new);
+    }
+
+    /** The limit in seconds for a job that names none, or {@link Durations#UNLIMITED} if no rule gives one. */
+    long defaultTimeLimit(Tres requested) {
+        long minutes = Long.MAX_VALUE;
+        for (LimitCheck check : beforeSelection) {
+            if (check.limit() == Limit.MAX_WALL || check.limit() == Limit.GRP_WALL) {
+                minutes = Math.min(minutes, check.value());
+            }
+        }
+        for (LimitCheck check : afterSelection) {
+            long amount = requested.get(check.tres());
+            if (denyOnLimit && amount > 0 && check.limit().slurmName().contains("Mins")) {
+                minutes = Math.min(minutes, check.value() / amount);
+            }
+        }
+        return minutes > Integer.MAX_VALUE ? Durations.UNLIMITED : 60 * Math.max(1, minutes);
+    }
+}

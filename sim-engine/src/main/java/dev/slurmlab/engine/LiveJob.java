@@ -1,0 +1,230 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.QueueEntry;
+import dev.slurmlab.api.result.ClusterState;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.site.Qos;
+import dev.slurmlab.api.workload.JobRequest;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A job from submission until it has finished completing. The unstarted tasks of an array are one of these. */
+final class LiveJob implements Job {
+    /** What an unlimited job is planned as. */
+    static final long YEAR = 365 * 86_400L;
+
+    static final int NO_TASK = -1;
+
+    final Family family;
+    final long id;
+    final int slot;
+    /** Its place among the components of a heterogeneous job. */
+    final int component;
+
+    Identity identity;
+    JobRequest request;
+    List<Entry> entries = List.of();
+    JobState state = JobState.PENDING;
+    /** Its array index, once it stands for a single task. */
+    int task = NO_TASK;
+    /** The tasks that it still stands for, if it is the rest of an array. */
+    @Nullable
+    ArrayTasks tasks;
+
+    long submitTime;
+    long eligibleTime = Times.UNKNOWN;
+    long accrueTime = Times.UNKNOWN;
+    long beginTime = Times.UNKNOWN;
+    long deadline = Times.NEVER;
+    int restarts;
+    Map<String, Long> licenses = Map.of();
+
+    @Nullable
+    Dependency dependency;
+    /** The reason to show while it is held, or null. */
+    @Nullable
+    String hold;
+
+    boolean priorityIsFixed;
+    boolean eligible;
+    /** Its place in the list of pending jobs, or -1. */
+    int pendingAt = -1;
+
+    boolean dueForReview;
+    long nextReview = Times.NEVER;
+
+    String reason = Reasons.NONE;
+    /** The main pass that last looked at it, or the one before it became eligible. */
+    long reasonPass;
+
+    String lastBlocker = Reasons.NONE;
+    ClusterState.@Nullable Plan plan;
+    long plannedAt;
+    long mayPreemptAgainAt;
+    boolean heldByLimit;
+    /** The {@link NodeStates#changes} at which submission found too few nodes up. */
+    long nodeReasonAt = -1;
+
+    /** The counters in which it counts as submitted, and as accruing. */
+    List<Usage> submittedIn = List.of();
+
+    boolean accruing;
+
+    @Nullable
+    Run run;
+
+    LiveJob(Family family, long id, int slot, Identity identity, JobRequest request, int component) {
+        this.family = family;
+        this.id = id;
+        this.slot = slot;
+        this.identity = identity;
+        this.request = request;
+        this.component = component;
+    }
+
+    /** The number of jobs that it stands for. */
+    int count() {
+        return tasks == null ? 1 : tasks.remaining();
+    }
+
+    /** Whether it is, or still stands for, the task of that index. */
+    boolean includes(int index) {
+        return tasks == null ? task == index : tasks.contains(index);
+    }
+
+    /** Takes over what a task has in common with the array that it leaves. */
+    void inherit(LiveJob array) {
+        submitTime = array.submitTime;
+        eligibleTime = array.eligibleTime;
+        accrueTime = array.accrueTime;
+        beginTime = array.beginTime;
+        deadline = array.deadline;
+        licenses = array.licenses;
+        hold = array.hold;
+        priorityIsFixed = array.priorityIsFixed;
+        reason = array.reason;
+        lastBlocker = array.lastBlocker;
+        submittedIn = array.submittedIn;
+    }
+
+    Run run() {
+        if (run == null) {
+            throw new IllegalStateException("job " + displayId() + " is pending");
+        }
+        return run;
+    }
+
+    /** Whether it holds resources. */
+    boolean isActive() {
+        return state == JobState.RUNNING || state == JobState.SUSPENDED;
+    }
+
+    void waitsFor(String cause) {
+        reason = cause;
+        if (!Reasons.isContention(cause)) {
+            lastBlocker = cause.startsWith(Reasons.NODE_NOT_AVAILABLE) ? Reasons.NODE_NOT_AVAILABLE : cause;
+        }
+    }
+
+    @Override
+    public long id() {
+        return id;
+    }
+
+    @Override
+    public String displayId() {
+        if (tasks != null) {
+            return family.id + "_[" + tasks.describe() + "]";
+        }
+        if (task != NO_TASK) {
+            return family.id + "_" + task;
+        }
+        return family.isHeterogeneous() ? family.id + "+" + component : Long.toString(id);
+    }
+
+    @Override
+    public int slot() {
+        return slot;
+    }
+
+    @Override
+    public JobRequest request() {
+        return request;
+    }
+
+    @Override
+    public int association() {
+        return identity.association();
+    }
+
+    @Override
+    public Qos qos() {
+        return identity.qos();
+    }
+
+    @Override
+    public JobState state() {
+        return state;
+    }
+
+    @Override
+    public List<QueueEntry> entries() {
+        return Collections.unmodifiableList(entries);
+    }
+
+    @Override
+    public Entry entry() {
+        return run == null ? entries.get(0) : run.entry;
+    }
+
+    @Override
+    public long submitTime() {
+        return submitTime;
+    }
+
+    @Override
+    public long eligibleTime() {
+        return eligibleTime;
+    }
+
+    @Override
+    public long accrueTime() {
+        return accrueTime;
+    }
+
+    @Override
+    public long startTime() {
+        return run == null ? Times.UNKNOWN : run.start;
+    }
+
+    @Override
+    public long expectedEnd() {
+        return run == null ? Times.UNKNOWN : run.expectedEnd;
+    }
+
+    @Override
+    public Allocation allocation() {
+        return run().allocation;
+    }
+
+    @Override
+    public Tres allocatedTres() {
+        return run == null ? Tres.NONE : run.tres;
+    }
+
+    @Override
+    public double billing() {
+        return run == null ? 0 : run.billing;
+    }
+
+    @Override
+    public String toString() {
+        return "job " + displayId();
+    }
+}

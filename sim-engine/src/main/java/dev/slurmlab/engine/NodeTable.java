@@ -1,0 +1,168 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.NodeSelector;
+import dev.slurmlab.api.site.Cluster;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Which jobs hold which nodes, kept in step with the selector. */
+final class NodeTable {
+    private static final Comparator<LiveJob> BY_EXPECTED_END = (a, b) -> {
+        int order = Long.compare(a.expectedEnd(), b.expectedEnd());
+        return order != 0 ? order : Long.compare(a.id, b.id);
+    };
+
+    final Tally tally;
+    final NodeMask completing;
+
+    private final List<LiveJob> running = new ArrayList<>();
+    private final List<Job> runningView = Collections.unmodifiableList(running);
+    private final List<LiveJob> completingJobs = new ArrayList<>();
+    /** The running jobs that keep other users off their nodes. */
+    private final Set<LiveJob> owners = new LinkedHashSet<>();
+
+    private final Map<Integer, NodeMask> foreignNodes = new HashMap<>();
+    private NodeSelector selector = demand -> {
+        throw new IllegalStateException("no selector yet");
+    };
+    private long releases;
+    private long changes;
+
+    NodeTable(Cluster cluster) {
+        tally = new Tally(cluster);
+        completing = new NodeMask(cluster.size());
+    }
+
+    /** The selector is made after this table, since it may look at it. */
+    void attach(NodeSelector made) {
+        selector = made;
+    }
+
+    List<LiveJob> running() {
+        return running;
+    }
+
+    List<Job> runningView() {
+        return runningView;
+    }
+
+    /** Counts the times that resources came free. What did not fit before cannot fit until this moves. */
+    long releases() {
+        return releases;
+    }
+
+    /** Counts every change to the running jobs. */
+    long changes() {
+        return changes;
+    }
+
+    void allocate(LiveJob job) {
+        list(job);
+        tally.addCpus(job.allocation(), 1);
+        tally.addMemoryAndGres(job.allocation(), 1);
+        if (job.entry().ownsNodes()) {
+            owners.add(job);
+        }
+        selector.allocated(job);
+    }
+
+    void release(LiveJob job) {
+        if (job.run().suspendedByAdmin) {
+            takeCpusBack(job);
+        }
+        unlist(job);
+        tally.remove(job, true);
+        owners.remove(job);
+        selector.released(job);
+    }
+
+    /** Moves a job's expected end. Selectors may index jobs by it, so they see the job go and come back. */
+    void setExpectedEnd(LiveJob job, long time) {
+        boolean suspended = job.run().suspendedByAdmin;
+        release(job);
+        job.run().expectedEnd = time;
+        allocate(job);
+        if (suspended) {
+            giveUpCpus(job);
+        }
+    }
+
+    void giveUpCpus(LiveJob job) {
+        tally.addCpus(job.allocation(), -1);
+        job.run().suspendedByAdmin = true;
+        releases++;
+        changes++;
+        selector.suspended(job);
+    }
+
+    void takeCpusBack(LiveJob job) {
+        tally.addCpus(job.allocation(), 1);
+        job.run().suspendedByAdmin = false;
+        changes++;
+        selector.resumed(job);
+    }
+
+    private void list(LiveJob job) {
+        running.add(-Collections.binarySearch(running, job, BY_EXPECTED_END) - 1, job);
+        changes++;
+        foreignNodes.clear();
+    }
+
+    private void unlist(LiveJob job) {
+        running.remove(Collections.binarySearch(running, job, BY_EXPECTED_END));
+        releases++;
+        changes++;
+        foreignNodes.clear();
+    }
+
+    void beginCompleting(LiveJob job) {
+        completingJobs.add(job);
+        completing.or(job.run().nodes());
+    }
+
+    void endCompleting(LiveJob job) {
+        completingJobs.remove(job);
+        completing.andNot(job.run().nodes());
+        for (LiveJob other : completingJobs) {
+            completing.or(other.run().nodes());
+        }
+    }
+
+    /** Takes out the nodes that {@code --exclusive=user} or ExclusiveUser closes to an entry. */
+    void removeForeignNodes(Entry entry, NodeMask nodes) {
+        boolean wantsOwn = entry.ownsNodes();
+        if (wantsOwn || !owners.isEmpty()) {
+            int user = entry.userIndex();
+            nodes.andNot(foreignNodes.computeIfAbsent(wantsOwn ? -1 - user : user, key -> {
+                NodeMask foreign = new NodeMask(nodes.size());
+                for (LiveJob job : wantsOwn ? running : owners) {
+                    if (job.identity.userIndex() != user) {
+                        foreign.or(job.run().nodes());
+                    }
+                }
+                return foreign;
+            }));
+        }
+    }
+
+    boolean takesWholeNodes(Entry entry) {
+        return entry.demand().jobsPerResource() == 1 && (entry.demand().exclusive() || selector.allocatesWholeNodes());
+    }
+
+    /** Whether some of these nodes are completing, or held in a way that shuts the entry out. */
+    boolean anyBusyFor(Entry entry, NodeMask nodes) {
+        boolean needsIdle = takesWholeNodes(entry);
+        return completing.intersects(nodes)
+                || running.stream()
+                        .anyMatch(job -> (needsIdle || takesWholeNodes(job.entry()))
+                                && job.run().nodes().intersects(nodes));
+    }
+}

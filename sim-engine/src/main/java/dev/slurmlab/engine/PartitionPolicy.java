@@ -1,0 +1,156 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Release;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.api.site.Qos;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.JobRequest;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A partition with its settings read: its nodes, its defaults, and who may use it. */
+final class PartitionPolicy {
+    /** A setting given per CPU or per node, in MB; at most one is not 0. */
+    record Memory(long perCpu, long perNode) {}
+
+    final int index;
+    final Partition partition;
+    final NodeMask nodes;
+    final int size;
+    final boolean needsReservation;
+    final Tres total;
+    final Billing billing;
+    final Memory defaultMemory;
+    final Memory maxMemory;
+    final long defaultMemoryPerGpu;
+    final int defaultCpusPerGpu;
+    /** In seconds, or {@link Durations#UNLIMITED}. */
+    final long overTimeLimit;
+
+    final @Nullable Qos qos;
+
+    private final Site site;
+    private final Map<Identity, Optional<Misfit>> access = new HashMap<>();
+
+    PartitionPolicy(int index, Partition partition, Site site) {
+        this.index = index;
+        this.partition = partition;
+        this.site = site;
+        nodes = site.cluster().mask(partition.nodes());
+        size = nodes.count();
+        needsReservation = partition.options().bool("ReqResv", false);
+        total = site.cluster().total(nodes);
+        billing = new Billing(partition, site.settings());
+        defaultMemory = memory("DefMem");
+        maxMemory = memory("MaxMem");
+        defaultMemoryPerGpu = source("DefMemPerGPU").count("DefMemPerGPU", 0);
+        defaultCpusPerGpu = source("DefCpuPerGPU").count("DefCpuPerGPU", 0);
+        long minutes = source("OverTimeLimit").count("OverTimeLimit", 0);
+        overTimeLimit = minutes == Integer.MAX_VALUE ? Durations.UNLIMITED : 60 * minutes;
+        qos = site.accounts().qos(partition.qos()).orElse(null);
+    }
+
+    /** The partition's own settings if they have the key, or else the global ones. */
+    Settings source(String key) {
+        return partition.options().has(key) ? partition.options() : site.settings();
+    }
+
+    private Memory memory(String prefix) {
+        for (Settings settings : List.of(partition.options(), site.settings())) {
+            long perNode = settings.count(prefix + "PerNode", 0) % Integer.MAX_VALUE;
+            long perCpu = settings.count(prefix + "PerCPU", 0) % Integer.MAX_VALUE;
+            if (perNode > 0 || perCpu > 0) {
+                return new Memory(perNode > 0 ? 0 : perCpu, perNode);
+            }
+        }
+        return new Memory(0, 0);
+    }
+
+    /** Why the partition is closed to this user, account or QOS, or null. */
+    @Nullable
+    Misfit barred(Identity identity, AssociationTree tree) {
+        return access.computeIfAbsent(identity, who -> Optional.ofNullable(checkAccess(who, tree)))
+                .orElse(null);
+    }
+
+    private @Nullable Misfit checkAccess(Identity who, AssociationTree tree) {
+        if (partition.options().bool("RootOnly", false) && !who.user().name().equals("root")) {
+            return Misfit.refused("Access/permission denied", "");
+        }
+        // Only users.sim knows groups; a user of whom it says nothing is let in.
+        if (!who.user().group().isEmpty()
+                && !permits("AllowGroups", "", List.of(who.user().group()))) {
+            return Misfit.refused("User's group not permitted to use this partition", "");
+        }
+        boolean newer = site.release().has(Release.Behaviour.ACCOUNT_LISTS_COVER_SUBACCOUNTS);
+        if (!permits("AllowAccounts", "DenyAccounts", newer ? tree.accountsAbove(who) : List.of(who.account()))) {
+            String sentence = notPermitted("account", "AllowAccounts", who.account());
+            return Misfit.waits(newer ? Reasons.PARTITION_CONFIG : sentence, Refused.ACCOUNT);
+        }
+        if (site.hasAccounting()
+                && !permits("AllowQos", "DenyQos", List.of(who.qos().name()))) {
+            return Misfit.waits(notPermitted("QOS", "AllowQos", who.qos().name()), Refused.QOS);
+        }
+        return null;
+    }
+
+    private boolean permits(String allowKey, String denyKey, List<String> names) {
+        Settings allowed = partition.options().options(allowKey);
+        if (!allowed.all().isEmpty() && !allowed.has("ALL")) {
+            return names.stream().anyMatch(allowed::has);
+        }
+        return names.stream().noneMatch(partition.options().options(denyKey)::has);
+    }
+
+    private String notPermitted(String what, String allowKey, String name) {
+        String allowed = partition.options().text(allowKey, "ALL");
+        String rule = allowed.equalsIgnoreCase("ALL") ? "denies " + name : "allows " + allowed + " not " + name;
+        return "Job's " + what + " not permitted to use this partition (" + partition.name() + " " + rule + ")";
+    }
+
+    /** Why the request goes beyond the partition's bounds, or null. */
+    @Nullable
+    Misfit exceeded(JobRequest request, Demand demand, long timeLimit, Qos jobQos) {
+        if (demand.cpus() > total.get(Tres.CPU)) {
+            return Misfit.waits(Reasons.PARTITION_CONFIG, "More processors requested than permitted");
+        }
+        int asked = Math.max(demand.minNodes(), request.maxNodes());
+        if (demand.minNodes() > size
+                || (asked > partition.maxNodes() && !jobQos.has(Qos.Flag.PARTITION_MAX_NODES))
+                || (demand.maxNodes() < partition.minNodes() && !jobQos.has(Qos.Flag.PARTITION_MIN_NODES))) {
+            return Misfit.waits("PartitionNodeLimit", Refused.NODE_COUNT);
+        }
+        if (!jobQos.has(Qos.Flag.PARTITION_TIME_LIMIT) && timeLimit > partition.maxTime()) {
+            return request.timeMin() > partition.maxTime()
+                    ? Misfit.refused(Refused.TIME_LIMIT, "")
+                    : Misfit.waits("PartitionTimeLimit", Refused.TIME_LIMIT);
+        }
+        long perNode = Math.max(demand.memoryPerNode(), demand.memoryPerCpu() * demand.minCpusPerNode());
+        if (maxMemory.perNode > 0 && perNode > maxMemory.perNode) {
+            return Misfit.waits("MaxMemPerLimit", "Memory required by task is not available");
+        }
+        return null;
+    }
+
+    /** Why the partition starts no jobs, or null. */
+    @Nullable
+    String stopped() {
+        return switch (partition.state()) {
+            case DOWN -> "PartitionDown";
+            case INACTIVE -> "PartitionInactive";
+            case UP, DRAIN -> null;
+        };
+    }
+
+    boolean acceptsJobs() {
+        return partition.state() == Partition.State.UP || partition.state() == Partition.State.DOWN;
+    }
+}

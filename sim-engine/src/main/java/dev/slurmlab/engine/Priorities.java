@@ -1,0 +1,110 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.plugin.PluginException;
+import dev.slurmlab.api.plugin.PriorityPolicy;
+import dev.slurmlab.api.plugin.Share;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the priorities of the pending jobs, asking the plugin for them. */
+final class Priorities {
+    private final PriorityPolicy policy;
+    private final PendingQueue queue;
+    private final Clock clock;
+    private final String pluginName;
+    /** Whether a priority's value can matter even when the order stays the same. */
+    private final boolean valuesMatter;
+
+    private final List<LiveJob> pending = new ArrayList<>();
+    private long nextRefresh;
+    private @Nullable List<Share> shares;
+
+    Priorities(PriorityPolicy policy, String pluginName, PendingQueue queue, Clock clock, boolean valuesMatter) {
+        this.policy = policy;
+        this.pluginName = pluginName;
+        this.queue = queue;
+        this.clock = clock;
+        this.valuesMatter = valuesMatter;
+        nextRefresh = clock.began;
+    }
+
+    PriorityPolicy policy() {
+        return policy;
+    }
+
+    /** Every pending job, in no useful order. */
+    List<LiveJob> pending() {
+        return pending;
+    }
+
+    void add(LiveJob job) {
+        job.pendingAt = pending.size();
+        pending.add(job);
+    }
+
+    void remove(LiveJob job) {
+        LiveJob last = pending.remove(pending.size() - 1);
+        if (!last.equals(job)) {
+            pending.set(job.pendingAt, last);
+            last.pendingAt = job.pendingAt;
+        }
+        job.pendingAt = -1;
+    }
+
+    /** Draws fresh priorities for a job. */
+    void assign(LiveJob job) {
+        queue.rekey(job);
+        job.priorityIsFixed = false;
+        for (Entry entry : job.entries) {
+            entry.priority = clamp(policy.priority(entry));
+        }
+    }
+
+    /** Sets a priority that refreshes leave alone. */
+    void fix(LiveJob job, long priority) {
+        queue.rekey(job);
+        job.priorityIsFixed = true;
+        job.entries.forEach(entry -> entry.priority = clamp(priority));
+    }
+
+    long nextRefresh() {
+        return nextRefresh;
+    }
+
+    void refresh() {
+        nextRefresh = policy.refresh();
+        if (nextRefresh <= clock.now()) {
+            throw new PluginException(pluginName, "asked to refresh again without letting time advance");
+        }
+        shares = null;
+        if (pending.isEmpty()) {
+            return;
+        }
+        queue.update();
+        for (int i = 0; i < pending.size(); i++) {
+            LiveJob job = pending.get(i);
+            for (int k = 0; k < job.entries.size() && job.hold == null && !job.priorityIsFixed; k++) {
+                Entry entry = job.entries.get(k);
+                entry.priority = clamp(policy.refreshed(entry));
+            }
+        }
+        if (queue.sortAgain() || (valuesMatter && !queue.isEmpty())) {
+            clock.changed();
+        }
+    }
+
+    /** The association's fair-share factor as of the latest refresh; NaN if there is none. */
+    double fairShare(int association) {
+        if (shares == null) {
+            shares = policy.shares();
+        }
+        return association < 0 || shares.isEmpty()
+                ? Double.NaN
+                : shares.get(association).fairShare();
+    }
+
+    private static long clamp(long priority) {
+        return Math.max(1, Math.min(PriorityPolicy.MAX_PRIORITY, priority));
+    }
+}

@@ -1,0 +1,98 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.result.JobRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a job, from its allocation until its nodes have finished completing. */
+final class Run {
+    final Entry entry;
+    final Allocation allocation;
+    final Tres tres;
+    final double billing;
+    final JobRecord.StartedBy startedBy;
+
+    long start;
+    long timeLimit;
+    long expectedEnd;
+    long end = Times.UNKNOWN;
+    /** Whether it still waits for nodes to boot. */
+    boolean configuring;
+
+    /** Seconds of work left as of {@link #resumedAt}. */
+    long workLeft;
+
+    long resumedAt;
+    List<TimeSpan> suspensions = List.of();
+    long suspendedAt = Times.UNKNOWN;
+    boolean suspendedByAdmin;
+    /** Jobs on a higher level keep those on a lower one suspended. */
+    int gangLevel;
+
+    long gangTurn;
+
+    /** Once a job has been chosen as a victim, its limit is no longer extended and it ends PREEMPTED. */
+    boolean preempted;
+
+    long graceEnd = Times.NEVER;
+    boolean requeueIfPreempted;
+    /** Whether it goes back into the queue once it has finished completing. */
+    boolean requeues;
+
+    boolean cancelledWhileCompleting;
+    /** When it is to be killed for something other than its time limit. */
+    long killAt = Times.NEVER;
+
+    Clock.@Nullable Timer endTimer;
+
+    /** Seconds for which it still counts against the limits on running minutes. */
+    long committed;
+
+    long chargedUntil;
+
+    Run(Entry entry, Allocation allocation, Tres tres, double billing, JobRecord.StartedBy startedBy) {
+        this.entry = entry;
+        this.allocation = allocation;
+        this.tres = tres;
+        this.billing = billing;
+        this.startedBy = startedBy;
+    }
+
+    NodeMask nodes() {
+        return allocation.nodes();
+    }
+
+    void cancelEndTimer() {
+        if (endTimer != null) {
+            endTimer.cancel();
+        }
+    }
+
+    /** Closes any suspension that is going on, and returns its length. */
+    long endSuspension(long now) {
+        if (suspendedAt == Times.UNKNOWN) {
+            return 0;
+        }
+        TimeSpan span = new TimeSpan(suspendedAt, now);
+        suspendedAt = Times.UNKNOWN;
+        if (span.length() > 0) {
+            suspensions = suspensions.isEmpty() ? new ArrayList<>() : suspensions;
+            suspensions.add(span);
+        }
+        return span.length();
+    }
+
+    List<TimeSpan> suspensionsSoFar() {
+        return suspendedAt == Times.UNKNOWN
+                ? suspensions
+                : Stream.concat(suspensions.stream(), Stream.of(new TimeSpan(suspendedAt, Times.NEVER)))
+                        .toList();
+    }
+}

@@ -1,0 +1,220 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.plugin.Estimate;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.PluginException;
+import dev.slurmlab.api.plugin.PriorityPolicy;
+import dev.slurmlab.api.plugin.QueueEntry;
+import dev.slurmlab.api.plugin.SchedulerContext;
+import dev.slurmlab.api.result.ClusterState;
+import dev.slurmlab.api.result.CycleStats;
+import dev.slurmlab.api.result.JobRecord;
+import java.util.Collections;
+import java.util.List;
+
+/** The engine as a scheduler plugin sees it. */
+final class SchedulerView extends BaseContext implements SchedulerContext {
+    private final String pluginName;
+    private final long minPriority;
+    private final Starter starter;
+
+    SchedulerView(Controller controller, String pluginName) {
+        super(controller);
+        this.pluginName = pluginName;
+        starter = controller.starter;
+        minPriority = controller
+                .site
+                .settings()
+                .options("SchedulerParameters")
+                .number("bf_min_prio_reserve", 0, 0, PriorityPolicy.MAX_PRIORITY);
+    }
+
+    @Override
+    public List<QueueEntry> queue() {
+        return Collections.unmodifiableList(controller.eligibility.build());
+    }
+
+    @Override
+    public boolean isWaiting(QueueEntry entry) {
+        return ((Entry) entry).waiting;
+    }
+
+    @Override
+    public int waitingTasks(QueueEntry entry) {
+        LiveJob job = ((Entry) entry).job;
+        Family family = job.family;
+        return job.tasks == null
+                ? 1
+                : family.throttle == 0 ? job.count() : Math.min(job.count(), family.throttle - family.active);
+    }
+
+    @Override
+    public List<QueueEntry> components(QueueEntry entry) {
+        Family family = ((Entry) entry).job.family;
+        return family.isHeterogeneous()
+                ? family.members.stream().<QueueEntry>map(LiveJob::entry).toList()
+                : ((Entry) entry).alone;
+    }
+
+    @Override
+    public boolean passesLimits(QueueEntry entry) {
+        Entry own = (Entry) entry;
+        return (own.rules.beforeSelection.length == 0 && !own.hasUsageThreshold)
+                || starter.heldBeforeSelection(own, own.shortestLimit()) == null;
+    }
+
+    @Override
+    public boolean passesLimits(QueueEntry entry, Estimate placement) {
+        Entry own = (Entry) entry;
+        return own.rules.afterSelection.length == 0
+                || controller.limits.afterSelection(
+                                own, own.shortestLimit(), starter.tresOf(own, placement), placement.nodes())
+                        == null;
+    }
+
+    @Override
+    public boolean mayPassLimits(QueueEntry entry) {
+        Entry own = (Entry) entry;
+        return own.rules.afterSelection.length == 0
+                || own.job.deadline != Times.NEVER
+                || controller.limits.anyPlacement(own, own.shortestLimit()) == null;
+    }
+
+    @Override
+    public boolean hasLicenses(QueueEntry entry) {
+        Entry own = (Entry) entry;
+        return own.job.licenses.isEmpty()
+                || controller.licenses.areFree(own, Math.min(own.shortestLimit(), LiveJob.YEAR));
+    }
+
+    @Override
+    public long priorityThreshold(QueueEntry entry) {
+        Entry own = (Entry) entry;
+        // The extra entries for a preference or a magnet never hold nodes.
+        return own.terms.kind() == Entry.Kind.PLAIN ? own.rules.priorityThreshold.orElse(minPriority) : Long.MAX_VALUE;
+    }
+
+    @Override
+    public NodeMask upNodes() {
+        return controller.states.up;
+    }
+
+    @Override
+    public NodeMask completingNodes() {
+        return controller.nodes.completing;
+    }
+
+    @Override
+    public long candidates(QueueEntry entry, long start, long duration, NodeMask answer) {
+        return starter.candidates((Entry) entry, start, duration, answer);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // The very same mask means that the remembered answer is the whole answer.
+    public boolean mayFitNow(QueueEntry entry, NodeMask candidates) {
+        Entry own = (Entry) entry;
+        if (starter.mayFitAnywhere(own.shape)
+                && (candidates == own.shape.possible || own.shape.relaxed.mayFitNow(candidates))) {
+            return true;
+        }
+        return own.canPreempt && controller.preemption.mayMakeRoom(own, candidates);
+    }
+
+    @Override
+    public long willRun(QueueEntry entry, NodeMask candidates, long trialTime, long giveUpAfter, Estimate answer) {
+        Entry own = (Entry) entry;
+        return controller.placer.willRun(
+                own.shape,
+                starter.fitter(own),
+                candidates,
+                controller.preemption.candidates(own),
+                trialTime,
+                giveUpAfter,
+                answer);
+    }
+
+    @Override
+    public Outcome start(QueueEntry entry, NodeMask allowed, long timeLimit) {
+        Entry own = (Entry) entry;
+        if (!own.waiting || own.job.family.isHeterogeneous()) {
+            return Outcome.REFUSED;
+        }
+        if (timeLimit < own.shortestLimit() || timeLimit > own.timeLimit()) {
+            throw new PluginException(
+                    pluginName, "tried to start " + own.job + " with a time limit that it does not accept");
+        }
+        return outcome(own, starter.attempt(own, allowed, timeLimit, JobRecord.StartedBy.BACKFILL));
+    }
+
+    @Override
+    public Outcome startTogether(List<QueueEntry> components, List<NodeMask> allowed) {
+        if (components.isEmpty()
+                || !components.equals(components(components.get(0)))
+                || allowed.size() != components.size()) {
+            throw new PluginException(
+                    pluginName, "must give startTogether all the components of one job, and nodes for each");
+        }
+        Entry leader = (Entry) components.get(0);
+        if (components.size() == 1 || !leader.waiting) {
+            return start(leader, allowed.get(0));
+        }
+        return outcome(
+                leader,
+                starter.attemptTogether(
+                        components.stream().map(Entry.class::cast).toList(), allowed));
+    }
+
+    private Outcome outcome(Entry entry, Starter.Verdict verdict) {
+        if (entry.job.deadline != Times.NEVER) {
+            // The limit that a deadline leaves shrinks by the minute.
+            controller.clock.answerExpires(now());
+        }
+        return switch (verdict) {
+            case STARTED -> Outcome.STARTED;
+            case BUSY, PREEMPTING -> Outcome.BUSY;
+            case LIMITED, NO_LICENSES -> Outcome.REFUSED;
+        };
+    }
+
+    @Override
+    public Job lastStarted() {
+        return controller.lifecycle.lastStarted();
+    }
+
+    @Override
+    public boolean isPreemptable(Job job) {
+        return controller.preemption.isPreemptable((LiveJob) job);
+    }
+
+    @Override
+    public boolean takesWholeNodes(QueueEntry entry) {
+        return controller.nodes.takesWholeNodes((Entry) entry);
+    }
+
+    @Override
+    public long stateVersion() {
+        return controller.clock.version();
+    }
+
+    @Override
+    public long stableUntil() {
+        return Math.min(controller.clock.horizon(), controller.eligibility.nextReview());
+    }
+
+    @Override
+    public void planned(QueueEntry entry, long start, NodeMask nodes) {
+        LiveJob job = ((Entry) entry).job;
+        // Of a job's entries and tasks in one cycle, the earliest estimate is shown.
+        if (job.plan == null || job.plannedAt != now() || start < job.plan.start()) {
+            job.plan = new ClusterState.Plan(start, nodes.copy());
+            job.plannedAt = now();
+        }
+    }
+
+    @Override
+    public void report(CycleStats cycle) {
+        controller.listener.cycle(cycle);
+    }
+}

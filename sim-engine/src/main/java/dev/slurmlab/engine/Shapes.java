@@ -1,0 +1,213 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.HostList;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.plugin.NodeSelector;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Gres;
+import dev.slurmlab.api.site.Node;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.JobRequest;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Makes the {@link Shape} of a request in a partition, and remembers the recent ones. */
+final class Shapes {
+    private static final int REMEMBERED = 8192;
+
+    /** What a node must have to be of any use. */
+    private record Filter(
+            PartitionPolicy policy,
+            String constraint,
+            String excluded,
+            int cpus,
+            long memory,
+            long tmpDisk,
+            int sockets,
+            int cores,
+            int threads) {}
+
+    private record Key(Demand demand, Filter filter) {}
+
+    /** Nodes that differ only in name. */
+    private record Kind(Node sample, NodeMask nodes) {}
+
+    private final Cluster cluster;
+    private final NodeSelector selector;
+    private final Placer placer;
+    private final boolean tracksMemory;
+    private final Map<String, NodeMask> features = new HashMap<>();
+    private final Set<String> gresNames = new HashSet<>();
+    private final Collection<Kind> kinds;
+    private final Map<String, Constraint> constraints = recent();
+    private final Map<Filter, NodeMask> masks = recent();
+    private final Map<Key, Shape> shapes = recent();
+
+    Shapes(Site site, NodeSelector selector, Placer placer) {
+        this.selector = selector;
+        this.placer = placer;
+        cluster = site.cluster();
+        String parameters = site.settings().text("SelectTypeParameters", "");
+        tracksMemory = parameters.isEmpty()
+                ? !selector.allocatesWholeNodes()
+                : AssociationTree.fold(parameters).contains("memory");
+        site.settings().get("GresTypes").ifPresent(types -> gresNames.addAll(types.asList()));
+        Map<Node, Kind> byHardware = new LinkedHashMap<>();
+        for (int index = 0; index < cluster.size(); index++) {
+            Node node = cluster.node(index);
+            Node hardware = node.toBuilder().name("").group(0).build();
+            byHardware
+                    .computeIfAbsent(hardware, key -> new Kind(node, new NodeMask(cluster.size())))
+                    .nodes
+                    .add(index);
+        }
+        kinds = byHardware.values();
+        for (Kind kind : kinds) {
+            kind.sample
+                    .features()
+                    .forEach(name -> features.computeIfAbsent(name, key -> new NodeMask(cluster.size()))
+                            .or(kind.nodes));
+            kind.sample.gres().forEach(gres -> gresNames.add(gres.name()));
+            kind.sample.unconsumedGres().forEach(gres -> gresNames.add(gres.name()));
+        }
+    }
+
+    private static <K, V> Map<K, V> recent() {
+        return new LinkedHashMap<>(64, 0.75f, true) {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<K, V> eldest) {
+                return size() > REMEMBERED;
+            }
+        };
+    }
+
+    /** Refuses GRES that the cluster does not know, or that its selector cannot count. */
+    void checkGres(JobRequest request) {
+        boolean gpuOptions = request.cpusPerGpu() > 0
+                || request.memoryPerGpu() > 0
+                || request.tasksPerGpu() > 0
+                || !request.gresPerJob().isEmpty()
+                || !request.gresPerTask().isEmpty()
+                || !request.gresPerSocket().isEmpty();
+        if (gpuOptions && !selector.supportsGpuOptions()) {
+            throw new Refused("Requested GRES option unsupported by configured SelectType plugin");
+        }
+        for (List<Gres> list :
+                List.of(request.gresPerNode(), request.gresPerJob(), request.gresPerTask(), request.gresPerSocket())) {
+            for (Gres gres : list) {
+                if (!gresNames.contains(gres.name())) {
+                    throw new Refused(Refused.GRES);
+                }
+            }
+        }
+    }
+
+    Shape of(JobRequest request, String expression, PartitionPolicy policy, int leastNodes, int mostNodes) {
+        Constraint constraint = constraint(expression);
+        List<Integer> required = requiredNodes(request);
+        int least = Math.max(leastNodes, Math.max(required.size(), constraint.leastNodes()));
+        Demand demand = Demands.of(request, policy, selector.supportsGpuOptions(), required, least, mostNodes);
+        long memory = Math.max(demand.memoryPerNode(), tracksMemory ? demand.memoryPerCpu() : 0);
+        Filter filter = new Filter(
+                policy,
+                expression,
+                request.excludeList(),
+                demand.minCpusPerNode(),
+                memory,
+                request.tmpDisk(),
+                request.socketsPerNode(),
+                request.coresPerSocket(),
+                request.threadsPerCore());
+        return shapes.computeIfAbsent(new Key(demand, filter), key -> make(key, constraint));
+    }
+
+    Constraint constraint(String expression) {
+        return constraints.computeIfAbsent(expression, text -> Constraint.parse(text, features, cluster.size()));
+    }
+
+    private Shape make(Key key, Constraint constraint) {
+        NodeMask possible = masks.computeIfAbsent(key.filter, filter -> possibleNodes(filter, constraint));
+        Shape shape = new Shape(key.demand, possible, constraint, selector, requested(key.demand, key.filter.policy));
+        if (!placer.canEverRun(shape, possible)) {
+            shape.impossible = Misfit.refused(Refused.NODE_CONFIG, shortage(key.filter));
+        }
+        return shape;
+    }
+
+    private List<Integer> requiredNodes(JobRequest request) {
+        if (request.nodeList().isEmpty()) {
+            return List.of();
+        }
+        int[] nodes = named(request.nodeList()).toArray();
+        boolean fillsGaps = request.has(JobRequest.Flag.CONTIGUOUS) && nodes.length > 0;
+        return (fillsGaps ? IntStream.rangeClosed(nodes[0], nodes[nodes.length - 1]) : Arrays.stream(nodes))
+                .boxed()
+                .toList();
+    }
+
+    private NodeMask named(String hostList) {
+        try {
+            return cluster.mask(HostList.expand(hostList));
+        } catch (InputException e) {
+            throw new Refused("Invalid node name specified", e.problem());
+        }
+    }
+
+    private NodeMask possibleNodes(Filter filter, Constraint constraint) {
+        NodeMask possible = new NodeMask(cluster.size());
+        for (Kind kind : kinds) {
+            Node node = kind.sample;
+            if (node.usableCpus() >= filter.cpus
+                    && node.usableMemory() >= filter.memory
+                    && node.tmpDisk() >= filter.tmpDisk
+                    && node.sockets() >= filter.sockets
+                    && node.coresPerSocket() >= filter.cores
+                    && node.threadsPerCore() >= filter.threads) {
+                possible.or(kind.nodes);
+            }
+        }
+        possible.and(filter.policy.nodes);
+        possible.and(constraint.nodes());
+        possible.andNot(named(filter.excluded));
+        return possible;
+    }
+
+    /** The line with which sbatch explains that no node of the partition is large enough. */
+    private String shortage(Filter filter) {
+        List<Node> nodes = kinds.stream()
+                .filter(kind -> kind.nodes.intersects(filter.policy.nodes))
+                .map(Kind::sample)
+                .toList();
+        if (nodes.stream().allMatch(node -> node.usableCpus() < filter.cpus)) {
+            return "CPU count per node can not be satisfied";
+        }
+        return nodes.stream().allMatch(node -> node.usableMemory() < filter.memory)
+                ? "Memory specification can not be satisfied"
+                : "";
+    }
+
+    private Tres requested(Demand demand, PartitionPolicy policy) {
+        Tres gres = Demands.gres(demand, demand.minNodes());
+        long cpus = Math.max(demand.cpus(), gres.get(Tres.GPU) * demand.cpusPerGpu());
+        long perNode = demand.memoryPerNode();
+        if (perNode == Demand.ALL_MEMORY) {
+            perNode = policy.nodes.isEmpty()
+                    ? 0
+                    : cluster.node(policy.nodes.next(0)).usableMemory();
+        }
+        long memory =
+                perNode * demand.minNodes() + demand.memoryPerCpu() * cpus + demand.memoryPerGpu() * gres.get(Tres.GPU);
+        return policy.billing.billed(
+                gres.with(Tres.CPU, cpus).with(Tres.MEM, memory).with(Tres.NODE, demand.minNodes()));
+    }
+}
