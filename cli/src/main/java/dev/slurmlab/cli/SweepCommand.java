@@ -186,7 +186,7 @@ final class SweepCommand extends Subcommand {
         return Sweep.plan(
                 requireNonNull(folder),
                 new Experiment(experiment.variants(), options(experiment.options())),
-                new SweepSources(config, plugins, warnings()),
+                new SweepSources(config, warnings()),
                 program(plugins),
                 force,
                 warnings());

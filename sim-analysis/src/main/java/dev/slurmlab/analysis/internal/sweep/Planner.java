@@ -8,17 +8,24 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.formats.internal.settings.Finding;
+import dev.slurmlab.formats.internal.settings.SettingsReview;
+import dev.slurmlab.formats.internal.settings.Support;
 import dev.slurmlab.formats.internal.text.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Turns variants into stored inputs. A variant that is faulty gets its error, and leaves the others alone. */
 final class Planner {
@@ -27,15 +34,23 @@ final class Planner {
 
     private final Sweep.Sources sources;
     private final InputStore store;
+    private final List<Plugin> plugins;
     private final Warnings warnings;
     private final Map<List<String>, Site> sites = new HashMap<>();
     private final Map<List<String>, Stored> workloads = new HashMap<>();
     private final List<InputException> errors = new ArrayList<>();
 
-    Planner(Sweep.Sources sources, InputStore store, Warnings warnings) {
+    Planner(Sweep.Sources sources, InputStore store, List<Plugin> plugins, Warnings warnings) {
         this.sources = sources;
         this.store = store;
-        this.warnings = warnings;
+        this.plugins = plugins;
+        // Variants share most of their inputs, and would repeat each other's warnings.
+        Set<String> given = new HashSet<>();
+        this.warnings = (place, message) -> {
+            if (given.add(place.prefix(message))) {
+                warnings.warn(place, message);
+            }
+        };
     }
 
     List<Manifest.Entry> plan(List<Variant> variants) throws IOException {
@@ -78,7 +93,7 @@ final class Planner {
             base = stored.site;
         }
         Site site = variant.apply(base, warnings);
-        sources.check(site, variant.changes(), warnings);
+        warnOfIdleSettings(variant, site);
         new WorkloadChanges(variant.workloadChanges(), site).warnOfIdleRules(stored.workload, warnings);
         return new Manifest.Inputs(
                 store.addSite(site),
@@ -87,6 +102,22 @@ final class Planner {
                 words(variant.workloadChanges()),
                 stored.jobs,
                 site.cluster().size());
+    }
+
+    /** A setting that is not simulated would otherwise pass for one that makes no difference. */
+    private void warnOfIdleSettings(Variant variant, Site site) {
+        Set<String> common = SettingsReview.of(site("", ""), plugins).stream()
+                .map(Finding::written)
+                .collect(Collectors.toSet());
+        for (Finding finding : SettingsReview.of(site, plugins)) {
+            Optional<Setting> change = variant.last(finding.name());
+            boolean idle = finding.support() == Support.NOT_MODELLED
+                    || finding.support() == Support.UNKNOWN
+                    || (finding.support() == Support.NO_EFFECT && change.isPresent());
+            if (idle && !common.contains(finding.written())) {
+                warnings.warn(change.map(Setting::location).orElse(finding.location()), finding.message());
+            }
+        }
     }
 
     private Site site(String config, String accounts) {

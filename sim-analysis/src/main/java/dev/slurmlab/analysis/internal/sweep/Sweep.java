@@ -30,9 +30,6 @@ public final class Sweep {
         Site site(Optional<Path> config, Optional<Path> accounts);
 
         Workload workload(Optional<Path> file);
-
-        /** Warns of those changes that would have no effect. */
-        void check(Site site, List<Setting> changes, Warnings warnings);
     }
 
     /** Hears how the runs are getting on. */
@@ -132,7 +129,7 @@ public final class Sweep {
                 replicas(options, DEFAULT_REPLICAS),
                 jarDigests(program.plugins),
                 focus(options, List.of()),
-                new Planner(sources, staged.inputs(zone), warnings).plan(experiment.variants()));
+                new Planner(sources, staged.inputs(zone), program.plugins, warnings).plan(experiment.variants()));
     }
 
     private static int replicas(Settings options, int unset) {
