@@ -51,7 +51,9 @@ def children_cpu_s() -> float:
 def timed(*command: str | Path, java_options: str = "") -> Timing:
     environment = os.environ | {"TZ": "UTC", "JAVA_OPTS": java_options}
     cpu, wall = children_cpu_s(), time.perf_counter()
-    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, env=environment, check=True)
+    done = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+    if done.returncode:
+        sys.exit(done.stderr)
     return Timing(time.perf_counter() - wall, children_cpu_s() - cpu, done.stdout)
 
 

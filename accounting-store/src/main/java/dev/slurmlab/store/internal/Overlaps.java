@@ -2,8 +2,9 @@ package dev.slurmlab.store.internal;
 
 /** Reconciles the records that came from several exports of one history. */
 final class Overlaps {
-    private static final String REPEATED = "(SELECT job_id FROM job_rows GROUP BY job_id HAVING count(*) > 1) repeated"
-            + " CROSS JOIN job_rows a ON a.job_id = repeated.job_id";
+    private static final String FIND_REPEATED =
+            "CREATE TEMP TABLE repeated AS SELECT job_id FROM job_rows GROUP BY job_id HAVING count(*) > 1";
+    private static final String REPEATED = "repeated CROSS JOIN job_rows a ON a.job_id = repeated.job_id";
 
     // The earlier export may have caught a job, or the rest of an array, before it ended.
     private static final String DROP_DUPLICATES = """
@@ -33,6 +34,7 @@ final class Overlaps {
     private Overlaps() {}
 
     static void resolve(Sql sql) {
+        sql.execute(FIND_REPEATED);
         sql.execute(DROP_DUPLICATES.formatted(REPEATED, sameCluster("b", "a")));
         sql.execute(LINK_RUNS.formatted(REPEATED, sameJob("b", "a")));
     }

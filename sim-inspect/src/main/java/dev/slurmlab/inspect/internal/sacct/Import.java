@@ -22,12 +22,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Loads real history into a run's store, filling in what the queries need and an export does not say. */
 public final class Import {
     /** The last release that said Reserved for Planned. */
     private static final Release BEFORE_PLANNED = new Release(22, 5);
+
+    private static final Pattern DURATION = Pattern.compile("\\d{1,9}|(\\d{1,4}-)?\\d\\d(:\\d\\d){1,2}");
 
     /** How many records were stored, how many were dropped as repeats, and the time that they cover. */
     public record Result(long jobs, long duplicates, TimeSpan span) {}
@@ -65,7 +68,7 @@ public final class Import {
             warnings.warn(file, "the export has no Eligible, so jobs count as pending from their submission");
         }
         try (Stream<JobRecord> records = history.records()) {
-            records.forEach(job -> add(hasEligible ? job : eligibleAtOnce(job)));
+            Relay.forEach(records, job -> add(hasEligible ? job : eligibleAtOnce(job)));
         }
     }
 
@@ -99,7 +102,7 @@ public final class Import {
     /** A kept duration, or 0 if there is none that can be read; its text is kept either way. */
     private static long seconds(JobRecord job, String column) {
         String text = job.columns().get(column);
-        if (text == null || !text.matches("\\d{1,9}|(\\d{1,4}-)?\\d\\d(:\\d\\d){1,2}")) {
+        if (text == null || !DURATION.matcher(text).matches()) {
             return 0;
         }
         return text.contains(":") ? Durations.parse(text) : Long.parseLong(text);
