@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The limits on the jobs of one association, QOS and partition, with precedence settled, in Slurm's order. */
 final class LimitRules {
-    static final LimitRules NONE = new LimitRules(List.of(), List.of(), false);
-
     /** The order in which one level's limits are checked. */
     static final List<Limit> ORDER = List.of(
             Limit.GRP_SUBMIT_JOBS,
@@ -36,6 +34,8 @@ final class LimitRules {
             Limit.MAX_JOBS_ACCRUE_PER_ACCOUNT,
             Limit.MAX_JOBS_ACCRUE_PER_USER,
             Limit.MIN_PRIO_THRESHOLD);
+
+    static final LimitRules NONE = new LimitRules(List.of(), List.of(), false);
 
     /** Every counter in which such a job counts. */
     final List<Usage> counters;
