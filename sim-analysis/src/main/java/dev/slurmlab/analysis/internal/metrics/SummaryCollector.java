@@ -65,6 +65,11 @@ public final class SummaryCollector implements RunListener {
         return this;
     }
 
+    /** Makes the utilisation of a TRES unknown rather than 0, for a history that does not record it. */
+    public void untracked(String tres) {
+        capacity = capacity.with(tres, 0);
+    }
+
     @Override
     public void began(Site site, long time) {
         machine(site.cluster().total(), site.zone());

@@ -104,11 +104,14 @@ public final class Axis {
             Json label = Json.object().put("hideOverlap", true);
             Json axis = Json.object().put("axisLabel", label);
             if (kind == Kind.CATEGORY) {
-                label.put("width", 130).put("overflow", "truncate");
+                label.put("width", 130).put("overflow", "truncate").put("showMinLabel", !horizontal);
                 return axis.put("type", "category")
                         .put("data", categories)
                         .put("inverse", !horizontal)
                         .put("axisTick", Json.object().put("show", false));
+            }
+            if (kind == Kind.TIME) {
+                label.put("formatter", Json.object().put("day", "{MMM} {d}"));
             }
             return axis.put("type", kind == Kind.TIME ? "time" : "value")
                     .put("name", unit.isEmpty() ? name : name + " (" + unit + ")")

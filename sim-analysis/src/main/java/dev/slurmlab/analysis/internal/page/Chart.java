@@ -99,7 +99,7 @@ public final class Chart {
         return addPairs(points.put("large", true), xs, ys);
     }
 
-    /** A horizontal stroke for each label, from {@code starts} to {@code ends} at the height {@code ys}. */
+    /** A horizontal stroke for each label, from {@code starts} to {@code ends} at the height {@code ys}. The first is on top. */
     public Chart spans(String name, List<String> labels, double[] starts, double[] ends, double[] ys) {
         tooltip = "item";
         makeRoom(starts, ys);
@@ -107,13 +107,16 @@ public final class Chart {
         Json style = Json.object()
                 .put("width", Math.max(1, Math.min(8, 300 / Math.max(1, ys.length))))
                 .put("opacity", 1);
+        int layer = series.isEmpty() ? 3 : 2;
         series.add((x, y) -> {
             List<Json> strokes = new ArrayList<>();
             for (int i = 0; i < ys.length; i++) {
                 List<?> stroke = List.of(List.of(x.position(starts[i]), ys[i]), List.of(x.position(ends[i]), ys[i]));
                 strokes.add(Json.object().put("name", labels.get(i)).put("coords", stroke));
             }
-            return strokes(name, strokes, style).put("tooltip", Json.object().put("formatter", "{b}"));
+            return strokes(name, strokes, style)
+                    .put("z", layer)
+                    .put("tooltip", Json.object().put("formatter", "{b}"));
         });
         return this;
     }

@@ -12,7 +12,7 @@ final class ReportJson {
 
     static Json run(RunProfile run) {
         Json json = Json.object().put("name", run.name).put("imported", run.store.isImported());
-        SummaryJson.addTotals(run.summary(), json).put("stranded_gpu_seconds", run.nodes.strandedGpuSeconds());
+        SummaryJson.addTotals(run.summary(), json).put("stranded_gpu_seconds", run.strandedGpuSeconds());
         return SummaryJson.addGroups(run.summary(), json)
                 .put("account_shares", shares(run, Dimension.ACCOUNT))
                 .put("user_shares", shares(run, Dimension.USER))

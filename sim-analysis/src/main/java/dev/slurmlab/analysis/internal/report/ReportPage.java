@@ -62,7 +62,7 @@ final class ReportPage {
     private void waste() {
         page.section("Waste")
                 .table(TextTable.of(ComparisonTables.row("", runs, run -> run.name))
-                        .row(hours("Stranded GPU-hours", run -> run.nodes.strandedGpuSeconds()))
+                        .row(hours("Stranded GPU-hours", run -> run.strandedGpuSeconds()))
                         .row(count(
                                 "Preempted runs",
                                 run -> run.summary().preemption().runs()))

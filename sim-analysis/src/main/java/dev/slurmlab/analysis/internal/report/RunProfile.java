@@ -7,6 +7,7 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.result.JobRecord;
@@ -17,6 +18,7 @@ import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -83,6 +85,10 @@ public final class RunProfile {
         return summary;
     }
 
+    double strandedGpuSeconds() {
+        return tracksGpus() ? nodes.strandedGpuSeconds() : Double.NaN;
+    }
+
     BackfillCycles cycles() {
         return cycles;
     }
@@ -93,6 +99,12 @@ public final class RunProfile {
         return shares.by(dimension, given || store.isImported() ? accounts : shares.equalShares());
     }
 
+    // sacct lists GPUs only where AccountingStorageTRES names them.
+    private boolean tracksGpus() {
+        return !store.isImported()
+                || Arrays.stream(timeline.means(Timeline.Quantity.GPUS)).sum() > 0;
+    }
+
     private Summary read() {
         collector.machine(store.total(), zone);
         try (Stream<JobRecord> jobs = store.jobs()) {
@@ -101,6 +113,9 @@ public final class RunProfile {
         for (RunStore.Rejected job : store.rejections()) {
             String example = "job " + (job.label() != 0 ? job.label() : job.name()) + " of " + job.user();
             collector.rejected(job.time(), job.message(), job.detail(), example);
+        }
+        if (!tracksGpus()) {
+            collector.untracked(Tres.GPU);
         }
         collector.ended(span.end());
         return collector.summary();

@@ -142,7 +142,7 @@ final class TimeSections {
                 Chart depth = overTime(titled("Depth of a cycle", run), Axis.number("Jobs"));
                 for (BackfillCycles.Measure measure :
                         EnumSet.range(BackfillCycles.Measure.QUEUE, BackfillCycles.Measure.TESTED)) {
-                    depth.points(measure.title, times(run, cycles.times()), cycles.means(measure));
+                    depth.line(measure.title, times(run, cycles.times()), cycles.means(measure));
                 }
                 charts.add(depth);
             }
@@ -159,7 +159,7 @@ final class TimeSections {
 
     private static String describe(BackfillCycles cycles) {
         if (cycles.count() == 0) {
-            return cycles.isMeasured() ? " No cycle had any job to consider." : "";
+            return cycles.isMeasured() ? " There were no cycles: backfill was off, or had no job to consider." : "";
         }
         double seconds = cycles.mean(BackfillCycles.Measure.SECONDS);
         return " " + Figures.count(cycles.count(), "cycle") + " had a mean depth of "
