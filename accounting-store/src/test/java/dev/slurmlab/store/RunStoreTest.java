@@ -127,7 +127,7 @@ class RunStoreTest {
     }
 
     @Test
-    void anImportKeepsTheMostAdvancedRecordOfEachRun() {
+    void anImportKeepsTheMostAdvancedRecordOfEachRunAndLinksTheRuns() {
         JobRecord ended = Samples.job(1, 10, 20, 30).build();
         JobRecord requeued = Samples.job(1, 30, 40, 50).build();
         JobRecord lastTask = Samples.job(2, 10, 20, -1).displayId("2_4").build();
@@ -143,7 +143,11 @@ class RunStoreTest {
         }
 
         try (RunStore store = RunStore.open(scratch.resolve("run"))) {
-            assertThat(store.jobs()).containsExactly(ended, requeued, lastTask);
+            assertThat(store.jobs())
+                    .containsExactly(
+                            ended.toBuilder().requeued(true).build(),
+                            requeued.toBuilder().restarts(1).build(),
+                            lastTask);
             assertThat(List.of(store.began(), store.ended(), store.jobCount())).containsExactly(10L, 50L, 3L);
         }
     }

@@ -20,11 +20,10 @@ final class Spelling {
     private static final String UNITS = "KMGTP";
 
     // Each of these follows from others of its kind, whichever an export had.
-    private static final List<String> DERIVABLE =
-            List.of(("JobID JobIDRaw State Eligible End Elapsed ElapsedRaw CPUTime"
-                            + " CPUTimeRAW Reserved ResvCPU ResvCPURAW Planned PlannedCPU PlannedCPURAW Timelimit TimelimitRaw AllocCPUS"
-                            + " NCPUS AllocNodes NNodes AllocTRES ReqCPUS ReqNodes ReqMem ReqTRES Restarts Cluster")
-                    .split(" "));
+    private static final List<String> DERIVABLE = List.of(("JobID JobIDRaw Eligible End Elapsed ElapsedRaw CPUTime"
+                    + " CPUTimeRAW Reserved ResvCPU ResvCPURAW Planned PlannedCPU PlannedCPURAW Timelimit TimelimitRaw AllocCPUS"
+                    + " NCPUS AllocNodes NNodes AllocTRES ReqCPUS ReqNodes ReqMem ReqTRES Restarts Cluster")
+            .split(" "));
 
     final Release release;
     final String cluster;
