@@ -20,8 +20,9 @@ final class Amounts {
 
     private static final Pattern DAYS = Pattern.compile("(\\d{1,7}) days?,?(?: (.+))?");
 
-    /** ReqMem, whose unit is {@code c} per CPU, {@code n} per node, or a space for the whole job. */
-    record Memory(long megabytes, char unit) {}
+    /** ReqMem, whose unit is {@code c} per CPU, {@code n} per node, or a space for the whole job.
+     * It is reproduced if sacct would write that amount in the same way. */
+    record Memory(long megabytes, char unit, boolean reproduced) {}
 
     private Amounts() {}
 
@@ -36,6 +37,7 @@ final class Amounts {
                 return hours * 3600 + minutes * 60 + seconds;
             }
         }
+        Numbers.checkUngrouped("the duration", text);
         if (Numbers.isDecimal(text)) {
             return Math.round((double) unit * Numbers.decimal("the duration", text, 0, Numbers.MOST_SECONDS / unit));
         }
@@ -62,21 +64,24 @@ final class Amounts {
         if (plain >= 0 || Moments.isUnset(text)) {
             return Math.max(0, plain);
         }
+        Numbers.checkUngrouped("the count", text);
         int dash = text.indexOf('-');
         return Math.max(0, Tres.parseCount(dash > 0 ? text.substring(0, dash) : text));
     }
 
     static Memory memory(String text) {
         if (Moments.isUnset(text) || text.endsWith("?")) {
-            return new Memory(0, ' ');
+            return new Memory(0, ' ', false);
         }
+        Numbers.checkUngrouped("the size", text);
         char last = text.charAt(text.length() - 1);
         boolean suffixed = last == 'c' || last == 'n';
         long megabytes = Math.max(0, Tres.parseMegabytes(suffixed ? text.substring(0, text.length() - 1) : text));
         if (suffixed && megabytes >= PER_CPU_BIT) {
-            return new Memory(megabytes % PER_CPU_BIT, 'c');
+            return new Memory(megabytes % PER_CPU_BIT, 'c', false);
         }
-        return new Memory(megabytes, suffixed ? last : ' ');
+        return new Memory(
+                megabytes, suffixed ? last : ' ', megabytes > 0 && text.equals(Tres.formatMegabytes(megabytes)));
     }
 
     /** Reads a TRES list, in which the database's own dumps number the four built-in kinds. */

@@ -5,6 +5,7 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.formats.internal.text.Cells;
 import dev.slurmlab.formats.internal.text.Header;
+import dev.slurmlab.formats.internal.text.InputLimits;
 import dev.slurmlab.formats.internal.text.Lines;
 import dev.slurmlab.formats.internal.text.Numbers;
 import dev.slurmlab.formats.internal.text.ReadOptions;
@@ -124,7 +125,7 @@ public final class Histories {
             for (String line = lines.nextRecord("#");
                     line != null && sample.size() < SAMPLE_ROWS;
                     line = lines.nextRecord("#")) {
-                sample.add(line);
+                sample.add(line.substring(0, Math.min(line.length(), InputLimits.PIECES)));
             }
         }
         return sample;

@@ -77,6 +77,6 @@ public final class History {
     }
 
     private Moments moments(Tally tally) {
-        return new Moments(options.zone(), dayOrder, tally);
+        return new Moments(options.zone(), dayOrder, true, tally);
     }
 }

@@ -166,7 +166,8 @@ final class JsonJob {
         if (value.isJsonArray()) {
             return items(value).findFirst().map(JsonJob::text).orElse("");
         } else if (!value.isJsonObject()) {
-            return value.isJsonNull() ? "" : value.getAsString();
+            String text = value.isJsonNull() ? "" : value.getAsString();
+            return !text.isEmpty() && value.getAsJsonPrimitive().isNumber() ? Numbers.withoutPointZero(text) : text;
         } else if (text(find(value, "infinite")).equals("true")) {
             return "UNLIMITED";
         }

@@ -24,7 +24,7 @@ enum Kind {
     static final int IMPOSSIBLE = 1 << 20;
 
     private static final int UNLIKELY = 100;
-    private static final Pattern CLIENT = Pattern.compile("\\S*(?:sbatch|srun|salloc)\\b");
+    private static final Pattern CLIENT = Pattern.compile("(?:[\\w./-]*/)?(?:sbatch|srun|salloc)\\b");
 
     private final Pattern form;
 

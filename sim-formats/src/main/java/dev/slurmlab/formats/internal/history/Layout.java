@@ -1,14 +1,14 @@
 package dev.slurmlab.formats.internal.history;
 
+import dev.slurmlab.formats.internal.text.Numbers;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 
 /** Where each of sacct's fields stands in a file's rows. */
+@SuppressWarnings("EnumOrdinal") // A map was a quarter of the time of reading.
 final class Layout {
     private final List<String> names;
-    private final Map<Column, Integer> indices = new EnumMap<>(Column.class);
+    private final int[] indices = new int[Column.values().length];
     private final boolean fixedWidth;
     private final boolean sacctIds;
 
@@ -16,10 +16,11 @@ final class Layout {
         this.names = written.stream().map(Column::canonical).toList();
         this.fixedWidth = fixedWidth;
         this.sacctIds = written.stream().anyMatch(name -> name.regionMatches(true, 0, "JobID", 0, 5));
-        for (int index = 0; index < written.size(); index++) {
+        Arrays.fill(indices, -1);
+        for (int index = written.size() - 1; index >= 0; index--) {
             Column column = Column.named(written.get(index));
             if (column != null) {
-                indices.putIfAbsent(column, index);
+                indices[column.ordinal()] = index;
             }
         }
     }
@@ -31,11 +32,15 @@ final class Layout {
 
     /** The column's place, or -1. */
     int index(Column column) {
-        return indices.getOrDefault(column, -1);
+        return indices[column.ordinal()];
+    }
+
+    boolean has(Column column) {
+        return index(column) >= 0;
     }
 
     boolean hasAny(Column... columns) {
-        return Arrays.stream(columns).anyMatch(indices::containsKey);
+        return Arrays.stream(columns).anyMatch(this::has);
     }
 
     /** Whether sacct may have cut values short, marking them with {@code +}. */
@@ -52,7 +57,7 @@ final class Layout {
     String displayId(Row row) {
         String id = row.cell(index(Column.JOB_ID));
         id = id.isEmpty() ? row.cell(index(Column.JOB_ID_RAW)) : id;
-        // No step is told from a whole number that a table tool wrote as 12.0, unless the ids are not sacct's.
-        return !sacctIds && id.endsWith(".0") ? id.substring(0, id.length() - 2) : id;
+        // Among sacct's ids, 12.0 is a step.
+        return sacctIds ? id : Numbers.withoutPointZero(id);
     }
 }

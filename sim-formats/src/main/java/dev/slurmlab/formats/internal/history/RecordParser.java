@@ -66,7 +66,7 @@ final class RecordParser {
     }
 
     JobRecord parse(Row next, String displayId, Repeats.Verdict verdict) {
-        row = next;
+        row = next.cut();
         kept = new LinkedHashMap<>();
         JobRecord.Builder job = identity(displayId);
         JobState state = state();
@@ -143,12 +143,12 @@ final class RecordParser {
         keepIf(Column.ELAPSED_RAW, elapsed != reproduced);
         keepIf(Column.SUSPENDED, !cell(Column.SUSPENDED).equals("00:00:00"));
         job.submit(submit).eligible(eligible).start(start).end(end).timeLimit(timeLimit());
-        return start != Times.UNKNOWN || (!layout.hasAny(Column.START) && elapsed > 0);
+        return start != Times.UNKNOWN || (!layout.has(Column.START) && elapsed > 0);
     }
 
     /** Old releases give a job that was cancelled while pending a start, at its end. */
     private boolean neverRan(JobState state, long start, long end) {
-        boolean noNodes = layout.hasAny(Column.NODE_LIST)
+        boolean noNodes = layout.has(Column.NODE_LIST)
                 ? cell(Column.NODE_LIST).isEmpty() || cell(Column.NODE_LIST).regionMatches(true, 0, NO_NODES, 0, 6)
                 : state == JobState.CANCELLED;
         return state == JobState.PENDING || (start == end && noNodes && state != JobState.COMPLETED);
@@ -185,8 +185,8 @@ final class RecordParser {
         if (!text.isEmpty()) {
             tally.guess(row.location(), "unknown state " + Numbers.quote(text), "it is judged by the job's times");
         }
-        boolean ended = !layout.hasAny(Column.END) || !Moments.isUnset(cell(Column.END));
-        if (layout.hasAny(Column.START) && Moments.isUnset(cell(Column.START))) {
+        boolean ended = !layout.has(Column.END) || !Moments.isUnset(cell(Column.END));
+        if (layout.has(Column.START) && Moments.isUnset(cell(Column.START))) {
             return ended ? JobState.CANCELLED : JobState.PENDING;
         }
         return ended ? JobState.COMPLETED : JobState.RUNNING;
@@ -248,7 +248,7 @@ final class RecordParser {
         }
         keepIf(Column.REQ_TRES, !requested.equals(asked));
         keepIf(Column.ALLOC_TRES, !allocated.equals(given));
-        keepIf(Column.REQ_MEM, memory.megabytes() == 0 || !isText(Column.REQ_MEM, requested.get(Tres.MEM)));
+        keepIf(Column.REQ_MEM, !memory.reproduced() || memory.megabytes() != requested.get(Tres.MEM));
         keepCount(Column.REQ_CPUS, requested.get(Tres.CPU));
         keepCount(Column.REQ_NODES, requested.get(Tres.NODE));
         keepCount(Column.NCPUS, started ? allocated.get(Tres.CPU) : -2);
@@ -256,10 +256,6 @@ final class RecordParser {
         keepCount(Column.NNODES, started ? allocated.get(Tres.NODE) : -2);
         keepCount(Column.ALLOC_NODES, started ? allocated.get(Tres.NODE) : -2);
         job.requested(requested).allocated(allocated);
-    }
-
-    private boolean isText(Column column, long megabytes) {
-        return cell(column).equals(Tres.formatMegabytes(megabytes));
     }
 
     private static Tres fill(Tres tres, String name, long amount) {

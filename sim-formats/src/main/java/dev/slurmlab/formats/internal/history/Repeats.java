@@ -102,7 +102,7 @@ final class Repeats {
                     int owner = Objects.hash(
                             text, row.cell(layout.index(Column.CLUSTER)), row.cell(layout.index(Column.USER)));
                     long start = moment(row, Column.START, moments);
-                    long submit = layout.hasAny(Column.SUBMIT) ? moment(row, Column.SUBMIT, moments) : start;
+                    long submit = layout.has(Column.SUBMIT) ? moment(row, Column.SUBMIT, moments) : start;
                     sightings.add(new Sighting(key(row, id), owner, submit, start, number));
                 }
             }

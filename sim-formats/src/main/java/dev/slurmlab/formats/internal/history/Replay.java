@@ -48,18 +48,18 @@ final class Replay implements EventReader {
         this.repeats = repeats;
         this.tally = tally;
         this.recovery = new RequestRecovery(tally);
-        this.hasStart = layout.hasAny(Column.START);
-        this.hasEligible = layout.hasAny(Column.ELIGIBLE);
+        this.hasStart = layout.has(Column.START);
+        this.hasEligible = layout.has(Column.ELIGIBLE);
         this.hasLimit = layout.hasAny(Column.TIME_LIMIT, Column.TIME_LIMIT_RAW, Column.TIME_LIMIT_SECONDS);
     }
 
     static void checkColumns(Layout layout, TextFile file) {
         List<String> missing = new ArrayList<>();
-        if (!layout.hasAny(Column.SUBMIT)) {
+        if (!layout.has(Column.SUBMIT)) {
             missing.add("Submit");
         }
         if (!layout.hasAny(Column.ELAPSED, Column.ELAPSED_RAW)
-                && !(layout.hasAny(Column.START) && layout.hasAny(Column.END))) {
+                && !(layout.has(Column.START) && layout.has(Column.END))) {
             missing.add("Elapsed (or Start and End)");
         }
         if (!layout.hasAny(Column.REQ_TRES, Column.ALLOC_TRES, Column.REQ_CPUS, Column.NCPUS, Column.ALLOC_CPUS)
@@ -234,7 +234,7 @@ final class Replay implements EventReader {
         if (job.user().isEmpty()) {
             tally.guess(
                     where,
-                    layout.hasAny(Column.USER) ? "the job has no user" : "the export has no User",
+                    layout.has(Column.USER) ? "the job has no user" : "the export has no User",
                     "it goes by the UID, or is 'user'");
         }
         if (job.partition().isEmpty()) {

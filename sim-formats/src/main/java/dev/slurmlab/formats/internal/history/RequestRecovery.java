@@ -56,6 +56,9 @@ final class RequestRecovery {
             tally.note(where, "the job got far more CPUs than it asked for; it is replayed as --exclusive");
             request.sharing(Sharing.EXCLUSIVE);
         }
+        if (size.cpus() == 0) {
+            tally.guess(where, "the job has no count of CPUs", "it asks for its nodes whole");
+        }
         layOut(size, job, request);
         memory(size, job, request);
         gres(size, job, request);

@@ -59,6 +59,14 @@ final class TableRows implements Cursor<Row> {
 
     @Override
     public @Nullable Row next() {
+        try {
+            return read();
+        } catch (InputException e) {
+            throw e.at(lines.location());
+        }
+    }
+
+    private @Nullable Row read() {
         if (lines.number() == 0) {
             skipTitle();
             advance();

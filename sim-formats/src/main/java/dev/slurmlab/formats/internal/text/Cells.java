@@ -30,11 +30,12 @@ public final class Cells extends AbstractList<String> implements RandomAccess {
         int size = 0;
         char first = delimiter.charAt(0);
         int gap = delimiter.length();
-        for (int at = 0; at < text.length(); at++) {
-            if (text.charAt(at) == first && (gap == 1 || text.startsWith(delimiter, at))) {
+        for (int at = text.indexOf(first); at >= 0; at = text.indexOf(first, at + 1)) {
+            if (gap == 1 || text.startsWith(delimiter, at)) {
                 ends = size + 1 == ends.length ? Arrays.copyOf(ends, 4 * size) : ends;
                 ends[size++] = at;
                 at += gap - 1;
+                InputLimits.checkPieces(size);
             }
         }
         ends[size++] = text.length();
@@ -71,6 +72,7 @@ public final class Cells extends AbstractList<String> implements RandomAccess {
                 } else if (next == delimiter && !open) {
                     cells.add(cell.toString());
                     cell.setLength(0);
+                    InputLimits.checkPieces(cells.size());
                 } else if (next != ' ' || open || !cell.isEmpty()) {
                     cell.append(next);
                 }

@@ -1,5 +1,7 @@
 package dev.slurmlab.formats.internal.text;
 
+import dev.slurmlab.api.InputException;
+
 /** Bounds on input, each far above real use. They keep a broken file from exhausting time or memory. */
 public final class InputLimits {
     /** Bytes in one line, or characters in one record that spans lines, after decompression. */
@@ -11,5 +13,16 @@ public final class InputLimits {
     /** Characters in a file that is read whole, such as slurm.conf, after decompression. */
     public static final int WHOLE_FILE_CHARS = 32 << 20;
 
+    /** Cells in one row, or words in one line. */
+    public static final int PIECES = 100_000;
+
     private InputLimits() {}
+
+    /** Refuses a record that has come to {@code count} cells or words. */
+    static void checkPieces(int count) {
+        if (count > PIECES) {
+            throw new InputException(
+                    "the line is past the limit of 100,000 cells or words", "check that it is the file you meant");
+        }
+    }
 }

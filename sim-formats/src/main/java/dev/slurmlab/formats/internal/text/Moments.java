@@ -34,13 +34,16 @@ public final class Moments {
 
     private final ZoneId zone;
     private final DayOrder order;
+    private final boolean recorded;
     private final Tally tally;
 
     // The offset of the day last seen, if the clocks do not change near it.
     private long plainDay = Long.MIN_VALUE;
     private int plainOffset;
 
-    public Moments(ZoneId zone, DayOrder order, Tally tally) {
+    /** {@code recorded} says that a machine wrote the times, so that one without seconds has lost them. */
+    public Moments(ZoneId zone, DayOrder order, boolean recorded, Tally tally) {
+        this.recorded = recorded;
         this.zone = zone;
         this.order = order;
         this.tally = tally;
@@ -102,10 +105,14 @@ public final class Moments {
         String lower = text.toLowerCase(Locale.ROOT);
         Matcher clock = TIME_OF_DAY.matcher(lower);
         if (!clock.find()) {
-            return local(date(lower, where), LocalTime.MIDNIGHT, expected, where);
+            LocalDate day = date(lower, where);
+            if (recorded) {
+                tally.guess(where, "a date has no time of day", "midnight is taken");
+            }
+            return local(day, LocalTime.MIDNIGHT, expected, where);
         }
         LocalDate date = date(lower.substring(0, clock.start() - 1) + lower.substring(clock.end()), where);
-        if (clock.group("second") == null) {
+        if (recorded && clock.group("second") == null) {
             tally.guess(where, "a time has no seconds, as when a spreadsheet has saved it", "they are taken as 0");
         }
         String offset = clock.group("zone");

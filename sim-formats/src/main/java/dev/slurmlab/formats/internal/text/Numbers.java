@@ -9,6 +9,7 @@ public final class Numbers {
     public static final long MOST_SECONDS = 99_999_999_999L;
 
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(?:\\d+[.,]?\\d*|\\.\\d+)(?:[eE][+-]?\\d{1,3})?");
+    private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}(?:[.,]\\d{3})+");
     private static final int LONGEST_NUMBER = 40;
     private static final int LONGEST_QUOTE = 60;
 
@@ -39,11 +40,23 @@ public final class Numbers {
                 || (text.length() <= LONGEST_NUMBER && DECIMAL.matcher(text).matches());
     }
 
+    /** Refuses a number such as {@code 1,200} or {@code 1.200}, which differs by a thousand between countries. */
+    public static void checkUngrouped(String what, String text) {
+        if (text.length() > 4 && GROUPED.matcher(text).matches()) {
+            throw new InputException(
+                    what + " " + quote(text) + " is ambiguous: the mark may separate thousands or decimals",
+                    "write numbers without separators of thousands");
+        }
+    }
+
     /** Reads a number that may have a fraction, after a point or a comma. */
     public static double decimal(String what, String text, long min, long max) {
         long plain = digits(text, 0, text.length() - (text.endsWith(".00") ? 3 : 0));
         if (plain < 0 && !isDecimal(text)) {
             throw new InputException(what + " " + quote(text) + " is not a number", range(min, max));
+        }
+        if (text.indexOf(',') >= 0) {
+            checkUngrouped(what, text);
         }
         double value = plain >= 0 ? (double) plain : Double.parseDouble(text.replace(',', '.'));
         if (value < (double) min || value > (double) max) {
@@ -58,11 +71,18 @@ public final class Numbers {
         if (plain >= Math.max(0, min) && plain <= max) {
             return plain;
         }
+        checkUngrouped(what, text);
         double value = decimal(what, text, min, max);
-        if (value != Math.rint(value) || (text.indexOf(',') > 0 && text.indexOf(',') == text.length() - 4)) {
-            throw new InputException(what + " " + quote(text) + " is not a plain whole number", range(min, max));
+        if (value != Math.rint(value)) {
+            throw new InputException(what + " " + quote(text) + " is not a whole number", range(min, max));
         }
         return (long) value;
+    }
+
+    /** Takes off the {@code .0} that table tools put after a whole number. */
+    public static String withoutPointZero(String text) {
+        boolean whole = text.endsWith(".0") && digits(text, 0, text.length() - 2) >= 0;
+        return whole ? text.substring(0, text.length() - 2) : text;
     }
 
     /** Quotes input in a message, cut short and without control characters. */

@@ -21,6 +21,7 @@ public final class ShellWords {
                 break;
             } else {
                 at = word(line, at, words);
+                InputLimits.checkPieces(words.size());
             }
         }
         return words;

@@ -48,7 +48,7 @@ public final class Tally {
     /** Counts a row that is dropped or guessed at, or refuses it if reading is strict. */
     public void guess(Location where, String cause, String consequence) {
         if (strict) {
-            throw new InputException(where, cause, "mend the row, or read without --strict: " + consequence);
+            throw new InputException(where, cause, "mend the file, or leave out --strict, and then " + consequence);
         }
         note(where, cause + "; " + consequence);
     }

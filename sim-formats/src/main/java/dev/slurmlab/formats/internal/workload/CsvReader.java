@@ -18,12 +18,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads our plain CSV and the UB simulator's, by turning each row into the words of an event. */
 final class CsvReader implements EventReader {
     private static final Set<String> YES = Set.of("yes", "y", "true", "1", "x");
+    private static final Set<String> NAMES =
+            Set.of("--uid", "--job-name", "--account", "--qos", "--partition", "--comment", "--array");
+    private static final Pattern OFFSET = Pattern.compile("(?:\\d+-)?\\d+:[\\d:]+");
+    private static final Pattern SERIAL_DATE = Pattern.compile("[3-5]\\d{4}[.,]\\d{4,}");
+    private static final double LEAST_EPOCH = 1e9;
     private static final Set<String> NO = Set.of("no", "n", "false", "0");
 
     private final Header header;
@@ -176,11 +182,18 @@ final class CsvReader implements EventReader {
         boolean isSwitch = CsvColumns.isSwitch(meaning);
         boolean none = (isSwitch && NO.contains(lower)) || (cell.equals("0") && meaning.startsWith("--gpus"));
         if (meaning.startsWith("--") && !none) {
-            words.add(isSwitch && YES.contains(lower) ? meaning : meaning + "=" + cell);
+            String value = NAMES.contains(meaning) ? cell : number(meaning, cell);
+            words.add(isSwitch && YES.contains(lower) ? meaning : meaning + "=" + value);
         }
     }
 
+    private static String number(String what, String cell) {
+        Numbers.checkUngrouped(what, cell);
+        return Numbers.withoutPointZero(cell);
+    }
+
     private static String seconds(String cell) {
+        Numbers.checkUngrouped("the time", cell);
         return Numbers.isDecimal(cell) ? cell : Long.toString(Durations.parse(cell));
     }
 
@@ -191,8 +204,7 @@ final class CsvReader implements EventReader {
             throw new InputException(
                     "the row has no " + column + " time", "write seconds from the beginning, or a date");
         }
-        boolean number = Numbers.isDecimal(cell);
-        boolean offset = number ? !column.equals(CsvColumns.UB_EPOCH) : cell.matches("(?:\\d+-)?\\d+:[\\d:]+");
+        boolean offset = isOffset(cell);
         if (dated != null && dated == offset) {
             throw new InputException(
                     Numbers.quote(cell) + " is not written like the times before it",
@@ -208,6 +220,14 @@ final class CsvReader implements EventReader {
             throw new InputException(Numbers.quote(cell) + " is not a time", "write seconds or a date");
         }
         return moment;
+    }
+
+    private static boolean isOffset(String cell) {
+        if (!Numbers.isDecimal(cell)) {
+            return OFFSET.matcher(cell).matches();
+        }
+        return Double.parseDouble(cell.replace(',', '.')) < LEAST_EPOCH
+                && !SERIAL_DATE.matcher(cell).matches();
     }
 
     private String cell(String meaning) {

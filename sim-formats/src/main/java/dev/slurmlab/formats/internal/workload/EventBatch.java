@@ -29,6 +29,15 @@ final class EventBatch {
         }
     }
 
+    /** Adds the event unless there are too many, in which case none is worth keeping. */
+    void addOrForget(WorkloadEvent event) {
+        if (isFull()) {
+            events.clear();
+        } else {
+            add(event);
+        }
+    }
+
     boolean isFull() {
         return bytes >= MOST_BYTES;
     }

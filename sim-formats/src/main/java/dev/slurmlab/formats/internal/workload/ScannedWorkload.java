@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A workload whose file has been read once, to check it, count it and give its warnings. A small one is then in memory,
@@ -30,6 +31,7 @@ public final class ScannedWorkload implements Workload {
     private final OptionalLong origin;
     private final long shift;
     private final Supplier<Stream<WorkloadEvent>> source;
+    private @Nullable Submitter lastSubmitter;
     private long submissions;
     private long earliest = Long.MAX_VALUE;
 
@@ -46,9 +48,7 @@ public final class ScannedWorkload implements Workload {
                 learn(event);
                 sorted &= previous == null || order.compare(previous, event) <= 0;
                 previous = event;
-                if (!batch.isFull()) {
-                    batch.add(event);
-                }
+                batch.addOrForget(event);
             }
             boolean epoch = reader.hasEpochTimes() && submissions > 0;
             shift = epoch ? earliest : 0;
@@ -117,7 +117,14 @@ public final class ScannedWorkload implements Workload {
 
     private void learn(JobRequest request) {
         RequestCheck.check(request);
-        submitters.add(new Submitter(request.user(), request.account(), request.qos()));
+        if (lastSubmitter != null
+                && lastSubmitter.user().equals(request.user())
+                && lastSubmitter.account().equals(request.account())
+                && lastSubmitter.qos().equals(request.qos())) {
+            return;
+        }
+        lastSubmitter = new Submitter(request.user(), request.account(), request.qos());
+        submitters.add(lastSubmitter);
         if (submitters.size() > MOST_SUBMITTERS) {
             throw new InputException(
                     "the workload is past the limit of 500,000 combinations of user, account and QOS",

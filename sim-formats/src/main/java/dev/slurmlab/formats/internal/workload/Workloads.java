@@ -106,7 +106,9 @@ public final class Workloads {
     private static Workload readCsv(TextFile file, Header header, ReadOptions options) {
         DayOrder order = new DayOrder(file);
         return ScannedWorkload.scan(
-                file, options, tally -> new CsvReader(file, header, new Moments(options.zone(), order, tally), tally));
+                file,
+                options,
+                tally -> new CsvReader(file, header, new Moments(options.zone(), order, false, tally), tally));
     }
 
     /** Whether a table is ours or the UB simulator's rather than an export, with which it may share names. */

@@ -1,0 +1,105 @@
+package dev.slurmlab.formats.internal.workload;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Files as people save them give the same workload as clean ones. */
+class AsSavedTest {
+    private static final String DATE = "(\\d{4})-(\\d\\d)-(\\d\\d)T([\\d:]{8})";
+
+    static Stream<String> samples() {
+        return Stream.of(
+                Sample.EVENTS, Sample.SWF, Sample.CSV, Sample.EXPORT, Sample.JOBCOMP, Sample.JSON, Sample.FIXED);
+    }
+
+    @ParameterizedTest
+    @MethodSource("samples")
+    void encodingsAndLineEndsDoNotMatter(String text) throws IOException {
+        String clean = Sample.of(text).events();
+        for (String charset : List.of("UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM", "ISO-8859-1")) {
+            assertThat(Sample.of(text.getBytes(Charset.forName(charset))).events())
+                    .as(charset)
+                    .isEqualTo(clean);
+        }
+        for (String saved : List.of(
+                "\uFEFF" + text,
+                text.replace("\n", "\r\n"),
+                text.replace("\n", "\r"),
+                text.replace("\n", "\n\n"),
+                text.strip())) {
+            assertThat(Sample.of(saved).events()).as(saved).isEqualTo(clean);
+        }
+        assertThat(Sample.of(gzip(text)).events()).isEqualTo(clean);
+    }
+
+    static Stream<String> exports() {
+        String export = Sample.EXPORT;
+        List<String> lines = export.lines().toList();
+        return Stream.of(
+                export.replace("\n", "|\n"),
+                export.replace("|", "^|^"),
+                export.replace("|", ";"),
+                export.replace("|", ","),
+                export.replace("|", "\t"),
+                export.replace("|", "\",\"").replaceAll("(?m)^(.+)$", "\"$1\""),
+                export.replace(lines.get(0), lines.get(0).toUpperCase(Locale.ROOT))
+                        .replace("FAILED", "failed"),
+                "Jobs of March: sacct -P -o JobID,JobIDRaw,User\n\n" + export + "|||||||||||||||||\n",
+                String.join("\n", lines.get(0), lines.get(2), lines.get(1)),
+                export.replaceAll(DATE, "$1-$2-$3 $4.000"),
+                export.replaceAll(DATE, "$1/$2/$3 $4+00:00"),
+                export.replaceAll(DATE, "$3/$2/$1 $4"),
+                export.replaceAll(DATE, "$2/$3/25 $4 AM"),
+                export.replaceAll(DATE, "$3.$2.$1 $4"),
+                export.replaceAll(DATE, "$3-Mar-$1 $4"),
+                export.replaceAll(DATE, "Mon Mar $3 $4 $1"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("exports")
+    void anExportMayBeLaidOutInManyWays(String saved) {
+        assertThat(Sample.of(saved).events())
+                .isEqualTo(Sample.strict(Sample.EXPORT).events());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"|", "^|^", "@@", ";"})
+    void fieldsStandInForAHeader(String delimiter) {
+        String[] parts = Sample.EXPORT.split("\n", 2);
+        byte[] rows = parts[1].replace("|", delimiter).getBytes(StandardCharsets.UTF_8);
+        assertThat(Sample.of(rows, ZoneOffset.UTC, List.of(parts[0].split("\\|", -1)), true)
+                        .events())
+                .isEqualTo(Sample.of(Sample.EXPORT).events());
+    }
+
+    @Test
+    void dayAndMonthThatCannotBeToldApartAreRefused() {
+        String export = Sample.EXPORT.replace("-14T", "-04T").replaceAll(DATE, "$3/$2/$1 $4");
+        assertThatThrownBy(() -> Sample.of(export))
+                .hasMessageStartingWith("w:3: ")
+                .hasMessageContaining("day and month");
+    }
+
+    static byte[] gzip(String text) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream packed = new GZIPOutputStream(bytes)) {
+            packed.write(text.getBytes(StandardCharsets.UTF_8));
+        }
+        return bytes.toByteArray();
+    }
+}

@@ -1,0 +1,172 @@
+package dev.slurmlab.formats.internal.workload;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.formats.internal.history.Histories;
+import dev.slurmlab.formats.internal.history.History;
+import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.text.TextFile;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExportsTest {
+    private static final String HEAD =
+            "JobID|JobIDRaw|User|Partition|Submit|Eligible|Start|End|Timelimit|State|ReqTRES|AllocTRES|ReqMem|SubmitLine\n";
+
+    private static String row(String id, String times, String state, String rest) {
+        String moments = Arrays.stream(times.split(" ", -1))
+                .map(time -> time.equals("-") ? "Unknown" : Long.toString(1_700_000_000L + Long.parseLong(time)))
+                .collect(Collectors.joining("|"));
+        return (id.contains("|") ? id : id + "|" + id) + "|u|p|" + moments + "|00:10:00|" + state + "|" + rest + "\n";
+    }
+
+    private static List<JobRecord> records(String text) {
+        History history = Histories.read(TextFile.ofText("w", text), ReadOptions.of(ZoneOffset.UTC, Warnings.IGNORE));
+        try (Stream<JobRecord> records = history.records()) {
+            return records.toList();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+            cpu=8,mem=8G,node=2|cpu=8,mem=8G,node=2|8G| => -N 2 -n 8 --ntasks-per-node=4 --mem=4096
+            cpu=8,mem=8000M,node=1|cpu=8,mem=8000M,node=3|| => -n 8 --mem-per-cpu=1000
+            cpu=8,mem=8000M,node=1|cpu=8,mem=24000M,node=3|| => -n 8 --mem=8000
+            cpu=8,mem=64000M,node=1|cpu=8,node=1|| => -N 1 -n 8
+            cpu=1,node=1|cpu=2,node=1|2147486648Mn| => -N 1 -n 1 --mem-per-cpu=3000
+            cpu=1,node=1|cpu=32,node=1|62.50Gn| => -N 1 -n 1 --mem=64000 --exclusive
+            cpu=6,node=1|cpu=8,node=1|0n| => -N 1 -n 8
+            cpu=2,gres/gpu:a=4,gres/gpu=4,license/x=2,node=2|cpu=2,node=2|| => -N 2 -n 2 --ntasks-per-node=1 --gres=gpu:a:2 -L x:2
+            cpu=2,gres/gpu=3,node=2|cpu=2,node=2|| => -N 2 -n 2 --ntasks-per-node=1 --gpus=3
+            cpu=8,node=1|cpu=8,node=1||sbatch -n2 -c4 --nice=7 -d afterok:3 -x n1 --wrap a | b => --nice=7 -n 2 -c 4 -x n1
+            cpu=8,node=1|cpu=8,node=1||/usr/bin/sbatch -c4 job.sh => -N 1 -n 2 -c 4
+            """)
+    void recoversTheRequest(String columns, String options) {
+        assertThat(Sample.of(HEAD + row("1", "0 0 5 65", "COMPLETED", columns)).options(0))
+                .isEqualTo("--uid=u -p p -t 10 " + options);
+    }
+
+    @Test
+    void replaysEachWayOfEnding() {
+        String size = "cpu=1,node=1|cpu=1,node=1||";
+        Sample sample = Sample.of(HEAD
+                + row("1", "0 40 50 665", "TIMEOUT", size)
+                + row("2", "1 1 - 31", "CANCELLED by 5", size)
+                + row("3", "2 - - -", "PENDING", size)
+                + row("4", "3 3 10 20", "REQUEUED", size)
+                + row("4", "20 140 150 190", "OUT_OF_MEMORY", size)
+                + row("5+0|5", "30 30 31 41", "COMPLETED", size)
+                + row("7_[1-4%2]|7", "35 35 - -", "PENDING", size)
+                + row("5+1|6", "30 30 31 41", "COMPLETED", "cpu=4,node=1|cpu=4,node=1||"));
+        assertThat(sample.events()
+                        .replaceAll("-e submit_batch_job \\| | --uid=u -p p -t 10| pseudo.job", "")
+                        .lines())
+                .containsExactly(
+                        "# origin=1700000000",
+                        "-dt 0 -jid 1 -sim-walltime -1 -sim-ran 50 665 --begin=now+40 -N 1 -n 1",
+                        "-dt 1 -jid 2 -sim-walltime -1 -cancel-in 30 -n 1",
+                        "-dt 2 -jid 3 -sim-walltime -1 -n 1 --hold",
+                        "-dt 3 -jid 4 -sim-walltime 10 -sim-state REQUEUED -sim-ran 10 20 -N 1 -n 1",
+                        "-dt 20 -jid 4 -sim-walltime 40 -sim-state OUT_OF_MEMORY -sim-ran 150 190 --begin=now+120 -N 1 -n 1",
+                        "-dt 30 -jid 5 -sim-walltime 10 -sim-ran 31 41 -N 1 -n 1 : -N 1 -n 4",
+                        "-dt 35 -jid 7 -sim-walltime -1 --array=1-4%2 -n 1");
+    }
+
+    @Test
+    void tellsRunsOfARequeuedJobFromOverlappingExports() {
+        String size = "cpu=1|cpu=1||";
+        List<JobRecord> records = records(HEAD
+                + row("4", "20 20 30 -", "RUNNING", size)
+                + row("4", "0 0 10 20", "PREEMPTED", size)
+                + HEAD
+                + row("4", "20 20 30 90", "COMPLETED", size));
+        assertThat(records)
+                .extracting(job -> job.state() + " " + job.restarts() + " " + job.requeued())
+                .containsExactly("PREEMPTED 0 true", "COMPLETED 1 false");
+    }
+
+    @Test
+    void findsTheCellsThatHoldDelimitersAndLineBreaks() {
+        String times = "|1700000000|1700000001|";
+        List<JobRecord> records = records("JobID|JobName|Submit|Start|Constraints|SubmitLine\n"
+                + "1|a|b" + times + "x|y|sbatch --wrap ls | wc\n"
+                + "2|two\n\nlines" + times + "|sbatch --wrap a\n  b\n"
+                + "2.batch|batch" + times + "|\n"
+                + "3|c" + times + "|\n");
+        assertThat(records)
+                .extracting(job ->
+                        List.of(job.name(), job.constraints(), job.columns().getOrDefault("SubmitLine", "")))
+                .containsExactly(
+                        List.of("a|b", "x|y", "sbatch --wrap ls | wc"),
+                        List.of("two\n\nlines", "", "sbatch --wrap a\n  b"),
+                        List.of("c", "", ""));
+    }
+
+    @Test
+    void keepsOnlyTheTextThatTypedValuesLose() {
+        List<JobRecord> records = records(Sample.EXPORT.replace("FAILED", "CANCELLED by 9"));
+        assertThat(records.get(0).columns()).isEmpty();
+        assertThat(records.get(1).columns()).isEqualTo(Map.of("State", "CANCELLED by 9", "ReqMem", "1000Mc"));
+    }
+
+    @Test
+    void readsJobcompJsonAndFixedWidths() {
+        assertThat(Sample.strict(Sample.JOBCOMP).options(0))
+                .isEqualTo("--uid=ann -J 'my job' -A lab -q normal -p p -t 7 -N 1 -n 4");
+        assertThat(Sample.of(Sample.JSON).options(0)).isEqualTo("--uid=ann -t 30 --array=1,3-5 -n 4 --gres=gpu:1");
+        Sample fixed = Sample.of(Sample.FIXED);
+        assertThat(fixed.workload().submissions()).isOne();
+        assertThat(fixed.job(0).endState()).isEqualTo(JobState.CANCELLED);
+        assertThat(fixed.job(0).runTime()).isEqualTo(600);
+    }
+
+    @Test
+    void separatesJobcompLinesThatSlurmCut() {
+        String cut = Sample.JOBCOMP
+                .replace("JobId=5", "JobId=4")
+                .replace("/a b", "/" + "d".repeat(2000))
+                .substring(0, 1023);
+        assertThat(records(cut + Sample.JOBCOMP)).extracting(JobRecord::id).containsExactly(4L, 5L);
+    }
+
+    @Test
+    void countsABadRowOrRefusesItIfStrict() {
+        String export = Sample.EXPORT.replace("2025-03-14T09:00:00", "2025-13-14T09:00:00");
+        assertThat(Sample.of(export).warnings()).singleElement().asString().startsWith("w:3: Start: '2025-13-14");
+        assertThatThrownBy(() -> Sample.strict(export)).hasMessageStartingWith("w:3: Start: ");
+        String cut = Sample.EXPORT.substring(0, Sample.EXPORT.length() - 60);
+        assertThat(Sample.of(cut).warnings()).singleElement().asString().startsWith("w:3: the row has");
+    }
+
+    @Test
+    void namesMissingColumnsAndTheCommandThatWouldDo() {
+        assertThatThrownBy(() -> Sample.of("JobID|State|Start|End\n1|COMPLETED|1700000000|1700000009\n"))
+                .hasMessageContaining("lacks the columns: Submit, ReqTRES")
+                .hasMessageContaining("sacct -a -X -D -P");
+    }
+
+    @Test
+    void namesAnHourThatDaylightSavingRepeats() {
+        byte[] export = """
+                JobID|User|Partition|Submit|Start|End|Elapsed|Timelimit|NCPUS
+                1|u|p|2024-11-03T01:50:00|2024-11-03T01:10:00|2024-11-03T01:20:00|00:10:00|01:00:00|1
+                """.getBytes(StandardCharsets.UTF_8);
+        Sample sample = Sample.of(export, ZoneId.of("America/New_York"), List.of(), false);
+        assertThat(sample.job(0).recorded()).contains(new Submission.Recorded(1200, 1800, ""));
+        assertThat(sample.warnings()).singleElement().asString().contains("daylight saving repeats");
+    }
+}
