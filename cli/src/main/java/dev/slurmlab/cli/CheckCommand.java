@@ -5,8 +5,9 @@ import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.inspect.internal.check.Remark;
 import dev.slurmlab.inspect.internal.check.SiteCheck;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,7 +27,7 @@ final class CheckCommand extends Subcommand {
 
     @Override
     void execute() {
-        List<Remark> warned = new ArrayList<>();
+        Set<Remark> warned = new LinkedHashSet<>();
         Warnings warnings = (location, message) -> {
             warned.add(Remark.at(location, message));
             warnings().warn(location, message);

@@ -7,6 +7,9 @@ import dev.slurmlab.api.Warnings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.ZoneId;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -21,6 +24,8 @@ abstract class Subcommand implements Callable<Integer> {
     // Not -h, which squeue and sinfo use for --noheader.
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
+
+    private final Set<String> warned = Collections.synchronizedSet(new HashSet<>());
 
     /** Does the work. Bad input is an {@link InputException}. */
     abstract void execute() throws IOException;
@@ -44,8 +49,14 @@ abstract class Subcommand implements Callable<Integer> {
         return requireNonNull(spec).commandLine().getErr();
     }
 
+    /** Prints each warning once, however many parts of the program give it. */
     final Warnings warnings() {
-        return (location, message) -> err().println(location.prefix("warning: " + message));
+        return (location, message) -> {
+            String line = location.prefix("warning: " + message);
+            if (warned.add(line)) {
+                err().println(line);
+            }
+        };
     }
 
     /** The zone of {@code TZ}, in which times are read and printed. */

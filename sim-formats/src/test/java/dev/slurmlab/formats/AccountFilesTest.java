@@ -98,14 +98,17 @@ class AccountFilesTest {
                 "\uFEFFOur QOS\r\n\r\nNAME;Priority;GrpTRES\r\n;;\r\nhi;5;cpu=1,mem=2G\r\n",
                 "Name,Priority,GrpTRES\nhi,5,\"cpu=1,mem=2G\"\n",
                 "Name|Priority|GrpTRES|\nhi|5|cpu=1,mem=2G|\n",
+                "\"Name\"|\"Priority\"|\"GrpTRES\"\n\"hi\"|\"5.0\"|\"cpu=1,mem=2G\"\nTotal|5|\n",
                 "  Name Priority      GrpTRES\n------ -------- ------------\n    hi        5 cpu=1,mem=2G\n"
             })
     void readsATableHoweverItWasSaved(String table) {
-        assertThat(folder.accounts(table).qos("hi"))
-                .contains(Qos.builder("hi")
-                        .priority(5)
-                        .limits(Limits.NONE.with(Limit.GRP_TRES, Tres.parse("cpu=1,mem=2G")))
-                        .build());
+        assertThat(folder.accounts(table).qos())
+                .containsExactly(
+                        Qos.builder("normal").build(),
+                        Qos.builder("hi")
+                                .priority(5)
+                                .limits(Limits.NONE.with(Limit.GRP_TRES, Tres.parse("cpu=1,mem=2G")))
+                                .build());
     }
 
     @Test

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** One item of {@code PriorityWeightTRES} or {@code TRESBillingWeights}. Memory is weighed per MB. */
 record TresWeight(String name, double weight) {
     private static final Pattern ITEM = Pattern.compile(
-            "(cpu|mem|node|energy|billing|vmem|pages|(?:gres|license|bb|fs|ic)/[^=]+)=(\\d{1,12}\\.?\\d*|\\.\\d+)([kmgtp]?)");
+            "(cpu|mem|node|energy|billing|vmem|pages|(?:gres|license|bb|fs|ic)/[^=]+)=(-?\\d{1,12}\\.?\\d*|-?\\.\\d+)([kmgtp]?)");
     private static final String UNITS = "kmgtp";
 
     /** Reads a list such as {@code CPU=1000,Mem=2G,GRES/gpu=3000}. */

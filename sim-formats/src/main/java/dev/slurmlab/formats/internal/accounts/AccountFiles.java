@@ -152,7 +152,7 @@ public final class AccountFiles {
                     chars += line.length();
                     AccountBook.requireRoom(lines.number(), MAX_LINES, "lines");
                     AccountBook.requireRoom(chars, MAX_CHARS, "characters");
-                    action.accept(line, lines.location());
+                    action.accept(FileHead.withPlainBlanks(line), lines.location());
                 } catch (InputException e) {
                     throw e.at(lines.location());
                 }

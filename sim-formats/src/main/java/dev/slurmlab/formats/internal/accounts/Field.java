@@ -37,10 +37,12 @@ record Field(String key, String sign, String value) {
         if (clears()) {
             return -1;
         }
-        if (!value.matches("\\d{1,10}") || Long.parseLong(value) > MAX_COUNT) {
+        // A data frame saves a column with gaps as 7.0.
+        String digits = value.endsWith(".0") ? value.substring(0, value.length() - 2) : value;
+        if (!digits.matches("\\d{1,10}") || Long.parseLong(digits) > MAX_COUNT) {
             throw invalid("is not a count", "write a whole number, or -1 to clear it");
         }
-        return Long.parseLong(value) == MAX_COUNT ? -1 : Long.parseLong(value);
+        return Long.parseLong(digits) == MAX_COUNT ? -1 : Long.parseLong(digits);
     }
 
     /** A duration in seconds, or -1 to clear it; a bare number is minutes. */

@@ -12,6 +12,11 @@ public final class FileHead {
 
     private FileHead() {}
 
+    /** Text copied from a web page has no-break spaces. */
+    public static String withPlainBlanks(String text) {
+        return text.replace('\u00A0', ' ');
+    }
+
     /** Reads no more than it needs, so a line of any length, such as a whole JSON document, does no harm. */
     public static List<String> lines(TextFile file) {
         java.nio.CharBuffer head = java.nio.CharBuffer.allocate(CHARS);
@@ -22,6 +27,10 @@ public final class FileHead {
         } catch (IOException e) {
             throw TextFile.unreadable(file.location(), e);
         }
-        return head.flip().toString().replace("\uFEFF", "").lines().limit(LINES).toList();
+        return withPlainBlanks(head.flip().toString())
+                .replace("\uFEFF", "")
+                .lines()
+                .limit(LINES)
+                .toList();
     }
 }

@@ -43,8 +43,20 @@ final class Listings {
 
     void readQos(Table table) {
         Set<String> settings = settingsOf(table, QosFields::knows);
-        table.forEach(
-                row -> QosFields.put(book, AccountBook.foldedName(row.get("name")), row.fields(settings::contains)));
+        table.forEach(row -> {
+            if (!isTotal(row, "name")) {
+                QosFields.put(book, AccountBook.foldedName(row.get("name")), row.fields(settings::contains));
+            }
+        });
+    }
+
+    /** Slurm prints these names in lower case, so a capital marks a spreadsheet's sum. */
+    private boolean isTotal(Table.Row row, String column) {
+        boolean total = row.get(column).matches("(?:Grand )?(?:Totals?|TOTALS?|Sum)");
+        if (total) {
+            tally.guess(row.location(), "the row is a total", "it is left out");
+        }
+        return total;
     }
 
     void readUsers(Table table) {
@@ -58,7 +70,7 @@ final class Listings {
         AssociationRows rows = new AssociationRows(book, tally);
         Indentation tree = new Indentation();
         table.forEach(row -> {
-            if (ours.test(row) && !row.get("account").isEmpty()) {
+            if (ours.test(row) && !row.get("account").isEmpty() && !isTotal(row, "account")) {
                 String indented = tree.parentOf(row);
                 String named = row.get("parname", "parentname", "parent");
                 rows.add(key(row), named.isEmpty() ? indented : named, row.fields(settings::contains), row.location());
@@ -78,7 +90,7 @@ final class Listings {
         Indentation tree = new Indentation();
         Map<AccountBook.Key, Double> usage = new LinkedHashMap<>();
         table.forEach(row -> {
-            if (!ours.test(row)) {
+            if (!ours.test(row) || isTotal(row, "account")) {
                 return;
             }
             String parent = tree.parentOf(row);
@@ -89,11 +101,7 @@ final class Listings {
                 }
                 rows.add(key, parent, row.fields("rawshares"::equals), row.location());
             }
-            usage.put(
-                    key,
-                    row.get("rawusage").isEmpty()
-                            ? 0
-                            : Field.of("RawUsage", row.get("rawusage")).factor());
+            usage.put(key, rawUsage(row));
         });
         rows.finish();
         enterUsage(usage);
@@ -106,6 +114,15 @@ final class Listings {
                 .filter(candidate -> candidate.account().equals(key.account()) && !taken.contains(candidate))
                 .findFirst()
                 .orElse(key);
+    }
+
+    private static double rawUsage(Table.Row row) {
+        Field usage = Field.of("RawUsage", row.get("rawusage"));
+        if (usage.value().matches("\\d{1,3}\\.\\d{3}")) {
+            throw usage.invalid(
+                    "has a point, though sshare prints whole numbers", "save it without thousands separators");
+        }
+        return usage.value().isEmpty() ? 0 : usage.factor();
     }
 
     /** sshare shows an account's usage with its children's; an association holds only its own part. */

@@ -6,6 +6,8 @@ import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.formats.internal.text.DayOrder;
+import dev.slurmlab.formats.internal.text.Moments;
 import dev.slurmlab.formats.internal.text.Tally;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -38,13 +40,14 @@ public final class Outages {
 
     static List<AdminCommand> read(Table table, String cluster, ZoneId zone, Tally tally) {
         Predicate<Table.Row> ours = table.ofCluster(cluster);
+        Moments moments = new Moments(zone, new DayOrder(table.file()), tally);
         Map<String, List<Outage>> byNode = new TreeMap<>(HostList.NATURAL_ORDER);
         table.forEach(row -> {
             AccountBook.requireRoom(row.location().line(), 100_000, "events");
             String node = row.get("nodename");
             // A row without a node records the size of the cluster, and the state UNK a start of the controller.
             if (ours.test(row) && !node.isEmpty() && !row.get("state").startsWith("UNK")) {
-                outage(row, zone, tally)
+                outage(row, moments, tally)
                         .ifPresent(outage -> byNode.computeIfAbsent(AccountBook.name(node), name -> new ArrayList<>())
                                 .add(outage));
             }
@@ -54,15 +57,15 @@ public final class Outages {
         return commands;
     }
 
-    private static Optional<Outage> outage(Table.Row row, ZoneId zone, Tally tally) {
+    private static Optional<Outage> outage(Table.Row row, Moments moments, Tally tally) {
         Optional<String> state = row.cells().containsKey("state") ? stateOf(row.get("state")) : Optional.of("DOWN");
-        long start = Times.parsePast(row.get("timestart", "start"), 0, zone);
+        long start = moments.parse(row.get("timestart", "start"), 0, row.location());
         String ended = row.get("timeend", "end");
-        long end = ended.matches("(?i)|Unknown|None") ? Times.NEVER : Times.parsePast(ended, 0, zone);
+        long end = Moments.isUnset(ended) ? Times.NEVER : moments.parse(ended, start, row.location());
         if (state.isEmpty() || end < start || start < 0) {
             tally.guess(
                     row.location(),
-                    state.isEmpty() ? "the node is neither down nor drained" : "the event ends before it starts",
+                    state.isEmpty() ? "the node is neither down nor drained" : "the event has no start before its end",
                     "it is left out");
             return Optional.empty();
         }

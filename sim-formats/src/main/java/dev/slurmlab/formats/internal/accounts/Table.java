@@ -1,6 +1,9 @@
 package dev.slurmlab.formats.internal.accounts;
 
 import com.google.common.base.Splitter;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.formats.internal.settings.Spelling;
@@ -16,6 +19,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** A table that sacctmgr or sshare printed: with -P or -p, in fixed columns, or saved again from a spreadsheet. */
@@ -67,7 +71,11 @@ final class Table {
                     i + 1 < head.size() && RULER.matcher(head.get(i + 1)).matches();
             List<Function<String, List<String>>> cutters = ruled
                     ? List.of(byRuler(head.get(i + 1)))
-                    : List.of(Splitter.on('|')::splitToList, delimited('\t'), delimited(';'), delimited(','));
+                    : List.of(
+                            line.startsWith("\"") ? delimited('|') : Splitter.on('|')::splitToList,
+                            delimited('\t'),
+                            delimited(';'),
+                            delimited(','));
             for (Function<String, List<String>> cutter : cutters) {
                 Table table = new Table(file, i + 1, line, cutter, ruled);
                 if (table.columns.size() > 1
@@ -81,7 +89,7 @@ final class Table {
     }
 
     private static Function<String, List<String>> byRuler(String ruler) {
-        List<java.util.regex.MatchResult> dashes =
+        List<MatchResult> dashes =
                 Pattern.compile("-+").matcher(ruler).results().toList();
         return line -> dashes.stream()
                 .map(span -> line.substring(Math.min(span.start(), line.length()), Math.min(span.end(), line.length())))
@@ -89,7 +97,7 @@ final class Table {
     }
 
     private static Function<String, List<String>> delimited(char separator) {
-        var reader = de.siegmar.fastcsv.reader.CsvReader.builder().fieldSeparator(separator);
+        var reader = CsvReader.builder().fieldSeparator(separator);
         return line -> {
             if (line.indexOf('"') < 0) {
                 return Splitter.on(separator).splitToList(line);
@@ -97,9 +105,9 @@ final class Table {
             try {
                 return reader.ofCsvRecord(line).stream()
                         .findFirst()
-                        .map(row -> row.getFields())
+                        .map(CsvRecord::getFields)
                         .orElse(List.of());
-            } catch (de.siegmar.fastcsv.reader.CsvParseException e) {
+            } catch (CsvParseException e) {
                 return List.of(line);
             }
         };
@@ -107,6 +115,10 @@ final class Table {
 
     boolean has(String... anyColumn) {
         return Arrays.stream(anyColumn).anyMatch(columns::contains);
+    }
+
+    TextFile file() {
+        return file;
     }
 
     List<String> columns() {

@@ -54,7 +54,7 @@ record ConfLine(Setting head, List<Setting> rest) {
 
     /** Refuses characters that no line of a written configuration could hold. */
     static void requireText(String text, Location where) {
-        if (text.chars().anyMatch(c -> c < ' ' && c != '\t')) {
+        if (text.chars().anyMatch(c -> (c < ' ' && c != '\t') || c == '\u00A0')) {
             throw new InputException(where, "the line holds control characters", "check that this is a text file");
         }
     }

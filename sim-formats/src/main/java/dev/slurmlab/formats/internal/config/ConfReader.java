@@ -3,6 +3,7 @@ package dev.slurmlab.formats.internal.config;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
+import dev.slurmlab.formats.internal.accounts.FileHead;
 import dev.slurmlab.formats.internal.settings.Spelling;
 import dev.slurmlab.formats.internal.text.Lines;
 import dev.slurmlab.formats.internal.text.TextFile;
@@ -61,7 +62,7 @@ final class ConfReader {
                 start = joined.length() == 0 ? physical.location() : start;
                 chars += line.length() + 1;
                 ConfigLimits.check(chars, ConfigLimits.TOTAL_CHARS, "characters in a configuration", start);
-                String code = withoutComment(line).stripTrailing();
+                String code = withoutComment(FileHead.withPlainBlanks(line)).stripTrailing();
                 boolean continues = endsInLoneBackslash(code);
                 joined.append(code, 0, code.length() - (continues ? 1 : 0));
                 ConfigLimits.check(joined.length(), ConfigLimits.LINE_CHARS, "characters in a line", start);

@@ -7,6 +7,7 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.formats.internal.accounts.AccountBook;
 import dev.slurmlab.formats.internal.accounts.AccountEdits;
+import dev.slurmlab.formats.internal.accounts.FileHead;
 import dev.slurmlab.formats.internal.settings.Catalogue;
 import dev.slurmlab.formats.internal.settings.Spelling;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ final class Overrides {
     record Edit(String entity, String name, List<Setting> changes, boolean defines) {}
 
     Overrides(List<String> words) {
-        words.forEach(this::add);
+        words.stream().map(FileHead::withPlainBlanks).forEach(this::add);
     }
 
     private void add(String word) {

@@ -23,6 +23,8 @@ import java.util.stream.Collectors;
 
 /** Reads what {@code scontrol show config}, {@code node}, {@code partition}, {@code reservation} and {@code topology} print. */
 final class ScontrolOutput {
+    static final String CONFIG = "config";
+
     private static final Pattern RECORD =
             Pattern.compile("(NodeName|PartitionName|ReservationName|SwitchName)=.*", Pattern.DOTALL);
     private static final Pattern KEY = Pattern.compile("(?<!\\S)([A-Za-z][\\w/]*+)=");
@@ -73,7 +75,7 @@ final class ScontrolOutput {
         for (String line : FileHead.lines(file)) {
             Matcher record = RECORD.matcher(line);
             if (record.matches() || CONFIG_LINE.matcher(line).matches()) {
-                return record.matches() ? record.group(1) : "config";
+                return record.matches() ? record.group(1) : CONFIG;
             }
         }
         return "";
@@ -84,7 +86,7 @@ final class ScontrolOutput {
         try (Lines lines = file.open()) {
             for (String line = lines.next(); line != null; line = lines.next()) {
                 ConfLine.requireText(line, lines.location());
-                output.accept(line, lines.location());
+                output.accept(FileHead.withPlainBlanks(line), lines.location());
             }
         }
         output.endRecord();

@@ -60,7 +60,7 @@ public final class SiteFolder {
         } else {
             boolean exports = main.isEmpty()
                     || (Files.isRegularFile(main.get()) && ScontrolOutput.recognises(TextFile.of(main.get())));
-            found = new ArrayList<>(exports ? readExports(draft, options) : List.of());
+            found = new ArrayList<>(exports ? readExports(draft, accountFiles, options) : List.of());
             if (!exports) {
                 draft.addConf(ConfReader.read(main.orElseThrow(), options.warnings()));
             }
@@ -101,7 +101,7 @@ public final class SiteFolder {
     }
 
     /** Reads every export of scontrol in the folder, and returns those of sacctmgr and sshare. */
-    private List<TextFile> readExports(SiteDraft draft, ReadOptions options) {
+    private List<TextFile> readExports(SiteDraft draft, List<Path> given, ReadOptions options) {
         List<Path> shown = files(folder).stream()
                 .filter(path -> is(path, ScontrolOutput::recognises))
                 .toList();
@@ -123,6 +123,14 @@ public final class SiteFolder {
                         "name the one to use, or move the other away");
             }
         }
+        // Partitions are read in the light of the global settings.
+        Optional.ofNullable(byKind.remove(ScontrolOutput.CONFIG))
+                .ifPresent(path -> ScontrolOutput.read(TextFile.of(path), draft, options));
+        given.stream()
+                .map(TextFile::of)
+                .filter(ScontrolOutput::recognises)
+                .map(ScontrolOutput::kind)
+                .forEach(byKind::remove);
         byKind.values().forEach(path -> ScontrolOutput.read(TextFile.of(path), draft, options));
         return accountExports().map(TextFile::of).toList();
     }

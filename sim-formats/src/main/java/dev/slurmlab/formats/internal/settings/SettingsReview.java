@@ -65,9 +65,18 @@ public final class SettingsReview {
         for (List<Finding> same : alike.values()) {
             Finding first = same.get(0);
             warnings.warn(
-                    first.location(),
-                    first.message() + (same.size() > 1 ? " (in " + same.size() + " partitions)" : ""));
+                    first.location(), warning(first) + (same.size() > 1 ? " (in " + same.size() + " partitions)" : ""));
         }
+    }
+
+    /** The engine names a missing filter too, and the command line prints the same words only once. */
+    private static String warning(Finding finding) {
+        String prefix = SUBMIT_PLUGINS + ".";
+        if (!finding.name().startsWith(prefix)) {
+            return finding.message();
+        }
+        String filter = finding.name().substring(prefix.length()).replaceFirst("^job_submit/", "");
+        return "the submit filter job_submit/" + filter + " is not modelled, so requests are taken as they stand";
     }
 
     private boolean isNamed(Plugin plugin) {
@@ -97,7 +106,7 @@ public final class SettingsReview {
     private void addFilter(Setting listed) {
         boolean present = plugins.stream().anyMatch(plugin -> isFilter(plugin, listed));
         String note =
-                "requests are taken as the workload gives them. A history already shows what the filter did; for other workloads, write it as a plugin";
+                "requests are taken as they stand; a history already shows what the filter did, and SubmitRules can imitate it";
         findings.add(new Finding(
                 SUBMIT_PLUGINS + "." + listed.key(),
                 "",
@@ -130,10 +139,15 @@ public final class SettingsReview {
     }
 
     private boolean isOff(String name, Setting setting) {
-        boolean unlimited = setting.value().equalsIgnoreCase("UNLIMITED") && name.endsWith("MaxCPUsPerSocket");
+        boolean unlimited = setting.value().equalsIgnoreCase("UNLIMITED")
+                || setting.toString().equals("MaxTasksPerNode=512");
         return unlimited
                 || OFF.matcher(setting.value()).matches()
-                || (POWER_SAVING.matcher(name).matches() && !site.settings().has("SuspendProgram"));
+                || (POWER_SAVING.matcher(name).matches() && !savesPower());
+    }
+
+    private boolean savesPower() {
+        return site.settings().has("SuspendProgram") || site.settings().has("SuspendTime");
     }
 
     private String suggestion(String scope, Setting setting) {
