@@ -40,7 +40,7 @@ public final class Outages {
 
     static List<AdminCommand> read(Table table, String cluster, ZoneId zone, Tally tally) {
         Predicate<Table.Row> ours = table.ofCluster(cluster);
-        Moments moments = new Moments(zone, new DayOrder(table.file()), tally);
+        Moments moments = new Moments(zone, new DayOrder(table.file()), true, tally);
         Map<String, List<Outage>> byNode = new TreeMap<>(HostList.NATURAL_ORDER);
         table.forEach(row -> {
             AccountBook.requireRoom(row.location().line(), 100_000, "events");
