@@ -3,7 +3,7 @@ package dev.slurmlab.select.common.internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers which nodes are idle and which have a free core once the jobs up to a timeline key have ended. A start or an
+ * Remembers which nodes are idle and which others have a free core once the jobs up to a timeline key have ended. A start or an
  * end makes it look again at only the words that the job touches.
  */
 final class Futures {
@@ -39,7 +39,7 @@ final class Futures {
         for (int word = 0; word < wordVersions.length; word++) {
             if (wordVersions[word] > future.version) {
                 future.idle[word] = ledger.idleFrom.reachedBy(future.cut, word);
-                future.open[word] = ledger.openFrom.reachedBy(future.cut, word);
+                future.open[word] = ledger.openFrom.reachedBy(future.cut, word) & ~future.idle[word];
             }
         }
         future.version = ledger.version;

@@ -37,7 +37,7 @@ final class Ledger {
     final int[] usedCores;
     final long[] usedMemory;
 
-    /** The nodes without tenants, those with a free core, and those with a suspended tenant. */
+    /** The nodes without tenants, those with tenants and a free core, and those with a suspended tenant. */
     final NodeMask idle;
 
     final NodeMask open;
@@ -63,7 +63,7 @@ final class Ledger {
         usedCores = new int[size];
         usedMemory = new long[size];
         idle = NodeMask.all(size);
-        open = NodeMask.all(size);
+        open = new NodeMask(size);
         withSuspended = new NodeMask(size);
         idleFrom = new Thresholds(machine);
         openFrom = new Thresholds(machine);
@@ -178,7 +178,7 @@ final class Ledger {
             opens = row[at + KEY];
         }
         idle.set(node, end == 0);
-        open.set(node, usedCores[node] < capacity);
+        open.set(node, end > 0 && usedCores[node] < capacity);
         idleFrom.set(node, end == 0 ? Timeline.NOTHING_RELEASED : row[end - STRIDE + KEY]);
         openFrom.set(node, opens);
         if (cores == 0) {

@@ -21,6 +21,9 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
 
     private boolean clusterSuffices;
 
+    /** Where the next search for a start begins. It never changes an answer. */
+    private int likelyBatch = Integer.MAX_VALUE;
+
     LedgerFitter(LedgerSelector<R> selector, R rule) {
         this.selector = selector;
         this.rule = rule;
@@ -98,21 +101,24 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
         return Times.NEVER;
     }
 
-    /** Counts only grow as jobs end, so the first batch worth a placement is found by halving. */
+    /**
+     * Counts only grow as jobs end, so the first batch worth a placement can be sought in any order. It is often the
+     * same as last time, which a probe there and one beside it confirm; failing that, the search halves.
+     */
     private int firstWithEnough(Batches batches, int count, long[] candidates) {
         int low = 0;
         int high = count;
-        // Many searches fail, which the last batch alone shows.
-        int batch = count - 1;
-        while (low < high) {
+        int batch = Math.min(likelyBatch, count - 1);
+        for (int probes = 0; low < high; probes++) {
             view.showAfter(batches.last(batch));
             if (countsSuffice(candidates)) {
-                high = batch;
+                high = batch--;
             } else {
-                low = batch + 1;
+                low = ++batch;
             }
-            batch = (low + high) >>> 1;
+            batch = probes == 0 ? batch : (low + high) >>> 1;
         }
+        likelyBatch = low < count ? low : Math.max(low, likelyBatch);
         return low;
     }
 

@@ -40,9 +40,9 @@ public final class Machine {
     /** The pieces of word {@code w} run from {@code firstPiece[w]} up to {@code firstPiece[w + 1]}. */
     final int[] firstPiece;
 
-    final int[] pieceWord;
     final int[] pieceKind;
     final long[] pieceBits;
+    final Band[] bands;
 
     Machine(Cluster cluster) {
         size = cluster.size();
@@ -81,8 +81,9 @@ public final class Machine {
         nodesByKind = IntStream.range(0, kinds.length).mapToObj(this::collect).toArray(SparseMask[]::new);
         weightClasses = byWeight.values().stream().map(SparseMask::new).toArray(SparseMask[]::new);
 
+        bands = Band.of(nodesByKind);
+
         firstPiece = new int[words + 1];
-        int[] wordOf = new int[size];
         int[] kindOfPiece = new int[size];
         long[] bitsOf = new long[size];
         int pieces = 0;
@@ -92,12 +93,10 @@ public final class Machine {
                 piece++;
             }
             pieces = Math.max(pieces, piece + 1);
-            wordOf[piece] = node >>> 6;
             kindOfPiece[piece] = kindOf[node];
             bitsOf[piece] |= 1L << node;
             firstPiece[(node >>> 6) + 1] = pieces;
         }
-        pieceWord = Arrays.copyOf(wordOf, pieces);
         pieceKind = Arrays.copyOf(kindOfPiece, pieces);
         pieceBits = Arrays.copyOf(bitsOf, pieces);
     }

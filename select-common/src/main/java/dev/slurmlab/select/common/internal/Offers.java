@@ -40,39 +40,44 @@ public final class Offers {
      * soon as it knows, so that {@link #gather} must still be called to use the offers.
      */
     boolean suffice(OfferRule rule, long[] candidates) {
-        long[] idle = view.idle;
-        long[] others = view.worthReading(rule);
-        int[] pieceWord = machine.pieceWord;
         int nodes = 0;
         long cpus = 0;
-        int unreadNodes = 0;
-        long unreadCpus = 0;
-        for (int piece = 0; piece < pieceWord.length; piece++) {
-            int word = pieceWord[piece];
-            int offer = rule.idleOffers[machine.pieceKind[piece]];
-            long bits = offer == 0 ? 0 : candidates[word] & machine.pieceBits[piece];
-            int sure = Long.bitCount(bits & idle[word]);
-            int unread = Long.bitCount(bits & others[word] & ~idle[word]);
-            nodes += sure;
-            cpus += (long) sure * offer;
-            unreadNodes += unread;
-            unreadCpus += (long) unread * offer;
+        for (Band band : machine.bands) {
+            int offer = rule.idleOffers[band.kind];
+            int idle = offer == 0 ? 0 : band.count(candidates, view.idle);
+            nodes += idle;
+            cpus += (long) idle * offer;
         }
-        if (nodes + unreadNodes < rule.minNodes || cpus + unreadCpus < rule.cpus) {
+        if (nodes >= rule.minNodes && cpus >= rule.cpus) {
+            return rule.needsOnlySums() || gather(rule, candidates);
+        }
+        long[] others = view.worthReading(rule);
+        if (others == view.nothing || !mightCover(rule, candidates, others, rule.minNodes - nodes, rule.cpus - cpus)) {
             return false;
         }
-        if (!rule.needsOnlySums()) {
-            return gather(rule, candidates);
+        return rule.needsOnlySums()
+                ? partlyUsedCover(rule, candidates, others, rule.minNodes - nodes, rule.cpus - cpus)
+                : gather(rule, candidates);
+    }
+
+    /** Whether the partly used nodes would make up what is missing if each offered as much as an idle one. */
+    private boolean mightCover(OfferRule rule, long[] candidates, long[] others, int nodes, long cpus) {
+        int nodesLeft = nodes;
+        long cpusLeft = cpus;
+        for (Band band : machine.bands) {
+            int offer = rule.idleOffers[band.kind];
+            int count = offer == 0 ? 0 : band.count(candidates, others);
+            nodesLeft -= count;
+            cpusLeft -= (long) count * offer;
         }
-        return (nodes >= rule.minNodes && cpus >= rule.cpus)
-                || partlyUsedCover(rule, candidates, others, rule.minNodes - nodes, rule.cpus - cpus);
+        return nodesLeft <= 0 && cpusLeft <= 0;
     }
 
     private boolean partlyUsedCover(OfferRule rule, long[] candidates, long[] others, int nodes, long cpus) {
         int nodesLeft = nodes;
         long cpusLeft = cpus;
-        for (int word = 0; word < usable.length; word++) {
-            for (long bits = candidates[word] & others[word] & ~view.idle[word]; bits != 0; bits &= bits - 1) {
+        for (int word = 0; word < others.length; word++) {
+            for (long bits = candidates[word] & others[word]; bits != 0; bits &= bits - 1) {
                 int offer = offerOf(word << 6 | Long.numberOfTrailingZeros(bits), rule);
                 if (offer > 0) {
                     nodesLeft--;
@@ -94,22 +99,29 @@ public final class Offers {
     /** Collects every offer, and tells whether they are enough by their counts. */
     public boolean gather(OfferRule rule, long[] candidates) {
         begin(rule);
-        long[] idle = view.idle;
         long[] others = view.worthReading(rule);
         long cpus = 0;
-        for (int piece = 0; piece < machine.pieceWord.length; piece++) {
-            int word = machine.pieceWord[piece];
-            int kind = machine.pieceKind[piece];
-            long bits = idleOffers[kind] == 0 ? 0 : candidates[word] & machine.pieceBits[piece];
-            int sure = Long.bitCount(bits & idle[word]);
-            usable[word] |= bits & idle[word];
-            count += sure;
-            cpus += (long) sure * idleOffers[kind];
-            for (bits &= others[word] & ~idle[word]; bits != 0; bits &= bits - 1) {
-                cpus += add(word << 6 | Long.numberOfTrailingZeros(bits), kind, rule);
-            }
+        for (Band band : machine.bands) {
+            cpus += idleOffers[band.kind] == 0 ? 0 : gather(rule, candidates, band, others);
         }
         return count >= rule.minNodes && cpus >= rule.cpus && (rule.needsOnlySums() || meetsTheRest(rule));
+    }
+
+    private long gather(OfferRule rule, long[] candidates, Band band, long[] others) {
+        long[] idle = view.idle;
+        int idleNodes = 0;
+        long cpus = 0;
+        for (int i = 0; i < band.bits.length; i++) {
+            int word = band.firstWord + i;
+            long bits = candidates[word] & band.bits[i];
+            usable[word] |= bits & idle[word];
+            idleNodes += Long.bitCount(bits & idle[word]);
+            for (bits &= others[word]; bits != 0; bits &= bits - 1) {
+                cpus += add(word << 6 | Long.numberOfTrailingZeros(bits), band.kind, rule);
+            }
+        }
+        count += idleNodes;
+        return cpus + (long) idleNodes * idleOffers[band.kind];
     }
 
     /** Collects only the first offer among {@code nodes}; returns its node, or -1. */
@@ -179,11 +191,11 @@ public final class Offers {
     /** Whether as many of the largest offers as the job may have nodes cover its CPUs. */
     private boolean largestCover(OfferRule rule) {
         Arrays.fill(nodesByOffer, 0);
-        for (int piece = 0; piece < machine.pieceWord.length; piece++) {
-            int word = machine.pieceWord[piece];
-            long bits = usable[word] & machine.pieceBits[piece];
-            nodesByOffer[idleOffers[machine.pieceKind[piece]]] += Long.bitCount(bits & ~partlyUsed[word]);
-            for (bits &= partlyUsed[word]; bits != 0; bits &= bits - 1) {
+        for (Band band : machine.bands) {
+            nodesByOffer[idleOffers[band.kind]] += band.count(usable, view.idle);
+        }
+        for (int word = 0; word < usable.length; word++) {
+            for (long bits = partlyUsed[word]; bits != 0; bits &= bits - 1) {
                 nodesByOffer[partCpus[word << 6 | Long.numberOfTrailingZeros(bits)]]++;
             }
         }
@@ -260,10 +272,14 @@ public final class Offers {
 
     /** The sum of the offers of some usable nodes in one word. */
     public long cpus(int word, long bits) {
-        long sum = 0;
         long idle = bits & ~partlyUsed[word];
-        for (int piece = machine.firstPiece[word]; piece < machine.firstPiece[word + 1]; piece++) {
-            sum += (long) Long.bitCount(idle & machine.pieceBits[piece]) * idleOffers[machine.pieceKind[piece]];
+        long sum = 0;
+        if (idleOffers.length == 1) {
+            sum = (long) Long.bitCount(idle) * idleOffers[0];
+        } else {
+            for (int piece = machine.firstPiece[word]; piece < machine.firstPiece[word + 1]; piece++) {
+                sum += (long) Long.bitCount(idle & machine.pieceBits[piece]) * idleOffers[machine.pieceKind[piece]];
+            }
         }
         for (long rest = bits & partlyUsed[word]; rest != 0; rest &= rest - 1) {
             sum += partCpus[word << 6 | Long.numberOfTrailingZeros(rest)];

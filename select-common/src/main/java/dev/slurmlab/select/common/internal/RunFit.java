@@ -11,7 +11,7 @@ public final class RunFit {
         CONS_TRES
     }
 
-    private final Machine machine;
+    private final Weights weights;
     private final Offers offers;
     private final Choice choice;
     private final Style style;
@@ -26,7 +26,8 @@ public final class RunFit {
     private boolean hasRequired;
 
     public RunFit(Workspace space, Style style) {
-        machine = space.machine;
+        Machine machine = space.machine;
+        weights = space.weights;
         offers = space.offers;
         choice = space.choice;
         this.style = style;
@@ -39,7 +40,7 @@ public final class RunFit {
     /** Adds nodes to a choice that has begun, and tells whether they are enough. */
     public boolean fill(OfferRule rule) {
         boolean contiguous = rule.demand.contiguous();
-        weighs = style == Style.CONS_TRES && !contiguous && machine.weightClassCount() > 1;
+        weighs = style == Style.CONS_TRES && !contiguous && weights.tierCount() > 1;
         hasRequired = rule.requiredNodes.length > 0;
         findRuns();
         if (contiguous) {
@@ -80,23 +81,22 @@ public final class RunFit {
     private void findRuns() {
         runs = 0;
         long[] usable = offers.usable();
-        long[] changes = machine.weightChanges.words();
         for (int word = 0; word < usable.length; word++) {
-            long cuts = weighs ? changes[word] : 0;
+            long cuts = weighs ? weights.tierStarts(word) : 0;
             long rest = usable[word];
             while (rest != 0) {
                 long lowest = rest & -rest;
                 long joined = (rest & ~cuts) | lowest;
                 long stretch = joined & ~(joined + lowest);
                 rest &= ~stretch;
-                addStretch(word, stretch, (cuts & lowest) != 0);
+                addStretch(word, stretch);
             }
         }
     }
 
-    private void addStretch(int word, long stretch, boolean cut) {
+    private void addStretch(int word, long stretch) {
         int start = word << 6 | Long.numberOfTrailingZeros(stretch);
-        if (cut || runs == 0 || end[runs - 1] != start) {
+        if (runs == 0 || end[runs - 1] != start || (weighs && weights.of(start) != weights.of(start - 1))) {
             first[runs] = start;
             nodes[runs] = 0;
             cpus[runs++] = 0;
@@ -127,9 +127,7 @@ public final class RunFit {
 
     private int comparePrecedence(int run, int other) {
         int byRequired = Boolean.compare(holdsRequired(other), holdsRequired(run));
-        return byRequired != 0 || !weighs
-                ? byRequired
-                : Long.compare(machine.weight(first[run]), machine.weight(first[other]));
+        return byRequired != 0 || !weighs ? byRequired : Long.compare(weights.of(first[run]), weights.of(first[other]));
     }
 
     private boolean holdsRequired(int run) {

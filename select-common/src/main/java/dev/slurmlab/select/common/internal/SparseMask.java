@@ -2,31 +2,48 @@ package dev.slurmlab.select.common.internal;
 
 import dev.slurmlab.api.NodeMask;
 
-/** A fixed set of nodes that keeps only its non-empty bitmap words, so that small sets are cheap on large clusters. */
+/** A set of nodes that keeps only its non-empty bitmap words, so that small sets are cheap on large clusters. */
 public final class SparseMask {
     private final int[] words;
     private final long[] bits;
+    private int size;
+
+    /** An empty set with room for so many words. */
+    SparseMask(int capacity) {
+        words = new int[capacity];
+        bits = new long[capacity];
+    }
 
     SparseMask(NodeMask mask) {
-        long[] dense = mask.words();
-        int size = 0;
-        for (long word : dense) {
-            size += word == 0 ? 0 : 1;
+        this(countWords(mask.words()));
+        for (int word = 0; size < words.length; word++) {
+            append(word, mask.words()[word]);
         }
-        words = new int[size];
-        bits = new long[size];
-        int at = 0;
-        for (int word = 0; at < size; word++) {
-            if (dense[word] != 0) {
-                words[at] = word;
-                bits[at++] = dense[word];
-            }
+    }
+
+    private static int countWords(long[] dense) {
+        int count = 0;
+        for (long word : dense) {
+            count += word == 0 ? 0 : 1;
+        }
+        return count;
+    }
+
+    void clear() {
+        size = 0;
+    }
+
+    /** Adds the nodes of a word that is above all so far. */
+    void append(int word, long nodes) {
+        if (nodes != 0) {
+            words[size] = word;
+            bits[size++] = nodes;
         }
     }
 
     /** The number of non-empty words. */
     public int size() {
-        return words.length;
+        return size;
     }
 
     /** Where the {@code i}th non-empty word stands in a full mask. */
@@ -39,7 +56,7 @@ public final class SparseMask {
     }
 
     public boolean intersects(long[] mask) {
-        for (int i = 0; i < words.length; i++) {
+        for (int i = 0; i < size; i++) {
             if ((mask[words[i]] & bits[i]) != 0) {
                 return true;
             }
@@ -49,14 +66,14 @@ public final class SparseMask {
 
     public int countIn(long[] mask) {
         int count = 0;
-        for (int i = 0; i < words.length; i++) {
+        for (int i = 0; i < size; i++) {
             count += Long.bitCount(mask[words[i]] & bits[i]);
         }
         return count;
     }
 
     public void addTo(long[] mask) {
-        for (int i = 0; i < words.length; i++) {
+        for (int i = 0; i < size; i++) {
             mask[words[i]] |= bits[i];
         }
     }

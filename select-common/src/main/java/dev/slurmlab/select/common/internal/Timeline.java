@@ -17,7 +17,14 @@ public final class Timeline {
 
     private long[] keys = new long[16];
     private Holding[] holdings = new Holding[16];
+
+    /** Each job's first bitmap word, which for most is the only one; its index is complemented if there are more. */
+    private int[] firstWords = new int[16];
+
+    private long[] firstBits = new long[16];
     private int size;
+
+    boolean hasVictims;
 
     Timeline() {}
 
@@ -29,10 +36,13 @@ public final class Timeline {
         if (size == keys.length) {
             keys = Arrays.copyOf(keys, 2 * size);
             holdings = Arrays.copyOf(holdings, 2 * size);
+            firstWords = Arrays.copyOf(firstWords, 2 * size);
+            firstBits = Arrays.copyOf(firstBits, 2 * size);
         }
         int rank = countUpTo(holding.key, 0);
-        System.arraycopy(keys, rank, keys, rank + 1, size - rank);
-        System.arraycopy(holdings, rank, holdings, rank + 1, size - rank);
+        move(rank, rank + 1);
+        firstWords[rank] = holding.nodes.size() == 1 ? holding.nodes.word(0) : ~holding.nodes.word(0);
+        firstBits[rank] = holding.nodes.bits(0);
         keys[rank] = holding.key;
         holdings[rank] = holding;
         size++;
@@ -43,9 +53,15 @@ public final class Timeline {
         while (holdings[rank] != holding) {
             rank--;
         }
+        move(rank + 1, rank);
         size--;
-        System.arraycopy(keys, rank + 1, keys, rank, size - rank);
-        System.arraycopy(holdings, rank + 1, holdings, rank, size - rank);
+    }
+
+    private void move(int from, int to) {
+        System.arraycopy(keys, from, keys, to, size - from);
+        System.arraycopy(holdings, from, holdings, to, size - from);
+        System.arraycopy(firstWords, from, firstWords, to, size - from);
+        System.arraycopy(firstBits, from, firstBits, to, size - from);
     }
 
     private int countUpTo(long key, int atLeast) {
@@ -81,8 +97,11 @@ public final class Timeline {
 
     /** Whether the end of this job frees anything on {@code nodes}. */
     public boolean frees(int rank, long[] nodes) {
-        Holding holding = holdings[rank];
-        return holding.nodes.intersects(nodes) && !holding.isSupposedGone();
+        int word = firstWords[rank];
+        boolean overlaps = word >= 0
+                ? (nodes[word] & firstBits[rank]) != 0
+                : (nodes[~word] & firstBits[rank]) != 0 || holdings[rank].nodes.intersects(nodes);
+        return overlaps && !(hasVictims && holdings[rank].isSupposedGone());
     }
 
     long key(int rank) {

@@ -17,11 +17,12 @@ public final class View {
     private final Free free;
     private final long[] victimNodes;
     private final long[] scratch;
-    private final long[] nothing;
     private List<Victim> victims = List.of();
     private boolean hasVictims;
     private long cut;
     private long[] open;
+
+    final long[] nothing;
 
     /** Nodes without tenants. */
     long[] idle;
@@ -50,7 +51,7 @@ public final class View {
     void showEmpty() {
         cut = ALL_RELEASED;
         idle = machine.everyNode.words();
-        open = idle;
+        open = nothing;
     }
 
     /** Shows the cluster once the job of this rank and all before it have ended. */
@@ -69,6 +70,7 @@ public final class View {
     void suppose(List<Victim> gone) {
         victims = gone;
         hasVictims = !gone.isEmpty();
+        ledger.timeline.hasVictims = hasVictims;
         for (int i = 0; i < gone.size(); i++) {
             Holding holding = ledger.holdingOf(gone.get(i).job());
             holding.fate = gone.get(i).mode();
@@ -83,6 +85,7 @@ public final class View {
             }
             Arrays.fill(victimNodes, 0);
             hasVictims = false;
+            ledger.timeline.hasVictims = false;
         }
     }
 
@@ -100,20 +103,15 @@ public final class View {
         return cut == Timeline.NOTHING_RELEASED && !hasVictims && depth == 0;
     }
 
-    /** Includes every node that has tenants and yet might offer something. It is good until the next call. */
+    /** The nodes that have tenants and yet might offer something. It is good until the next call. */
     long[] worthReading(OfferRule rule) {
-        if (depth > 0) {
-            return machine.everyNode.words();
+        if (depth == 0 && !hasVictims && ledger.suspendedJobs == 0) {
+            return rule.wholeNodes ? nothing : open;
         }
-        long[] nodes = open;
-        if (rule.wholeNodes) {
-            nodes = ledger.suspendedJobs == 0 ? nothing : ledger.withSuspended.words();
-        }
-        if (!hasVictims) {
-            return nodes;
-        }
+        long[] usual = rule.wholeNodes ? ledger.withSuspended.words() : open;
+        long[] nodes = depth > 0 ? machine.everyNode.words() : usual;
         for (int word = 0; word < scratch.length; word++) {
-            scratch[word] = nodes[word] | victimNodes[word];
+            scratch[word] = (nodes[word] | victimNodes[word]) & ~idle[word];
         }
         return scratch;
     }

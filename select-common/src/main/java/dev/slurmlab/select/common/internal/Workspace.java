@@ -11,6 +11,7 @@ public final class Workspace {
     public final Timeline timeline;
     public final View view;
     public final Offers offers;
+    public final Weights weights;
     public final Choice choice;
     public final SwitchTree tree;
 
@@ -25,6 +26,7 @@ public final class Workspace {
         timeline = ledger.timeline;
         view = new View(machine, ledger);
         offers = new Offers(machine, view);
+        weights = new Weights(machine, offers);
         choice = new Choice(context, machine, offers);
         tree = new SwitchTree(context.site(), offers, choice);
         scratch = new Free(machine);

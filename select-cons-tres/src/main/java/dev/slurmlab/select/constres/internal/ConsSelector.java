@@ -91,6 +91,7 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
         if (!offers.gather(rule, candidates)) {
             return false;
         }
+        space.weights.rank(rule);
         while (!attempt(rule)) {
             if (!dropSmallestOffers(rule)) {
                 return false;

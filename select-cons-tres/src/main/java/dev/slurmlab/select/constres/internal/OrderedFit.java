@@ -32,9 +32,9 @@ final class OrderedFit {
 
     /** Adds nodes to a choice that has begun. */
     void fill(ConsRule rule, Order order) {
-        int classes = tres ? space.machine.weightClassCount() : 1;
+        int classes = tres ? space.weights.tierCount() : 1;
         for (int rank = 0; rank < classes && choice.wantsMore(); rank++) {
-            SparseMask nodes = tres ? space.machine.weightClass(rank) : space.machine.allNodes();
+            SparseMask nodes = tres ? space.weights.tier(rank) : space.machine.allNodes();
             switch (order) {
                 case ASCENDING -> choice.takeAscending(nodes);
                 case DESCENDING -> takeDescending(nodes);

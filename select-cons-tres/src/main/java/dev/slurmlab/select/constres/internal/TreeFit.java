@@ -1,10 +1,10 @@
 package dev.slurmlab.select.constres.internal;
 
 import dev.slurmlab.select.common.internal.Choice;
-import dev.slurmlab.select.common.internal.Machine;
 import dev.slurmlab.select.common.internal.Offers;
 import dev.slurmlab.select.common.internal.SparseMask;
 import dev.slurmlab.select.common.internal.SwitchTree;
+import dev.slurmlab.select.common.internal.Weights;
 import dev.slurmlab.select.common.internal.Workspace;
 import java.util.Arrays;
 
@@ -13,7 +13,7 @@ import java.util.Arrays;
  * those of the heaviest weight that it needs, it compares leaves by their number of nodes and their nearness.
  */
 final class TreeFit {
-    private final Machine machine;
+    private final Weights weights;
     private final SwitchTree tree;
     private final Offers offers;
     private final Choice choice;
@@ -28,7 +28,7 @@ final class TreeFit {
     private final int[] distances;
 
     TreeFit(Workspace space) {
-        machine = space.machine;
+        weights = space.weights;
         tree = space.tree;
         offers = space.offers;
         choice = space.choice;
@@ -59,7 +59,7 @@ final class TreeFit {
         for (int number = tree.size() - 1; number >= 0; number--) {
             boolean better = best < 0
                     || tree.level(number) > tree.level(best)
-                    || (tree.level(number) == tree.level(best) && lightestClass(number) < lightestClass(best));
+                    || (tree.level(number) == tree.level(best) && lightestTier(number) < lightestTier(best));
             if (better && tree.canHoldJob(number) && coversGres(tree.nodes(number), offers.usable())) {
                 best = number;
             }
@@ -67,14 +67,14 @@ final class TreeFit {
         return best;
     }
 
-    private int lightestClass(int number) {
+    private int lightestTier(int number) {
         Arrays.fill(inPlay, 0);
         tree.nodes(number).addTo(inPlay);
         for (int word = 0; word < inPlay.length; word++) {
             inPlay[word] &= offers.usable()[word];
         }
         int rank = 0;
-        while (rank < machine.weightClassCount() && !machine.weightClass(rank).intersects(inPlay)) {
+        while (rank < weights.tierCount() && !weights.tier(rank).intersects(inPlay)) {
             rank++;
         }
         return rank;
@@ -87,7 +87,7 @@ final class TreeFit {
         int nodes = 0;
         long cpus = 0;
         do {
-            SparseMask weight = machine.weightClass(++last);
+            SparseMask weight = weights.tier(++last);
             for (int i = 0; i < weight.size(); i++) {
                 int word = weight.word(i);
                 long bits = choice.untaken(word, weight.bits(i) & beneathTop[word]);
@@ -95,12 +95,12 @@ final class TreeFit {
                 nodes += Long.bitCount(bits);
                 cpus += offers.cpus(word, bits);
             }
-        } while (last < machine.weightClassCount() - 1
+        } while (last < weights.tierCount() - 1
                 && !(choice.wouldCover(nodes, cpus) && coversGres(tree.nodes(top), inPlay)));
         if (last == 0) {
             return;
         }
-        SparseMask heaviest = machine.weightClass(last);
+        SparseMask heaviest = weights.tier(last);
         System.arraycopy(inPlay, 0, beneathTop, 0, inPlay.length);
         for (int i = 0; i < heaviest.size(); i++) {
             beneathTop[heaviest.word(i)] &= ~heaviest.bits(i);

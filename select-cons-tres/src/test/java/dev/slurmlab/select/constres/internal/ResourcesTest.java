@@ -99,6 +99,15 @@ class ResourcesTest {
     }
 
     @Test
+    void aTotalOfGpusGoesToTheNodesWithMostFree() {
+        Bench bench = new Bench(cluster(3, number -> node(number, 2, 4, 1).gres(gpus("", 4))));
+        bench.start(tasks(1).gresPerNode(gpus("", 3)), 500);
+        assertThat(bench.shares(tasks(1).tasks(0).maxNodes(6).gresPerJob(gpus("", 6))))
+                .isEqualTo("n2:1 n3:1");
+        assertThat(bench.shares(tasks(1).gresPerJob(gpus("", 1)))).isEqualTo("n1:1");
+    }
+
+    @Test
     void gpusPerTaskLimitANodesTasks() {
         Bench bench = gpuBench();
         assertThat(bench.shares(tasks(3).gresPerTask(gpus("", 2)))).isEqualTo("n1:2 n2:1");
