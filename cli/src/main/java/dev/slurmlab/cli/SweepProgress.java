@@ -10,8 +10,9 @@ final class SweepProgress implements Sweep.Progress, AutoCloseable {
 
     private final PrintWriter err;
     private final ProgressBar bar;
-    private final long began = System.nanoTime();
-    private long lastLine = began;
+    private long lastLine = System.nanoTime();
+    private long warmAt;
+    private int warmRuns;
     private int atFirst = -1;
     private int inLastLine = -1;
 
@@ -25,8 +26,12 @@ final class SweepProgress implements Sweep.Progress, AutoCloseable {
         atFirst = atFirst < 0 ? runs : atFirst;
         long now = System.nanoTime();
         String text = runs + " of " + total + " runs";
-        if (runs > atFirst && runs < total) {
-            text += ", about " + Figures.duration((now - began) / 1e9 / (runs - atFirst) * (total - runs)) + " left";
+        // The first runs carry start-up and the time in Slurm's queue, and would inflate the estimate.
+        if (warmRuns == 0 && runs > atFirst) {
+            warmAt = now;
+            warmRuns = runs;
+        } else if (warmRuns > 0 && runs > warmRuns + total / 20 && runs < total) {
+            text += ", about " + Figures.duration((now - warmAt) / 1e9 / (runs - warmRuns) * (total - runs)) + " left";
         }
         if (bar.isShown()) {
             bar.draw((double) runs / total, text);

@@ -78,9 +78,14 @@ final class Planner {
         try {
             return new Manifest.Entry(variant.name(), variant.against(), words(variant.changes()), inputs(variant), "");
         } catch (InputException e) {
-            errors.add(e);
+            InputException placed = variant.placed(e);
+            errors.add(placed);
             return new Manifest.Entry(
-                    variant.name(), variant.against(), words(variant.changes()), null, String.valueOf(e.getMessage()));
+                    variant.name(),
+                    variant.against(),
+                    words(variant.changes()),
+                    null,
+                    String.valueOf(placed.getMessage()));
         }
     }
 

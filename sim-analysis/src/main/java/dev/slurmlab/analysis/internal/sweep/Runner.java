@@ -71,7 +71,11 @@ final class Runner {
     }
 
     private static RunResult failure(Throwable cause) {
-        return cause instanceof InputException || cause instanceof PluginException
+        if (cause instanceof InputException mistake) {
+            // Its place would be in the sweep's own copy of the inputs, which the user never wrote.
+            return RunResult.failure(mistake.problem() + "\n  " + mistake.remedy(), true);
+        }
+        return cause instanceof PluginException
                 ? RunResult.failure(String.valueOf(cause.getMessage()), true)
                 : RunResult.failure(
                         "slurmlab failed through a fault of its own; please report this:\n"

@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.internal.sweep;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
 import dev.slurmlab.inspect.internal.output.Figures;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -64,7 +65,7 @@ final class SlurmExecutor {
                         "--job-name=" + jobName,
                         "--array=" + ranges(tasks),
                         "--chdir=" + root.resolve("slurm"),
-                        "--output=task-%A_%a.log"),
+                        "--output=" + logPattern()),
                 root.resolve("slurm/task.sh"));
         progress.note("submitted job array " + id + " of " + Figures.count(tasks.length, "task")
                 + "; it goes on if this command is interrupted");
@@ -83,6 +84,17 @@ final class SlurmExecutor {
                                 true));
             }
         }
+    }
+
+    /** Slurm reads % in any part of the path as a pattern, and a backslash as an escape that turns all patterns off. */
+    private String logPattern() {
+        if (root.toString().contains("\\")) {
+            throw new InputException(
+                    Location.of(root.toString()),
+                    "Slurm cannot write logs under a path with a backslash",
+                    "rename the folder");
+        }
+        return root.toString().replace("%", "%%") + "/slurm/task-%A_%a.log";
     }
 
     private void await(List<RunId> all) throws IOException, InterruptedException {

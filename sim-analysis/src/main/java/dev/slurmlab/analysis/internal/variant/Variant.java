@@ -74,8 +74,18 @@ public record Variant(String name, String against, List<Setting> changes) {
             return SlurmFiles.override(
                     site, words, (place, message) -> warnings.warn(placeOf(message, settings, place), message));
         } catch (InputException e) {
-            throw new InputException(placeOf(e.problem(), settings, e.location()), e.problem(), e.remedy());
+            throw placed(e, settings);
         }
+    }
+
+    /** A mistake that a later check found in the changed site, placed at the change that made it. */
+    public InputException placed(InputException mistake) {
+        return changes.isEmpty() ? mistake : placed(mistake, changes);
+    }
+
+    private static InputException placed(InputException mistake, List<Setting> settings) {
+        return new InputException(
+                placeOf(mistake.problem(), settings, mistake.location()), mistake.problem(), mistake.remedy());
     }
 
     /** Points a message about {@code --set} at the change that it mentions, or else at the first. */

@@ -1,0 +1,116 @@
+package dev.slurmlab.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.google.common.base.Splitter;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the command on each study's page, and holds the page's claims to the result. If one fails, rewrite both. */
+class StudiesTest {
+    @TempDir
+    Path temp;
+
+    private final Map<String, JsonObject> variants = new LinkedHashMap<>();
+
+    private void runPage(String study) throws IOException {
+        String command = Files.readAllLines(Cli.ROOT.resolve("examples/" + study + "/README.md")).stream()
+                .filter(line -> line.startsWith("./slurmlab sweep"))
+                .findFirst()
+                .orElseThrow();
+        Stream<Object> words = Splitter.on(' ')
+                .splitToStream(command.replaceFirst("--out \\S+", "--json"))
+                .skip(1)
+                .map(word -> word.startsWith("examples/") ? Cli.ROOT.resolve(word) : word);
+        Cli call = Cli.ok(Stream.concat(words, Stream.of("--out", temp)).toArray());
+        for (JsonElement variant :
+                JsonParser.parseString(call.out()).getAsJsonObject().getAsJsonArray("variants")) {
+            variants.put(
+                    variant.getAsJsonObject().get("name").getAsString().replaceFirst(".*=", ""),
+                    variant.getAsJsonObject());
+        }
+        assertThat(call.err()).doesNotContain("has no effect", "matches no job");
+        assertThat(variants.keySet()).allMatch(name -> mean(name, "started") == mean(name, "jobs"));
+    }
+
+    private double mean(String variant, String metric) {
+        return variants.get(variant).get(metric).getAsDouble();
+    }
+
+    private double waitRatio(String variant, String baseline) {
+        return mean(variant, "mean_wait_s") / mean(baseline, "mean_wait_s");
+    }
+
+    /** The names among the gains or the losses, the largest change first. */
+    private List<String> groups(String variant, String side, String kind) {
+        return variants.get(variant).getAsJsonArray(side).asList().stream()
+                .map(JsonElement::getAsJsonObject)
+                .filter(group -> group.get("by").getAsString().equals(kind))
+                .map(group -> group.get("name").getAsString())
+                .toList();
+    }
+
+    private double newcomer(String variant, String metric) {
+        return variants.get(variant)
+                .getAsJsonArray("focus")
+                .get(0)
+                .getAsJsonObject()
+                .getAsJsonObject(metric)
+                .get("mean")
+                .getAsDouble();
+    }
+
+    @Test
+    void tutorial() throws IOException {
+        runPage("tutorial");
+
+        assertThat(variants.get("3").get("verdict").getAsString()).isEqualTo("higher");
+        assertThat(waitRatio("3", "20")).isGreaterThan(2);
+        assertThat(groups("3", "loses", "user")).startsWith("user1");
+        assertThat(groups("3", "loses", "size")).startsWith("1 CPU");
+        assertThat(groups("3", "gains", "size")).contains("65-256 CPUs");
+        assertThat(mean("3", "utilization")).isCloseTo(mean("20", "utilization"), within(0.05));
+    }
+
+    @Test
+    void nodeSharing() throws IOException {
+        runPage("node-sharing");
+
+        assertThat(waitRatio("whole-linear", "whole-cons_tres")).isBetween(0.9, 1.1);
+        assertThat(mean("whole-linear", "utilization")).isCloseTo(mean("whole-cons_tres", "utilization"), within(0.01));
+        assertThat(waitRatio("small-cons_tres", "small-linear")).isBetween(0.05, 0.15);
+        assertThat(groups("small-cons_tres", "loses", "user")).isEmpty();
+        assertThat(mean("small-linear", "utilization") - mean("small-cons_tres", "utilization"))
+                .isGreaterThan(0.2);
+    }
+
+    @Test
+    void userHabits() throws IOException {
+        runPage("user-habits");
+        double before = newcomer("no-limit", "mean_submit_to_start_s");
+        ToDoubleFunction<String> timesLess = variant -> before / newcomer(variant, "mean_submit_to_start_s");
+
+        assertThat(before / 3600).isBetween(3.0, 4.5);
+        assertThat(timesLess.applyAsDouble("accurate-limit")).isBetween(3.5, 6.5);
+        assertThat(List.of("quiet-account", "short-qos", "all-three"))
+                .allSatisfy(
+                        variant -> assertThat(timesLess.applyAsDouble(variant)).isBetween(6.5, 11.0));
+        assertThat(groups("accurate-limit", "loses", "user")).isEmpty();
+        assertThat(List.of("weekend", "sunday")).allSatisfy(variant -> {
+            assertThat(newcomer(variant, "mean_submit_to_start_s")).isGreaterThan(2 * 86_400);
+            assertThat(newcomer(variant, "mean_wait_s")).isGreaterThan(newcomer("no-limit", "mean_wait_s"));
+        });
+    }
+}
