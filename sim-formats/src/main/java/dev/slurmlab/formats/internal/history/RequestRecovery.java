@@ -81,8 +81,16 @@ final class RequestRecovery {
             return new Size(cpus, nodes, pinned, false);
         }
         // Spare threads and whole nodes cannot be told apart while the surplus is small; asking for it suits both.
-        boolean small = givenCpus <= 2L * cpus || givenCpus <= (long) MOST_THREADS * used;
+        boolean small = givenCpus <= 2L * cpus || givenCpus <= (long) MOST_THREADS * used || hasCpusPerGpu(job);
         return new Size(small ? givenCpus : cpus, nodes, pinned, !small);
+    }
+
+    /** CPUs that come with each GPU are missing from ReqTRES. A job with whole nodes would have got more GPUs too. */
+    private static boolean hasCpusPerGpu(JobRecord job) {
+        long gpus = job.requested().get(Tres.GPU);
+        return gpus > 0
+                && job.allocated().get(Tres.GPU) == gpus
+                && job.allocated().get(Tres.CPU) % gpus == 0;
     }
 
     private static void layOut(Size size, JobRecord job, JobRequest.Builder request) {
@@ -90,7 +98,10 @@ final class RequestRecovery {
             request.minNodes(size.nodes()).maxNodes(size.nodes()).sharing(Sharing.EXCLUSIVE);
             return;
         }
-        request.tasks(Math.max(size.cpus(), size.nodes()));
+        // A job that gave only its GPUs has a task on as many nodes as they take.
+        boolean spreadByGpus =
+                job.allocated().get(Tres.NODE) > size.cpus() && job.requested().has(Tres.GPU);
+        request.tasks(spreadByGpus ? 0 : Math.max(size.cpus(), size.nodes()));
         if (size.pinned()) {
             request.minNodes(size.nodes()).maxNodes(size.nodes());
             if (size.nodes() > 1 && size.cpus() % size.nodes() == 0) {
@@ -124,7 +135,7 @@ final class RequestRecovery {
         if (followedCpus && asked % cpus == 0) {
             request.memoryPerCpu(asked / cpus);
         } else {
-            request.memoryPerNode(Math.max(1, asked / size.nodes()));
+            request.memoryPerNode(Math.max(1, (given > 0 && size.pinned() ? given : asked) / size.nodes()));
         }
     }
 

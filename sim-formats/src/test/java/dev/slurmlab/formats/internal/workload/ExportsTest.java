@@ -49,6 +49,8 @@ class ExportsTest {
             cpu=8,mem=64000M,node=1|cpu=8,node=1|| => -N 1 -n 8
             cpu=1,node=1|cpu=2,node=1|2147486648Mn| => -N 1 -n 1 --mem-per-cpu=3000
             cpu=1,node=1|cpu=32,node=1|62.50Gn| => -N 1 -n 1 --mem=64000 --exclusive
+            cpu=1,gres/gpu=6,node=1|cpu=2,gres/gpu=6,node=2|| => --gpus=6
+            cpu=1,gres/gpu=2,mem=1G,node=1|cpu=6,gres/gpu=2,mem=9G,node=1|| => -N 1 -n 6 --mem=9216 --gres=gpu:2
             cpu=6,node=1|cpu=8,node=1|0n| => -N 1 -n 8
             cpu=2,gres/gpu:a=4,gres/gpu=4,license/x=2,node=2|cpu=2,node=2|| => -N 2 -n 2 --ntasks-per-node=1 --gres=gpu:a:2 -L x:2
             cpu=2,gres/gpu=3,node=2|cpu=2,node=2|| => -N 2 -n 2 --ntasks-per-node=1 --gpus=3
