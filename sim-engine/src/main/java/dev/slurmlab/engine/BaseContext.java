@@ -16,7 +16,7 @@ class BaseContext implements PluginContext {
 
     @Override
     public final Site site() {
-        return controller.site;
+        return controller.partitions.site();
     }
 
     @Override

@@ -87,7 +87,8 @@ final class Controller {
                 plugins.priority().name(),
                 queue,
                 clock,
-                priorityValuesMatter(site, book, policy));
+                priorityValuesMatter(site, book, policy),
+                site.settings().options("PriorityFlags").has("CALCULATE_RUNNING") ? nodes.running() : List.of());
         eligibility = new Eligibility(this, site, clock, queue, jobs);
         admission = new Admission(this, site, clock, jobs);
         lifecycle = new Lifecycle(this, site, clock, nodes);

@@ -28,6 +28,7 @@ final class EventLoop {
     private long versionSeen = -1;
     private long settledAt = Times.NEVER;
     private long settledFor = -1;
+    private boolean refilling;
     private boolean begun;
     private boolean over;
 
@@ -53,7 +54,7 @@ final class EventLoop {
         }
         while (!over) {
             long time = nextTime();
-            long last = Math.min(stopTime, lastUsefulTime());
+            long last = Math.min(stopTime, lastUsefulTime(time));
             if (pause < Math.min(time, last)) {
                 if (pause >= clock.now()) {
                     clock.advanceTo(pause);
@@ -127,7 +128,7 @@ final class EventLoop {
     }
 
     /** The time after which no event can change anything. */
-    private long lastUsefulTime() {
+    private long lastUsefulTime(long nextStep) {
         if (next != null || clock.isAwaitingTimers() || controller.eligibility.nextReview() != Times.NEVER) {
             return Times.NEVER;
         }
@@ -135,17 +136,23 @@ final class EventLoop {
         if (controller.jobs.isEmpty()) {
             return last;
         }
+        long watch = controller.mainPass.interval() % Times.NEVER + SETTLING_TIME;
         if (settledFor != last) {
-            boolean refills = controller.priorities.pending().stream()
-                    .flatMap(job -> job.entries.stream())
-                    .anyMatch(controller.limits::awaitsRefill);
-            long interval = controller.mainPass.interval() % Times.NEVER;
-            settledAt = Math.max(lastSiteCommand, controller.reservations.settledAfter(last))
-                    + interval
-                    + (refills ? LiveJob.YEAR : SETTLING_TIME);
+            refilling = awaitsRefill();
+            settledAt = Math.max(lastSiteCommand, controller.reservations.settledAfter(last)) + watch;
             settledFor = last;
         }
+        if (refilling && nextStep > settledAt && nextStep < last + LiveJob.YEAR) {
+            refilling = awaitsRefill();
+            settledAt = nextStep + watch;
+        }
         return settledAt;
+    }
+
+    private boolean awaitsRefill() {
+        return controller.priorities.pending().stream()
+                .flatMap(job -> job.entries.stream())
+                .anyMatch(controller.limits::awaitsRefill);
     }
 
     private void finish(long time) {

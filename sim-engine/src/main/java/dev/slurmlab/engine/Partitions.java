@@ -1,5 +1,6 @@
 package dev.slurmlab.engine;
 
+import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import java.util.ArrayList;
@@ -8,13 +9,18 @@ import java.util.List;
 /** The partitions as they stand, by name and by index. */
 final class Partitions {
     private final List<PartitionPolicy> policies = new ArrayList<>();
-    private final Site site;
+    private Site site;
 
     Partitions(Site site) {
         this.site = site;
         site.cluster()
                 .partitions()
                 .forEach(partition -> policies.add(new PartitionPolicy(policies.size(), partition, site)));
+    }
+
+    /** The site, with any partitions that have been updated. */
+    Site site() {
+        return site;
     }
 
     List<PartitionPolicy> all() {
@@ -37,5 +43,11 @@ final class Partitions {
 
     void replace(int index, Partition partition) {
         policies.set(index, new PartitionPolicy(index, partition, site));
+        List<Partition> updated =
+                policies.stream().map(policy -> policy.partition).toList();
+        site = site.toBuilder()
+                .cluster(new Cluster(
+                        site.cluster().nodes(), updated, site.cluster().switches()))
+                .build();
     }
 }

@@ -17,10 +17,21 @@ final class Priorities {
     private final boolean valuesMatter;
 
     private final List<LiveJob> pending = new ArrayList<>();
+
+    /** The running jobs whose priorities are refreshed too: none, unless under CALCULATE_RUNNING. */
+    private final List<LiveJob> running;
+
     private long nextRefresh;
     private @Nullable List<Share> shares;
 
-    Priorities(PriorityPolicy policy, String pluginName, PendingQueue queue, Clock clock, boolean valuesMatter) {
+    Priorities(
+            PriorityPolicy policy,
+            String pluginName,
+            PendingQueue queue,
+            Clock clock,
+            boolean valuesMatter,
+            List<LiveJob> running) {
+        this.running = running;
         this.policy = policy;
         this.pluginName = pluginName;
         this.queue = queue;
@@ -78,10 +89,15 @@ final class Priorities {
             throw new PluginException(pluginName, "asked to refresh again without letting time advance");
         }
         shares = null;
-        if (pending.isEmpty()) {
+        if (pending.isEmpty() && running.isEmpty()) {
             return;
         }
         queue.update();
+        for (LiveJob job : running) {
+            if (!job.priorityIsFixed) {
+                job.entry().priority = clamp(policy.refreshed(job.entry()));
+            }
+        }
         for (int i = 0; i < pending.size(); i++) {
             LiveJob job = pending.get(i);
             for (int k = 0; k < job.entries.size() && job.hold == null && !job.priorityIsFixed; k++) {

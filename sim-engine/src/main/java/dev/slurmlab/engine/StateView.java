@@ -10,9 +10,7 @@ import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.Reservation;
-import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
-import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import java.util.Arrays;
 import java.util.Collections;
@@ -34,15 +32,7 @@ final class StateView implements ClusterState {
 
     @Override
     public Site site() {
-        Cluster cluster = controller.site.cluster();
-        List<Partition> partitions = controller.partitions.all().stream()
-                .map(policy -> policy.partition)
-                .toList();
-        return partitions.equals(cluster.partitions())
-                ? controller.site
-                : controller.site.toBuilder()
-                        .cluster(new Cluster(cluster.nodes(), partitions, cluster.switches()))
-                        .build();
+        return controller.partitions.site();
     }
 
     @Override

@@ -123,7 +123,8 @@ final class Vetting {
         for (PartitionPolicy policy : policies) {
             Partition partition = policy.partition;
             LimitRules rules = controller.book.rulesFor(vetted.identity, policy);
-            int least = request.minNodes() == 0 && !qos.has(Qos.Flag.PARTITION_MIN_NODES) ? partition.minNodes() : 0;
+            boolean canRise = request.maxNodes() == 0 || request.maxNodes() >= partition.minNodes();
+            int least = canRise && !qos.has(Qos.Flag.PARTITION_MIN_NODES) ? partition.minNodes() : 0;
             int most = Math.min(
                     policy.size, qos.has(Qos.Flag.PARTITION_MAX_NODES) ? Integer.MAX_VALUE : partition.maxNodes());
             String constraint = kind == Entry.Kind.PREFERRED ? request.prefer() : request.constraint();

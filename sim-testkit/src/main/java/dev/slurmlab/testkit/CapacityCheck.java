@@ -18,11 +18,13 @@ final class CapacityCheck {
     private final Run run;
     private final Site site;
     private final Cluster cluster;
+    private final boolean gang;
 
     CapacityCheck(Run run, Site site) {
         this.site = site;
         this.run = run;
         cluster = site.cluster();
+        gang = site.settings().options("PreemptMode").has("GANG");
     }
 
     void verify() {
@@ -73,29 +75,35 @@ final class CapacityCheck {
     }
 
     private void verifyCpus(Start start, int node, List<Holding> tenants) {
-        List<Holding> busy = tenants.stream()
-                .filter(job -> !job.suspended() && !wasResumed(job, start.time()))
-                .toList();
+        List<Holding> busy =
+                tenants.stream().filter(job -> hasCpus(job, start.time())).toList();
         long cpus = busy.stream()
                 .mapToLong(job -> job.allocation().cpus(job.position(node)))
                 .sum();
-        int layers = busy.stream()
-                .mapToInt(job -> job.demand().jobsPerResource())
-                .max()
-                .orElse(1);
+        int layers = gang
+                ? 1
+                : busy.stream()
+                        .mapToInt(job -> job.demand().jobsPerResource())
+                        .max()
+                        .orElse(1);
         boolean takesSpecialized = busy.stream().anyMatch(job -> job.demand().coreSpec() > 0);
         Node host = cluster.node(node);
         long capacity = (long) layers * (takesSpecialized ? host.cpus() : host.usableCpus());
         start.require(cpus <= capacity, "%s then had %d of %d CPUs in use", host.name(), cpus, capacity);
     }
 
-    /** A job that an administrator resumes has its CPUs back, even if others have taken them. */
-    private boolean wasResumed(Holding job, long time) {
-        return run.has(AdminCommand.Verb.RESUME)
+    /**
+     * Gang scheduling suspends jobs just after a start, so the records decide. A job that an administrator resumes has
+     * its CPUs back even if others have taken them, so it is not counted either.
+     */
+    private boolean hasCpus(Holding job, long time) {
+        boolean mayOverlap = !gang && run.has(AdminCommand.Verb.RESUME);
+        return (gang || !job.suspended())
                 && run.records().stream()
-                        .filter(record -> record.id() == job.id())
-                        .flatMap(record -> record.suspensions().stream())
-                        .anyMatch(span -> span.start() >= job.start() && span.end() <= time);
+                        .filter(record -> record.id() == job.id() && record.start() == job.start())
+                        .noneMatch(record -> (gang && record.end() == time)
+                                || record.suspensions().stream()
+                                        .anyMatch(span -> span.start() <= time && (mayOverlap || time < span.end())));
     }
 
     private void verifyMemoryAndGres(Start start, int node, List<Holding> tenants) {
@@ -115,14 +123,12 @@ final class CapacityCheck {
     }
 
     private void verifyOwner(Start start, int node, List<Holding> tenants) {
-        List<Holding> running = tenants.stream()
-                .filter(job -> !job.suspended() && !wasResumed(job, start.time()))
-                .toList();
-        boolean owned = running.stream()
+
+        boolean owned = tenants.stream()
                 .anyMatch(job -> job.request().sharing() == JobRequest.Sharing.USER
                         || job.partition().exclusiveUser());
         long users =
-                running.stream().map(job -> job.request().user()).distinct().count();
+                tenants.stream().map(job -> job.request().user()).distinct().count();
         start.require(
                 !owned || users <= 1,
                 "%s was one user's alone",
@@ -132,7 +138,6 @@ final class CapacityCheck {
     private void verifyLicenses(Start start) {
         for (String name : licenses(start.job()).keySet()) {
             long used = start.holders().stream()
-                    .filter(job -> !job.suspended() && !wasResumed(job, start.time()))
                     .mapToLong(job -> licenses(job).getOrDefault(name, 0L))
                     .sum();
             long total = site.licenses().getOrDefault(name, 0L);

@@ -203,8 +203,10 @@ final class FactorTrials {
                 tree.edit((at, association) ->
                         association.initialUsage(tree.get(at).isUser() ? entitled[at] : 0)));
         double expected = StrictMath.pow(2, -1.0 / lab.settings().count("FairShareDampeningFactor", 1));
-        tree.users()
-                .filter(user -> entitled[user] > 0)
+        // Classic adds part of an account's usage to each member's own, so below the top level it gives less.
+        IntStream judged =
+                lab.hasFlag("DEPTH_OBLIVIOUS") ? tree.users() : tree.all().filter(at -> tree.parent(at) == 0);
+        judged.filter(user -> entitled[user] > 0)
                 .forEach(user -> demand(
                         Standing.close(balanced.factor(user), expected),
                         balanced.scenario(),

@@ -22,7 +22,7 @@ public enum FairnessProperty {
             "not depth-oblivious; neither has Fairshare=parent"),
     BALANCE_GIVES_HALF(
             "When usage matches shares at every level, each factor is 2^(-1/dampening)",
-            "classic or depth-oblivious; every account has a member with shares; no Fairshare=parent"),
+            "depth-oblivious, or classic at the top level; every account has a member with shares; no Fairshare=parent"),
     SHARES_ADD_UP(
             "The users' normalised shares add up to 1",
             "classic or depth-oblivious; every account has a member with shares; no Fairshare=parent"),

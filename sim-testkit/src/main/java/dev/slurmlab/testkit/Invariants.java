@@ -1,12 +1,12 @@
 package dev.slurmlab.testkit;
 
-import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.result.ClusterState;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 
 /**
  * What must hold in every run, whatever its plugins. Each check is worked out from the scenario and the run's events,
@@ -14,6 +14,7 @@ import java.util.SplittableRandom;
  */
 public final class Invariants {
     private static final long PAUSE_SECONDS = 47;
+    private static final long PAUSES = 80;
 
     private Invariants() {}
 
@@ -72,12 +73,14 @@ public final class Invariants {
     public static void assertRepeatable(Run run) {
         Scenario scenario = run.scenario();
         assertSameSchedule("a second run", run, scenario.run());
-        assertSameSchedule("the exhaustive run", run, Run.of(scenario, true, Times.NEVER, simulation -> {}));
+        assertSameSchedule("the exhaustive run", run, Run.of(scenario, true, LongStream.empty(), simulation -> {}));
+        LongStream pauses = LongStream.range(0, PAUSES).map(pause -> pause * PAUSE_SECONDS);
         SplittableRandom modes = new SplittableRandom(run.records().size());
-        assertSameSchedule("a run that was paused and switched modes", run, scenario.run(PAUSE_SECONDS, simulation -> {
-            inspect(simulation.state());
-            simulation.setExhaustive(modes.nextInt(3) == 0);
-        }));
+        assertSameSchedule(
+                "a run that was paused and switched modes", run, Run.of(scenario, false, pauses, simulation -> {
+                    inspect(simulation.state());
+                    simulation.setExhaustive(modes.nextInt(3) == 0);
+                }));
     }
 
     /** Asks what Slurm's client commands would. */

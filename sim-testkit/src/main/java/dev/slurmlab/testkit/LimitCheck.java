@@ -124,7 +124,7 @@ final class LimitCheck {
     private void verify(Start start, String tres, ToLongFunction<List<Holding>> measure, Limit... limits) {
         for (Limit limit : limits) {
             for (Bound bound : rules.bounds(Member.of(start.job()), limit, tres)) {
-                long used = measure.applyAsLong(start.holders().stream()
+                long used = measure.applyAsLong(start.counted().stream()
                         .filter(job -> bound.counts().test(Member.of(job)))
                         .toList());
                 start.require(used <= bound.value(), "%s %d exceeds %s, %d", tres, used, bound.name(), bound.value());

@@ -2,6 +2,7 @@ package dev.slurmlab.testkit;
 
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.QueueEntry;
@@ -10,6 +11,7 @@ import dev.slurmlab.api.result.NodeOutage;
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
@@ -19,12 +21,13 @@ import dev.slurmlab.engine.Simulation;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** What happened in a finished run of a {@link Scenario}. */
@@ -49,21 +52,24 @@ public final class Run {
         site = scenario.site();
     }
 
-    static Run of(Scenario scenario, boolean exhaustive, long everySeconds, Consumer<Simulation> observer) {
+    /** Runs a scenario, pausing at the ascending seconds of {@code pauses} for as long as it lasts. */
+    static Run of(Scenario scenario, boolean exhaustive, LongStream pauses, Consumer<Simulation> observer) {
         Run run = new Run(scenario);
-        Recorder recorder = run.new Recorder();
-        try (Simulation simulation =
-                scenario.simulation().exhaustive(exhaustive).listener(recorder).build()) {
-            recorder.clock = () -> simulation.state().now();
+
+        try (Simulation simulation = scenario.simulation()
+                .exhaustive(exhaustive)
+                .listener(run.new Recorder())
+                .build()) {
+
             run.origin = simulation.origin();
-            long horizon = run.origin + scenario.horizon();
-            long time = everySeconds == Times.NEVER ? horizon : run.origin;
-            while (simulation.runUntil(time)) {
-                if (time == horizon) {
-                    throw new AssertionError("the run does not end; so far:\n" + run.timeline());
-                }
+            long horizon = scenario.horizon();
+            Iterator<Long> seconds =
+                    pauses.takeWhile(second -> second < horizon).iterator();
+            while (seconds.hasNext() && simulation.runUntil(run.origin + seconds.next())) {
                 observer.accept(simulation);
-                time = Math.min(horizon, time + everySeconds);
+            }
+            if (simulation.runUntil(run.origin + horizon)) {
+                throw new AssertionError("the run does not end; so far:\n" + run.timeline());
             }
         }
         return run;
@@ -169,6 +175,16 @@ public final class Run {
                 .anyMatch(command -> List.of(verbs).contains(command.verb()));
     }
 
+    /** Seconds for which a job may have held its nodes before it started. */
+    long longestBoot() {
+        Settings settings = site.settings();
+        boolean savesPower = settings.has("SuspendTime")
+                || site.cluster().partitions().stream()
+                        .anyMatch(partition -> partition.options().has("SuspendTime"))
+                || site.cluster().nodes().stream().anyMatch(node -> node.state() == Node.State.CLOUD);
+        return savesPower ? settings.count("NodeBootTime", settings.count("ResumeTimeout", 60)) : 0;
+    }
+
     private String clock(long time) {
         return time == Times.UNKNOWN ? "-" : Durations.format(time - origin).replaceFirst("^00:", "");
     }
@@ -191,7 +207,6 @@ public final class Run {
 
     private final class Recorder implements RunListener {
         private final Map<Long, Job> holders = new LinkedHashMap<>();
-        private LongSupplier clock = () -> Times.UNKNOWN;
 
         @Override
         public void began(Site completed, long time) {
@@ -215,7 +230,8 @@ public final class Run {
         public void started(Job job) {
             holders.put(job.id(), job);
             starts.add(new Start(
-                    clock.getAsLong(),
+                    job.startTime(),
+                    job.startTime() - longestBoot(),
                     Holding.of(job),
                     holders.values().stream().map(Holding::of).toList()));
         }

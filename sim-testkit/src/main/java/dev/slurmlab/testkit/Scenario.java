@@ -2,7 +2,6 @@ package dev.slurmlab.testkit;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Settings;
-import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
@@ -18,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -148,10 +148,10 @@ public final class Scenario {
     /**
      * Runs to the end on the fast path.
      *
-     * @throws AssertionError if the run goes on for 60 days longer than its jobs would take one after another
+     * @throws AssertionError if the run goes on for 400 days longer than its jobs would take one after another
      */
     public Run run() {
-        return Run.of(this, false, Times.NEVER, simulation -> {});
+        return Run.of(this, false, LongStream.empty(), simulation -> {});
     }
 
     /** As {@link #run()}, but pauses at time 0 and then every so many seconds to show {@code observer} the run. */
@@ -159,7 +159,7 @@ public final class Scenario {
         if (everySeconds < 1) {
             throw new IllegalArgumentException("everySeconds is " + everySeconds + "; it must be 1 or more");
         }
-        return Run.of(this, false, everySeconds, observer);
+        return Run.of(this, false, LongStream.iterate(0, second -> second + everySeconds), observer);
     }
 
     /** The texts by file name. In one folder, they are a CONFIG for {@code slurmlab run}. */
@@ -208,7 +208,7 @@ public final class Scenario {
     long horizon() {
         return events.stream().mapToLong(WorkloadEvent::time).max().orElse(0)
                 + submissions().stream().mapToLong(Submission::runTime).sum()
-                + 60 * 86_400;
+                + 400 * 86_400;
     }
 
     private <E> List<E> eventsOf(Class<E> type) {

@@ -4,11 +4,18 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * The moment at which a job was given resources.
+ * The moment at which a job started.
  *
- * @param holders every job that then held any, this one included
+ * @param allocated the earliest that the decision can have been made: before {@code time} if nodes may have had to boot
+ * @param holders every job that had then started and still held resources, this one included
  */
-record Start(long time, Holding job, List<Holding> holders) {
+record Start(long time, long allocated, Holding job, List<Holding> holders) {
+    /** This job, and the holders that were certainly there when the decision was made. */
+    List<Holding> counted() {
+        return holders.stream()
+                .filter(other -> allocated == time || other.start() < allocated || other.id() == job.id())
+                .toList();
+    }
     /** Fails unless a condition held at this start. */
     void require(boolean condition, String problem, Object... arguments) {
         if (!condition) {

@@ -35,7 +35,7 @@ final class Texts {
     }
 
     static String jobLine(long time, long label, long runTime, String options) {
-        return "-dt %s -e submit_batch_job | -J jobid_%s -sim-walltime %s %s pseudo.job\n"
+        return "-dt %s -e submit_batch_job | -jid %s -sim-walltime %s %s pseudo.job\n"
                 .formatted(time, label, runTime, options);
     }
 

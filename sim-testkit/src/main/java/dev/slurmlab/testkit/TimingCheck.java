@@ -60,7 +60,7 @@ final class TimingCheck {
                     ? Math.min(request.timeMin(), start.job().minutes() * 60)
                     : start.job().minutes() * 60;
             start.require(
-                    start.time() + shortest <= Times.parseFuture(request.deadline(), submitted, zone),
+                    start.allocated() + shortest <= Times.parseFuture(request.deadline(), submitted, zone),
                     "it could not end by its deadline");
         }
         if (submission.request().has(JobRequest.Flag.HOLD)) {
@@ -77,11 +77,13 @@ final class TimingCheck {
         List<Boolean> met = CONDITION
                 .matcher(dependency)
                 .results()
-                .map(condition -> isMet(
-                        condition.group(1),
-                        Long.parseLong(condition.group(2)),
-                        run.origin() + submission.time(),
-                        start.time() - (condition.group(3) == null ? 0 : 60 * Long.parseLong(condition.group(3)))))
+                .map(condition -> Long.parseLong(condition.group(2)) == submission.label()
+                        || isMet(
+                                condition.group(1),
+                                Long.parseLong(condition.group(2)),
+                                run.origin() + submission.time(),
+                                start.time()
+                                        - (condition.group(3) == null ? 0 : 60 * Long.parseLong(condition.group(3)))))
                 .toList();
         boolean satisfied = dependency.contains("?") ? met.contains(true) : !met.contains(false);
         start.require(met.isEmpty() || satisfied, "--dependency=%s was not met", dependency);
@@ -95,20 +97,11 @@ final class TimingCheck {
             return true;
         }
         return runs.stream().anyMatch(record -> switch (type) {
-            case "after" -> (record.started() && allocatedAt(record) <= time) || ended(record, time);
+            case "after" -> (record.started() && record.start() - run.longestBoot() <= time) || ended(record, time);
             case "afterok" -> ended(record, time) && record.state() == JobState.COMPLETED;
             case "afternotok" -> ended(record, time) && record.state() != JobState.COMPLETED;
             default -> ended(record, time);
         });
-    }
-
-    /** Its recorded start, or earlier if it waited for nodes to boot. */
-    private long allocatedAt(JobRecord record) {
-        return run.starts().stream()
-                .filter(start -> start.job().id() == record.id())
-                .mapToLong(Start::time)
-                .min()
-                .orElse(record.start());
     }
 
     private long minJobAge() {
@@ -123,9 +116,10 @@ final class TimingCheck {
         String id = start.job().displayId();
         if (id.contains("+")) {
             String prefix = id.substring(0, id.indexOf('+') + 1);
-            long together = run.starts().stream()
-                    .filter(other -> other.time() == start.time()
-                            && other.job().displayId().startsWith(prefix))
+            long together = run.records().stream()
+                    .filter(other -> other.started()
+                            && Math.abs(other.start() - start.time()) <= run.longestBoot()
+                            && other.displayId().startsWith(prefix))
                     .count();
             start.require(together >= 1 + submission.components().size(), "another component did not");
         }
@@ -133,7 +127,7 @@ final class TimingCheck {
 
     private void verifyNodes(Start start) {
         for (NodeOutage outage : run.outages()) {
-            boolean during = outage.span().start() < start.time()
+            boolean during = outage.span().start() < start.allocated()
                     && start.time() < outage.span().end();
             boolean used = start.job()
                     .allocation()
@@ -148,7 +142,7 @@ final class TimingCheck {
         JobRequest request = start.job().request();
         for (Reservation reservation : run.reservations()) {
             Settings flags = reservation.options().options("Flags");
-            boolean during = reservation.span().start() < start.time()
+            boolean during = reservation.span().start() < start.allocated()
                     && start.time() < reservation.span().end();
             boolean outsider = request.reservation().isEmpty() && !flags.has("MAGNETIC");
             if (during && outsider && !run.has(Verb.UPDATE_RESERVATION) && !hasMagnet()) {

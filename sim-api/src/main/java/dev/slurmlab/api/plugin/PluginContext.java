@@ -7,7 +7,7 @@ import java.util.List;
 
 /** What every plugin may know. A plugin reports a bad setting by throwing {@link InputException} when it is created. */
 public interface PluginContext {
-    /** The site, with any associations that were made from the workload. */
+    /** The site, with any associations that were made from the workload and any partitions updated since. */
     Site site();
 
     /** The simulated time, in epoch seconds. */

@@ -1,0 +1,128 @@
+package dev.slurmlab.cli;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.testkit.Fairness;
+import dev.slurmlab.testkit.FairnessProperty;
+import dev.slurmlab.testkit.Scenario;
+import dev.slurmlab.testkit.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code slurmlab fairness}. */
+@Command(
+        name = "fairness",
+        description =
+                "Test a site's weights, account tree and plugins for fairness, and print the smallest counter-examples.",
+        footer = "%nExits with 3 if a property fails.")
+final class FairnessCommand extends Subcommand {
+    private static final int UNFAIR = 3;
+
+    @Mixin
+    ConfigOptions config = new ConfigOptions();
+
+    @Mixin
+    PluginOptions plugins = new PluginOptions();
+
+    @Option(
+            names = "--property",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Check only these: ${COMPLETION-CANDIDATES}.")
+    List<FairnessProperty> properties = new ArrayList<>();
+
+    @Option(
+            names = "--tries",
+            paramLabel = "N",
+            description = "Cases to draw for each property (default: ${DEFAULT-VALUE}).")
+    int tries = 50;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Which cases are drawn (default: ${DEFAULT-VALUE}).")
+    long seed = 1;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "A new folder for the counter-examples, each of which `run` takes.")
+    @Nullable
+    Path folder;
+
+    private boolean failed;
+
+    @Override
+    void execute() throws IOException {
+        checkOptions();
+        Site site = config.site(warnings());
+        Fairness fairness =
+                Fairness.of(site, plugins.load(site, warnings())).seed(seed).tries(tries);
+        List<Verdict> verdicts = new ArrayList<>();
+        for (FairnessProperty property :
+                properties.isEmpty() ? EnumSet.allOf(FairnessProperty.class) : EnumSet.copyOf(properties)) {
+            Verdict verdict = fairness.check(property);
+            verdicts.add(verdict);
+            print(verdict);
+        }
+        for (Verdict verdict : verdicts) {
+            if (verdict.counterExample().isPresent()) {
+                failed = true;
+                show(verdict, verdict.counterExample().get());
+            }
+        }
+    }
+
+    @Override
+    int exitCode() {
+        return failed ? UNFAIR : 0;
+    }
+
+    private void checkOptions() {
+        if (tries < 1) {
+            throw new InputException(Location.of("--tries"), tries + " is too few", "give 1 or more");
+        }
+        if (folder != null && Files.exists(folder)) {
+            throw new InputException(Location.of(folder.toString()), "already exists", "give --out a new folder");
+        }
+    }
+
+    private void print(Verdict verdict) {
+        String outcome = switch (verdict.outcome()) {
+            case HOLDS -> "holds";
+            case FAILS -> "FAILS";
+            case NOT_APPLICABLE -> "n/a";
+        };
+        out().printf(
+                        "%-6s %-23s %s%n",
+                        outcome, name(verdict), verdict.property().statement());
+        out().printf("%31s(%s)%n", "", verdict.outcome() == Verdict.Outcome.FAILS ? "see below" : verdict.detail());
+        out().flush();
+    }
+
+    private void show(Verdict verdict, Scenario counterExample) throws IOException {
+        out().printf("%n%s fails: %s%n", name(verdict), verdict.detail());
+        out().printf("It is expected when: %s%n", verdict.property().conditions());
+        if (folder == null) {
+            out().print(counterExample);
+            return;
+        }
+        Path own = Files.createDirectories(folder.resolve(name(verdict)));
+        for (Map.Entry<String, String> file : counterExample.files().entrySet()) {
+            Files.writeString(own.resolve(file.getKey()), file.getValue());
+        }
+        out().println("The smallest counter-example is in " + own);
+    }
+
+    private static String name(Verdict verdict) {
+        return verdict.property().name().toLowerCase(Locale.ROOT);
+    }
+}
