@@ -202,7 +202,8 @@ final class Eligibility {
             accrual.becameEligible(job);
         }
         job.waitsFor(Reasons.NONE);
-        job.reasonPass = controller.mainPass.passes();
+        job.reasonEntry = null;
+ job.reasonPass = controller.mainPass.passes();
         boolean whole = !job.family.isHeterogeneous()
                 || job.family.members.stream().allMatch(component -> obstacle(component.entry()) == null);
         for (Entry entry : job.entries) {

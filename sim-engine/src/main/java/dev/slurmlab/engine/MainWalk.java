@@ -112,15 +112,15 @@ final class MainWalk {
         }
         LiveJob job = entry.job;
         if (job.family.isHeterogeneous()) {
-            show(job, Reasons.RESOURCES);
+            show(entry, Reasons.RESOURCES);
             block(entry);
             return false;
         }
         String limit = job.heldByLimit ? starter.heldBeforeSelection(entry, entry.timeLimit()) : null;
         if (limit != null) {
-            show(job, limit);
+            show(entry, limit);
         } else if (reachable.countShared(entry.policy().nodes) < entry.demand().minNodes()) {
-            show(job, job.nodeReasonAt == controller.states.changes() ? job.reason : Reasons.NODES_WITHHELD);
+            show(entry, job.nodeReasonAt == controller.states.changes() ? job.reason : Reasons.NODES_WITHHELD);
             block(entry);
         } else {
             return act(entry, starter.attempt(entry, reachable, entry.timeLimit(), JobRecord.StartedBy.MAIN));
@@ -137,24 +137,32 @@ final class MainWalk {
         switch (verdict) {
             case STARTED -> stopped = ++starts == maxStarts;
             case NO_LICENSES -> {
-                show(job, Reasons.LICENSES);
+                show(entry, Reasons.LICENSES);
                 stopped = licensesEndPass;
             }
             case LIMITED -> {
-                show(job, starter.limitReason());
+                show(entry, starter.limitReason());
                 if (limitsBlock) {
                     blockUnlessExempt(entry);
                 }
             }
             case BUSY, PREEMPTING -> {
                 String unavailable = verdict == Starter.Verdict.BUSY ? unavailable(entry, reachable) : null;
-                show(job, unavailable == null ? Reasons.RESOURCES : unavailable);
+                show(entry, unavailable == null ? Reasons.RESOURCES : unavailable);
                 if (unavailable == null) {
                     blockUnlessExempt(entry);
                 }
             }
         }
+        if (verdict != Starter.Verdict.STARTED && verdict != Starter.Verdict.NO_LICENSES && namesItsNodes(entry)) {
+            entry.demand().requiredNodes().forEach(reachable::remove);
+        }
         return verdict == Starter.Verdict.STARTED;
+    }
+
+    /** Such a job withholds those nodes, whatever kept it from starting, and never blocks its partition. */
+    private static boolean namesItsNodes(Entry entry) {
+        return entry.demand().requiredNodes().size() >= entry.demand().minNodes();
     }
 
     /** The reason if the entry lacks nodes that no job's end would give it, or null. */
@@ -192,13 +200,14 @@ final class MainWalk {
     }
 
     private void blockUnlessExempt(Entry entry) {
-        List<Integer> required = entry.demand().requiredNodes();
-        AdvanceReservation reservation = entry.reservation();
+        if (namesItsNodes(entry)) {
+ return;
+ }
+ AdvanceReservation reservation = entry.reservation();
         long oldEnough = entry.job.eligibleTime + minAge;
         if (reservation != null) {
             blockedReservations.add(reservation);
-        } else if (required.size() >= entry.demand().minNodes()) {
-            required.forEach(reachable::remove);
+        
         } else if (clock.now() < oldEnough) {
             clock.answerExpires(oldEnough);
         } else if (entry.priority >= entry.rules.priorityThreshold.orElse(minPriority)) {
@@ -212,9 +221,10 @@ final class MainWalk {
         reachable.andNot(entry.policy().nodes);
     }
 
-    private void show(LiveJob job, String reason) {
-        job.waitsFor(reason);
-        job.reasonPass = passes;
+    private void show(Entry entry, String reason) {
+        entry.job.waitsFor(reason);
+        entry.job.reasonPass = passes;
+        entry.job.reasonEntry = entry;
     }
 
     /** A pass writes nothing on the jobs that it skips, so "Priority" is worked out here. */
@@ -232,7 +242,10 @@ final class MainWalk {
                 return obstacle;
             }
         }
-        return Reasons.isContention(job.reason) && job.reasonPass != passes ? Reasons.PRIORITY : job.reason;
+        Entry shown = job.reasonEntry;
+        boolean skipped = job.reasonPass != passes
+                || (shown != null && job.entries.stream().anyMatch(entry -> entry.waiting && PendingQueue.compare(entry, shown) > 0));
+        return skipped && Reasons.isContention(job.reason) ? Reasons.PRIORITY : job.reason;
     }
 
     /** What srun and salloc do: start now, unless a job that could run is ahead in the queue. */

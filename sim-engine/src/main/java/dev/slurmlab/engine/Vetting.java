@@ -97,10 +97,19 @@ final class Vetting {
             }
         }
         if (!request.prefer().isEmpty()) {
+            checkPreference(request);
             addTerms(vetted, policies, Entry.Kind.PREFERRED, reservation);
         }
         addTerms(vetted, policies, Entry.Kind.PLAIN, reservation);
         return vetted;
+    }
+
+    private void checkPreference(JobRequest request) {
+        try {
+            controller.shapes.constraint(request.prefer());
+        } catch (Refused e) {
+            throw new Refused("Invalid preferred feature specification", e.detail);
+        }
     }
 
     private List<PartitionPolicy> partitions(JobRequest request, @Nullable AdvanceReservation reservation) {

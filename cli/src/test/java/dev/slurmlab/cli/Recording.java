@@ -1,0 +1,113 @@
+package dev.slurmlab.cli;
+
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.formats.SlurmFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+
+/** What real Slurm did with a scenario, and the simulation that corresponds to it. */
+record Recording(Path folder) {
+    private static final Path ALL = Cli.ROOT.resolve("cli/src/test/recordings");
+
+    /** One run of a job. An unstarted one has a start of -1. */
+    record Run(long submit, long start, String state, long cpus, String nodes) {
+        boolean started() {
+            return start >= 0;
+        }
+    }
+
+    /** The first recording of each scenario on each release. */
+    static Stream<Recording> all() throws IOException {
+        try (Stream<Path> scenarios = Files.list(ALL)) {
+            return scenarios.sorted().flatMap(scenario -> Stream.of("recorded", "recorded-26.05").map(scenario::resolve))
+                    .filter(Files::isDirectory).map(Recording::new).toList().stream();
+        }
+    }
+
+    boolean isChaotic() {
+        return toString().startsWith("stat-");
+    }
+
+    /** This recording and its repeats on the same release. */
+    List<Recording> withRepeats() {
+        return Stream.of("", "-2", "-3").map(suffix -> folder.resolveSibling(folder.getFileName() + suffix))
+                .filter(Files::isDirectory).map(Recording::new).toList();
+    }
+
+    /** A simulation whose timers have the phases that the real controller's had. */
+    Simulation.Builder simulation() {
+        JsonObject meta = JsonParser.parseString(String.join("\n", lines("meta.json"))).getAsJsonObject();
+        long began = epoch(meta.get("controller_ready").getAsString());
+        SlurmFiles files = SlurmFiles.of(folder.getParent()).zone(ZoneOffset.UTC).warnings(Warnings.IGNORE).set(List.of(
+                "SlurmVersion=" + meta.get("slurm_version").getAsString(),
+                "TimeStart=" + began,
+                "SecondsBeforeFirstJob=" + (meta.get("dt0_epoch").getAsLong() - began)));
+        return Simulation.of(files.site(), files.findWorkload().orElseThrow()).warnings(Warnings.IGNORE);
+    }
+
+    Map<String, Run> real() {
+        Map<String, Run> schedule = new TreeMap<>();
+        lines("jobs.psv").stream().skip(1).map(line -> line.split("\\|", -1)).sorted(Comparator.comparing(row -> row[7]))
+                .forEach(row -> add(schedule, row[2], row[0], new Run(epoch(row[7]), epoch(row[9]), row[14].replaceFirst(" .*", ""), Long.parseLong(row[18]), row[23])));
+        return schedule;
+    }
+
+    Map<String, Run> simulated(long seed) {
+        List<JobRecord> records = new ArrayList<>();
+        simulation().seed(seed).listener(new RunListener() {
+            @Override
+            public void recorded(JobRecord record) {
+                records.add(record);
+            }
+        }).run();
+        records.sort(Comparator.comparingLong(JobRecord::submit));
+        Map<String, Run> schedule = new TreeMap<>();
+        records.forEach(job -> add(schedule, job.name(), job.displayId(), new Run(job.submit(), job.start(), job.state().name(), job.allocated().get(Tres.CPU), job.nodeList())));
+        return schedule;
+    }
+
+    /** Ids may differ, so a run is known by its job's name, its array index and its attempt. */
+    private static void add(Map<String, Run> schedule, String name, String id, Run run) {
+        int attempt = 1;
+        while (schedule.putIfAbsent(key(name, id) + "#" + attempt, run) != null) {
+            attempt++;
+        }
+    }
+
+    static String key(String name, String id) {
+        return name + id.replaceFirst("^\\d+", "");
+    }
+
+    List<String> lines(String file) {
+        try {
+            return Files.exists(folder.resolve(file)) ? Files.readAllLines(folder.resolve(file)) : List.of();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static long epoch(String time) {
+        return time.startsWith("2") ? LocalDateTime.parse(time).toEpochSecond(ZoneOffset.UTC) : -1;
+    }
+
+    @Override
+    public String toString() {
+        return ALL.relativize(folder).toString();
+    }
+}
