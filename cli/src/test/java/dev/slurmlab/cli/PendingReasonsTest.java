@@ -1,6 +1,7 @@
 package dev.slurmlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.engine.Simulation;
@@ -36,7 +37,8 @@ class PendingReasonsTest {
         List<String> differences = new ArrayList<>();
         real.forEach((time, jobs) -> jobs.forEach((job, reason) -> {
             Set<String> near = ours.subMap(time - JITTER, time + JITTER).values().stream()
-                    .map(shown -> shown.getOrDefault(job, "not pending")).collect(Collectors.toCollection(TreeSet::new));
+                    .map(shown -> shown.getOrDefault(job, "not pending"))
+                    .collect(Collectors.toCollection(TreeSet::new));
             if (!near.contains(reason)) {
                 differences.add(job + " at " + (time - ours.firstKey()) + ": Slurm " + reason + ", slurmlab " + near);
             }
@@ -46,22 +48,31 @@ class PendingReasonsTest {
 
     private static Map<String, String> reasons(ClusterState state) {
         Map<String, String> reasons = new HashMap<>();
-        state.jobs().stream().filter(job -> job.state() == JobState.PENDING)
-                .forEach(job -> reasons.putIfAbsent(Recording.key(job.request().name(), job.displayId()), state.reason(job)));
+        state.jobs().stream()
+                .filter(job -> job.state() == JobState.PENDING)
+                .forEach(job ->
+                        reasons.putIfAbsent(Recording.key(job.request().name(), job.displayId()), state.reason(job)));
         return reasons;
     }
 
-    /** The pending jobs of each snapshot. "None" only says that no pass has seen the job yet, so it is left out. */
+    /** The pending jobs of each snapshot. Those that no pass can have seen yet are left out, as their reason is provisional. */
     private static NavigableMap<Long, Map<String, String>> snapshots(Recording recording) {
         NavigableMap<Long, Map<String, String>> snapshots = new TreeMap<>();
+        Map<String, Recording.Run> runs = recording.real();
         for (String line : recording.lines("snapshots/squeue.txt")) {
             String[] cells = line.split("\\|", -1);
             if (line.startsWith("## ")) {
                 snapshots.put(Recording.epoch(line.substring(3, 22)), new TreeMap<>());
-            } else if (cells[3].equals("PENDING") && !cells[4].equals("None")) {
+            } else if (cells[3].equals("PENDING")
+                    && !cells[4].equals("None")
+                    && !justSubmitted(runs.get(cells[1] + "#1"), snapshots.lastKey())) {
                 snapshots.lastEntry().getValue().putIfAbsent(Recording.key(cells[1], cells[0]), cells[4]);
             }
         }
         return snapshots;
+    }
+
+    private static boolean justSubmitted(Recording.Run run, long time) {
+        return run != null && time - run.submit() < 3;
     }
 }

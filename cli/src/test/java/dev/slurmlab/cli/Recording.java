@@ -1,5 +1,7 @@
 package dev.slurmlab.cli;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
@@ -18,8 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 
 /** What real Slurm did with a scenario, and the simulation that corresponds to it. */
 record Recording(Path folder) {
@@ -35,8 +35,13 @@ record Recording(Path folder) {
     /** The first recording of each scenario on each release. */
     static Stream<Recording> all() throws IOException {
         try (Stream<Path> scenarios = Files.list(ALL)) {
-            return scenarios.sorted().flatMap(scenario -> Stream.of("recorded", "recorded-26.05").map(scenario::resolve))
-                    .filter(Files::isDirectory).map(Recording::new).toList().stream();
+            return scenarios
+                    .sorted()
+                    .flatMap(scenario -> Stream.of("recorded", "recorded-26.05").map(scenario::resolve))
+                    .filter(Files::isDirectory)
+                    .map(Recording::new)
+                    .toList()
+                    .stream();
         }
     }
 
@@ -46,40 +51,71 @@ record Recording(Path folder) {
 
     /** This recording and its repeats on the same release. */
     List<Recording> withRepeats() {
-        return Stream.of("", "-2", "-3").map(suffix -> folder.resolveSibling(folder.getFileName() + suffix))
-                .filter(Files::isDirectory).map(Recording::new).toList();
+        return Stream.of("", "-2", "-3")
+                .map(suffix -> folder.resolveSibling(folder.getFileName() + suffix))
+                .filter(Files::isDirectory)
+                .map(Recording::new)
+                .toList();
     }
 
     /** A simulation whose timers have the phases that the real controller's had. */
     Simulation.Builder simulation() {
-        JsonObject meta = JsonParser.parseString(String.join("\n", lines("meta.json"))).getAsJsonObject();
-        long began = epoch(meta.get("controller_ready").getAsString());
-        SlurmFiles files = SlurmFiles.of(folder.getParent()).zone(ZoneOffset.UTC).warnings(Warnings.IGNORE).set(List.of(
-                "SlurmVersion=" + meta.get("slurm_version").getAsString(),
-                "TimeStart=" + began,
-                "SecondsBeforeFirstJob=" + (meta.get("dt0_epoch").getAsLong() - began)));
+        JsonObject meta =
+                JsonParser.parseString(String.join("\n", lines("meta.json"))).getAsJsonObject();
+        // The gang scheduler's timer starts with the process, and the others when the controller is ready.
+        boolean rotates = lines("../etc/slurm.conf").contains("PreemptMode=GANG");
+        long began = epoch(
+                meta.get(rotates ? "controller_start" : "controller_ready").getAsString());
+        SlurmFiles files = SlurmFiles.of(folder.getParent())
+                .zone(ZoneOffset.UTC)
+                .warnings(Warnings.IGNORE)
+                .set(List.of(
+                        "SlurmVersion=" + meta.get("slurm_version").getAsString(),
+                        "TimeStart=" + began,
+                        "SecondsBeforeFirstJob=" + (meta.get("dt0_epoch").getAsLong() - began)));
         return Simulation.of(files.site(), files.findWorkload().orElseThrow()).warnings(Warnings.IGNORE);
     }
 
     Map<String, Run> real() {
         Map<String, Run> schedule = new TreeMap<>();
-        lines("jobs.psv").stream().skip(1).map(line -> line.split("\\|", -1)).sorted(Comparator.comparing(row -> row[7]))
-                .forEach(row -> add(schedule, row[2], row[0], new Run(epoch(row[7]), epoch(row[9]), row[14].replaceFirst(" .*", ""), Long.parseLong(row[18]), row[23])));
+        lines("jobs.psv").stream()
+                .skip(1)
+                .map(line -> line.split("\\|", -1))
+                .sorted(Comparator.comparing(row -> row[7]))
+                .forEach(row -> add(
+                        schedule,
+                        row[2],
+                        row[0],
+                        new Run(
+                                epoch(row[7]),
+                                epoch(row[9]),
+                                row[14].replaceFirst(" .*", ""),
+                                Long.parseLong(row[18]),
+                                row[23])));
         return schedule;
     }
 
     Map<String, Run> simulated(long seed) {
         List<JobRecord> records = new ArrayList<>();
-        simulation().seed(seed).listener(new RunListener() {
-            @Override
-            public void recorded(JobRecord record) {
-                records.add(record);
-            }
-        }).run();
+        simulation()
+                .seed(seed)
+                .listener(new RunListener() {
+                    @Override
+                    public void recorded(JobRecord record) {
+                        records.add(record);
+                    }
+                })
+                .run();
         records.sort(Comparator.comparingLong(JobRecord::submit));
         Map<String, Run> schedule = new TreeMap<>();
-        records.forEach(job -> add(schedule, job.name(), job.displayId(), new Run(job.submit(), job.start(), job.state().name(), job.allocated().get(Tres.CPU), job.nodeList())));
+        records.forEach(job -> add(schedule, job.name(), job.displayId(), asSacctShows(job)));
         return schedule;
+    }
+
+    private static Run asSacctShows(JobRecord job) {
+        boolean placed = !job.nodeList().isEmpty();
+        long cpus = (placed ? job.allocated() : job.requested()).get(Tres.CPU);
+        return new Run(job.submit(), job.start(), job.state().name(), cpus, placed ? job.nodeList() : "None assigned");
     }
 
     /** Ids may differ, so a run is known by its job's name, its array index and its attempt. */

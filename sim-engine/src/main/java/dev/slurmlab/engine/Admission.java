@@ -1,8 +1,7 @@
 package dev.slurmlab.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.SubmitFilter;
 import dev.slurmlab.api.result.Rejection;
@@ -157,8 +156,8 @@ final class Admission {
 
     /** Gives one task of an array a pending job of its own. The last task keeps the array's. */
     LiveJob split(LiveJob array, int index) {
-        ArrayTasks tasks = requireNonNull(array.tasks);
-        if (tasks.remaining() == 1) {
+        ArrayTasks tasks = array.tasks;
+        if (tasks == null || tasks.remaining() == 1) {
             array.tasks = null;
             array.task = index;
             return array;
@@ -175,6 +174,10 @@ final class Admission {
         }
         controller.eligibility.setDependency(task, array.dependency);
         enlist(task);
+        if (tasks.remaining() == 1 && !controller.release.has(Release.Behaviour.NEWER_CLIENT_LAYOUTS)) {
+            // Older releases show the last task under its own index straight away.
+            split(array, tasks.first());
+        }
         return task;
     }
 

@@ -203,7 +203,7 @@ final class Eligibility {
         }
         job.waitsFor(Reasons.NONE);
         job.reasonEntry = null;
- job.reasonPass = controller.mainPass.passes();
+        job.reasonPass = controller.mainPass.passes();
         boolean whole = !job.family.isHeterogeneous()
                 || job.family.members.stream().allMatch(component -> obstacle(component.entry()) == null);
         for (Entry entry : job.entries) {

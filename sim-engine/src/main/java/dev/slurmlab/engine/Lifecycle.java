@@ -82,7 +82,7 @@ final class Lifecycle {
         } else {
             begin(job, suspended);
         }
-        if (array.tasks != null && array.eligible) {
+        if (array.eligible) {
             controller.eligibility.accrual().taskLeft(array);
         }
         controller.eligibility.progressed(job);

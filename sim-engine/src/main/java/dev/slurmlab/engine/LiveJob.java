@@ -62,7 +62,9 @@ final class LiveJob implements Job {
     String reason = Reasons.NONE;
     /** The main pass that last looked at it, or the one before it became eligible. */
     long reasonPass;
- @Nullable Entry reasonEntry;
+
+    @Nullable
+    Entry reasonEntry;
 
     String lastBlocker = Reasons.NONE;
     ClusterState.@Nullable Plan plan;

@@ -9,7 +9,6 @@ import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Site;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -201,13 +200,13 @@ final class MainWalk {
 
     private void blockUnlessExempt(Entry entry) {
         if (namesItsNodes(entry)) {
- return;
- }
- AdvanceReservation reservation = entry.reservation();
+            return;
+        }
+        AdvanceReservation reservation = entry.reservation();
         long oldEnough = entry.job.eligibleTime + minAge;
         if (reservation != null) {
             blockedReservations.add(reservation);
-        
+
         } else if (clock.now() < oldEnough) {
             clock.answerExpires(oldEnough);
         } else if (entry.priority >= entry.rules.priorityThreshold.orElse(minPriority)) {
@@ -244,7 +243,9 @@ final class MainWalk {
         }
         Entry shown = job.reasonEntry;
         boolean skipped = job.reasonPass != passes
-                || (shown != null && job.entries.stream().anyMatch(entry -> entry.waiting && PendingQueue.compare(entry, shown) > 0));
+                || (shown != null
+                        && job.entries.stream()
+                                .anyMatch(entry -> entry.waiting && PendingQueue.compare(entry, shown) > 0));
         return skipped && Reasons.isContention(job.reason) ? Reasons.PRIORITY : job.reason;
     }
 

@@ -56,8 +56,8 @@ final class Records {
                             .distinct()
                             .collect(Collectors.joining(",")))
                     .reservation(job.request.reservation())
- // Slurm stamps a start on a job whose deadline was impossible from the outset.
- .start(job.state == JobState.DEADLINE && job.submitTime == now ? now : Times.UNKNOWN)
+                    // Slurm stamps a start on a job whose deadline was impossible from the outset.
+                    .start(job.state == JobState.DEADLINE && job.submitTime == now ? now : Times.UNKNOWN)
                     .end(job.state.isEnded() ? now : Times.UNKNOWN)
                     .build();
         }

@@ -154,11 +154,12 @@ final class Starter {
     }
 
     private Verdict tryComponent(Entry entry, NodeMask allowed, NodeMask taken, List<Run> runs) {
-        Verdict early = checkWithoutNodes(entry, entry.timeLimit());
+        long timeLimit = Deadlines.cut(entry.job, entry.shortestLimit(), clock.now());
+        Verdict early = checkWithoutNodes(entry, timeLimit);
         if (early != null) {
             return early;
         }
-        narrow(entry, allowed, entry.timeLimit());
+        narrow(entry, allowed, timeLimit);
         candidates.andNot(taken);
         Allocation allocation = place(entry);
         if (allocation == null) {
@@ -166,7 +167,7 @@ final class Starter {
         }
         check.verify(entry, allocation, candidates, List.of());
         Run run = new Run(entry, allocation, tresOf(entry, allocation), 0, JobRecord.StartedBy.BACKFILL);
-        run.timeLimit = entry.timeLimit();
+        run.timeLimit = timeLimit;
         if (breaks(limits.afterSelection(entry, run.timeLimit, run.tres, allocation.nodes()))) {
             return Verdict.LIMITED;
         }

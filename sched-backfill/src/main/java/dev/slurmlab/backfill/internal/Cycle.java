@@ -145,7 +145,7 @@ final class Cycle {
         long now = context.now();
         long duration = parameters.duration(entry);
         boolean nowOnly = mayNotHold(entry);
-        long start = planner.plan(entry, now, duration, nowOnly, null);
+        long start = planner.plan(entry, duration, nowOnly, null);
         tests += planner.tested() ? 1 : 0;
         if (start <= now) {
             SchedulerContext.Outcome outcome = start(entry);
@@ -217,43 +217,39 @@ final class Cycle {
         return Step.HELD;
     }
 
-    /** Plans the components of a heterogeneous job for one common start, on separate nodes. */
+    /** Each component of a heterogeneous job holds nodes from its own earliest start; they start when all can. */
     private Step planTogether(List<QueueEntry> components) {
+        long now = context.now();
         List<NodeMask> placements = new ArrayList<>();
-        long start = commonStart(components, placements);
-        tests += components.size();
-        space.differsFrom(context.now());
-        if (start <= context.now()
-                && context.startTogether(components, placements) == SchedulerContext.Outcome.STARTED) {
+        NodeMask taken = new NodeMask(context.upNodes().size());
+        long[] startTimes = new long[components.size()];
+        for (QueueEntry component : components) {
+            long start = planner.plan(component, parameters.duration(component), false, taken);
+            tests += planner.tested() ? 1 : 0;
+            if (start >= space.end()) {
+                return Step.PASSED;
+            }
+            startTimes[placements.size()] = start;
+            placements.add(planner.estimate.nodes().copy());
+            if (start <= now) {
+                taken.or(planner.estimate.nodes());
+                space.differsFrom(now);
+            }
+        }
+        if (Arrays.stream(startTimes).allMatch(start -> start <= now)) {
+            if (context.startTogether(components, placements) != SchedulerContext.Outcome.STARTED) {
+                return Step.PASSED;
+            }
             components.forEach(component -> enter(component.job()));
             return Step.STARTED;
         }
-        boolean holds = start > context.now() && start < Times.NEVER && !mayNotHold(components.get(0));
-        for (int i = 0; holds && i < components.size(); i++) {
+        for (int i = 0; i < startTimes.length && !mayNotHold(components.get(0)); i++) {
             QueueEntry component = components.get(i);
-            if (hold(component, placements.get(i), start, component.timeLimit(), true) == Step.TABLE_FULL) {
+            if (hold(component, placements.get(i), startTimes[i], parameters.duration(component), true)
+                    == Step.TABLE_FULL) {
                 return Step.TABLE_FULL;
             }
         }
         return Step.PASSED;
-    }
-
-    private long commonStart(List<QueueEntry> components, List<NodeMask> placements) {
-        long common = context.now();
-        NodeMask taken = new NodeMask(context.upNodes().size());
-        while (placements.size() < components.size() && common < space.end()) {
-            QueueEntry component = components.get(placements.size());
-            long start =
-                    planner.plan(component, common, Math.min(component.timeLimit(), Parameters.YEAR), false, taken);
-            if (start > common) {
-                common = start;
-                placements.clear();
-                taken.clear();
-            } else {
-                placements.add(planner.estimate.nodes().copy());
-                taken.or(planner.estimate.nodes());
-            }
-        }
-        return placements.size() == components.size() ? common : Times.NEVER;
     }
 }

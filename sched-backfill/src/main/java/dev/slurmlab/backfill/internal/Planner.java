@@ -85,12 +85,12 @@ final class Planner {
     /**
      * Plans an entry.
      *
-     * @param taken nodes that it may not use, or null
+     * @param taken nodes on which it may not start now, or null
      * @return its start, which may lie beyond the window; or {@link Times#NEVER}
      */
-    long plan(QueueEntry entry, long notBefore, long duration, boolean nowOnly, @Nullable NodeMask taken) {
+    long plan(QueueEntry entry, long duration, boolean nowOnly, @Nullable NodeMask taken) {
         tested = false;
-        long trial = notBefore;
+        long trial = context.now();
         while (trial < Times.NEVER) {
             trial = licensed(entry, trial, duration);
             if (trial >= space.end() || (nowOnly && trial > context.now())) {
@@ -98,14 +98,16 @@ final class Planner {
                 break;
             }
             long reservationEnd = context.candidates(entry, trial, duration, base);
-            if (taken != null) {
-                base.andNot(taken);
-            }
+
             if (reservationEnd != Times.NEVER && (base.isEmpty() || !hasRequiredNodes(entry, base))) {
                 trial = nowOnly ? Times.NEVER : reservationEnd;
                 continue;
             }
             long start = tryAt(entry, trial, duration, nowOnly, reservationEnd);
+            if (taken != null && start <= context.now() && estimate.nodes().intersects(taken)) {
+                base.andNot(taken);
+                start = tryAt(entry, trial, duration, nowOnly, reservationEnd);
+            }
             if (start == Times.NEVER) {
                 trial = retryTime;
             } else if (start > trial && start < space.end() && collides(start, duration)) {
