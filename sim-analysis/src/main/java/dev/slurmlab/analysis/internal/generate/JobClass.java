@@ -10,6 +10,7 @@ import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Node;
+import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
@@ -198,19 +199,20 @@ final class JobClass implements JobSource {
             request.gresPerNode(List.of(new Gres("gpu", need.gpuType(), need.gpus())));
         }
         request.sharing(exclusive ? JobRequest.Sharing.EXCLUSIVE : JobRequest.Sharing.DEFAULT);
+        boolean whole = exclusive || pool.partition().overSubscribe() == Partition.OverSubscribe.EXCLUSIVE;
         int mostNodes = Math.max(1, Math.min(pool.wholeNodes(), pool.partition().maxNodes()));
         long wanted = draw(cpus, nodes.isPresent() ? pool.cpusPerNode() : 1, random);
         if (nodes.isEmpty() && need.gpus() == 0 && wanted > pool.cpusPerNode()) {
             long total = Math.min(wanted, (long) mostNodes * pool.cpusPerNode());
             request.tasks((int) total);
             return new Size(
-                    exclusive ? (total + pool.cpusPerNode() - 1) / pool.cpusPerNode() * pool.cpusPerNode() : total, 0);
+                    whole ? (total + pool.cpusPerNode() - 1) / pool.cpusPerNode() * pool.cpusPerNode() : total, 0);
         }
         int count = (int) Math.min(mostNodes, Math.max(pool.partition().minNodes(), draw(nodes, 1, random)));
         int perNode = (int)
                 Math.min(wanted, Math.min(pool.cpusPerNode(), pool.partition().maxCpusPerNode()));
         request.minNodes(count).maxNodes(count).tasksPerNode(perNode);
-        return new Size((long) count * (exclusive ? pool.cpusPerNode() : perNode), count * need.gpus());
+        return new Size((long) count * (whole ? pool.cpusPerNode() : perNode), count * need.gpus());
     }
 
     private long maxWall(String qosName) {

@@ -9,11 +9,13 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.math3.random.MersenneTwister;
@@ -113,21 +115,23 @@ final class JobMix implements JobSource {
         StringBuilder text = new StringBuilder();
         for (Partition partition : partitions) {
             List<Node> fresh = partition.nodes().stream()
-                    .filter(name -> partition.state() == Partition.State.UP && covered.add(name))
+                    .filter(name -> isOpen(partition) && covered.add(name))
                     .map(name -> cluster.node(cluster.indexOf(name)))
                     .filter(Pool::works)
                     .toList();
             if (!fresh.isEmpty()) {
-                text.append(general(partition.name(), fresh));
+                text.append(general(partition, fresh));
             }
         }
         if (text.length() == 0) {
-            throw new InputException("no partition is up and has a working node", "set State=UP on one");
+            throw new InputException(
+                    "no partition is up, open to all accounts and has a working node",
+                    "name a partition in a --description");
         }
         return Description.parse("the general mix", text.toString()).classes();
     }
 
-    private static String general(String partition, List<Node> nodes) {
+    private static String general(Partition partition, List<Node> nodes) {
         int size = nodes.size();
         long withGpus =
                 nodes.stream().filter(node -> Requests.gpus(node.gres()) > 0).count();
@@ -135,12 +139,13 @@ final class JobMix implements JobSource {
         String mix = String.format(
                 Locale.ROOT,
                 """
-                JobClass=DEFAULT Partition="%s" RunTime=1..12:00:00 Timeouts=0.02 Failures=0.05
+                JobClass=DEFAULT Partition="%s" QOS="%s" RunTime=1..12:00:00 Timeouts=0.02 Failures=0.05
                 JobClass=serial Share=%.3f Burst=1@4,2..20
                 JobClass=small Share=%.3f CPUs=2..%d
                 JobClass=parallel Share=%.3f Nodes=1..%d
                 """,
-                partition,
+                partition.name(),
+                requiredQos(partition).orElse("none"),
                 0.5 * size,
                 0.35 * size,
                 Math.max(2, nodes.get(0).usableCpus()),
@@ -149,6 +154,21 @@ final class JobMix implements JobSource {
         return withGpus == 0
                 ? mix
                 : mix + String.format(Locale.ROOT, "JobClass=gpu Share=%.3f GPUs=1 CPUs=1..4\n", 0.2 * withGpus);
+    }
+
+    /** The first QOS that a partition allows, if it does not allow the usual one. */
+    private static Optional<String> requiredQos(Partition partition) {
+        List<String> allowed =
+                partition.options().get("AllowQos").map(Setting::asList).orElse(List.of());
+        boolean open =
+                allowed.stream().anyMatch(name -> name.equalsIgnoreCase("ALL") || name.equalsIgnoreCase(Qos.NORMAL));
+        return open ? Optional.empty() : allowed.stream().findFirst().map(name -> name.toLowerCase(Locale.ROOT));
+    }
+
+    private static boolean isOpen(Partition partition) {
+        return partition.state() == Partition.State.UP
+                && (partition.isDefault()
+                        || partition.options().text("AllowAccounts", "ALL").equalsIgnoreCase("ALL"));
     }
 
     double busyCpus() {

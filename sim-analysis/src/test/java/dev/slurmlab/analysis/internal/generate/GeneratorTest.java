@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.slurmlab.analysis.internal.syntax.Requests;
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Accounts;
 import dev.slurmlab.api.site.Cluster;
@@ -153,6 +154,21 @@ class GeneratorTest {
         assertThat(accounts.associations().get(0).qos()).containsExactly("normal", "short");
         assertThat(accounts.qos("short").orElseThrow().priority()).isEqualTo(5);
         assertThat(jobs(generator.workload(1))).allMatch(job -> job.request().timeLimit() <= 1800);
+    }
+
+    @Test
+    void theGeneralMixNamesAQosThatItsPartitionAllows() {
+        Partition closed = SITE.cluster().partitions().get(0).toBuilder()
+                .options(Settings.of("AllowQos=gold,silver"))
+                .build();
+        Site site = Site.builder(new Cluster(SITE.cluster().nodes(), List.of(closed), List.of()))
+                .build();
+
+        Generator generator = Generator.of(site, Description.parse("", "Jobs=20"), Warnings.IGNORE);
+
+        assertThat(generator.workload(1).submitters())
+                .extracting(Workload.Submitter::qos)
+                .containsOnly("gold");
     }
 
     @Test
