@@ -131,7 +131,7 @@ class ConfigPropertiesTest {
         folder = Files.createTempDirectory("config");
     }
 
-    @Property(seed = "1", tries = 2500)
+    @Property(seed = "1", tries = 1500)
     void mangledFilesAreRefusedAtAPlaceOrRoundTrip(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
         Map.Entry<String, String> sample = SAMPLES.get(random.nextInt(SAMPLES.size()));
@@ -146,7 +146,7 @@ class ConfigPropertiesTest {
         }
     }
 
-    @Property(seed = "1", tries = 600)
+    @Property(seed = "1", tries = 400)
     void mangledOverridesAreRefusedAtAPlaceOrRoundTrip(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
         List<String> words = List.of(

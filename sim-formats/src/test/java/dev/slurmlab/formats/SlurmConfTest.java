@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -180,6 +181,16 @@ class SlurmConfTest {
         assertThatThrownBy(folder.withLines("Include deep0")::site).hasMessageContaining("limit of 16 nested includes");
         assertThatThrownBy(folder.withLines("Include wide0")::site)
                 .hasMessageContaining("limit of 10,000 included files");
+    }
+
+    @Test
+    void refusesALongListThatDefaultRepeats() {
+        String lines = IntStream.range(0, 100)
+                .mapToObj(i -> "NodeName=x" + i + " Weight=" + i + "\n")
+                .collect(Collectors.joining());
+
+        assertThatThrownBy(folder.withLines("NodeName=DEFAULT Features=" + "f".repeat(200_000) + "\n" + lines)::site)
+                .hasMessageContaining("names in all lists together");
     }
 
     @Test

@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 public final class AccountBook {
     static final String ROOT = Association.ROOT;
 
-    private static final int MAX_ENTRIES = 300_000;
+    private static final int MAX_ENTRIES = 200_000;
     private static final int MAX_QOS = 10_000;
     private static final int MAX_DEPTH = 100;
     private static final Pattern NAME = Pattern.compile("[^,\\p{Cntrl}\\s+-][^,\\p{Cntrl}]{0,254}(?<!\\s)");

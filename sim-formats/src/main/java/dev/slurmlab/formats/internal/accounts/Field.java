@@ -8,9 +8,11 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** One {@code Key=value}, {@code Key+=value} or {@code Key-=value} of sacctmgr. {@code sign} is "", "+" or "-". */
 record Field(String key, String sign, String value) {
+    private static final Pattern DIGITS = Pattern.compile("\\d{1,10}");
     private static final int MAX_CHARS = 1 << 15;
     private static final long MAX_COUNT = 0xFFFF_FFFFL;
 
@@ -39,7 +41,7 @@ record Field(String key, String sign, String value) {
         }
         // A data frame saves a column with gaps as 7.0.
         String digits = value.endsWith(".0") ? value.substring(0, value.length() - 2) : value;
-        if (!digits.matches("\\d{1,10}") || Long.parseLong(digits) > MAX_COUNT) {
+        if (!DIGITS.matcher(digits).matches() || Long.parseLong(digits) > MAX_COUNT) {
             throw invalid("is not a count", "write a whole number, or -1 to clear it");
         }
         return Long.parseLong(digits) == MAX_COUNT ? -1 : Long.parseLong(digits);

@@ -10,14 +10,16 @@ import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.text.TextFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Runs a file of sacctmgr commands against an {@link AccountBook}. */
 final class Script {
     /** Bounds the work of commands that each touch the whole database. */
-    private static final long MAX_CHANGES = 1_000_000;
+    private static final long MAX_CHANGES = 600_000;
 
     private static final String NO_CHANGE = "as in Slurm, nothing changes";
 
@@ -35,12 +37,12 @@ final class Script {
 
     void run(TextFile file) {
         Set<String> clusters = new TreeSet<>();
-        each(file, command -> {
+        each(file, text -> Spelling.fold(text).contains("cl"), command -> {
             command.listed(clusterCondition(command)).forEach(name -> clusters.add(Spelling.fold(name)));
             AccountBook.requireRoom(clusters.size(), 1000, "clusters");
         });
         String chosen = AccountFiles.choose(cluster, clusters, file.location());
-        each(file, command -> {
+        each(file, text -> true, command -> {
             if (command.admits(clusterCondition(command), chosen)) {
                 run(command);
             }
@@ -51,7 +53,8 @@ final class Script {
         return command.entity() == ScriptCommand.Entity.CLUSTER ? Condition.NAME : Condition.CLUSTER;
     }
 
-    private void each(TextFile file, Consumer<ScriptCommand> action) {
+    /** Lines that are not {@code wanted} are not parsed. */
+    private void each(TextFile file, Predicate<String> wanted, Consumer<ScriptCommand> action) {
         StringBuilder joined = new StringBuilder();
         AccountFiles.eachLine(file, (line, location) -> {
             where = location;
@@ -63,7 +66,7 @@ final class Script {
             if (joined.length() > 0 && joined.charAt(joined.length() - 1) == '\n') {
                 String text = joined.toString();
                 joined.setLength(0);
-                ScriptCommand.parse(text).ifPresent(action);
+                Optional.of(text).filter(wanted).flatMap(ScriptCommand::parse).ifPresent(action);
             }
         });
         if (joined.length() > 0) {

@@ -87,7 +87,7 @@ record ScriptCommand(Verb verb, Entity entity, Map<Condition, List<String>> cond
 
     private static List<String> withoutProgram(List<String> words) {
         return words.stream()
-                .filter(word -> !word.matches("-[a-zA-Z]+|--[a-z]+"))
+                .filter(word -> !(word.startsWith("-") && word.matches("-[a-zA-Z]+|--[a-z]+")))
                 .dropWhile(word -> word.equals("sudo") || word.equals("sacctmgr") || word.endsWith("/sacctmgr"))
                 .toList();
     }

@@ -8,6 +8,7 @@ import java.util.Locale;
 /** Bounds on a configuration, far above any real one, that keep a broken file from exhausting time or memory. */
 final class ConfigLimits {
     static final int NODES = HostList.MAX_NAMES;
+    static final int RECORDS = 100_000;
     static final int PARTITIONS = 10_000;
     static final int CPUS_PER_NODE = 65_533;
     static final int KEYS = 2_000;

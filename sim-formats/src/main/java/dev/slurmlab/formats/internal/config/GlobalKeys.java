@@ -113,11 +113,14 @@ final class GlobalKeys {
     }
 
     private List<String> items(String key) {
-        List<String> items = settings.get(key).map(Setting::asList).orElse(List.of());
+        requireShortList(key);
+        return settings.get(key).map(Setting::asList).orElse(List.of());
+    }
+
+    private void requireShortList(String key) {
         settings.get(key)
-                .ifPresent(list ->
-                        ConfigLimits.check(items.size(), ConfigLimits.LIST_ITEMS, "items in " + key, list.location()));
-        return items;
+                .ifPresent(list -> ConfigLimits.check(
+                        list.asList().size(), ConfigLimits.LIST_ITEMS, "items in " + key, list.location()));
     }
 
     private void moveOldOptions() {
@@ -139,6 +142,7 @@ final class GlobalKeys {
         replaced.forEach((key, earlier) ->
                 warnings.warn(earlier.location(), key + " is set again later; as in Slurm, this line is ignored"));
         moveOldOptions();
+        settings.all().stream().map(Setting::key).filter(Catalogue::hasOptions).forEach(this::requireShortList);
         settings.settleMemory(warnings);
         settings.dropIf("SuspendTime", "NONE", "INFINITE", "UNLIMITED", "-1");
         settings.dropIf("PreemptExemptTime", "NONE", "-1");

@@ -19,7 +19,7 @@ final class Hosts {
 
     void count(int names, Location where) {
         expanded += names;
-        ConfigLimits.check(expanded, ConfigLimits.EXPANDED_NAMES, "names in all host lists together", where);
+        ConfigLimits.check(expanded, ConfigLimits.EXPANDED_NAMES, "names in all lists together", where);
     }
 
     /** Names for a message. */

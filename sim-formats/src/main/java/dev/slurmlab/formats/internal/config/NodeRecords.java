@@ -42,9 +42,7 @@ final class NodeRecords {
                 .memory(line.number("RealMemory", 1, 0, MAX_MEGABYTES))
                 .tmpDisk(line.number("TmpDisk", 0, 0, MAX_MEGABYTES))
                 .weight(line.number("Weight", 1, 0, MAX_WEIGHT))
-                .features(line.get("Features").map(Setting::asList).orElse(List.of()).stream()
-                        .distinct()
-                        .toList())
+                .features(line.get("Features").map(NodeRecords::features).orElse(List.of()))
                 .state(line.get("State").map(NodeRecords::state).orElse(Node.State.UP))
                 .reason(line.text("Reason", ""));
         layOut(line, builder, warnings);
@@ -56,6 +54,12 @@ final class NodeRecords {
         return builder.specializedCores(specialized)
                 .specializedMemory(line.number("MemSpecLimit", 0, 0, node.memory()))
                 .build();
+    }
+
+    private static List<String> features(Setting list) {
+        List<String> features = list.asList();
+        ConfigLimits.check(features.size(), ConfigLimits.LIST_ITEMS, "features on a node", list.location());
+        return features.stream().distinct().toList();
     }
 
     private static void layOut(Settings line, Node.Builder node, Warnings warnings) {

@@ -3,6 +3,7 @@ package dev.slurmlab.formats.internal.config;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.formats.internal.settings.Catalogue;
@@ -17,11 +18,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The nodes that NodeName and DownNodes lines define, and the sets that NodeSet lines make of them. */
 final class NodeTable {
     private final Map<String, Node> nodes = new LinkedHashMap<>();
     private final Map<String, List<String>> sets = new HashMap<>();
+    private final Map<Settings, Node> models = new HashMap<>();
     private final Set<String> reported = new HashSet<>();
     private final Attributes defaults = new Attributes(List.of());
     private final Hosts hosts;
@@ -45,8 +48,8 @@ final class NodeTable {
         own.forEach(merged::put);
         int group = (int) merged.toSettings().number("Group", nextGroup, 0, Integer.MAX_VALUE / 2);
         nextGroup = group + 1;
-        Node.Builder model =
-                NodeRecords.toNode(merged.toSettings(), warnings).toBuilder().group(group);
+        Node.Builder model = models.computeIfAbsent(merged.toSettings(), this::toModel).toBuilder()
+                .group(group);
         for (String name : newNames(line.head(), hosts)) {
             if (nodes.put(name, model.name(name).build()) != null) {
                 throw new InputException(
@@ -54,6 +57,18 @@ final class NodeTable {
             }
             ConfigLimits.check(nodes.size(), ConfigLimits.NODES, "nodes", line.location());
         }
+    }
+
+    private Node toModel(Settings attributes) {
+        Stream.of("Features", "Gres", "CpuSpecList")
+                .flatMap(key -> attributes.get(key).stream())
+                .forEach(this::countList);
+        return NodeRecords.toNode(attributes, warnings);
+    }
+
+    /** A DEFAULT line can repeat a long list on every later line, so lists draw on the budget of names too. */
+    void countList(Setting list) {
+        hosts.count(list.value().length() / 2, list.location());
     }
 
     static List<String> newNames(Setting list, Hosts hosts) {

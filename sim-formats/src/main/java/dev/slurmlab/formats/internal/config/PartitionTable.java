@@ -45,6 +45,7 @@ final class PartitionTable {
         requireName(line.head());
         Attributes merged = new Attributes(defaults.all());
         own.forEach(merged::put);
+        merged.all().stream().filter(setting -> !setting.key().equals("Nodes")).forEach(nodes::countList);
         Partition partition = PartitionRecords.toPartition(name, members(name, merged), merged, options.warnings());
         if (partitions.put(name, partition) != null) {
             options.warnings().warn(line.location(), "partition " + name + " is defined again; the later line counts");

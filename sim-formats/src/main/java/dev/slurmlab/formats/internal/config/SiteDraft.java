@@ -46,6 +46,8 @@ final class SiteDraft {
             if (Stream.of(Catalogue.NODE, Catalogue.PARTITION, "NodeSet", "DownNodes")
                     .anyMatch(line::is)) {
                 records.add(line);
+                ConfigLimits.check(
+                        records.size(), ConfigLimits.RECORDS, "lines of nodes and partitions", line.location());
             } else if (line.is("FrontendName")) {
                 globals.put(line.head());
             } else {
