@@ -22,6 +22,13 @@ final class Ledger {
     /** The job's slot in the high half, and the node's position in its allocation in the low half. */
     static final int WHO = 3;
 
+    /** A step is a span of keys over which a node stays the same, and what is free during it. */
+    private static final int STEP_FROM = 0;
+
+    private static final int STEP_UNTIL = 1;
+    static final int FREE_CORES = 2;
+    static final int FREE_MEMORY = 3;
+
     private static final long[] NO_TENANTS = {};
 
     private final Machine machine;
@@ -33,6 +40,9 @@ final class Ledger {
 
     /** The length of the used part of each node's array of tenants. */
     final int[] filled;
+
+    /** For each node, the step last asked about: one backfill cycle asks about much the same times again and again. */
+    final long[] steps;
 
     final int[] usedCores;
     final long[] usedMemory;
@@ -60,6 +70,7 @@ final class Ledger {
         tenants = new long[size][];
         Arrays.fill(tenants, NO_TENANTS);
         filled = new int[size];
+        steps = new long[size * STRIDE];
         usedCores = new int[size];
         usedMemory = new long[size];
         idle = NodeMask.all(size);
@@ -100,6 +111,32 @@ final class Ledger {
 
     Holding holdingOf(long who) {
         return requireNonNull(bySlot[(int) (who >>> 32)]);
+    }
+
+    /** Where {@link #steps} tells what a node has free once the jobs up to {@code cut} have ended. */
+    int stepAt(int node, long cut) {
+        int step = node * STRIDE;
+        if (cut < steps[step + STEP_FROM] || cut >= steps[step + STEP_UNTIL]) {
+            findStep(node, cut, step);
+        }
+        return step;
+    }
+
+    private void findStep(int node, long cut, int step) {
+        long[] row = tenants[node];
+        long cores = machine.cores[node];
+        long memory = machine.memory[node];
+        long until = Long.MAX_VALUE;
+        int at = filled[node] - STRIDE;
+        for (; at >= 0 && row[at + KEY] > cut; at -= STRIDE) {
+            cores -= row[at + CORES];
+            memory -= row[at + MEMORY];
+            until = row[at + KEY];
+        }
+        steps[step + STEP_FROM] = at < 0 ? Timeline.NOTHING_RELEASED : row[at + KEY];
+        steps[step + STEP_UNTIL] = until;
+        steps[step + FREE_CORES] = Math.max(0, cores);
+        steps[step + FREE_MEMORY] = Math.max(0, memory);
     }
 
     private void enter(Holding holding) {
@@ -184,6 +221,7 @@ final class Ledger {
         if (cores == 0) {
             withSuspended.set(node, hasSuspendedTenant(node));
         }
+        steps[node * STRIDE + STEP_UNTIL] = Timeline.NOTHING_RELEASED;
         wordVersions[node >>> 6] = version;
     }
 

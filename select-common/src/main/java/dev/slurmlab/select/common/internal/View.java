@@ -147,14 +147,9 @@ public final class View {
     }
 
     private void readSums(int node) {
-        long[] row = ledger.tenants[node];
-        long cores = 0;
-        long memory = 0;
-        for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0 && row[at + Ledger.KEY] > cut; at -= Ledger.STRIDE) {
-            cores += row[at + Ledger.CORES];
-            memory += row[at + Ledger.MEMORY];
-        }
-        setUsed(node, cores, memory);
+        int step = ledger.stepAt(node, cut);
+        free.cores = (int) ledger.steps[step + Ledger.FREE_CORES];
+        free.memory = ledger.steps[step + Ledger.FREE_MEMORY];
     }
 
     /** For victims, oversubscription and MaxCPUsPerNode, where it matters whose each core is. */
