@@ -62,10 +62,7 @@ record Recording(Path folder) {
     Simulation.Builder simulation() {
         JsonObject meta =
                 JsonParser.parseString(String.join("\n", lines("meta.json"))).getAsJsonObject();
-        // The gang scheduler's timer starts with the process, and the others when the controller is ready.
-        boolean rotates = lines("../etc/slurm.conf").contains("PreemptMode=GANG");
-        long began = epoch(
-                meta.get(rotates ? "controller_start" : "controller_ready").getAsString());
+        long began = epoch(meta.get("controller_ready").getAsString());
         SlurmFiles files = SlurmFiles.of(folder.getParent())
                 .zone(ZoneOffset.UTC)
                 .warnings(Warnings.IGNORE)

@@ -64,6 +64,16 @@ final class Gang {
     }
 
     private void share(boolean newSlice) {
+        if (newSlice) {
+            controller.nodes.running().stream()
+                    .map(LiveJob::run)
+                    .filter(run -> run.hasSlice)
+                    .sorted(Comparator.comparingLong(run -> run.gangTurn))
+                    .forEachOrdered(run -> {
+                        run.gangTurn = ++turns;
+                        run.hasSlice = false;
+                    });
+        }
         List<LiveJob> jobs = controller.nodes.running().stream()
                 .filter(job -> !job.run().suspendedByAdmin && !job.run().configuring)
                 .filter(job ->
@@ -75,10 +85,11 @@ final class Gang {
         for (LiveJob job : jobs) {
             boolean runs = claim(job.allocation());
             anySuspended |= !runs;
+            job.run().hasSlice = runs && (newSlice || job.run().hasSlice);
             if (runs && job.state == JobState.SUSPENDED) {
                 controller.lifecycle.resume(job);
             } else if (!runs && job.state == JobState.RUNNING) {
-                job.run().gangTurn = newSlice ? ++turns : job.run().gangTurn;
+
                 controller.lifecycle.suspend(job);
             }
         }
@@ -91,11 +102,11 @@ final class Gang {
         }
     }
 
-    /** Higher tiers always win. Within one, running jobs keep their CPUs until the slice ends, and then go last. */
+    /** Higher tiers always win. Within one, running jobs keep their CPUs until the slice ends. */
     private static Comparator<LiveJob> order(boolean newSlice) {
         return Comparator.<LiveJob>comparingInt(job -> -job.run().gangLevel)
                 .thenComparingInt(job -> -job.entry().partition().priorityTier())
-                .thenComparing(job -> (job.state == JobState.RUNNING) == newSlice)
+                .thenComparing(job -> !newSlice && job.state != JobState.RUNNING)
                 .thenComparingLong(job -> job.run().gangTurn);
     }
 

@@ -37,6 +37,8 @@ final class Run {
     int gangLevel;
 
     long gangTurn;
+    /** Whether it has run since its slice began, rather than filling a gap in it. */
+    boolean hasSlice;
 
     /** Once a job has been chosen as a victim, its limit is no longer extended and it ends PREEMPTED. */
     boolean preempted;
