@@ -5,6 +5,7 @@ import dev.slurmlab.analysis.internal.metrics.SummaryJson;
 import dev.slurmlab.analysis.internal.metrics.SummaryText;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.site.StatusPolling;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.Json;
 import dev.slurmlab.inspect.internal.run.RunInputs;
@@ -20,6 +21,14 @@ record RunOutcome(RunInputs inputs, List<String> plugins, Summary summary, doubl
         SummaryText.line("Slurm", release + ": " + String.join(", ", plugins) + "; seed " + inputs.seed(), out);
         SummaryText.line("Machine", Figures.machine(machine), out);
         SummaryText.print(summary, out);
+        StatusPolling polling = StatusPolling.of(site);
+        if (polling.isActive()) {
+            SummaryText.line(
+                    "Polling",
+                    "takes " + Figures.percent(polling.controllerLoad()) + " of the controller's time and "
+                            + Figures.percent(polling.databaseLoad()) + " of the database's",
+                    out);
+        }
         SummaryText.line(
                 "Speed",
                 Figures.decimal(seconds, 2) + " s: " + Figures.count(summary.jobs() / seconds) + " jobs a second, "
@@ -32,7 +41,10 @@ record RunOutcome(RunInputs inputs, List<String> plugins, Summary summary, doubl
                 .put("slurm_version", inputs.site().release().toString())
                 .put("plugins", plugins)
                 .put("seed", inputs.seed());
+        StatusPolling polling = StatusPolling.of(inputs.site());
         SummaryJson.addTotals(summary, json)
+                .put("controller_load", polling.controllerLoad())
+                .put("database_load", polling.databaseLoad())
                 .put("wall_time_s", seconds)
                 .put("jobs_per_second", summary.jobs() / seconds)
                 .put("times_real_time", summary.makespan() / seconds);

@@ -41,6 +41,14 @@ public record Setting(String key, String value, Location location) {
         throw invalid("is not a finite number", "write a number such as 0.5");
     }
 
+    public double asDouble(double min, double max) {
+        double number = asDouble();
+        if (number < min || number > max) {
+            throw invalid("is out of range", "write a number from " + (long) min + " to " + (long) max);
+        }
+        return number;
+    }
+
     public boolean asBoolean() {
         return switch (value.toLowerCase(Locale.ROOT)) {
             case "yes", "up", "true", "1" -> true;

@@ -13,14 +13,20 @@ import java.util.List;
 final class Backfill implements Scheduler {
     private final SchedulerContext context;
     private final Cycle cycle;
-    private final long period;
+    private final ControllerSpeed speed;
+    private final long interval;
+    /** The last cycle's length and bf_interval. Cycles are skipped only while the queue, and so this, stays the same. */
+    private long period;
+
     private long lastCycle;
     private boolean backlog;
 
-    Backfill(SchedulerContext context, Parameters parameters) {
+    Backfill(SchedulerContext context, Parameters parameters, ControllerSpeed speed) {
         this.context = context;
-        cycle = new Cycle(context, parameters);
-        period = parameters.interval;
+        cycle = new Cycle(context, parameters, speed);
+        this.speed = speed;
+        interval = parameters.interval;
+        period = interval;
         lastCycle = context.now();
     }
 
@@ -28,6 +34,8 @@ final class Backfill implements Scheduler {
     public long cycle() {
         List<QueueEntry> queue = context.queue();
         lastCycle = context.now();
+        period = interval + speed.length(queue.size());
+        speed.noteQueue(queue.size());
         backlog = !queue.isEmpty();
         if (!backlog) {
             return Times.NEVER;

@@ -7,6 +7,7 @@ import dev.slurmlab.api.plugin.SchedulerContext;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** sched/backfill: plans the whole queue afresh in each cycle, and starts what delays no job ahead of it. */
 public final class BackfillPlugin implements Plugin.Schedule {
@@ -22,7 +23,7 @@ public final class BackfillPlugin implements Plugin.Schedule {
 
     @Override
     public Set<String> options() {
-        return Parameters.NAMES.stream()
+        return Stream.concat(Parameters.NAMES.stream(), ControllerSpeed.NAMES.stream())
                 .map(name -> "SchedulerParameters." + name)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
@@ -30,6 +31,9 @@ public final class BackfillPlugin implements Plugin.Schedule {
     @Override
     public Scheduler create(SchedulerContext context) {
         Parameters parameters = new Parameters(context.site());
-        return parameters.interval < 0 ? () -> Times.NEVER : new Backfill(context, parameters);
+        ControllerSpeed speed = new ControllerSpeed(context.site(), parameters, context.warnings());
+        return parameters.interval < 0 || speed.isStarved()
+                ? () -> Times.NEVER
+                : new Backfill(context, parameters, speed);
     }
 }

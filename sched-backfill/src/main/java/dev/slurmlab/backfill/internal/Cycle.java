@@ -29,6 +29,7 @@ final class Cycle {
 
     private final SchedulerContext context;
     private final Parameters parameters;
+    private final ControllerSpeed speed;
     private final NodeSpace space;
     private final LicenseSpace licenses;
     private final Planner planner;
@@ -42,9 +43,10 @@ final class Cycle {
     private int tests;
     private int starts;
 
-    Cycle(SchedulerContext context, Parameters parameters) {
+    Cycle(SchedulerContext context, Parameters parameters, ControllerSpeed speed) {
         this.context = context;
         this.parameters = parameters;
+        this.speed = speed;
         Cluster cluster = context.site().cluster();
         space = new NodeSpace(parameters, cluster.size());
         licenses = new LicenseSpace(context.site());
@@ -63,7 +65,8 @@ final class Cycle {
         }
         planner.endCycle();
         if (context.exhaustive()) {
-            context.report(new CycleStats(context.now(), queue.size(), depth, tests, space.created(), starts, 0));
+            context.report(new CycleStats(
+                    context.now(), queue.size(), depth, tests, space.created(), starts, speed.work(queue.size())));
         }
         return space.sameUntil();
     }
@@ -97,7 +100,7 @@ final class Cycle {
             List<QueueEntry> components = context.components(entry);
             Step step = components.size() > 1 ? planTogether(components) : plan(entry);
             if (step == Step.TABLE_FULL
-                    || tests >= parameters.maxTests
+                    || tests >= speed.maxTests()
                     || (step == Step.STARTED && ++starts == parameters.maxStarts)) {
                 return false;
             }

@@ -19,7 +19,9 @@ enum Metric {
     REJECTED("rejected", "Rejected"),
     NEVER_STARTED("never_started", "Never started"),
     TIMEOUTS("timeouts", "Timeouts"),
-    PREEMPTIONS("preemptions", "Preemptions");
+    PREEMPTIONS("preemptions", "Preemptions"),
+    CONTROLLER_LOAD("controller_load", "Controller load"),
+    DATABASE_LOAD("database_load", "Database load");
 
     private final String key;
     private final String title;
@@ -42,7 +44,7 @@ enum Metric {
     }
 
     boolean isShare() {
-        return this == UTILIZATION || this == GPU_UTILIZATION || this == BACKFILLED;
+        return this == UTILIZATION || this == GPU_UTILIZATION || this == BACKFILLED || key.endsWith("_load");
     }
 
     String format(double value) {

@@ -8,6 +8,8 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.site.StatusPolling;
 import dev.slurmlab.engine.Simulation;
 import java.time.ZoneOffset;
 import java.util.HashMap;
@@ -28,6 +30,8 @@ final class RunMeter implements RunListener, Warnings {
     private final Map<List<Object>, Long> heldByGroup = new HashMap<>();
     private final Set<String> warnings = new LinkedHashSet<>();
     private long held;
+    private double controllerLoad;
+    private double databaseLoad;
 
     Simulation.Builder attach(Simulation.Builder simulation) {
         return simulation.listener(collector).listener(this).warnings(this);
@@ -37,6 +41,13 @@ final class RunMeter implements RunListener, Warnings {
     public void warn(Location location, String message) {
         // The place would be in the sweep's own copy of the inputs, which the user never wrote.
         warnings.add(warnings.size() < MOST_WARNINGS ? message : "there are more warnings; slurmlab run shows all");
+    }
+
+    @Override
+    public void began(Site site, long time) {
+        StatusPolling polling = StatusPolling.of(site);
+        controllerLoad = polling.controllerLoad();
+        databaseLoad = polling.databaseLoad();
     }
 
     @Override
@@ -94,6 +105,8 @@ final class RunMeter implements RunListener, Warnings {
             case NEVER_STARTED -> (double) summary.neverStarted();
             case TIMEOUTS -> summary.states().getOrDefault(JobState.TIMEOUT, 0L).doubleValue();
             case PREEMPTIONS -> (double) summary.preemption().runs();
+            case CONTROLLER_LOAD -> controllerLoad;
+            case DATABASE_LOAD -> databaseLoad;
         };
     }
 }

@@ -41,6 +41,8 @@ final class SweepPage {
             page.chart(levels(results, Metric.MEAN_WAIT));
             page.charts(CHARTED.stream().map(metric -> levels(results, metric)).toList());
         }
+        SweepText.polling(results)
+                .ifPresent(table -> page.section("Status polling").table(table));
         results.focus()
                 .forEach(group -> page.section("Jobs of " + group.label()).table(SweepText.focus(results, group)));
         results.comparisons().stream().limit(MOST_DETAILED).forEach(comparison -> details(page, results, comparison));

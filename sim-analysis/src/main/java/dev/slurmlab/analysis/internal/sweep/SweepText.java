@@ -25,6 +25,7 @@ final class SweepText {
 
     static String of(Results results) {
         StringBuilder text = new StringBuilder().append(overview(results));
+        polling(results).ifPresent(table -> text.append("\nStatus polling\n").append(table));
         for (GroupName group : results.focus()) {
             text.append("\nJobs of ")
                     .append(TextTable.printable(group.label()))
@@ -61,6 +62,19 @@ final class SweepText {
                             + outcome.estimate(Metric.NEVER_STARTED).mean()));
         }
         return table;
+    }
+
+    /** The share of each server's time that status checks take, if any variant has them. */
+    static Optional<TextTable> polling(Results results) {
+        TextTable table = TextTable.of("Variant", Metric.CONTROLLER_LOAD.title(), Metric.DATABASE_LOAD.title());
+        boolean polled = false;
+        for (Outcome outcome : results.succeeded()) {
+            double controller = outcome.estimate(Metric.CONTROLLER_LOAD).mean();
+            double database = outcome.estimate(Metric.DATABASE_LOAD).mean();
+            table.row(outcome.name(), Figures.percent(controller), Figures.percent(database));
+            polled |= controller + database > 0;
+        }
+        return polled ? Optional.of(table) : Optional.empty();
     }
 
     private static String verdict(Outcome outcome, Optional<Change> change) {
