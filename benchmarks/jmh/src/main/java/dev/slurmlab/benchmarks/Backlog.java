@@ -1,7 +1,8 @@
 package dev.slurmlab.benchmarks;
 
 import static java.util.Objects.requireNonNull;
-import dev.slurmlab.api.site.Gres;
+
+import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.NodeSelector;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PriorityContext;
@@ -10,7 +11,6 @@ import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.SelectContext;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
-import dev.slurmlab.api.Warnings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,9 +88,7 @@ public class Backlog {
     }
 
     private String slurmConf() {
-        return String.format(
-                Locale.ROOT,
-                """
+        return String.format(Locale.ROOT, """
                 SlurmVersion=%s
                 SelectType=select/kept
                 SelectTypeParameters=CR_Core_Memory
@@ -103,10 +101,7 @@ public class Backlog {
                 NodeName=c[1-%d] Sockets=2 CoresPerSocket=16 RealMemory=128000
                 NodeName=g[1-%d] Sockets=2 CoresPerSocket=24 RealMemory=256000 Gres=gpu:4 Weight=10
                 PartitionName=batch Nodes=ALL Default=YES
-                """,
-                release,
-                nodes - nodes / 5,
-                nodes / 5);
+                """, release, nodes - nodes / 5, nodes / 5);
     }
 
     /** Jobs take about two nodes on average, so these fill the cluster and leave a backlog. */

@@ -1,9 +1,9 @@
 package dev.slurmlab.benchmarks;
 
-import dev.slurmlab.api.plugin.Estimate;
-import dev.slurmlab.api.plugin.Fitter;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
+import dev.slurmlab.api.plugin.Estimate;
+import dev.slurmlab.api.plugin.Fitter;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -33,7 +33,9 @@ public class SelectionBenchmark {
 
     @Setup
     public void prepare(Backlog backlog) {
-        fitters = backlog.queue().stream().map(entry -> backlog.selector().prepare(entry.demand())).toArray(Fitter[]::new);
+        fitters = backlog.queue().stream()
+                .map(entry -> backlog.selector().prepare(entry.demand()))
+                .toArray(Fitter[]::new);
         candidates = NodeMask.all(backlog.nodes);
         estimate = new Estimate(backlog.nodes);
         now = backlog.now();
