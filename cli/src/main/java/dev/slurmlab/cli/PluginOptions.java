@@ -8,6 +8,7 @@ import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.internal.settings.SettingsReview;
+import dev.slurmlab.testkit.ReferenceSelector;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +28,11 @@ final class PluginOptions {
 
     /** The plugins for a new run, with those of the site's {@code PluginDir}. Warns of settings that nothing models. */
     List<Plugin> load(Site site, Warnings warnings) {
-        List<Plugin> plugins = load(foldersOf(site), warnings);
+        List<Plugin> plugins = new ArrayList<>(load(foldersOf(site), warnings));
+        // The cases that the testkit prints may name its selector, which is not a service.
+        if (site.settings().text("SelectType", "").equalsIgnoreCase(ReferenceSelector.NAME)) {
+            plugins.add(new ReferenceSelector());
+        }
         SettingsReview.warn(site, plugins, warnings);
         return plugins;
     }

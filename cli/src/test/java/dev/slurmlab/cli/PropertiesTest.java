@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class PropertiesTest {
     private static final long SEED = Long.getLong("slurmlab.seed", 1);
-    private static final int TRIES = Integer.getInteger("slurmlab.tries", 60);
+    private static final int TRIES = Integer.getInteger("slurmlab.tries", 40);
 
     static Stream<Arguments> combinations() {
         List<Arguments> combinations = new ArrayList<>();

@@ -2,10 +2,17 @@ package dev.slurmlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slurmlab.testkit.Invariants;
+import dev.slurmlab.testkit.ReferenceSelector;
 import dev.slurmlab.testkit.Scenario;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Cases that the properties once found. */
 class ShrunkCasesTest {
@@ -24,6 +31,31 @@ class ShrunkCasesTest {
                 .job("0", "1", "-N 1-3 -n 2 --use-min-nodes")
                 .run()
                 .assertTimeline("1 0:00 1:00 n[1-2] COMPLETED", 5);
+    }
+
+    @Test
+    void aDeadlineShortensAJobUntilItFitsALimit() {
+        Scenario scenario = TWO_NODES
+                .set(
+                        "SchedulerType=sched/builtin",
+                        "AccountingStorageEnforce=limits",
+                        "QOS.normal.MaxTRESMinsPerJob=cpu=12")
+                .job("0", "1", "-n4 -t7 --time-min=1 --deadline=now+1500");
+
+        Invariants.assertAll(scenario);
+        assertThat(scenario.run().job(1).timeLimit()).isEqualTo(180);
+    }
+
+    @Test
+    void aCaseOnTheReferenceSelectorRunsFromItsFiles(@TempDir Path folder) throws IOException {
+        Scenario scenario = Scenario.of("NodeName=n1 CPUs=2\nPartitionName=p1 Nodes=ALL Default=YES")
+                .job("0", "1", "-n2");
+        for (Map.Entry<String, String> file : scenario.files().entrySet()) {
+            Files.writeString(folder.resolve(file.getKey()), file.getValue());
+        }
+
+        assertThat(Cli.ok("run", folder, "--json").out()).containsPattern("\"started\": ?1");
+        assertThat(Cli.ok("plugins").out()).doesNotContain(ReferenceSelector.NAME);
     }
 
     @Test

@@ -145,7 +145,7 @@ final class SchedulerView extends BaseContext implements SchedulerContext {
             throw new PluginException(
                     pluginName, "tried to start " + own.job + " with a time limit that it does not accept");
         }
-        return outcome(own, starter.attempt(own, allowed, timeLimit, JobRecord.StartedBy.BACKFILL));
+        return outcome(starter.attempt(own, allowed, timeLimit, JobRecord.StartedBy.BACKFILL));
     }
 
     @Override
@@ -160,17 +160,11 @@ final class SchedulerView extends BaseContext implements SchedulerContext {
         if (components.size() == 1 || !leader.waiting) {
             return start(leader, allowed.get(0));
         }
-        return outcome(
-                leader,
-                starter.attemptTogether(
-                        components.stream().map(Entry.class::cast).toList(), allowed));
+        return outcome(starter.attemptTogether(
+                components.stream().map(Entry.class::cast).toList(), allowed));
     }
 
-    private Outcome outcome(Entry entry, Starter.Verdict verdict) {
-        if (entry.job.deadline != Times.NEVER) {
-            // The limit that a deadline leaves shrinks by the minute.
-            controller.clock.answerExpires(now());
-        }
+    private static Outcome outcome(Starter.Verdict verdict) {
         return switch (verdict) {
             case STARTED -> Outcome.STARTED;
             case BUSY, PREEMPTING -> Outcome.BUSY;

@@ -1,6 +1,7 @@
 package dev.slurmlab.engine;
 
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Estimate;
@@ -100,6 +101,10 @@ final class Starter {
 
     Verdict attempt(Entry entry, NodeMask allowed, long askedLimit, JobRecord.StartedBy by) {
         long timeLimit = Deadlines.cut(entry.job, askedLimit, clock.now());
+        if (entry.job.deadline != Times.NEVER) {
+            // From then on, the limit that the deadline leaves shrinks by the minute.
+            clock.answerExpires(Math.max(clock.now(), entry.job.deadline - askedLimit));
+        }
         Verdict early = checkWithoutNodes(entry, timeLimit);
         if (early != null) {
             return early;

@@ -49,6 +49,10 @@ final class WorkloadWriter {
                 .sorted(Comparator.comparing(job -> job.number(0)))
                 .toList();
         SortedMap<Integer, String> lines = new TreeMap<>();
+        defineRecentJobs(0);
+        for (String text : wording.options(new Item(sketch.seed(), List.of(), List.of()), Place.COMMAND)) {
+            lines.merge(0, Texts.commandLine(0, text), String::concat);
+        }
         for (int i = 0; i < jobs.size(); i++) {
             Item job = jobs.get(i);
             defineRecentJobs(i);
