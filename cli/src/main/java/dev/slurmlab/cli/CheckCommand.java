@@ -1,5 +1,6 @@
 package dev.slurmlab.cli;
 
+import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
@@ -28,9 +29,17 @@ final class CheckCommand extends Subcommand {
     @Override
     void execute() {
         Set<Remark> warned = new LinkedHashSet<>();
-        Warnings warnings = (location, message) -> {
-            warned.add(Remark.at(location, message));
-            warnings().warn(location, message);
+        Warnings warnings = new Warnings() {
+            @Override
+            public void warn(Location location, String message) {
+                warned.add(Remark.at(location, message));
+                warnings().warn(location, message);
+            }
+
+            @Override
+            public void notice(Location location, String message) {
+                warnings().notice(location, message);
+            }
         };
         Site site = config.site(warnings);
         List<Plugin> available = plugins.load(site, warnings);

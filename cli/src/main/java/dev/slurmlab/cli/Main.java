@@ -87,6 +87,8 @@ public final class Main {
         } catch (OutOfMemoryError e) {
             err.println("slurmlab ran out of memory\n  give it more, for example with JAVA_OPTS=-Xmx8g");
             return OUR_FAULT;
+        } catch (Error e) {
+            return explain(e, err);
         } finally {
             out.flush();
             err.flush();
@@ -117,7 +119,7 @@ public final class Main {
         return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
-    private static int explain(Exception failure, PrintWriter err) {
+    private static int explain(Throwable failure, PrintWriter err) {
         Throwable cause = failure instanceof UncheckedIOException ? failure.getCause() : failure;
         if (cause instanceof InputException || cause instanceof PluginException) {
             err.println(cause.getMessage());

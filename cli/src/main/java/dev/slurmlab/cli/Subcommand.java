@@ -7,9 +7,6 @@ import dev.slurmlab.api.Warnings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.ZoneId;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,7 +22,7 @@ abstract class Subcommand implements Callable<Integer> {
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
 
-    private final Set<String> warned = Collections.synchronizedSet(new HashSet<>());
+    private final Warnings warnings = new PrintedWarnings(this::err);
 
     /** Does the work. Bad input is an {@link InputException}. */
     abstract void execute() throws IOException;
@@ -49,14 +46,8 @@ abstract class Subcommand implements Callable<Integer> {
         return requireNonNull(spec).commandLine().getErr();
     }
 
-    /** Prints each warning once, however many parts of the program give it. */
     final Warnings warnings() {
-        return (location, message) -> {
-            String line = location.prefix("warning: " + message);
-            if (warned.add(line)) {
-                err().println(line);
-            }
-        };
+        return warnings;
     }
 
     /** The zone of {@code TZ}, in which times are read and printed. */

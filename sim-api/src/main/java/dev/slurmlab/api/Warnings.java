@@ -7,4 +7,9 @@ public interface Warnings {
     Warnings IGNORE = (location, message) -> {};
 
     void warn(Location location, String message);
+
+    /** Something to be known that is no fault, such as which outside jars were loaded. By default, a warning. */
+    default void notice(Location location, String message) {
+        warn(location, message);
+    }
 }

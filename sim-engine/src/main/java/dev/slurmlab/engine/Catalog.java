@@ -6,9 +6,11 @@ import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -16,9 +18,15 @@ import java.util.stream.Collectors;
 final class Catalog {
     private final Map<String, Plugin> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
+    /** The plugins that ship with slurmlab, so that a fault in them is ours. */
+    private final Set<Class<?>> ours = new HashSet<>();
+
     Catalog(List<Plugin> given) {
         given.forEach(this::add);
         for (Plugin plugin : PluginLoader.onClassPath()) {
+            if (plugin.getClass().getName().startsWith("dev.slurmlab.")) {
+                ours.add(plugin.getClass());
+            }
             // An instance that the caller configured stands in for the one that ServiceLoader makes.
             if (given.stream().noneMatch(other -> other.getClass() == plugin.getClass())) {
                 add(plugin);
@@ -26,26 +34,29 @@ final class Catalog {
         }
     }
 
-    private void add(Plugin plugin) {
+    static void checkApi(Plugin plugin) {
         if (plugin.apiVersion() > Plugin.API_VERSION) {
             throw new PluginException(
                     plugin.name(),
                     "needs plugin API " + plugin.apiVersion() + ", but this slurmlab has " + Plugin.API_VERSION
                             + "; use a newer slurmlab");
         }
+    }
+
+    private void add(Plugin plugin) {
+        checkApi(plugin);
         Plugin other = byName.put(plugin.name(), plugin);
         if (other != null) {
             throw new PluginException(
                     plugin.name(),
-                    "is defined by both " + other.getClass().getName() + " and "
-                            + plugin.getClass().getName() + "; remove or rename one");
+                    "is defined by both " + origin(other) + " and " + origin(plugin) + "; remove or rename one");
         }
     }
 
-    /** Whether a plugin ships with slurmlab, so that a fault in it is ours. */
-    static boolean isOurs(Plugin plugin) {
-        return plugin.getClass().getName().startsWith("dev.slurmlab.")
-                && PluginLoader.onClassPath().stream().anyMatch(shipped -> shipped.getClass() == plugin.getClass());
+    private static String origin(Plugin plugin) {
+        Class<?> type = plugin.getClass();
+        return type.getName()
+                + (type.getClassLoader() instanceof PluginClassLoader loader ? " in " + loader.jar() : "");
     }
 
     List<Plugin> all() {
@@ -53,7 +64,11 @@ final class Catalog {
     }
 
     <P extends Plugin> Optional<P> find(Class<P> type, String name) {
-        return Optional.ofNullable(byName.get(name)).filter(type::isInstance).map(type::cast);
+        return Optional.ofNullable(byName.get(name))
+                .filter(type::isInstance)
+                .map(plugin -> ours.contains(plugin.getClass())
+                        ? type.cast(plugin)
+                        : Guard.around(type, plugin.name(), plugin));
     }
 
     /** The plugin that a line of slurm.conf names. */

@@ -6,8 +6,6 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginException;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +14,6 @@ import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,31 +22,47 @@ final class PluginLoader {
     private PluginLoader() {}
 
     static List<Plugin> onClassPath() {
-        return instantiate(Plugin.class.getClassLoader(), "on the class path", provider -> true);
+        try {
+            return ServiceLoader.load(Plugin.class, Plugin.class.getClassLoader()).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .toList();
+        } catch (ServiceConfigurationError | LinkageError e) {
+            throw new PluginException("on the class path", "cannot be loaded: " + e.getMessage(), e);
+        }
     }
 
     static List<Plugin> load(List<Path> folders, Warnings warnings) {
         List<Plugin> plugins = new ArrayList<>(onClassPath());
-        for (Path jar : jarsIn(folders)) {
-            ClassLoader loader = loaderFor(jar);
-            List<Plugin> found = instantiate(loader, jar.toString(), type -> type.getClassLoader() == loader);
+        List<PluginJar> jars = jarsIn(folders).stream().map(PluginJar::open).toList();
+        for (PluginJar jar : jars) {
+            Location place = Location.of(jar.path().toString());
+            List<Plugin> found = jar.listsPlugins() ? jar.load() : List.of();
             if (!found.isEmpty()) {
-                String names = found.stream().map(Plugin::name).collect(Collectors.joining(", "));
-                warnings.warn(Location.of(jar.toString()), "loaded " + names);
+                warnings.notice(place, describe(found, jar.libraries()));
+                plugins.addAll(found);
+            } else if (jars.stream().noneMatch(other -> other.libraries().contains(jar.path()))) {
+                warnings.warn(place, "not loaded, because it lists no plugin in " + PluginJar.SERVICES);
             }
-            plugins.addAll(found);
         }
         return new Catalog(plugins).all();
+    }
+
+    private static String describe(List<Plugin> found, List<Path> libraries) {
+        String names = found.stream().map(Plugin::name).collect(Collectors.joining(", ", "loaded ", ""));
+        return libraries.isEmpty()
+                ? names
+                : libraries.stream().map(Path::toString).collect(Collectors.joining(", ", names + ", with ", ""));
     }
 
     private static Set<Path> jarsIn(List<Path> folders) {
         Set<Path> jars = new LinkedHashSet<>();
         for (Path folder : folders) {
             if (Files.isDirectory(folder)) {
-                try (Stream<Path> files = Files.list(folder.toRealPath())) {
-                    files.filter(file -> file.toString().endsWith(".jar"))
-                            .sorted()
-                            .forEach(jars::add);
+                try (Stream<Path> files = Files.list(folder)) {
+                    for (Path jar :
+                            files.filter(PluginLoader::holdsClasses).sorted().toList()) {
+                        jars.add(jar.toRealPath());
+                    }
                 } catch (IOException e) {
                     throw new InputException(
                             Location.of(folder.toString()), "cannot be listed: " + e, "check its permissions");
@@ -59,22 +72,9 @@ final class PluginLoader {
         return jars;
     }
 
-    private static ClassLoader loaderFor(Path jar) {
-        try {
-            return new URLClassLoader(new URL[] {jar.toUri().toURL()}, Plugin.class.getClassLoader());
-        } catch (IOException e) {
-            throw new PluginException(jar.toString(), "cannot be opened", e);
-        }
-    }
-
-    private static List<Plugin> instantiate(ClassLoader loader, String source, Predicate<Class<?>> wanted) {
-        try {
-            return ServiceLoader.load(Plugin.class, loader).stream()
-                    .filter(provider -> wanted.test(provider.type()))
-                    .map(ServiceLoader.Provider::get)
-                    .toList();
-        } catch (ServiceConfigurationError | LinkageError e) {
-            throw new PluginException(source, "cannot be loaded: " + e.getMessage(), e);
-        }
+    // A build leaves a sources jar beside the real one, with the same list of plugins.
+    private static boolean holdsClasses(Path file) {
+        String name = file.toString();
+        return name.endsWith(".jar") && !name.endsWith("-sources.jar") && !name.endsWith("-javadoc.jar");
     }
 }

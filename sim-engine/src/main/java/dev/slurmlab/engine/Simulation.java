@@ -47,8 +47,7 @@ public final class Simulation implements AutoCloseable {
                     upcoming.hasNext() ? requireNonNull(upcoming.peek()).time() : 0,
                     builder.seed);
             RunListener listener = new Broadcast(List.copyOf(builder.listeners));
-            controller =
-                    plugins.blaming(() -> new Controller(site, plugins, clock, listener, warnings, builder.exhaustive));
+            controller = new Controller(site, plugins, clock, listener, warnings, builder.exhaustive);
             loop = new EventLoop(controller, plugins.schedule().name(), upcoming);
         } catch (RuntimeException e) {
             events.close();
@@ -61,8 +60,9 @@ public final class Simulation implements AutoCloseable {
     }
 
     /**
-     * Finds the plugins on the class path and in the jars of some folders. Each jar gets its own class loader, which also
-     * sees the libraries that its manifest's {@code Class-Path} names. Every jar that is loaded is named in a warning.
+     * Finds the plugins on the class path and in the jars of some folders. Each jar gets its own class loader, which sees
+     * the libraries that its manifest's {@code Class-Path} names, the JDK, sim-api and JSpecify, and nothing else. Every
+     * jar that is loaded is named in a {@link Warnings#notice}. A folder that does not exist is passed over.
      */
     public static List<Plugin> findPlugins(List<Path> folders, Warnings warnings) {
         return PluginLoader.load(folders, warnings);
@@ -79,7 +79,7 @@ public final class Simulation implements AutoCloseable {
      * @return false if the run is over, so that {@link #state} shows its last moment
      */
     public boolean runUntil(long time) {
-        return plugins.blaming(() -> loop.runUntil(time));
+        return loop.runUntil(time);
     }
 
     /**
@@ -110,7 +110,7 @@ public final class Simulation implements AutoCloseable {
      * would be refused, or the reason for which it would stay pending. Do not use this on a run whose schedule matters.
      */
     public Optional<String> whyNever(JobRequest request) {
-        return plugins.blaming(() -> controller.admission.whyNever(request));
+        return controller.admission.whyNever(request);
     }
 
     /** Closes the workload. */

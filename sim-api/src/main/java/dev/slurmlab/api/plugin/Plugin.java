@@ -6,6 +6,8 @@ import java.util.Set;
 /**
  * A factory that a line of slurm.conf can name. {@link ServiceLoader} finds it: list its class in
  * {@code META-INF/services/dev.slurmlab.api.plugin.Plugin}, and give it a public constructor without parameters.
+ *
+ * <p>Implement one of the nested types. One factory serves many runs, perhaps at once, so state belongs in what it creates.
  */
 public interface Plugin {
     /** The version of this API. The compiler copies it into a plugin that returns it from {@link #apiVersion}. */
@@ -27,7 +29,7 @@ public interface Plugin {
         return Set.of();
     }
 
-    /** The oldest API that it runs on. An older slurmlab refuses it by name. */
+    /** The oldest API that it runs on. Return {@link #API_VERSION}, and an older slurmlab refuses it by name. */
     default int apiVersion() {
         return 1;
     }

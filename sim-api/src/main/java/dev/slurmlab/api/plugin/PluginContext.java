@@ -7,7 +7,10 @@ import java.util.List;
 
 /** What every plugin may know. A plugin reports a bad setting by throwing {@link InputException} when it is created. */
 public interface PluginContext {
-    /** The site, with any associations that were made from the workload and any partitions updated since. */
+    /**
+     * The site, with any associations that were made from the workload and any partitions updated since. A plugin reads
+     * its options from {@link Site#settings}, and declares them in {@link Plugin#options}.
+     */
     Site site();
 
     /** The simulated time, in epoch seconds. */

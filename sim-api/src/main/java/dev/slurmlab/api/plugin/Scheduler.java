@@ -2,7 +2,11 @@ package dev.slurmlab.api.plugin;
 
 import dev.slurmlab.api.Times;
 
-/** Starts jobs beyond those of the main pass, as Slurm's {@code SchedulerType} does. */
+/**
+ * Starts jobs beyond those of the main pass, as Slurm's {@code SchedulerType} does. The main pass, which starts jobs in
+ * strict order, runs under every scheduler. The shortest scheduler is a {@link #cycle} that returns {@link Times#NEVER}:
+ * it then runs once in each second in which something has changed.
+ */
 @FunctionalInterface
 public interface Scheduler {
     /**

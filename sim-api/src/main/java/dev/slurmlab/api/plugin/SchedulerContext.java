@@ -5,7 +5,13 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.CycleStats;
 import java.util.List;
 
-/** What a scheduler may know and do. Only {@link #queue} and {@link #start} change anything. */
+/**
+ * What a scheduler may know and do. Only {@link #queue}, {@link #start} and {@link #startTogether} change anything.
+ *
+ * <p>A simple scheduler needs {@link #queue}, {@link #isWaiting} and {@link #start}, which makes every check itself. One
+ * that plans adds {@link #candidates} and {@link #willRun}. Most of the rest serves to save work. Masks that are returned
+ * belong to the engine: copy one before you change it. Times are epoch seconds.
+ */
 public interface SchedulerContext extends PluginContext {
     /** How an attempt to start a job ended. More outcomes may be added. */
     enum Outcome {
@@ -65,10 +71,16 @@ public interface SchedulerContext extends PluginContext {
     /** False only if the entry cannot start now on any of {@code candidates}, even by preempting. */
     boolean mayFitNow(QueueEntry entry, NodeMask candidates);
 
-    /** As {@link Fitter#willRun}, with the entry's features and the jobs that it may preempt taken into account. */
+    /**
+     * When and where the entry could start: {@link Fitter#willRun}, with the entry's features and the jobs that it may
+     * preempt taken into account. For the plain question, pass its {@link #candidates}, now and {@link Times#NEVER}.
+     */
     long willRun(QueueEntry entry, NodeMask candidates, long trialTime, long giveUpAfter, Estimate answer);
 
-    /** Tries to start the entry on some of {@code allowed}, with every check and with its own time limit. */
+    /**
+     * Tries to start the entry on some of {@code allowed}, with every check and with its own time limit. The mask may
+     * hold nodes that the entry cannot use. A heterogeneous job is refused: it starts only by {@link #startTogether}.
+     */
     default Outcome start(QueueEntry entry, NodeMask allowed) {
         return start(entry, allowed, entry.timeLimit());
     }
