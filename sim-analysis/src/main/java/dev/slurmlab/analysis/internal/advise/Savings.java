@@ -1,0 +1,126 @@
+package dev.slurmlab.analysis.internal.advise;
+
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.inspect.internal.run.RunInputs;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Simulates a workload as it was and as advised, on the same seeds, and compares the waits. */
+final class Savings {
+    /** A job is launched up to this much after its start, and its limit counts from the start. */
+    private static final long LAUNCH_SLACK = 2;
+
+    private final Map<Habit.Key, Habit> habits;
+    private final List<Waits> before = new ArrayList<>();
+    private final List<Waits> after = new ArrayList<>();
+
+    /** The waits of one run, summed for each habit and for all of them. */
+    private final class Waits implements RunListener {
+        final Map<Habit.Key, LongSummaryStatistics> byHabit = new HashMap<>();
+        final LongSummaryStatistics all = new LongSummaryStatistics();
+
+        @Override
+        public void recorded(JobRecord job) {
+            Habit.Key key = new Habit.Key(job.user(), job.name());
+            if (job.started() && habits.containsKey(key)) {
+                byHabit.computeIfAbsent(key, absent -> new LongSummaryStatistics())
+                        .accept(job.waitSeconds());
+                all.accept(job.waitSeconds());
+            }
+        }
+    }
+
+    Savings(Map<Habit.Key, Habit> habits) {
+        this.habits = habits;
+    }
+
+    void simulate(RunInputs inputs, int seeds, Warnings warnings) {
+        List<RunInputs> versions = List.of(inputs, inputs.withWorkload(advised(inputs.workload())));
+        List<Waits> runs = IntStream.range(0, 2 * seeds)
+                .parallel()
+                .mapToObj(run -> {
+                    Waits waits = new Waits();
+                    versions.get(run % 2)
+                            .simulation()
+                            .seed(inputs.seed() + run / 2)
+                            .warnings(run == 0 ? warnings : Warnings.IGNORE)
+                            .listener(waits)
+                            .run();
+                    return waits;
+                })
+                .toList();
+        for (int run = 0; run < runs.size(); run++) {
+            (run % 2 == 0 ? before : after).add(runs.get(run));
+        }
+    }
+
+    Saving of(Habit.Key key) {
+        return saving(waits -> waits.byHabit.getOrDefault(key, new LongSummaryStatistics()));
+    }
+
+    Saving overall() {
+        return saving(waits -> waits.all);
+    }
+
+    private Saving saving(Function<Waits, LongSummaryStatistics> part) {
+        return Saving.of(means(before, part), means(after, part));
+    }
+
+    private static double[] means(List<Waits> runs, Function<Waits, LongSummaryStatistics> part) {
+        return runs.stream()
+                .map(part)
+                .mapToDouble(waits -> waits.getCount() == 0 ? Double.NaN : waits.getAverage())
+                .toArray();
+    }
+
+    private Workload advised(Workload original) {
+        return new Workload() {
+            @Override
+            public Stream<WorkloadEvent> events() {
+                return original.events().map(event -> event instanceof Submission job ? advised(job) : event);
+            }
+
+            @Override
+            public OptionalLong origin() {
+                return original.origin();
+            }
+        };
+    }
+
+    /** Limits only shrink, and never so as to kill a job: less work would pass for a saving. */
+    private Submission advised(Submission job) {
+        JobRequest request = job.request();
+        Habit habit = habits.get(new Habit.Key(request.user(), request.name()));
+        if (habit == null
+                || job.runTime() == Submission.UNTIL_KILLED
+                || job.runTime() + LAUNCH_SLACK > habit.suggested()) {
+            return job;
+        }
+        long limit = habit.suggested();
+        if (limit >= (request.timeLimit() == 0 ? habit.asked() : request.timeLimit())) {
+            return job;
+        }
+        UnaryOperator<JobRequest> shorten = part -> part.toBuilder()
+                .timeLimit(limit)
+                .timeMin(Math.min(part.timeMin(), limit))
+                .build();
+        return job.toBuilder()
+                .request(shorten.apply(request))
+                .components(job.components().stream().map(shorten).toList())
+                .build();
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.analysis.internal.advise;
+
+import org.jspecify.annotations.NullMarked;

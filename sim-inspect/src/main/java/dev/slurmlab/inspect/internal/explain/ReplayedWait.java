@@ -1,0 +1,168 @@
+package dev.slurmlab.inspect.internal.explain;
+
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.result.ClusterState;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.inspect.internal.explain.Explanation.Obstacle;
+import dev.slurmlab.inspect.internal.explain.Explanation.Role;
+import dev.slurmlab.inspect.internal.explain.Explanation.Spell;
+import dev.slurmlab.inspect.internal.explain.Explanation.Standing;
+import dev.slurmlab.inspect.internal.replay.Replay;
+import dev.slurmlab.inspect.internal.run.JobIds;
+import dev.slurmlab.store.RunStore;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a pending job through a replay. The main pass keeps its reason on the fast path too. */
+final class ReplayedWait {
+    private static final int MOST_READINGS = 20_000;
+
+    /** Looking at the whole queue costs far more than reading one reason. */
+    private static final int REGULAR_LOOKS = 300;
+
+    private static final int MOST_LOOKS = 1000;
+
+    private final JobRecord record;
+    private final Overtaking overtaking;
+    private final List<Spell> spells = new ArrayList<>();
+    private final List<Standing> standings = new ArrayList<>();
+    private final Map<Obstacle, Long> seconds = new LinkedHashMap<>();
+    private List<Obstacle> current = List.of();
+    private @Nullable Job job;
+    private String shown = "";
+    private String reason = "";
+    private String detail = "";
+    private int looks;
+
+    private ReplayedWait(JobRecord record, long until) {
+        this.record = record;
+        overtaking = new Overtaking(record, until);
+    }
+
+    static Explanation explain(RunStore store, JobRecord record, long until, List<Plugin> plugins, Warnings warnings) {
+        ReplayedWait wait = new ReplayedWait(record, until);
+        long step = 1 + (until - record.submit()) / MOST_READINGS;
+        try (Replay replay = Replay.of(store, plugins, warnings, wait.overtaking)) {
+            wait.overtaking.observe(replay.simulation().state());
+            wait.follow(replay, until, step);
+            replay.skipTo(until);
+            List<String> holders = wait.current.stream()
+                    .filter(one -> one.role() == Role.HELD_LIMIT || one.role() == Role.HELD_LICENSES)
+                    .map(Obstacle::jobId)
+                    .toList();
+            return new Explanation(
+                    record,
+                    until,
+                    step,
+                    wait.spells,
+                    wait.standings,
+                    wait.obstacles(),
+                    wait.overtaking.overtakers(),
+                    new Ending(store, record, Replay.leadTime(replay.inputs().site())).describe(holders, wait.reason));
+        }
+    }
+
+    private void follow(Replay replay, long until, long step) {
+        long nextLook = record.submit();
+        for (long time = record.submit(); time < until; time += step) {
+            long end = Math.min(until, time + step);
+            ClusterState state = replay.skipTo(time);
+            boolean changed = job == null || !state.reason(job).equals(shown);
+            if (time >= nextLook || end == until || (changed && looks < MOST_LOOKS)) {
+                look(state, time);
+                nextLook = time + (until - record.submit()) / REGULAR_LOOKS;
+            } else if (changed && job != null) {
+                read(state, job);
+                current = List.of();
+            }
+            extend(time, end);
+        }
+    }
+
+    private void read(ClusterState state, Job waiting) {
+        shown = state.reason(waiting);
+        reason = Causes.name(shown);
+        detail = Causes.detail(state, waiting, shown);
+    }
+
+    private void look(ClusterState state, long time) {
+        looks++;
+        List<Job> jobs = state.jobs();
+        // Until it starts, a task is part of its array's pending job.
+        Job waiting = pending(jobs, record.id())
+                .or(() -> pending(jobs, JobIds.family(record.displayId())))
+                .orElse(null);
+        job = waiting;
+        if (waiting == null) {
+            reason = Causes.UNKNOWN;
+            detail = "the replay does not have the job pending";
+            current = List.of();
+            return;
+        }
+        read(state, waiting);
+        QueuePlace place = new QueuePlace(state, waiting, record.partition());
+        List<Job> ahead = place.ahead();
+        if (reason.equals(Causes.PRIORITY) && ahead.isEmpty()) {
+            reason = Causes.NONE;
+            detail = Causes.detail(state, waiting, reason);
+        }
+        current = inTheWay(state, waiting, jobs, ahead);
+        overtaking.follow(waiting, ahead);
+        place.standing(time).ifPresent(standing -> {
+            standings.subList(Math.min(1, standings.size()), standings.size()).clear();
+            standings.add(standing);
+        });
+    }
+
+    private List<Obstacle> inTheWay(ClusterState state, Job waiting, List<Job> jobs, List<Job> ahead) {
+        if (!Causes.isContention(reason)) {
+            Role role = reason.equals(Causes.LICENSES) ? Role.HELD_LICENSES : Role.HELD_LIMIT;
+            return as(role, state.limitHolders(waiting).stream()).toList();
+        }
+        Stream<Job> running = jobs.stream()
+                .filter(other -> other.state() == JobState.RUNNING
+                        && QueuePlace.couldUse(waiting, other.allocation().nodes()));
+        return reason.equals(Causes.NONE)
+                ? List.of()
+                : Stream.concat(as(Role.AHEAD, ahead.stream()), as(Role.HELD_NODES, running))
+                        .toList();
+    }
+
+    private static Stream<Obstacle> as(Role role, Stream<Job> jobs) {
+        return jobs.map(other -> new Obstacle(other.displayId(), other.request().user(), role, 0));
+    }
+
+    private static Optional<Job> pending(List<Job> jobs, long id) {
+        return jobs.stream()
+                .filter(one -> one.id() == id && one.state() == JobState.PENDING)
+                .findFirst();
+    }
+
+    private void extend(long from, long to) {
+        current.forEach(obstacle -> seconds.merge(obstacle, to - from, Long::sum));
+        boolean goesOn =
+                !spells.isEmpty() && spells.get(spells.size() - 1).reason().equals(reason);
+        long began = goesOn ? spells.remove(spells.size() - 1).from() : from;
+        spells.add(new Spell(began, to, reason, detail));
+    }
+
+    private List<Obstacle> obstacles() {
+        return seconds.entrySet().stream()
+                .map(total -> new Obstacle(
+                        total.getKey().jobId(),
+                        total.getKey().user(),
+                        total.getKey().role(),
+                        total.getValue()))
+                .sorted(Comparator.comparingLong(Obstacle::seconds).reversed())
+                .toList();
+    }
+}

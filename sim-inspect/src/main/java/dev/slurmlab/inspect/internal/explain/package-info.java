@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.inspect.internal.explain;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,42 @@
+package dev.slurmlab.inspect.internal.predict;
+
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.inspect.internal.run.RunInputs;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that was known at one moment. Nothing later is in it, so no prediction can use the future.
+ *
+ * @param inputs the site, seed and plugins; their workload is {@code events}
+ * @param origin the epoch second from which event times count
+ * @param now the last second that is known
+ * @param unfinished the submissions whose run time is still unknown, by their position among the submissions
+ * @param pending the positions of the submissions of waiting jobs, by JobID
+ * @param warmStarted whether the past is placed as recorded, so that any seed reproduces it
+ */
+record Past(
+        RunInputs inputs,
+        List<WorkloadEvent> events,
+        long origin,
+        long now,
+        Map<Integer, Unfinished> unfinished,
+        Map<String, Integer> pending,
+        RunTimes runTimes,
+        boolean warmStarted) {
+    /** A job that has run for {@code elapsed} seconds so far, or -1 if it has not started. */
+    record Unfinished(JobRecord job, long elapsed) {}
+
+    /** Drops the outages and repairs that were yet to come, and the end of the simulation. */
+    static Site knownAt(Site site, long now) {
+        return site.toBuilder()
+                .settings(site.settings().with("TimeStop", "0"))
+                .commands(site.commands().stream()
+                        .filter(command -> command.time() <= now || command.verb() != AdminCommand.Verb.UPDATE_NODE)
+                        .toList())
+                .build();
+    }
+}
