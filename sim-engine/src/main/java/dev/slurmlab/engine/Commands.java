@@ -101,6 +101,7 @@ final class Commands {
                 case "minnodes" -> partition.minNodes((int) setting.asLong(0, Integer.MAX_VALUE));
                 case "maxnodes" -> partition.maxNodes((int) setting.asLong(0, Integer.MAX_VALUE));
                 case "prioritytier" -> partition.priorityTier((int) setting.asLong(0, 65_533));
+                case "priorityjobfactor" -> partition.priorityJobFactor((int) setting.asLong(0, 65_533));
                 default -> {
                     controller.warnUnless(
                             ACCESS_LISTS.has(setting.key()), setting, "is not modelled in scontrol update");

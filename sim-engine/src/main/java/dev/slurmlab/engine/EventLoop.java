@@ -142,9 +142,10 @@ final class EventLoop {
             settledAt = Math.max(lastSiteCommand, controller.reservations.settledAfter(last)) + watch;
             settledFor = last;
         }
-        if (refilling && nextStep > settledAt && nextStep < last + LiveJob.YEAR) {
+        // In fixed strides, so that the end does not depend on which steps were skipped.
+        while (refilling && nextStep > settledAt && settledAt < last + LiveJob.YEAR) {
             refilling = awaitsRefill();
-            settledAt = nextStep + watch;
+            settledAt += watch;
         }
         return settledAt;
     }
