@@ -51,8 +51,9 @@ public final class RunStore implements AutoCloseable {
         Path folder();
 
         /**
-         * Declares the records to be real history. Of several records of one run of a job the commit then keeps the
-         * most advanced, and it takes the run's first and last moments from the records.
+         * Declares the records that follow to be one export of real history; call it before each export. Of a run of a
+         * job that several exports have, the commit keeps the most advanced record. It takes the run's first and last
+         * moments from the records.
          */
         void markImported();
 

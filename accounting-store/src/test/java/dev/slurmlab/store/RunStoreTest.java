@@ -134,7 +134,9 @@ class RunStoreTest {
         try (RunStore.Writer writer = RunStore.create(scratch.resolve("run"), false)) {
             writer.markImported();
             writer.recorded(ended);
+            writer.markImported();
             writer.recorded(ended);
+            writer.markImported();
             writer.recorded(Samples.job(1, 10, 20, -1).build());
             writer.recorded(requeued);
             writer.recorded(lastTask);

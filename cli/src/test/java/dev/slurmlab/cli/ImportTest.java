@@ -54,6 +54,80 @@ class ImportTest {
     }
 
     @Test
+    void jobsThatShareAnIdAreAllKeptOnce() throws IOException {
+        String head = "job_id,submit_time,start_time,end_time,state\n";
+        String twins = "7,@08:00,@08:00,@09:00,COMPLETED\n".repeat(2);
+        Path early = write("early", head + twins + "7,@08:00,@08:00,@09:10,FAILED\n7,@08:00,@08:00,,RUNNING\n");
+        Path late = write("late", head + twins + "7,@08:00,@08:00,@09:20,TIMEOUT\n7,@08:00,@08:00,@09:30,FAILED\n");
+
+        assertThat(imported(early)).contains("Imported 4 job records").doesNotContain("dropped");
+        assertThat(imported(early, early)).contains("Imported 4 job records", "dropped 4");
+        for (List<Path> files : List.of(List.of(early, late), List.of(late, early))) {
+            assertThat(imported(files.toArray())).contains("Imported 5 job records", "dropped 3");
+            assertThat(sacct("-o", "State"))
+                    .containsExactlyInAnyOrder("COMPLETED", "COMPLETED", "FAILED", "TIMEOUT", "FAILED");
+        }
+    }
+
+    @Test
+    void rowsOfOneExportThatEndApartAreBothKept() throws IOException {
+        imported(write("jobs", """
+                JobID|Submit|Start|End|State
+                7|@08:00|@08:00|@09:00|COMPLETED
+                7|@08:00|@08:00|@10:00|FAILED
+                7|@08:00|@08:00|@09:00|COMPLETED
+                """));
+
+        assertThat(sacct("-o", "State")).containsExactlyInAnyOrder("COMPLETED", "FAILED");
+    }
+
+    @Test
+    void everyRowOfEagleIsKeptOnce() {
+        Path eagle = Cli.shared("data/sacct-exports/nrel-eagle/sample_eagle_data.csv");
+
+        assertThat(imported(eagle)).contains("Imported 1000 job records").doesNotContain("dropped");
+        assertThat(imported(eagle, eagle)).contains("Imported 1000 job records", "dropped 1000");
+        assertThat(sacct("-S", "2018-01-01", "-o", "JobID")).hasSize(1000);
+    }
+
+    @Test
+    void tasksAndComponentsMatchWhenOnlyOneExportHasRawIds() throws IOException {
+        Path raw = write("raw", """
+                JobID|JobIDRaw|Submit|Start|End|State
+                3_1|4|@08:00|@08:00|@09:00|COMPLETED
+                3_2|5|@08:00|@08:00|Unknown|RUNNING
+                3_[3-6%2]|3|@08:00|Unknown|Unknown|PENDING
+                8+1|9|@08:00|@08:00|@09:00|COMPLETED
+                """);
+        Path plain = write("plain", """
+                JobID|Submit|Start|End|State
+                3_1|@08:00|@08:00|@09:00|COMPLETED
+                3_2|@08:00|@08:00|@10:00|FAILED
+                3_4|@08:00|@10:00|Unknown|RUNNING
+                3_[3,5-6%2]|@08:00|Unknown|Unknown|PENDING
+                8+1|@08:00|@08:00|@09:00|COMPLETED
+                """);
+
+        assertThat(imported(plain)).contains("Imported 5 job records");
+        for (List<Path> files : List.of(List.of(raw, plain), List.of(plain, raw))) {
+            assertThat(imported(files.toArray())).contains("Imported 5 job records", "dropped 4");
+            assertThat(sacct("-o", "JobID,State"))
+                    .containsExactlyInAnyOrder(
+                            "3_1|COMPLETED", "3_2|FAILED", "3_4|RUNNING", "3_[3,5-6%2]|PENDING", "8+1|COMPLETED");
+            assertThat(sacct("-j", "3_1", "-o", "JobIDRaw")).containsExactly("4");
+        }
+    }
+
+    @Test
+    void aPendingArrayStandsOnceWhenItsThrottleChanges() throws IOException {
+        String row = "3_[%s]|3|bob|b|@08:30|@08:30|Unknown|Unknown|00:00:00|00:00:00|PENDING|1|\n";
+
+        imported(export("early", row.formatted("1-9")), export("late", row.formatted("1-9%2")));
+
+        assertThat(sacct("-o", "JobID")).containsExactly("3_[1-9%2]");
+    }
+
+    @Test
     void clustersThatShareAnIdKeepBothJobs() throws IOException {
         String table = "JobID|Cluster|Submit|Start|End|State\n7|%s|@08:00|@08:00|@09:00|COMPLETED\n";
         Path east = write("east", table.formatted("east"));
@@ -193,6 +267,12 @@ class ImportTest {
                 2|2|bob|=b|@08:00|@09:00|@11:00|@12:00|01:00:00|00:00:00|COMPLETED|4|
                 """);
         Cli.ok("import", jobs, "--out", run());
+    }
+
+    private String imported(Object... files) {
+        return Cli.ok(Stream.concat(Stream.of("import", "--out", run(), "--force"), Stream.of(files))
+                        .toArray())
+                .out();
     }
 
     private List<String> sacct(Object... options) {

@@ -23,6 +23,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -38,6 +39,7 @@ public final class DatabaseWriter implements AutoCloseable {
     private final Map<String, Inserter> tables = new LinkedHashMap<>();
     private final Map<String, String> meta = new TreeMap<>();
     private final Map<String, OutputStream> inputs = new LinkedHashMap<>();
+    private final List<Long> exports = new ArrayList<>();
     private boolean imported;
     private long earliest = Times.NEVER;
     private long latest;
@@ -70,6 +72,7 @@ public final class DatabaseWriter implements AutoCloseable {
 
     public void markImported() {
         imported = true;
+        exports.add(jobs.count());
     }
 
     public void began(Site site, long time) {
@@ -140,7 +143,7 @@ public final class DatabaseWriter implements AutoCloseable {
         jobs.flush();
         sql.execute(Schema.INDEXES);
         if (imported) {
-            Overlaps.resolve(sql);
+            Overlaps.resolve(sql, exports);
         }
         SpanIndex.build(imported).forEach(sql::execute);
         addMeta(files);

@@ -77,7 +77,9 @@ public final class JobQuery {
     }
 
     private String laterRun(boolean imported) {
-        return "SELECT 1 FROM job_rows k WHERE " + Overlaps.sameJob("k", "j")
+        // Imported jobs that merely share an id do not hide each other.
+        String requeued = imported ? " AND (SELECT requeued FROM outcome_kinds WHERE id = j.outcome)" : "";
+        return "SELECT 1 FROM job_rows k WHERE " + Overlaps.sameJob("k", "j") + requeued
                 + " AND (k.submit_time, k.record) > (j.submit_time, j.record) AND " + matches("k", imported);
     }
 

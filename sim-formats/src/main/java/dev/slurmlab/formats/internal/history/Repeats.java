@@ -27,9 +27,14 @@ final class Repeats {
         static final Verdict ALONE = new Verdict(false, 0, false);
     }
 
-    private record Sighting(long key, int owner, long submit, long start, long row) {
+    private record Sighting(long key, int owner, long submit, long start, long end, long row) {
         boolean isSameJob(Sighting other) {
             return key == other.key && owner == other.owner;
+        }
+
+        /** Rows that began together and ended apart are jobs that share an id, not one run seen twice. */
+        boolean isSiblingOf(Sighting next) {
+            return submit == next.submit && start == next.start && end != Times.UNKNOWN && end != next.end;
         }
     }
 
@@ -103,7 +108,8 @@ final class Repeats {
                             text, row.cell(layout.index(Column.CLUSTER)), row.cell(layout.index(Column.USER)));
                     long start = moment(row, Column.START, moments);
                     long submit = layout.has(Column.SUBMIT) ? moment(row, Column.SUBMIT, moments) : start;
-                    sightings.add(new Sighting(key(row, id), owner, submit, start, number));
+                    long end = moment(row, Column.END, moments);
+                    sightings.add(new Sighting(key(row, id), owner, submit, start, end, number));
                 }
             }
         }
@@ -126,12 +132,13 @@ final class Repeats {
         sightings.sort(Comparator.comparingLong(Sighting::key)
                 .thenComparingInt(Sighting::owner)
                 .thenComparingLong(Sighting::submit)
-                .thenComparingLong(Sighting::start));
+                .thenComparingLong(Sighting::start)
+                .thenComparingLong(Sighting::end));
         int restarts = 0;
         for (int at = 0; at < sightings.size(); at++) {
             Sighting row = sightings.get(at);
             Sighting next = sightings.get(Math.min(at + 1, sightings.size() - 1));
-            boolean more = at + 1 < sightings.size() && row.isSameJob(next);
+            boolean more = at + 1 < sightings.size() && row.isSameJob(next) && !row.isSiblingOf(next);
             boolean superseded =
                     more && row.submit == next.submit && (row.start == next.start || row.start == Times.UNKNOWN);
             verdicts.put(row.row, new Verdict(superseded, restarts, more));

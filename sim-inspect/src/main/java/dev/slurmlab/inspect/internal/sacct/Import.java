@@ -49,8 +49,8 @@ public final class Import {
                 exports.stream().map(path -> Histories.read(path, options)).toList();
         try (RunStore.Writer store = RunStore.create(dir, force)) {
             Import loader = new Import(store);
-            store.markImported();
             for (int i = 0; i < exports.size(); i++) {
+                store.markImported();
                 loader.load(histories.get(i), Location.of(exports.get(i).toString()), options.warnings());
             }
             loader.describe(site, options.warnings());
