@@ -132,6 +132,9 @@ final class Admission {
         for (Entry entry : job.entries) {
             entry.taskKey = job.tasks == null ? job.task : Integer.MAX_VALUE;
             controller.preemption.classify(entry);
+            if (entry.ownsNodes()) {
+                controller.queue.likenesses.tellUsersApart(controller.queue);
+            }
         }
         controller.limits.submitted(job);
     }

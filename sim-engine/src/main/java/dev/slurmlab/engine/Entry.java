@@ -49,6 +49,13 @@ final class Entry implements QueueEntry {
     int taskKey;
 
     boolean canPreempt;
+    /** Whether others of its partition and QOS might have different victims. */
+    boolean hasOwnVictims;
+    /** Its place among {@link Likenesses}, while it is listed. */
+    int likeness;
+    Likenesses.@Nullable Group group;
+    @Nullable Entry previousAlike;
+    @Nullable Entry nextAlike;
     /** Whether it is eligible, and whether the queue's array holds it; they agree after each update of the queue. */
     boolean waiting;
 
@@ -121,7 +128,12 @@ final class Entry implements QueueEntry {
     }
 
     @Override
-    public Demand demand() {
+ public int likeness() {
+ return likeness;
+ }
+
+ @Override
+ public Demand demand() {
         return shape.demand;
     }
 

@@ -56,7 +56,9 @@ final class LiveJob implements Job {
     /** Its place in the list of pending jobs, or -1. */
     int pendingAt = -1;
 
-    boolean dueForReview;
+    /** How many of its entries, replaced ones included, the queue still holds. */
+ int listedEntries;
+ boolean dueForReview;
     long nextReview = Times.NEVER;
 
     String reason = Reasons.NONE;

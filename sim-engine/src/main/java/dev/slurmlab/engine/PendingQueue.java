@@ -9,16 +9,18 @@ import java.util.RandomAccess;
 
 /**
  * The eligible entries in Slurm's order. Changes wait for {@link #update}, so a scheduler can walk the list while it
- * starts jobs. The array has room at both ends, because jobs mostly leave at the front and join at the back.
+ * starts jobs. Its head moves along the array, because jobs mostly leave at the front and join at the back.
  */
 final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
-    private static final int MOST_SINGLE_MOVES = 64;
+    final Likenesses likenesses = new Likenesses();
 
     private final List<Entry> touched = new ArrayList<>();
-    private final int[] perPartition;
+    private final List<Entry> joiners = new ArrayList<>();
+ private final int[] perPartition;
     private Entry[] order = new Entry[64];
-    private int head = 32;
-    private int tail = 32;
+    private int[] positions = new int[16];
+ private int head;
+ private int tail;
     private int withReservation;
     private boolean keysChanged;
 
@@ -64,9 +66,7 @@ final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
 
     /** A job's priority or submit time is about to change. */
     void rekey(LiveJob job) {
-        for (Entry entry : job.entries) {
-            keysChanged |= entry.listed;
-        }
+        keysChanged |= job.listedEntries > 0;
     }
 
     int entriesIn(int partition) {
@@ -78,23 +78,15 @@ final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
     }
 
     void update() {
-        if (keysChanged || touched.size() > MOST_SINGLE_MOVES) {
-            rebuild();
-        } else {
-            for (Entry entry : touched) {
-                if (entry.listed && !entry.waiting) {
-                    removeAt(position(entry));
-                    count(entry, false);
-                }
-            }
-            for (Entry entry : touched) {
-                if (entry.waiting && !entry.listed) {
-                    insert(entry);
-                }
-            }
+        if (keysChanged) {
+            keysChanged = false;
+            Arrays.sort(order, head, tail, PendingQueue::compare);
         }
-        touched.clear();
-        keysChanged = false;
+        if (!touched.isEmpty()) {
+            removeLeavers();
+            insertJoiners();
+            touched.clear();
+        }
     }
 
     /** Restores the order after priorities were refreshed, and says whether it had changed. */
@@ -108,72 +100,79 @@ final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
         return false;
     }
 
-    private void rebuild() {
-        int kept = head;
-        for (int i = head; i < tail; i++) {
-            if (order[i].waiting) {
-                order[kept++] = order[i];
-            } else {
-                count(order[i], false);
+    /** Closes the gaps in one sweep, from whichever end is nearer. */
+    private void removeLeavers() {
+        int count = 0;
+        for (Entry entry : touched) {
+            if (entry.listed && !entry.waiting) {
+                positions = count < positions.length ? positions : Arrays.copyOf(positions, 2 * count);
+                positions[count++] = Arrays.binarySearch(order, head, tail, entry, PendingQueue::compare);
+                count(entry, false);
             }
         }
-        Arrays.fill(order, kept, tail, null);
-        tail = kept;
+        if (count == 0) {
+            return;
+        }
+        Arrays.sort(positions, 0, count);
+        if (positions[count - 1] - head < tail - positions[0]) {
+            for (int i = count - 1; i >= 0; i--) {
+                move(i == 0 ? head : positions[i - 1] + 1, positions[i], count - i);
+            }
+            Arrays.fill(order, head, head + count, null);
+            head += count;
+        } else {
+            for (int i = 0; i < count; i++) {
+                move(positions[i] + 1, i == count - 1 ? tail : positions[i + 1], -i - 1);
+            }
+            Arrays.fill(order, tail - count, tail, null);
+            tail -= count;
+        }
+    }
+
+    
+    
+
+    private void insertJoiners() {
+        joiners.clear();
         for (Entry entry : touched) {
             if (entry.waiting && !entry.listed) {
-                makeRoom();
-                order[tail++] = entry;
+                joiners.add(entry);
                 count(entry, true);
             }
         }
-        Arrays.sort(order, head, tail, PendingQueue::compare);
-    }
-
-    private int position(Entry entry) {
-        return Arrays.binarySearch(order, head, tail, entry, PendingQueue::compare);
-    }
-
-    private void insert(Entry entry) {
-        makeRoom();
-        int at = -position(entry) - 1;
-        if (at - head < tail - at) {
-            System.arraycopy(order, head, order, head - 1, at - head);
-            head--;
-            order[at - 1] = entry;
-        } else {
-            System.arraycopy(order, at, order, at + 1, tail - at);
-            tail++;
-            order[at] = entry;
+        joiners.sort(PendingQueue::compare);
+        makeRoom(joiners.size());
+        int end = tail;
+        for (int i = joiners.size() - 1; i >= 0; i--) {
+            int at = -Arrays.binarySearch(order, head, end, joiners.get(i), PendingQueue::compare) - 1;
+            move(at, end, i + 1);
+            order[at + i] = joiners.get(i);
+            end = at;
         }
-        count(entry, true);
+        tail += joiners.size();
     }
 
-    @SuppressWarnings("NullAway") // Slots outside head and tail are cleared so that ended jobs can be collected.
-    private void removeAt(int at) {
-        if (at - head < tail - at) {
-            System.arraycopy(order, head, order, head + 1, at - head);
-            order[head++] = null;
-        } else {
-            System.arraycopy(order, at + 1, order, at, tail - at - 1);
-            order[--tail] = null;
-        }
+    private void move(int from, int to, int distance) {
+        System.arraycopy(order, from, order, from + distance, to - from);
     }
 
-    private void makeRoom() {
-        if (head == 0 || tail == order.length) {
-            int size = size();
-            Entry[] larger = new Entry[2 * size + 64];
-            int from = (larger.length - size) / 2;
-            System.arraycopy(order, head, larger, from, size);
-            order = larger;
-            head = from;
-            tail = from + size;
+    private void makeRoom(int more) {
+        if (tail + more > order.length) {
+            order = Arrays.copyOfRange(order, head, head + 2 * (size() + more));
+            tail -= head;
+            head = 0;
         }
     }
 
     private void count(Entry entry, boolean listed) {
         entry.listed = listed;
-        perPartition[entry.partitionIndex] += listed ? 1 : -1;
+ if (listed) {
+ likenesses.add(entry);
+ } else {
+ likenesses.remove(entry);
+ }
+        entry.job.listedEntries += listed ? 1 : -1;
+ perPartition[entry.partitionIndex] += listed ? 1 : -1;
         if (entry.reservation() != null) {
             withReservation += listed ? 1 : -1;
         }

@@ -1,5 +1,6 @@
 package dev.slurmlab.backfill.internal;
 
+import java.util.Arrays;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.SchedulerContext;
@@ -12,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * Holds only grow, so an entry that has failed the test stays failed, and the witness only moves down the queue.
  */
 final class Lookahead {
-    private final SchedulerContext context;
+    private static final int LEAST_SEARCH = 32;
+
+ private final SchedulerContext context;
     private final Parameters parameters;
     private final NodeSpace space;
     private final GroupCaps caps;
@@ -28,7 +31,12 @@ final class Lookahead {
     private int counted;
 
     private boolean capsAreExact;
-    private @Nullable QueueEntry lastFailure;
+    /** Whether the last entry counted was within the caps, and whether any was not. */
+    private boolean admitted;
+    private boolean capsClosedAny;
+    /** For each likeness, the {@link #epoch} in which it last failed. */
+    private long[] failedIn = new long[0];
+    private long epoch;
 
     Lookahead(SchedulerContext context, Parameters parameters, NodeSpace space) {
         this.context = context;
@@ -41,13 +49,14 @@ final class Lookahead {
     void begin(List<QueueEntry> entries) {
         queue = entries;
         witness = -1;
-        lastFailure = null;
+ capsClosedAny = false;
+ forgetFailures();
     }
 
     /** Whether the entry at {@code index}, or one after it, might start; {@code counts} are the caps up to there. */
     boolean anyMayStart(int index, GroupCaps counts) {
         if (witness < index || version != context.stateVersion()) {
-            lastFailure = version == context.stateVersion() ? lastFailure : null;
+            
             version = context.stateVersion();
             counted = index;
             capsAreExact = true;
@@ -69,22 +78,54 @@ final class Lookahead {
         }
     }
 
+    /** An attempt to start may have preempted jobs, and so made room for entries that had failed. */
+    void forgetFailures() {
+        epoch++;
+    }
+
     private boolean search(int from) {
         stale = false;
+        // A long queue has far fewer likenesses than entries, and they may all fail.
+        int sampleAt = from + context.samples().size() + LEAST_SEARCH;
         for (witness = from; witness < queue.size(); witness++) {
+            if (witness == sampleAt && !anyLikenessFits()) {
+                return false;
+            }
             QueueEntry entry = queue.get(witness);
-            if (context.mayFitNow(entry, entry.possibleNodes())
-                    && !resemblesLastFailure(entry)
-                    && isReached(entry)
-                    && fitsAmongHolds(entry)) {
+            if (!hasFailed(entry) && mayStart(entry)) {
                 return true;
             }
         }
         return false;
     }
 
-    private boolean isReached(QueueEntry entry) {
-        return isConsidered(entry) && context.hasLicenses(entry) && context.mayPassLimits(entry) && isWithinCaps();
+    private boolean anyLikenessFits() {
+        boolean any = false;
+        for (QueueEntry sample : context.samples()) {
+            any |= !hasFailed(sample) && fitsAnywhere(sample) && fitsAmongHolds(sample);
+        }
+        return any;
+    }
+
+    private boolean mayStart(QueueEntry entry) {
+        return fitsAnywhere(entry) && isConsidered(entry) && context.hasLicenses(entry) && context.mayPassLimits(entry)
+                && (!capsClosedAny || isWithinCaps()) && fitsAmongHolds(entry) && isWithinCaps();
+    }
+
+    private boolean hasFailed(QueueEntry entry) {
+        return entry.likeness() < failedIn.length && failedIn[entry.likeness()] == epoch;
+    }
+
+    private boolean noteResult(QueueEntry entry, boolean fits) {
+        if (!fits) {
+            failedIn = entry.likeness() < failedIn.length ? failedIn : Arrays.copyOf(failedIn, 2 * entry.likeness() + 1);
+            failedIn[entry.likeness()] = epoch;
+        }
+        return fits;
+    }
+
+    private boolean fitsAnywhere(QueueEntry entry) {
+        return noteResult(entry, context.mayFitNow(entry, entry.possibleNodes()));
     }
 
     private boolean isConsidered(QueueEntry entry) {
@@ -93,14 +134,14 @@ final class Lookahead {
 
     /** Counts entries up to the witness as the cycle will, as long as it starts nothing. */
     private boolean isWithinCaps() {
-        boolean admitted = true;
         for (; caps.active() > 0 && counted <= witness; counted++) {
             QueueEntry entry = queue.get(counted);
             admitted = !capsAreExact || (isConsidered(entry) && caps.admit(entry));
             // An array may count several times. Under one cap that only closes it sooner; under two it could open one.
             capsAreExact &= caps.active() == 1 || context.waitingTasks(entry) <= 1;
         }
-        return admitted;
+        capsClosedAny |= caps.active() > 0 && !admitted;
+ return caps.active() == 0 || admitted;
     }
 
     private boolean fitsAmongHolds(QueueEntry entry) {
@@ -115,33 +156,6 @@ final class Lookahead {
                                 entry.demand().minNodes())
                         == NodeSpace.NONE
                 && context.mayFitNow(entry, nodes);
-        if (!fits) {
-            lastFailure = entry;
-        }
-        return fits;
-    }
-
-    /** Users submit runs of like jobs, and one that is no shorter than a like one that failed fails too. */
-    @SuppressWarnings("ReferenceEquality") // Like jobs share these objects; a miss only costs a test.
-    private boolean resemblesLastFailure(QueueEntry entry) {
-        QueueEntry failed = lastFailure;
-        return failed != null
-                && entry.demand() == failed.demand()
-                && entry.possibleNodes() == failed.possibleNodes()
-                && entry.userIndex() == failed.userIndex()
-                && entry.job().qos() == failed.job().qos()
-                && parameters.duration(entry) >= parameters.duration(failed)
-                && entry.priority() <= failed.priority()
-                && isPlain(entry)
-                && isPlain(failed);
-    }
-
-    /** Whether nothing but its demand and user decides which nodes an entry may use. */
-    private boolean isPlain(QueueEntry entry) {
-        JobRequest request = entry.job().request();
-        return request.reservation().isEmpty()
-                && request.sharing() != JobRequest.Sharing.USER
-                && context.priorityThreshold(entry) != Long.MAX_VALUE
-                && context.components(entry).size() == 1;
+        return noteResult(entry, fits);
     }
 }

@@ -28,6 +28,9 @@ public interface SchedulerContext extends PluginContext {
      */
     List<QueueEntry> queue();
 
+    /** One entry of the latest {@link #queue} for each {@link QueueEntry#likeness} in it, in no useful order. */
+    List<QueueEntry> samples();
+
     /** Whether the entry is still eligible and unstarted. */
     boolean isWaiting(QueueEntry entry);
 

@@ -1,0 +1,107 @@
+package dev.slurmlab.engine;
+
+import static java.util.Objects.requireNonNull;
+import dev.slurmlab.api.plugin.QueueEntry;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Groups the queue's entries by everything that decides whether they fit, so that one can be tested for all. */
+final class Likenesses {
+    /** {@code owner} is the user once nodes can have owners, or the entry itself if its victims are its own affair. */
+    private record Key(Shape shape, long timeLimit, long shortestLimit, String qos, @Nullable AdvanceReservation reservation, boolean ownsNodes, Object owner) {}
+
+    /** The entries of one likeness, linked through {@link Entry#nextAlike}. */
+    static final class Group {
+        private final Key key;
+        private final int number;
+        private int position;
+        private Entry first;
+
+        private Group(Key key, int number, Entry first) {
+            this.key = key;
+            this.number = number;
+            this.first = first;
+        }
+    }
+
+    private final Map<Key, Group> byKey = new HashMap<>();
+    private final List<Group> groups = new ArrayList<>();
+    private final Slots numbers = new Slots();
+    private boolean usersDiffer;
+
+    private final List<QueueEntry> samples = new AbstractList<>() {
+        @Override
+        public QueueEntry get(int index) {
+            return groups.get(index).first;
+        }
+
+        @Override
+        public int size() {
+            return groups.size();
+        }
+    };
+
+    List<QueueEntry> samples() {
+        return samples;
+    }
+
+    /** From now on nodes may belong to a user, so users' entries differ. */
+    void tellUsersApart(List<Entry> listed) {
+        if (!usersDiffer) {
+            usersDiffer = true;
+            listed.forEach(this::remove);
+            listed.forEach(this::add);
+        }
+    }
+
+    void add(Entry entry) {
+        Object owner = entry.hasOwnVictims ? entry : Integer.valueOf(usersDiffer ? entry.userIndex() : -1);
+        Key key = new Key(entry.shape, entry.timeLimit(), entry.shortestLimit(), entry.job.qos().name(), entry.reservation(), entry.ownsNodes(), owner);
+        Group group = byKey.get(key);
+        if (group == null) {
+            group = new Group(key, numbers.take(), entry);
+            group.position = groups.size();
+            groups.add(group);
+            byKey.put(key, group);
+        } else {
+            entry.nextAlike = group.first;
+            group.first.previousAlike = entry;
+            group.first = entry;
+        }
+        entry.group = group;
+        entry.likeness = group.number;
+    }
+
+    void remove(Entry entry) {
+        Group group = requireNonNull(entry.group);
+        Entry previous = entry.previousAlike;
+        Entry next = entry.nextAlike;
+        if (next != null) {
+            next.previousAlike = previous;
+        }
+        if (previous != null) {
+            previous.nextAlike = next;
+        } else if (next != null) {
+            group.first = next;
+        } else {
+            drop(group);
+        }
+        entry.group = null;
+        entry.previousAlike = null;
+        entry.nextAlike = null;
+    }
+
+    private void drop(Group group) {
+        Group last = groups.remove(groups.size() - 1);
+        if (group.position < groups.size()) {
+            last.position = group.position;
+            groups.set(group.position, last);
+        }
+        byKey.remove(group.key);
+        numbers.giveBack(group.number);
+    }
+}
