@@ -192,7 +192,9 @@ final class Admission {
         controller.limits.withdrawn(job);
         long priority = job.entries.get(0).priority;
         job.request = request;
+        controller.priorities.remove(job);
         setEntries(job, vetted);
+        controller.priorities.add(job);
         controller.eligibility.singletons().add(job);
         job.entries.forEach(entry -> entry.priority = priority);
         if (controller.priorities.policy().ages() && !job.priorityIsFixed) {

@@ -53,9 +53,14 @@ final class Entry implements QueueEntry {
     boolean hasOwnVictims;
     /** Its place among {@link Likenesses}, while it is listed. */
     int likeness;
+
     Likenesses.@Nullable Group group;
-    @Nullable Entry previousAlike;
-    @Nullable Entry nextAlike;
+
+    @Nullable
+    Entry previousAlike;
+
+    @Nullable
+    Entry nextAlike;
     /** Whether it is eligible, and whether the queue's array holds it; they agree after each update of the queue. */
     boolean waiting;
 
@@ -128,12 +133,12 @@ final class Entry implements QueueEntry {
     }
 
     @Override
- public int likeness() {
- return likeness;
- }
+    public int likeness() {
+        return likeness;
+    }
 
- @Override
- public Demand demand() {
+    @Override
+    public Demand demand() {
         return shape.demand;
     }
 

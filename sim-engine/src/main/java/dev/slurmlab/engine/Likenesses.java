@@ -1,6 +1,7 @@
 package dev.slurmlab.engine;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.slurmlab.api.plugin.QueueEntry;
 import java.util.AbstractList;
 import java.util.ArrayList;
@@ -12,7 +13,14 @@ import org.jspecify.annotations.Nullable;
 /** Groups the queue's entries by everything that decides whether they fit, so that one can be tested for all. */
 final class Likenesses {
     /** {@code owner} is the user once nodes can have owners, or the entry itself if its victims are its own affair. */
-    private record Key(Shape shape, long timeLimit, long shortestLimit, String qos, @Nullable AdvanceReservation reservation, boolean ownsNodes, Object owner) {}
+    private record Key(
+            Shape shape,
+            long timeLimit,
+            long shortestLimit,
+            String qos,
+            @Nullable AdvanceReservation reservation,
+            boolean ownsNodes,
+            Object owner) {}
 
     /** The entries of one likeness, linked through {@link Entry#nextAlike}. */
     static final class Group {
@@ -60,7 +68,14 @@ final class Likenesses {
 
     void add(Entry entry) {
         Object owner = entry.hasOwnVictims ? entry : Integer.valueOf(usersDiffer ? entry.userIndex() : -1);
-        Key key = new Key(entry.shape, entry.timeLimit(), entry.shortestLimit(), entry.job.qos().name(), entry.reservation(), entry.ownsNodes(), owner);
+        Key key = new Key(
+                entry.shape,
+                entry.timeLimit(),
+                entry.shortestLimit(),
+                entry.job.qos().name(),
+                entry.reservation(),
+                entry.ownsNodes(),
+                owner);
         Group group = byKey.get(key);
         if (group == null) {
             group = new Group(key, numbers.take(), entry);

@@ -57,8 +57,9 @@ final class LiveJob implements Job {
     int pendingAt = -1;
 
     /** How many of its entries, replaced ones included, the queue still holds. */
- int listedEntries;
- boolean dueForReview;
+    int listedEntries;
+
+    boolean dueForReview;
     long nextReview = Times.NEVER;
 
     String reason = Reasons.NONE;

@@ -1,6 +1,7 @@
 package dev.slurmlab.engine;
 
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.NodeSelector;
 import dev.slurmlab.api.site.Cluster;
@@ -25,7 +26,7 @@ final class NodeTable {
 
     private final List<LiveJob> running = new ArrayList<>();
     private final List<Job> runningView = Collections.unmodifiableList(running);
-    private final List<LiveJob> completingJobs = new ArrayList<>();
+    private final int[] completingJobs;
     /** The running jobs that keep other users off their nodes. */
     private final Set<LiveJob> owners = new LinkedHashSet<>();
 
@@ -39,6 +40,7 @@ final class NodeTable {
     NodeTable(Cluster cluster) {
         tally = new Tally(cluster);
         completing = new NodeMask(cluster.size());
+        completingJobs = new int[cluster.size()];
     }
 
     /** The selector is made after this table, since it may look at it. */
@@ -124,15 +126,17 @@ final class NodeTable {
     }
 
     void beginCompleting(LiveJob job) {
-        completingJobs.add(job);
+        Allocation allocation = job.allocation();
+        for (int i = 0; i < allocation.size(); i++) {
+            completingJobs[allocation.node(i)]++;
+        }
         completing.or(job.run().nodes());
     }
 
     void endCompleting(LiveJob job) {
-        completingJobs.remove(job);
-        completing.andNot(job.run().nodes());
-        for (LiveJob other : completingJobs) {
-            completing.or(other.run().nodes());
+        Allocation allocation = job.allocation();
+        for (int i = 0; i < allocation.size(); i++) {
+            completing.set(allocation.node(i), --completingJobs[allocation.node(i)] > 0);
         }
     }
 

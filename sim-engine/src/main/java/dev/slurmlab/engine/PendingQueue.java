@@ -2,25 +2,26 @@ package dev.slurmlab.engine;
 
 import java.util.AbstractList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.RandomAccess;
+import java.util.function.ToLongFunction;
 
 /**
  * The eligible entries in Slurm's order. Changes wait for {@link #update}, so a scheduler can walk the list while it
- * starts jobs. Its head moves along the array, because jobs mostly leave at the front and join at the back.
+ * starts jobs.
  */
 final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
     final Likenesses likenesses = new Likenesses();
 
+    private final SortedEntries order = new SortedEntries(PendingQueue::compare);
+    /** The same entries as if their priorities were equal, from which a stable sort by priority gives their order. */
+    private final SortedEntries byAge = new SortedEntries(PendingQueue::compareWithoutPriority);
+
+    private final PrioritySort sort = new PrioritySort();
     private final List<Entry> touched = new ArrayList<>();
-    private final List<Entry> joiners = new ArrayList<>();
- private final int[] perPartition;
-    private Entry[] order = new Entry[64];
-    private int[] positions = new int[16];
- private int head;
- private int tail;
+    private final List<Entry> moving = new ArrayList<>();
+    private final int[] perPartition;
     private int withReservation;
     private boolean keysChanged;
 
@@ -29,11 +30,14 @@ final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
     }
 
     static int compare(Entry a, Entry b) {
+        return a.rank == b.rank && a.priority != b.priority
+                ? Long.compare(b.priority, a.priority)
+                : compareWithoutPriority(a, b);
+    }
+
+    private static int compareWithoutPriority(Entry a, Entry b) {
         if (a.rank != b.rank) {
             return Long.compare(b.rank, a.rank);
-        }
-        if (a.priority != b.priority) {
-            return Long.compare(b.priority, a.priority);
         }
         if (a.job.submitTime != b.job.submitTime) {
             return Long.compare(a.job.submitTime, b.job.submitTime);
@@ -46,12 +50,12 @@ final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
 
     @Override
     public Entry get(int index) {
-        return order[head + Objects.checkIndex(index, size())];
+        return order.get(Objects.checkIndex(index, size()));
     }
 
     @Override
     public int size() {
-        return tail - head;
+        return order.size();
     }
 
     /** Says whether that changed anything. */
@@ -80,99 +84,74 @@ final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
     void update() {
         if (keysChanged) {
             keysChanged = false;
-            Arrays.sort(order, head, tail, PendingQueue::compare);
+            order.sort();
+            byAge.sort();
         }
         if (!touched.isEmpty()) {
-            removeLeavers();
-            insertJoiners();
+            collect(false);
+            order.removeAll(moving);
+            byAge.removeAll(moving);
+            collect(true);
+            order.addAll(moving);
+            byAge.addAll(moving);
             touched.clear();
         }
     }
 
-    /** Restores the order after priorities were refreshed, and says whether it had changed. */
-    boolean sortAgain() {
-        for (int i = head + 1; i < tail; i++) {
-            if (compare(order[i - 1], order[i]) > 0) {
-                Arrays.sort(order, head, tail, PendingQueue::compare);
-                return true;
+    /** Gives every entry a new priority, and says whether that changed the order. The queue must be up to date. */
+    boolean reprioritize(ToLongFunction<Entry> priority) {
+        boolean changed = false;
+        int from = 0;
+        sort.clear();
+        for (int i = 0; i < byAge.size(); i++) {
+            Entry entry = byAge.get(i);
+            if (entry.rank != byAge.get(from).rank) {
+                changed |= arrange(from, i);
+                from = i;
             }
+            entry.priority = priority.applyAsLong(entry);
+            sort.add(entry.priority);
         }
-        return false;
+        return arrange(from, byAge.size()) || changed;
     }
 
-    /** Closes the gaps in one sweep, from whichever end is nearer. */
-    private void removeLeavers() {
-        int count = 0;
-        for (Entry entry : touched) {
-            if (entry.listed && !entry.waiting) {
-                positions = count < positions.length ? positions : Arrays.copyOf(positions, 2 * count);
-                positions[count++] = Arrays.binarySearch(order, head, tail, entry, PendingQueue::compare);
-                count(entry, false);
+    /** Orders the entries of one rank, whose priorities {@link #sort} holds. */
+    @SuppressWarnings("ReferenceEquality") // Comparing references spares a visit to each entry.
+    private boolean arrange(int from, int to) {
+        int[] places = sort.descending();
+        boolean changed = false;
+        for (int i = from; i < to; i++) {
+            Entry entry = byAge.get(from + places[i - from]);
+            if (order.get(i) != entry) {
+                order.set(i, entry);
+                changed = true;
             }
         }
-        if (count == 0) {
-            return;
-        }
-        Arrays.sort(positions, 0, count);
-        if (positions[count - 1] - head < tail - positions[0]) {
-            for (int i = count - 1; i >= 0; i--) {
-                move(i == 0 ? head : positions[i - 1] + 1, positions[i], count - i);
-            }
-            Arrays.fill(order, head, head + count, null);
-            head += count;
-        } else {
-            for (int i = 0; i < count; i++) {
-                move(positions[i] + 1, i == count - 1 ? tail : positions[i + 1], -i - 1);
-            }
-            Arrays.fill(order, tail - count, tail, null);
-            tail -= count;
-        }
+        sort.clear();
+        return changed;
     }
 
-    
-    
-
-    private void insertJoiners() {
-        joiners.clear();
-        for (Entry entry : touched) {
-            if (entry.waiting && !entry.listed) {
-                joiners.add(entry);
-                count(entry, true);
+    /** Gathers the touched entries that are to join, or else to leave. */
+    private void collect(boolean joining) {
+        moving.clear();
+        for (int i = 0; i < touched.size(); i++) {
+            Entry entry = touched.get(i);
+            if (entry.waiting == joining && entry.listed != joining) {
+                moving.add(entry);
+                count(entry, joining);
             }
-        }
-        joiners.sort(PendingQueue::compare);
-        makeRoom(joiners.size());
-        int end = tail;
-        for (int i = joiners.size() - 1; i >= 0; i--) {
-            int at = -Arrays.binarySearch(order, head, end, joiners.get(i), PendingQueue::compare) - 1;
-            move(at, end, i + 1);
-            order[at + i] = joiners.get(i);
-            end = at;
-        }
-        tail += joiners.size();
-    }
-
-    private void move(int from, int to, int distance) {
-        System.arraycopy(order, from, order, from + distance, to - from);
-    }
-
-    private void makeRoom(int more) {
-        if (tail + more > order.length) {
-            order = Arrays.copyOfRange(order, head, head + 2 * (size() + more));
-            tail -= head;
-            head = 0;
         }
     }
 
     private void count(Entry entry, boolean listed) {
         entry.listed = listed;
- if (listed) {
- likenesses.add(entry);
- } else {
- likenesses.remove(entry);
- }
+        if (listed) {
+            likenesses.add(entry);
+        } else {
+            likenesses.remove(entry);
+        }
         entry.job.listedEntries += listed ? 1 : -1;
- perPartition[entry.partitionIndex] += listed ? 1 : -1;
+        perPartition[entry.partitionIndex] += listed ? 1 : -1;
         if (entry.reservation() != null) {
             withReservation += listed ? 1 : -1;
         }

@@ -66,7 +66,7 @@ final class Preemption {
                 + (entry.reservation() == null ? 0 : 1L << 31)
                 + entry.partition().priorityTier();
         entry.canPreempt = policy != null && !entry.job.family.isHeterogeneous() && policy.canPreempt(entry);
- entry.hasOwnVictims = policy != null && entry.canPreempt && !policy.goesByPartitionAndQos();
+        entry.hasOwnVictims = policy != null && entry.canPreempt && !policy.goesByPartitionAndQos();
     }
 
     boolean isPreemptable(LiveJob job) {

@@ -21,6 +21,9 @@ final class Priorities {
     /** The running jobs whose priorities are refreshed too: none, unless under CALCULATE_RUNNING. */
     private final List<LiveJob> running;
 
+    /** The entries of the pending jobs; unless all are in the queue, a refresh must look for the others. */
+    private int entries;
+
     private long nextRefresh;
     private @Nullable List<Share> shares;
 
@@ -52,6 +55,7 @@ final class Priorities {
     void add(LiveJob job) {
         job.pendingAt = pending.size();
         pending.add(job);
+        entries += job.entries.size();
     }
 
     void remove(LiveJob job) {
@@ -61,6 +65,7 @@ final class Priorities {
             last.pendingAt = job.pendingAt;
         }
         job.pendingAt = -1;
+        entries -= job.entries.size();
     }
 
     /** Draws fresh priorities for a job. */
@@ -98,16 +103,20 @@ final class Priorities {
                 job.entry().priority = clamp(policy.refreshed(job.entry()));
             }
         }
-        for (int i = 0; i < pending.size(); i++) {
+        for (int i = 0; i < pending.size() && entries > queue.size(); i++) {
             LiveJob job = pending.get(i);
-            for (int k = 0; k < job.entries.size() && job.hold == null && !job.priorityIsFixed; k++) {
+            for (int k = 0; job.listedEntries < job.entries.size() && k < job.entries.size(); k++) {
                 Entry entry = job.entries.get(k);
-                entry.priority = clamp(policy.refreshed(entry));
+                entry.priority = entry.listed ? entry.priority : refreshed(entry);
             }
         }
-        if (queue.sortAgain() || (valuesMatter && !queue.isEmpty())) {
+        if (queue.reprioritize(this::refreshed) || (valuesMatter && !queue.isEmpty())) {
             clock.changed();
         }
+    }
+
+    private long refreshed(Entry entry) {
+        return entry.job.hold != null || entry.job.priorityIsFixed ? entry.priority : clamp(policy.refreshed(entry));
     }
 
     /** The association's fair-share factor as of the latest refresh; NaN if there is none. */

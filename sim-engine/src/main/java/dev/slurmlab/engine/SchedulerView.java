@@ -37,12 +37,12 @@ final class SchedulerView extends BaseContext implements SchedulerContext {
     }
 
     @Override
- public List<QueueEntry> samples() {
- return controller.queue.likenesses.samples();
- }
+    public List<QueueEntry> samples() {
+        return controller.queue.likenesses.samples();
+    }
 
- @Override
- public boolean isWaiting(QueueEntry entry) {
+    @Override
+    public boolean isWaiting(QueueEntry entry) {
         return ((Entry) entry).waiting;
     }
 

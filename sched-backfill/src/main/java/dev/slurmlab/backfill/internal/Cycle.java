@@ -177,10 +177,10 @@ final class Cycle {
             outcome = context.start(entry, planner.candidates, Parameters.shortestLimit(entry));
         }
         if (outcome == SchedulerContext.Outcome.STARTED) {
- enter(context.lastStarted());
- } else {
- lookahead.forgetFailures();
- }
+            enter(context.lastStarted());
+        } else {
+            lookahead.forgetFailures();
+        }
         return outcome;
     }
 

@@ -1,12 +1,10 @@
 package dev.slurmlab.backfill.internal;
 
-import java.util.Arrays;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.SchedulerContext;
-import dev.slurmlab.api.workload.JobRequest;
+import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Tells when the rest of a cycle can start nothing. It keeps a witness: the first entry ahead that might still start.
@@ -15,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Lookahead {
     private static final int LEAST_SEARCH = 32;
 
- private final SchedulerContext context;
+    private final SchedulerContext context;
     private final Parameters parameters;
     private final NodeSpace space;
     private final GroupCaps caps;
@@ -33,9 +31,11 @@ final class Lookahead {
     private boolean capsAreExact;
     /** Whether the last entry counted was within the caps, and whether any was not. */
     private boolean admitted;
+
     private boolean capsClosedAny;
     /** For each likeness, the {@link #epoch} in which it last failed. */
     private long[] failedIn = new long[0];
+
     private long epoch;
 
     Lookahead(SchedulerContext context, Parameters parameters, NodeSpace space) {
@@ -49,14 +49,14 @@ final class Lookahead {
     void begin(List<QueueEntry> entries) {
         queue = entries;
         witness = -1;
- capsClosedAny = false;
- forgetFailures();
+        capsClosedAny = false;
+        forgetFailures();
     }
 
     /** Whether the entry at {@code index}, or one after it, might start; {@code counts} are the caps up to there. */
     boolean anyMayStart(int index, GroupCaps counts) {
         if (witness < index || version != context.stateVersion()) {
-            
+
             version = context.stateVersion();
             counted = index;
             capsAreExact = true;
@@ -108,8 +108,13 @@ final class Lookahead {
     }
 
     private boolean mayStart(QueueEntry entry) {
-        return fitsAnywhere(entry) && isConsidered(entry) && context.hasLicenses(entry) && context.mayPassLimits(entry)
-                && (!capsClosedAny || isWithinCaps()) && fitsAmongHolds(entry) && isWithinCaps();
+        return fitsAnywhere(entry)
+                && isConsidered(entry)
+                && context.hasLicenses(entry)
+                && context.mayPassLimits(entry)
+                && (!capsClosedAny || isWithinCaps())
+                && fitsAmongHolds(entry)
+                && isWithinCaps();
     }
 
     private boolean hasFailed(QueueEntry entry) {
@@ -118,7 +123,8 @@ final class Lookahead {
 
     private boolean noteResult(QueueEntry entry, boolean fits) {
         if (!fits) {
-            failedIn = entry.likeness() < failedIn.length ? failedIn : Arrays.copyOf(failedIn, 2 * entry.likeness() + 1);
+            failedIn =
+                    entry.likeness() < failedIn.length ? failedIn : Arrays.copyOf(failedIn, 2 * entry.likeness() + 1);
             failedIn[entry.likeness()] = epoch;
         }
         return fits;
@@ -141,7 +147,7 @@ final class Lookahead {
             capsAreExact &= caps.active() == 1 || context.waitingTasks(entry) <= 1;
         }
         capsClosedAny |= caps.active() > 0 && !admitted;
- return caps.active() == 0 || admitted;
+        return caps.active() == 0 || admitted;
     }
 
     private boolean fitsAmongHolds(QueueEntry entry) {

@@ -15,7 +15,7 @@ public interface PriorityPolicy {
      */
     long priority(QueueEntry entry);
 
-    /** Recomputes a priority after a {@link #refresh}. Held jobs are left alone. */
+    /** Recomputes a priority after a {@link #refresh}. Entries come in any order, and held ones not at all. */
     default long refreshed(QueueEntry entry) {
         return priority(entry);
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Ledger {
     /** A tenant is this many numbers in a node's flat array, which keeps the hot loop free of pointers. */
-    static final int STRIDE = 4;
+    static final int STRIDE = 5;
 
     static final int KEY = 0;
     static final int CORES = 1;
@@ -21,6 +21,9 @@ final class Ledger {
 
     /** The job's slot in the high half, and the node's position in its allocation in the low half. */
     static final int WHO = 3;
+
+    /** What it holds of the node's first GRES, which on most nodes is the only one. */
+    static final int FIRST_GRES = 4;
 
     /** A step is a span of keys over which a node stays the same, and what is free during it. */
     private static final int STEP_FROM = 0;
@@ -151,6 +154,7 @@ final class Ledger {
             row[at + CORES] = holding.cores(position);
             row[at + MEMORY] = holding.allocation.memory(position);
             row[at + WHO] = slot | position;
+            row[at + FIRST_GRES] = holding.allocation.gres(position, 0);
             use(node, holding.cores(position), holding.allocation.memory(position));
         }
     }

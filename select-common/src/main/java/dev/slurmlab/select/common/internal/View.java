@@ -195,6 +195,10 @@ public final class View {
         free.setIdleGres(kind);
         long[] row = ledger.tenants[node];
         for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0 && row[at + Ledger.KEY] > cut; at -= Ledger.STRIDE) {
+            if (entries == 1 && !hasVictims) {
+                free.gres[0] = Math.max(0, free.gres[0] - row[at + Ledger.FIRST_GRES]);
+                continue;
+            }
             long who = row[at + Ledger.WHO];
             Holding holding = ledger.holdingOf(who);
             if (holding.allocation.hasGres() && !holding.isSupposedGone()) {
