@@ -48,10 +48,8 @@ class SimulatedSacctTest {
             })
     void printsWhatSlurmPrinted(String name) {
         RecordedCommand command = RecordedCommand.named("22.05/" + name);
-        // A simulated record does not say who cancelled the job.
-        String expected = command.output().replace("CANCELLED+", " CANCELLED").replace("CANCELLED by 0", "CANCELLED");
 
-        assertThat(withoutClock(command.askOf(scratch.resolve("run")).out())).isEqualTo(withoutClock(expected));
+        assertThat(withoutClock(command.askOf(scratch.resolve("run")).out())).isEqualTo(withoutClock(command.output()));
     }
 
     private static String withoutClock(String table) {

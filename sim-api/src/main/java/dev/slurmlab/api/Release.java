@@ -46,8 +46,8 @@ public record Release(int year, int month) implements Comparable<Release> {
         REQUEUE_RENEWS_PRIORITY(24_05),
         /** afterok and afternotok must name a known job. */
         DEPENDENCY_TARGET_MUST_EXIST(23_02),
-        /** An unknown feature is refused before a job id is taken. */
-        FEATURES_CHECKED_BEFORE_ID(23_02),
+        /** Of a QOS's accrual limits the smallest applies, not the first. */
+        SMALLEST_ACCRUAL_LIMIT(26_05),
         /** AllowAccounts and DenyAccounts cover sub-accounts, and a barred job shows PartitionConfig. */
         ACCOUNT_LISTS_COVER_SUBACCOUNTS(23_02),
         /** A QOS's MaxTRESRunMinsPerUser and PerAccount are enforced. */

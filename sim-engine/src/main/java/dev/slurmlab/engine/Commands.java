@@ -6,7 +6,6 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
-import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.workload.AdminCommand;
@@ -37,12 +36,16 @@ final class Commands {
                 case CREATE_RESERVATION -> reservations.create(command, reallyHappened);
                 case UPDATE_RESERVATION -> reservations.update(command);
                 case DELETE_RESERVATION -> reservations.delete(command);
-                default -> jobs.execute(command);
+                default -> jobs.execute(command, refusal -> warn(command, refusal));
             }
         } catch (InputException e) {
-            controller.warnings.warn(
-                    command.location(), "Slurm refuses this command: " + e.problem() + "; " + e.remedy());
+            warn(command, e);
         }
+    }
+
+    private void warn(AdminCommand command, InputException refusal) {
+        controller.warnings.warn(
+                command.location(), "Slurm refuses this command: " + refusal.problem() + "; " + refusal.remedy());
     }
 
     private void updateNodes(AdminCommand command) {
@@ -77,10 +80,7 @@ final class Commands {
             }
         }
         if (state == Node.State.DOWN) {
-            controller.nodes.running().stream()
-                    .filter(job -> job.run().nodes().intersects(nodes))
-                    .toList()
-                    .forEach(job -> controller.lifecycle.end(job, JobState.NODE_FAIL, true));
+            controller.lifecycle.nodesFailed(nodes);
         }
     }
 

@@ -47,10 +47,10 @@ final class Controller {
     final Starter starter;
     final MainPass mainPass;
     final Commands commands;
+    final CompleteWait completeWait;
     final List<SubmitFilter> filters;
     final Scheduler scheduler;
 
-    private final boolean waitsForCompleting;
     private boolean exhaustive;
 
     Controller(
@@ -61,7 +61,7 @@ final class Controller {
         this.warnings = warnings;
         this.exhaustive = exhaustive;
         release = site.release();
-        waitsForCompleting = site.settings().count("CompleteWait", 0) > 0;
+        completeWait = new CompleteWait(site, clock);
         partitions = new Partitions(site);
         tree = new AssociationTree(site);
         jobs = new JobTable(site.settings(), clock);
@@ -121,7 +121,12 @@ final class Controller {
 
     /** False before a warm start, and while CompleteWait holds the schedulers back. */
     boolean mayScheduleNow() {
-        return clock.now() >= warmStart.time() && !(waitsForCompleting && !nodes.completing.isEmpty());
+        return clock.now() >= warmStart.time() && !completeWait.isWaiting();
+    }
+
+    /** As {@link #mayScheduleNow}, for the main pass, which reduce_completing_frag lets go on in other partitions. */
+    boolean mayPassNow() {
+        return clock.now() >= warmStart.time() && !completeWait.stopsMainPass();
     }
 
     void warnUnless(boolean understood, Setting setting, String problem) {

@@ -77,6 +77,14 @@ record Dependency(List<Term> terms, boolean any) {
         return new Term(type, target, task, parts.group(3) == null ? 0 : 60 * Long.parseLong(parts.group(3)));
     }
 
+    /** Whether the progress of a target's member can matter to a job. Under aftercorr, only one task's does. */
+    boolean concerns(LiveJob job, LiveJob member) {
+        return job.task == LiveJob.NO_TASK
+                || !member.family.isArray
+                || member.includes(job.task)
+                || terms.stream().anyMatch(term -> term.type != Type.AFTERCORR);
+    }
+
     boolean has(Type type) {
         return terms.stream().anyMatch(term -> term.type == type);
     }

@@ -1,5 +1,7 @@
 package dev.slurmlab.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Site;
@@ -87,7 +89,11 @@ final class Eligibility {
         Family family = job.family;
         if (!family.dependents.isEmpty()) {
             family.dependents.removeIf(dependent -> dependent.dependency == null || dependent.pendingAt < 0);
-            family.dependents.forEach(this::reviewSoon);
+            for (LiveJob dependent : family.dependents) {
+                if (requireNonNull(dependent.dependency).concerns(dependent, job)) {
+                    reviewSoon(dependent);
+                }
+            }
         }
         for (LiveJob namesake : singletons.of(job)) {
             if (namesake.dependency != null) {
@@ -227,6 +233,10 @@ final class Eligibility {
         if (time < Times.NEVER) {
             job.nextReview = time;
             timed.add(new Review(time, reviews++, job));
+            if (controller.mainPass.interval() == Times.NEVER) {
+                // No periodic pass will come to look, and the run would wait for one for ever.
+                clock.inBackground(time, this::build);
+            }
         }
     }
 }

@@ -159,6 +159,10 @@ final class EventLoop {
     private void finish(long time) {
         over = true;
         clock.advanceTo(time);
+        if (next != null) {
+            controller.warnings.warn(
+                    next.location(), "TimeStop ended the run before this event, so it and all later ones are left out");
+        }
         for (LiveJob job : controller.jobs.all()) {
             if (!job.state.isEnded()) {
                 controller.listener.recorded(controller.records.of(job));

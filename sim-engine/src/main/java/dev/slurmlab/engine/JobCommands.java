@@ -6,12 +6,14 @@ import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.AdminCommand;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** scancel, and scontrol's commands on jobs. What Slurm would refuse is an {@link InputException}. */
 final class JobCommands {
+    private static final long ROOT_UID = 0;
     private static final Pattern TARGET = Pattern.compile("(?:jobid_)?(\\d{1,18})(?:_(.+)|\\+(\\d{1,4}))?");
 
     private final Controller controller;
@@ -22,19 +24,31 @@ final class JobCommands {
         updates = new JobUpdates(controller);
     }
 
-    void execute(AdminCommand command) {
-        try {
-            for (LiveJob job : select(command)) {
-                apply(command, job);
+    /** Acts on each target in turn, so that a refusal of one leaves the others alone. */
+    void execute(AdminCommand command, Consumer<InputException> onRefusal) {
+        if (command.targets().isEmpty() && !command.options().all().isEmpty()) {
+            controller.jobs.all().stream()
+                    .filter(job -> command.verb() == AdminCommand.Verb.CANCEL && passesFilters(command, job))
+                    .toList()
+                    .forEach(job -> apply(command, job));
+        }
+        for (String target : command.targets()) {
+            try {
+                named(target).stream()
+                        .filter(job -> command.verb() != AdminCommand.Verb.CANCEL || passesFilters(command, job))
+                        .toList()
+                        .forEach(job -> apply(command, job));
+            } catch (Refused e) {
+                onRefusal.accept(new InputException(String.valueOf(e.getMessage()), "correct the command"));
+            } catch (InputException e) {
+                onRefusal.accept(e);
             }
-        } catch (Refused e) {
-            throw new InputException(String.valueOf(e.getMessage()), "correct the command");
         }
     }
 
     private void apply(AdminCommand command, LiveJob job) {
         switch (command.verb()) {
-            case CANCEL -> controller.lifecycle.cancel(job);
+            case CANCEL -> controller.lifecycle.cancel(job, ROOT_UID);
             case HOLD -> hold(job, Reasons.HELD_BY_ADMIN);
             case USER_HOLD -> hold(job, Reasons.HELD_BY_USER);
             case RELEASE -> release(job);
@@ -51,28 +65,17 @@ final class JobCommands {
         }
     }
 
-    private List<LiveJob> select(AdminCommand command) {
-        List<LiveJob> jobs = new ArrayList<>();
-        for (String target : command.targets()) {
-            jobs.addAll(named(target));
-        }
-        if (command.verb() != AdminCommand.Verb.CANCEL) {
-            return jobs;
-        }
-        Settings filters = command.options();
-        return (command.targets().isEmpty() && !filters.all().isEmpty() ? controller.jobs.all() : jobs)
-                .stream()
-                        .filter(job -> passes(filters, "User", job.request.user())
-                                && passes(filters, "Account", job.identity.account())
-                                && passes(filters, "Name", job.request.name())
-                                && passes(filters, "QOS", job.qos().name())
-                                && passes(
-                                        filters,
-                                        "Partition",
-                                        job.entry().partition().name())
-                                && (passes(filters, "State", job.state.name())
-                                        || passes(filters, "State", job.state.code())))
-                        .toList();
+    private static boolean passesFilters(AdminCommand scancel, LiveJob job) {
+        Settings filters = scancel.options();
+        List<Entry> places = job.state == JobState.PENDING ? job.entries : List.of(job.entry());
+        return passes(filters, "User", job.request.user())
+                && passes(filters, "Account", job.identity.account())
+                && passes(filters, "Name", job.request.name())
+                && passes(filters, "QOS", job.qos().name())
+                && places.stream()
+                        .anyMatch(entry ->
+                                passes(filters, "Partition", entry.partition().name()))
+                && (passes(filters, "State", job.state.name()) || passes(filters, "State", job.state.code()));
     }
 
     private static boolean passes(Settings filters, String key, String value) {

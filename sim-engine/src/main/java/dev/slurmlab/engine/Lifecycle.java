@@ -1,6 +1,7 @@
 package dev.slurmlab.engine;
 
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
@@ -11,6 +12,7 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Submission;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ final class Lifecycle {
     private final int completionLatency;
     private final long requeueDelay;
     private final boolean requeuesByDefault;
+    private final RequeueExit requeueExit;
     private @Nullable LiveJob lastStarted;
 
     Lifecycle(Controller controller, Site site, Clock clock, NodeTable nodes) {
@@ -42,6 +45,7 @@ final class Lifecycle {
                 settings.options("SchedulerParameters").number("requeue_delay", REQUEUE_DELAY - 1, 0, Integer.MAX_VALUE)
                         + 1;
         requeuesByDefault = settings.bool("JobRequeue", true);
+        requeueExit = new RequeueExit(settings, controller.warnings);
     }
 
     /** Starts the entry's job, or its next task. */
@@ -57,7 +61,7 @@ final class Lifecycle {
         Entry entry = job.entries.get(asked.ordinal);
         controller.admission.delist(job);
         Run run = new Run(entry, allocation, tres, entry.policy().billing.of(tres), by);
-        long ready = controller.power.boot(allocation.nodes());
+        long ready = controller.power.boot(allocation.nodes(), this::nodesFailed);
         run.start = clock.now();
         run.timeLimit = timeLimit;
         run.expectedEnd = ready + Math.min(timeLimit, LiveJob.YEAR);
@@ -132,11 +136,23 @@ final class Lifecycle {
                 : Times.NEVER;
         long killed = clock.checkFrom(Math.min(run.killAt, run.preempted ? run.expectedEnd : overdue));
         if (done <= killed && done < Times.NEVER) {
-            run.endTimer = clock.at(done, () -> end(job, job.family.submission.endState(), false));
+            run.endTimer = clock.at(done, () -> exited(job));
         } else if (killed < Times.NEVER) {
             run.endTimer = clock.at(
                     killed,
                     () -> end(job, run.preempted ? JobState.PREEMPTED : JobState.TIMEOUT, run.requeueIfPreempted));
+        }
+    }
+
+    /** A job's work is done. */
+    private void exited(LiveJob job) {
+        Submission submission = job.family.submission;
+        if (mayRequeue(job) && requeueExit.requeues(job)) {
+            job.hold = requeueExit.holds(job) ? Reasons.HELD_BY_USER : job.hold;
+            end(job, JobState.REQUEUED, true);
+        } else {
+            job.cancelledBy = job.identity.user().uid();
+            end(job, submission.endState(), false);
         }
     }
 
@@ -148,10 +164,9 @@ final class Lifecycle {
 
     void setTimeLimit(LiveJob job, long timeLimit) {
         Run run = job.run();
-        controller.limits.ended(run, true);
+        controller.limits.changeTimeLimit(run, timeLimit);
         long change = Math.min(timeLimit, LiveJob.YEAR) - Math.min(run.timeLimit, LiveJob.YEAR);
         run.timeLimit = timeLimit;
-        controller.limits.started(run);
         nodes.setExpectedEnd(job, run.expectedEnd + change);
         setEndTimer(job);
     }
@@ -175,6 +190,21 @@ final class Lifecycle {
         }
         setEndTimer(job);
         clock.changed();
+    }
+
+    /** Ends the jobs on nodes that have gone down. */
+    void nodesFailed(NodeMask failed) {
+        nodes.running().stream()
+                .filter(job -> job.run().nodes().intersects(failed) && !survives(job, failed))
+                .toList()
+                .forEach(job -> end(job, JobState.NODE_FAIL, true));
+    }
+
+    /** With {@code --no-kill}, a job outlives any node but the first, where its script runs. */
+    private static boolean survives(LiveJob job, NodeMask failed) {
+        return job.request.has(JobRequest.Flag.NO_KILL)
+                && !job.run().configuring
+                && !failed.contains(job.run().nodes().next(0));
     }
 
     boolean mayRequeue(LiveJob job) {
@@ -202,6 +232,7 @@ final class Lifecycle {
         }
         nodes.release(job);
         nodes.beginCompleting(job);
+        controller.completeWait.began(run);
         controller.records.emit(job);
         controller.gang.changed(run.nodes());
         controller.power.released(run.nodes());
@@ -212,6 +243,7 @@ final class Lifecycle {
     private void completed(LiveJob job) {
         Run run = job.run();
         nodes.endCompleting(job);
+        controller.completeWait.ended(run);
         controller.licenses.take(run.entry, -1);
         job.family.active--;
         if (run.requeues) {
@@ -239,10 +271,14 @@ final class Lifecycle {
                 || controller.release.has(Release.Behaviour.REQUEUE_RENEWS_PRIORITY)) {
             controller.priorities.assign(job);
         }
+        if (!job.entries.stream().map(Entry::policy).allMatch(controller.partitions.all()::contains)) {
+            // A partition was updated while the job ran.
+            controller.admission.reconsider(job);
+        }
         controller.eligibility.review(job);
         controller.eligibility.progressed(job);
         if (cancelled) {
-            cancel(job);
+            cancel(job, job.cancelledBy);
         }
     }
 
@@ -267,11 +303,14 @@ final class Lifecycle {
         }
     }
 
+    /** The owner gives up on a submission. */
     void cancel(Family family) {
-        List.copyOf(family.members).forEach(this::cancel);
+        List.copyOf(family.members)
+                .forEach(job -> cancel(job, job.identity.user().uid()));
     }
 
-    void cancel(LiveJob job) {
+    void cancel(LiveJob job, long uid) {
+        job.cancelledBy = uid;
         if (job.state == JobState.PENDING) {
             endPending(job, JobState.CANCELLED);
         } else if (job.isActive()) {

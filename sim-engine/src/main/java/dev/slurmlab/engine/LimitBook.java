@@ -12,6 +12,7 @@ import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -102,6 +103,9 @@ final class LimitBook {
 
         LimitRules finish() {
             levels.forEach(this::addQos);
+            if (site.release().has(Release.Behaviour.SMALLEST_ACCRUAL_LIMIT)) {
+                keepSmallestAccrualLimit();
+            }
             for (int position : tree.lineage(who.association())) {
                 addAssociation(position);
             }
@@ -125,7 +129,7 @@ final class LimitBook {
                                 tres,
                                 whole == null || tres.isEmpty() ? value : whole.get(tres) * value / 100,
                                 qosCounter(qos, limit),
-                                true);
+                                qos.name());
                     }
                 }
             }
@@ -143,20 +147,35 @@ final class LimitBook {
             return counter(List.of(qos.name(), scope), !qos.has(Qos.Flag.NO_DECAY), qos.limits());
         }
 
+        /** Newer releases heed the tightest of a QOS's accrual limits, and older ones the first. */
+        private void keepSmallestAccrualLimit() {
+            List<LimitCheck> accruals = checks.stream()
+                    .filter(check -> check.limit().name().contains("ACCRUE"))
+                    .sorted(Comparator.comparingLong(LimitCheck::value))
+                    .toList();
+            accruals.stream().skip(1).forEach(checks::remove);
+        }
+
+        /** The user's association has its own group limits and every maximum that it inherits; the rest have only group limits. */
         private void addAssociation(int position) {
-            Limits limits = tree.get(position).limits();
             for (Limit limit : LimitRules.ORDER) {
-                for (String tres : setOn(limits, limit)) {
-                    int owner = limit.isGroup() ? position : who.association();
-                    Usage usage = counter(List.of(owner), true, tree.get(owner).limits());
-                    count(usage);
-                    // Among associations, group limits do not hide each other.
-                    if (!hiddenByAccountLimit(limit)
-                            && (limit.isGroup()
-                                    ? !defined.contains(List.of(limit, tres))
-                                    : defined.add(List.of(limit, tres)))) {
-                        add(limit, tres, scaled(limit, value(limits, limit, tres)), usage, false);
-                    }
+                if (limit.isGroup()) {
+                    addAssociationLimit(limit, position, position);
+                } else if (position == who.association()) {
+                    tree.lineage(position).forEach(source -> addAssociationLimit(limit, source, position));
+                }
+            }
+        }
+
+        private void addAssociationLimit(Limit limit, int source, int owner) {
+            Limits limits = tree.get(source).limits();
+            for (String tres : setOn(limits, limit)) {
+                Usage usage = counter(List.of(owner), true, tree.get(owner).limits());
+                count(usage);
+                // Among associations, group limits do not hide each other.
+                List<Object> key = List.of(limit, tres);
+                if (!hiddenByAccountLimit(limit) && (limit.isGroup() ? !defined.contains(key) : defined.add(key))) {
+                    add(limit, tres, scaled(limit, value(limits, limit, tres)), usage, "");
                 }
             }
         }
@@ -179,9 +198,9 @@ final class LimitBook {
                             .orElse(1));
         }
 
-        private void add(Limit limit, String tres, long value, Usage usage, boolean onQos) {
+        private void add(Limit limit, String tres, long value, Usage usage, String qos) {
             checks.add(new LimitCheck(
-                    limit, tres, kinds.indexOf(tres), value, usage, LimitReasons.of(limit, tres, onQos)));
+                    limit, tres, kinds.indexOf(tres), value, usage, qos, LimitReasons.of(limit, tres, !qos.isEmpty())));
         }
 
         private void count(Usage usage) {

@@ -8,8 +8,9 @@ import dev.slurmlab.api.site.Limit;
  *
  * @param tres the TRES that it limits, or empty
  * @param kind that TRES's place in the counters
+ * @param qos the QOS that sets it, or empty if an association does
  */
-record LimitCheck(Limit limit, String tres, int kind, long value, Usage usage, String reason) {
+record LimitCheck(Limit limit, String tres, int kind, long value, Usage usage, String qos, String reason) {
 
     /** Whether a job of {@code amount} and {@code minutes} would break it even if nothing else were running. */
     boolean failsAlone(long amount, long minutes, int nodes) {

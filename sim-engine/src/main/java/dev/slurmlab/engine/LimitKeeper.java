@@ -2,6 +2,7 @@ package dev.slurmlab.engine;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.site.Limit;
@@ -20,7 +21,8 @@ final class LimitKeeper {
     private final boolean tracksMinutes;
     private final int nodeKind;
     private boolean budgetsRefill;
-    private long periodBegan;
+    /** Unknown under a priority plugin that has no periods, such as priority/basic: no budget is charged then. */
+    private long periodBegan = Times.UNKNOWN;
 
     LimitKeeper(Site site, LimitBook book, Clock clock) {
         this.book = book;
@@ -143,8 +145,16 @@ final class LimitKeeper {
         commit(run, Math.round(60 * minutes(run.timeLimit) * run.entry.job.qos().usageFactor()));
     }
 
+    /** A run's time limit is about to change. */
+    void changeTimeLimit(Run run, long timeLimit) {
+        long change = Math.round(60
+                * (minutes(timeLimit) - minutes(run.timeLimit))
+                * run.entry.job.qos().usageFactor());
+        commit(run, Math.max(-run.committed, change));
+    }
+
     void ended(Run run, boolean charges) {
-        if (charges && tracksMinutes) {
+        if (charges && tracksMinutes && periodBegan != Times.UNKNOWN) {
             charge(run, 1);
         }
         count(run, -1);

@@ -43,6 +43,10 @@ final class LiveJob implements Job {
     long beginTime = Times.UNKNOWN;
     long deadline = Times.NEVER;
     int restarts;
+
+    /** The uid of whoever cancelled it; negative if the controller did, or if the uid is unknown. */
+    long cancelledBy = -1;
+
     Map<String, Long> licenses = Map.of();
 
     @Nullable

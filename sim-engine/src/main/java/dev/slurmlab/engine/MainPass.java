@@ -69,15 +69,11 @@ final class MainPass {
         if (job.eligible && job.request.has(JobRequest.Flag.INTERACTIVE) && !defers && controller.mayScheduleNow()) {
             walk.tryAtOnce(job);
         }
-        if (defersBatch && !job.request.has(JobRequest.Flag.INTERACTIVE)) {
-            clock.changed();
-        } else {
-            request();
-        }
+        request();
     }
 
     void jobCompleted() {
-        if (defers) {
+        if (defers || defersBatch) {
             request();
         } else {
             triggered = interval != Times.NEVER;
@@ -109,7 +105,7 @@ final class MainPass {
             requestedFor = Times.NEVER;
             lastRequestedPass = now;
         }
-        if (due && controller.mayScheduleNow()) {
+        if (due && controller.mayPassNow()) {
             run(full);
         }
     }

@@ -101,6 +101,15 @@ final class MainWalk {
         for (int partition = 0; partition < blocked.length; partition++) {
             openPartitions += queue.entriesIn(partition) > 0 ? 1 : 0;
         }
+        if (controller.completeWait.isWaiting()) {
+            for (PartitionPolicy policy : controller.partitions.all()) {
+                if (controller.completeWait.holdsUp(policy)) {
+                    openPartitions -= queue.entriesIn(policy.index) > 0 ? 1 : 0;
+                    blocked[policy.index] = true;
+                    reachable.andNot(policy.nodes);
+                }
+            }
+        }
     }
 
     /** Says whether the entry started. */
@@ -249,17 +258,24 @@ final class MainWalk {
         return skipped && Reasons.isContention(job.reason) ? Reasons.PRIORITY : job.reason;
     }
 
-    /** What srun and salloc do: start now, unless a job that could run is ahead in the queue. */
+    /** What srun and salloc do: start now, unless a job that could run has a higher priority, in whatever partition. */
     void tryAtOnce(LiveJob job) {
         PendingQueue queue = controller.eligibility.build();
-        for (int i = 0; i < queue.size() && job.eligible && !job.family.isHeterogeneous(); i++) {
-            Entry entry = queue.get(i);
-            if (entry.job.equals(job)) {
+        if (job.family.isHeterogeneous() || queue.stream().anyMatch(rival -> outranks(rival, job))) {
+            return;
+        }
+        for (Entry entry : job.entries) {
+            if (entry.waiting) {
                 starter.attempt(entry, controller.states.up, entry.timeLimit(), JobRecord.StartedBy.SUBMIT);
-            } else if (entry.priority > job.entry().priority
-                    && starter.heldBeforeSelection(entry, entry.timeLimit()) == null) {
-                return;
             }
         }
+    }
+
+    private boolean outranks(Entry rival, LiveJob job) {
+        return rival.priority > job.entry().priority
+                && !rival.job.equals(job)
+                && rival.job.request.reservation().equals(job.request.reservation())
+                && starter.heldBeforeSelection(rival, rival.timeLimit()) == null
+                && controller.limits.anyPlacement(rival, rival.timeLimit()) == null;
     }
 }

@@ -11,8 +11,10 @@ import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Site;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Powers idle nodes down, and boots them for the jobs that get them. */
 final class PowerSaving {
@@ -25,9 +27,11 @@ final class PowerSaving {
     private final Tally tally;
     private final long[] idleLimit;
     private final long[] suspendTimeout;
+    private final long[] resumeTimeout;
     private final long[] idleSince;
     private final long[] readyAt;
     private final long bootTime;
+    private final boolean bootTimeIsGiven;
     private final boolean enabled;
 
     PowerSaving(
@@ -47,17 +51,24 @@ final class PowerSaving {
         readyAt = new long[cluster.size()];
         idleLimit = perNode(site, partitions, "SuspendTime", ALWAYS_ON);
         suspendTimeout = perNode(site, partitions, "SuspendTimeout", 30);
+        resumeTimeout = perNode(site, partitions, "ResumeTimeout", 60);
         exempt(site, partitions);
         for (int node = 0; node < cluster.size(); node++) {
             poweredDown.set(node, cluster.node(node).state() == Node.State.CLOUD);
         }
         enabled = !poweredDown.isEmpty() || Arrays.stream(idleLimit).anyMatch(limit -> limit != ALWAYS_ON);
         bootTime = settings.count("NodeBootTime", settings.count("ResumeTimeout", 60) / 2);
-        if (enabled && !settings.has("NodeBootTime")) {
+        bootTimeIsGiven = settings.has("NodeBootTime");
+        if (enabled && !bootTimeIsGiven) {
             warnings.warn(
                     Location.NONE,
                     "NodeBootTime is not set in sim.conf, so nodes take half of ResumeTimeout to boot: " + bootTime
                             + " s");
+        } else if (enabled
+                && IntStream.range(0, cluster.size()).anyMatch(node -> maySleep(node) && bootsTooSlowly(node))) {
+            warnings.warn(
+                    Location.NONE,
+                    "NodeBootTime is longer than ResumeTimeout, so nodes that have to boot go DOWN instead");
         }
         released(NodeMask.all(cluster.size()));
     }
@@ -108,18 +119,41 @@ final class PowerSaving {
         });
     }
 
-    /** Boots any of a job's nodes that are off, and returns when all are ready. */
-    long boot(NodeMask nodes) {
+    private boolean maySleep(int node) {
+        return poweredDown.contains(node) || idleLimit[node] != ALWAYS_ON;
+    }
+
+    private boolean bootsTooSlowly(int node) {
+        return bootTimeIsGiven && resumeTimeout[node] != ALWAYS_ON && bootTime > resumeTimeout[node];
+    }
+
+    /**
+     * Boots any of a job's nodes that are off, and returns when all are ready.
+     *
+     * @param onFailure is told of each node that misses ResumeTimeout, once that node is down
+     */
+    long boot(NodeMask nodes, Consumer<NodeMask> onFailure) {
         long ready = clock.now();
         for (int node = enabled ? nodes.next(0) : -1; node >= 0; node = nodes.next(node + 1)) {
             idleSince[node] = Times.NEVER;
             if (poweredDown.contains(node)) {
                 poweredDown.remove(node);
                 readyAt[node] = clock.now() + bootTime;
+                if (bootsTooSlowly(node)) {
+                    int slow = node;
+                    clock.at(clock.now() + resumeTimeout[node], () -> giveUp(slow, onFailure));
+                }
             }
             ready = Math.max(ready, readyAt[node]);
         }
         return ready;
+    }
+
+    private void giveUp(int node, Consumer<NodeMask> onFailure) {
+        poweredDown.add(node);
+        readyAt[node] = 0;
+        states.set(node, Node.State.DOWN, "ResumeTimeout reached");
+        onFailure.accept(NodeMask.of(poweredDown.size(), node));
     }
 
     boolean isBooting(int node) {

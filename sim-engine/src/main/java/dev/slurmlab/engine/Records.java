@@ -6,6 +6,7 @@ import dev.slurmlab.api.plugin.SubmitFilter;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.User;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Describes jobs as sacct would, and hands the finished ones to whoever listens. */
@@ -49,6 +50,9 @@ final class Records {
                 .requested(entry.requestedTres())
                 .constraints(job.request.constraint())
                 .restarts(job.restarts);
+        if (job.state == JobState.CANCELLED && job.cancelledBy >= 0) {
+            record.columns(Map.of("State", "CANCELLED by " + job.cancelledBy));
+        }
         Run run = job.run;
         if (run == null) {
             return record.partition(job.entries.stream()

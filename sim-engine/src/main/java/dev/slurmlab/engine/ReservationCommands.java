@@ -12,6 +12,8 @@ import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.JobRequest;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
 /** scontrol's commands on reservations. What Slurm would refuse is an {@link InputException}. */
 final class ReservationCommands {
@@ -117,7 +119,10 @@ final class ReservationCommands {
 
     private void apply(AdvanceReservation reservation, Settings given) {
         for (Setting setting : given.all()) {
-            reservation.options = reservation.options.with(setting);
+            boolean addsFlags = setting.key().equalsIgnoreCase("Flags") && reservation.options.has("Flags");
+            reservation.options = addsFlags
+                    ? reservation.options.with("Flags", flagsAfter(reservation.options, setting))
+                    : reservation.options.with(setting);
             controller.warnUnless(KEYS.has(setting.key()), setting, "is not modelled on a reservation");
         }
         Settings flags = reservation.options.options("Flags");
@@ -136,6 +141,14 @@ final class ReservationCommands {
         } else if (reservation.nodes.isEmpty() && given.has("PartitionName") && !given.has("Licenses")) {
             reservation.nodes = pool(reservation.options);
         }
+    }
+
+    /** An update adds to the flags that a reservation has. */
+    private static String flagsAfter(Settings options, Setting added) {
+        Set<String> flags =
+                new LinkedHashSet<>(options.get("Flags").orElseThrow().asList());
+        flags.addAll(added.asList());
+        return String.join(",", flags);
     }
 
     private void setTimes(AdvanceReservation reservation, Settings given) {

@@ -161,7 +161,7 @@ final class Reservations {
         return all.stream()
                 .filter(one -> !one.floats)
                 .mapToLong(one -> one.recurs()
-                        ? lastActivity + week
+                        ? Math.max(lastActivity + week, one.start)
                         : one.duration >= LiveJob.YEAR ? one.start : one.end(lastActivity))
                 .reduce(lastActivity, Math::max);
     }

@@ -178,6 +178,11 @@ final class SchedulerView extends BaseContext implements SchedulerContext {
     }
 
     @Override
+    public String blockingQos() {
+        return starter.blockingQos();
+    }
+
+    @Override
     public Job lastStarted() {
         return controller.lifecycle.lastStarted();
     }

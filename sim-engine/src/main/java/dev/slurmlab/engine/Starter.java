@@ -34,6 +34,7 @@ final class Starter {
     private final NodeMask awake;
     private final long maxSwitchWait;
     private String limitReason = "";
+    private String blockingQos = "";
 
     Starter(Controller controller, Site site, String selectorName) {
         this.controller = controller;
@@ -50,6 +51,11 @@ final class Starter {
     /** The reason behind the latest {@link Verdict#LIMITED}. */
     String limitReason() {
         return limitReason;
+    }
+
+    /** The QOS whose group limit on TRES refused the latest attempt, or empty. */
+    String blockingQos() {
+        return blockingQos;
     }
 
     /** The reason for which an entry is held before any node is looked at, or null. */
@@ -200,6 +206,7 @@ final class Starter {
     }
 
     private @Nullable Verdict checkWithoutNodes(Entry entry, long timeLimit) {
+        blockingQos = "";
         if (!controller.licenses.areFree(entry, Math.min(timeLimit, LiveJob.YEAR))) {
             return Verdict.NO_LICENSES;
         }
@@ -214,6 +221,7 @@ final class Starter {
     private boolean breaks(@Nullable LimitCheck limit) {
         if (limit != null) {
             limitReason = limit.reason();
+            blockingQos = limit.limit().isGroup() ? limit.qos() : "";
         }
         return limit != null;
     }

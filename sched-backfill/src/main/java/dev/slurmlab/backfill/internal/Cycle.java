@@ -12,7 +12,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** One walk down the queue: start each entry, or hold nodes for it. Nothing survives to the next cycle. */
 final class Cycle {
@@ -37,6 +39,7 @@ final class Cycle {
     private final GroupCaps caps;
     private final int[] holdsInPartition;
     private final Set<Long> jobsWithHolds = new HashSet<>();
+    private final Map<String, Long> qosBlockedUntil = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     private boolean mapIsReady;
     private int depth;
@@ -78,6 +81,7 @@ final class Cycle {
         licenses.clear();
         caps.clear();
         jobsWithHolds.clear();
+        qosBlockedUntil.clear();
         Arrays.fill(holdsInPartition, 0);
         mapIsReady = false;
         depth = 0;
@@ -148,7 +152,7 @@ final class Cycle {
         long now = context.now();
         long duration = parameters.duration(entry);
         boolean nowOnly = mayNotHold(entry);
-        long start = planner.plan(entry, duration, nowOnly, null);
+        long start = planner.plan(entry, earliestStart(entry), duration, nowOnly, null);
         tests += planner.tested() ? 1 : 0;
         if (start <= now) {
             SchedulerContext.Outcome outcome = start(entry);
@@ -161,6 +165,9 @@ final class Cycle {
             space.differsFrom(now);
             if (outcome == SchedulerContext.Outcome.REFUSED) {
                 start = planner.retryTime() == Times.NEVER ? now + LIMIT_GUESS : planner.retryTime();
+                if (!context.blockingQos().isEmpty()) {
+                    qosBlockedUntil.merge(context.blockingQos(), start, Math::max);
+                }
             }
         }
         if (start == Times.NEVER || nowOnly) {
@@ -168,6 +175,16 @@ final class Cycle {
         }
         boolean holds = parameters.plansLimitedJobs || context.passesLimits(entry, planner.estimate);
         return hold(entry, planner.estimate.nodes(), start, duration, holds);
+    }
+
+    /** Under assoc_limit_stop, no job overtakes one that a group limit of its own or its partition's QOS holds. */
+    private long earliestStart(QueueEntry entry) {
+        long now = context.now();
+        return qosBlockedUntil.isEmpty()
+                ? now
+                : Math.max(
+                        qosBlockedUntil.getOrDefault(entry.job().qos().name(), now),
+                        qosBlockedUntil.getOrDefault(entry.partition().qos(), now));
     }
 
     private SchedulerContext.Outcome start(QueueEntry entry) {
@@ -229,7 +246,7 @@ final class Cycle {
         NodeMask taken = new NodeMask(context.upNodes().size());
         long[] startTimes = new long[components.size()];
         for (QueueEntry component : components) {
-            long start = planner.plan(component, parameters.duration(component), false, taken);
+            long start = planner.plan(component, now, parameters.duration(component), false, taken);
             tests += planner.tested() ? 1 : 0;
             if (start >= space.end()) {
                 return Step.PASSED;

@@ -85,12 +85,13 @@ final class Planner {
     /**
      * Plans an entry.
      *
+     * @param earliest the first trial time
      * @param taken nodes on which it may not start now, or null
      * @return its start, which may lie beyond the window; or {@link Times#NEVER}
      */
-    long plan(QueueEntry entry, long duration, boolean nowOnly, @Nullable NodeMask taken) {
+    long plan(QueueEntry entry, long earliest, long duration, boolean nowOnly, @Nullable NodeMask taken) {
         tested = false;
-        long trial = context.now();
+        long trial = earliest;
         while (trial < Times.NEVER) {
             trial = licensed(entry, trial, duration);
             if (trial >= space.end() || (nowOnly && trial > context.now())) {

@@ -94,6 +94,9 @@ public interface SchedulerContext extends PluginContext {
     /** Starts all the {@link #components} of a job, each on some of its own {@code allowed}, or none of them. */
     Outcome startTogether(List<QueueEntry> components, List<NodeMask> allowed);
 
+    /** After a start was refused: the name of the QOS whose group limit refused it, or else an empty string. */
+    String blockingQos();
+
     /** The job that started last; for an array, the task. Throws {@link IllegalStateException} if none has. */
     Job lastStarted();
 

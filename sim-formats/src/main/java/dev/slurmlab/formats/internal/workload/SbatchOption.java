@@ -39,7 +39,7 @@ public record SbatchOption(String name, String letter, Value value, Clients clie
             account/A= b:array/a= begin/b= constraint/C= contiguous core-spec/S= cores-per-socket= cpus-per-gpu=
             cpus-per-task/c= deadline= dependency/d= exclude/x= extra-node-info/B= gpus/G= gpus-per-node=
             gpus-per-socket= gpus-per-task= gres= hold/H job-name/J= b:kill-on-invalid-dep= licenses/L= mem=
-            mem-per-cpu= mem-per-gpu= mincpus= nice? no-kill/k? b:no-requeue nodelist/w= ntasks/n= ntasks-per-core=
+            mem-per-cpu= mem-per-gpu= mincpus= nice? b:no-requeue nodelist/w= ntasks/n= ntasks-per-core=
             ntasks-per-gpu= ntasks-per-node= tasks-per-node= overcommit/O oversubscribe/s share partition/p= prefer=
             qos/q= b:requeue? reservation= sockets-per-node= spread-job switches= threads-per-core= time/t= time-min=
             tmp= tres-per-task= uid= use-min-nodes comment=
@@ -48,6 +48,7 @@ public record SbatchOption(String name, String letter, Value value, Clients clie
     private static final String APPROXIMATED = """
             exclusive? =mcs and =topo are taken as plain --exclusive
             hint= nomultithread, compute_bound and memory_bound are taken as --threads-per-core=1
+            no-kill/k? the job outlives any node but its first, and is still charged for it
             nodes/N= a list of sizes such as 1,2,4 is taken as the range from its least to its greatest
             """;
 
