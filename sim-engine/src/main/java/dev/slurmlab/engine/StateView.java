@@ -93,6 +93,29 @@ final class StateView implements ClusterState {
     }
 
     @Override
+    public Optional<LimitInTheWay> limitInTheWay(Job job) {
+        LiveJob waiting = (LiveJob) job;
+        if (waiting.entries.stream().anyMatch(entry -> failingLimit(entry).isEmpty())) {
+            return Optional.empty();
+        }
+        LimitCheck check = failingLimit(waiting.entry()).orElseThrow();
+        boolean shared = controller.limits.sharesCounter(check, waiting.entry());
+        List<Job> holders = controller.nodes.running().stream()
+                .filter(other -> shared && other.entry().rules.counters.contains(check.usage()))
+                .map(Job.class::cast)
+                .toList();
+        String limit =
+                check.limit().slurmName() + (check.tres().isEmpty() ? "" : " " + check.tres()) + "=" + check.value();
+        return Optional.of(new LimitInTheWay(check.reason(), limit, holders));
+    }
+
+    private Optional<LimitCheck> failingLimit(Entry entry) {
+        long shortest = entry.job.request.timeMin() > 0 ? entry.job.request.timeMin() : entry.timeLimit();
+        return Optional.ofNullable(controller.limits.beforeSelection(entry, shortest))
+                .or(() -> Optional.ofNullable(controller.limits.anyPlacement(entry, shortest)));
+    }
+
+    @Override
     public List<PriorityTerm> priorityTerms(QueueEntry entry) {
         return entry.job().state() == JobState.PENDING
                 ? controller.priorities.policy().terms(entry)

@@ -33,6 +33,15 @@ public interface ClusterState {
     /** When and where backfill expects a pending job to start. */
     record Plan(long start, NodeMask nodes) {}
 
+    /**
+     * An association or QOS limit that keeps a job from starting.
+     *
+     * @param reason what squeue calls it
+     * @param limit as sacctmgr names it, such as {@code MaxTRESPerUser cpu=192}
+     * @param holders the running jobs that count towards it
+     */
+    record LimitInTheWay(String reason, String limit, List<Job> holders) {}
+
     /** The site, with any associations made from the workload and any partitions updated since. */
     Site site();
 
@@ -58,6 +67,9 @@ public interface ClusterState {
 
     /** The running jobs that count towards the limit or use the licence for which {@code job} waits. */
     List<Job> limitHolders(Job job);
+
+    /** The limit that would hold a pending job now in each of its partitions, even while its reason is Priority. */
+    Optional<LimitInTheWay> limitInTheWay(Job job);
 
     /** The terms of an entry's priority when it was last computed; none under priority/basic. */
     List<PriorityTerm> priorityTerms(QueueEntry entry);

@@ -3,6 +3,7 @@ package dev.slurmlab.inspect.internal.explain;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.workload.JobRequest;
+import java.util.List;
 
 /** Slurm's pending reasons, in plain words. */
 final class Causes {
@@ -13,6 +14,24 @@ final class Causes {
     static final String UNKNOWN = "Unknown";
 
     private Causes() {}
+
+    /** The reason that squeue shows, unless that hides a limit: a pass tests no limits behind a job that blocks. */
+    static String of(ClusterState state, Job job) {
+        String shown = state.reason(job);
+        return isContention(name(shown))
+                ? state.limitInTheWay(job)
+                        .map(ClusterState.LimitInTheWay::reason)
+                        .orElse(shown)
+                : shown;
+    }
+
+    /** The running jobs that fill the limit, or hold the licence, for which a job waits. */
+    static List<Job> holders(ClusterState state, Job job, String reason) {
+        return state.limitInTheWay(job)
+                .filter(limit -> limit.reason().equals(reason))
+                .map(ClusterState.LimitInTheWay::holders)
+                .orElseGet(() -> state.limitHolders(job));
+    }
 
     /** The reason without the particulars that squeue may add to it. */
     static String name(String shown) {
@@ -39,11 +58,14 @@ final class Causes {
             case "JobHeldUser", "JobHeldAdmin" -> "it was held";
             case "JobArrayTaskLimit" -> "--array=" + request.array();
             case "Reservation" -> "reservation " + request.reservation() + " was not open, or was full";
-            default -> shown.equals(name(shown)) ? limit(state, job) : shown;
+            default -> shown.equals(name(shown)) ? limit(state, job, shown) : shown;
         };
     }
 
-    private static String limit(ClusterState state, Job job) {
-        return state.limitHolders(job).isEmpty() ? "" : "running jobs had used up the limit";
+    private static String limit(ClusterState state, Job job, String reason) {
+        return state.limitInTheWay(job)
+                .filter(limit -> limit.reason().equals(reason))
+                .map(limit -> "the limit " + limit.limit())
+                .orElse("");
     }
 }

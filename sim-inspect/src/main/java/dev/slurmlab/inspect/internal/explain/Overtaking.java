@@ -83,7 +83,7 @@ final class Overtaking implements RunListener {
     private Overtaker why(Job other, QueueEntry own) {
         ClusterState live = requireNonNull(state);
         QueueEntry theirs = other.entry();
-        String reason = Causes.name(live.reason(own.job()));
+        String reason = Causes.name(Causes.of(live, own.job()));
         if (theirs.partition().priorityTier() > own.partition().priorityTier()) {
             return overtaker(
                     other, Cause.HIGHER_TIER, "partition " + theirs.partition().name() + " has a higher PriorityTier");

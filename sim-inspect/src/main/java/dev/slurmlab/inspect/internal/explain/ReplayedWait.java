@@ -37,6 +37,8 @@ final class ReplayedWait {
     private final List<Standing> standings = new ArrayList<>();
     private final Map<Obstacle, Long> seconds = new LinkedHashMap<>();
     private List<Obstacle> current = List.of();
+    private List<String> lastHolders = List.of();
+    private String lastLimit = "";
     private @Nullable Job job;
     private String shown = "";
     private String reason = "";
@@ -55,10 +57,6 @@ final class ReplayedWait {
             wait.overtaking.observe(replay.simulation().state());
             wait.follow(replay, until, step);
             replay.skipTo(until);
-            List<String> holders = wait.current.stream()
-                    .filter(one -> one.role() == Role.HELD_LIMIT || one.role() == Role.HELD_LICENSES)
-                    .map(Obstacle::jobId)
-                    .toList();
             return new Explanation(
                     record,
                     until,
@@ -67,7 +65,8 @@ final class ReplayedWait {
                     wait.standings,
                     wait.obstacles(),
                     wait.overtaking.overtakers(),
-                    new Ending(store, record, Replay.leadTime(replay.inputs().site())).describe(holders, wait.reason));
+                    new Ending(store, record, Replay.leadTime(replay.inputs().site()))
+                            .describe(wait.lastHolders, wait.lastLimit));
         }
     }
 
@@ -76,7 +75,7 @@ final class ReplayedWait {
         for (long time = record.submit(); time < until; time += step) {
             long end = Math.min(until, time + step);
             ClusterState state = replay.skipTo(time);
-            boolean changed = job == null || !state.reason(job).equals(shown);
+            boolean changed = job == null || !Causes.of(state, job).equals(shown);
             if (time >= nextLook || end == until || (changed && looks < MOST_LOOKS)) {
                 look(state, time);
                 nextLook = time + (until - record.submit()) / REGULAR_LOOKS;
@@ -89,7 +88,7 @@ final class ReplayedWait {
     }
 
     private void read(ClusterState state, Job waiting) {
-        shown = state.reason(waiting);
+        shown = Causes.of(state, waiting);
         reason = Causes.name(shown);
         detail = Causes.detail(state, waiting, shown);
     }
@@ -116,6 +115,10 @@ final class ReplayedWait {
             detail = Causes.detail(state, waiting, reason);
         }
         current = inTheWay(state, waiting, jobs, ahead);
+        if (!Causes.isContention(reason) && !current.isEmpty()) {
+            lastHolders = current.stream().map(Obstacle::jobId).toList();
+            lastLimit = reason;
+        }
         overtaking.follow(waiting, ahead);
         place.standing(time).ifPresent(standing -> {
             standings.subList(Math.min(1, standings.size()), standings.size()).clear();
@@ -126,7 +129,7 @@ final class ReplayedWait {
     private List<Obstacle> inTheWay(ClusterState state, Job waiting, List<Job> jobs, List<Job> ahead) {
         if (!Causes.isContention(reason)) {
             Role role = reason.equals(Causes.LICENSES) ? Role.HELD_LICENSES : Role.HELD_LIMIT;
-            return as(role, state.limitHolders(waiting).stream()).toList();
+            return as(role, Causes.holders(state, waiting, reason).stream()).toList();
         }
         Stream<Job> running = jobs.stream()
                 .filter(other -> other.state() == JobState.RUNNING
@@ -149,10 +152,18 @@ final class ReplayedWait {
 
     private void extend(long from, long to) {
         current.forEach(obstacle -> seconds.merge(obstacle, to - from, Long::sum));
-        boolean goesOn =
-                !spells.isEmpty() && spells.get(spells.size() - 1).reason().equals(reason);
-        long began = goesOn ? spells.remove(spells.size() - 1).from() : from;
-        spells.add(new Spell(began, to, reason, detail));
+        int last = spells.size() - 1;
+        if (last >= 0 && spells.get(last).reason().equals(reason)) {
+            spells.set(
+                    last,
+                    new Spell(
+                            spells.get(last).from(),
+                            to,
+                            reason,
+                            spells.get(last).detail()));
+        } else {
+            spells.add(new Spell(from, to, reason, detail));
+        }
     }
 
     private List<Obstacle> obstacles() {
