@@ -3,12 +3,15 @@ package dev.slurmlab.cli;
 import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
 import dev.slurmlab.analysis.internal.metrics.SummaryText;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.inspect.internal.run.RunRecorder;
+import dev.slurmlab.inspect.internal.snapshot.Snapshots;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -68,13 +71,17 @@ final class RunCommand extends Subcommand {
     private List<String> simulate(RunInputs inputs, SummaryCollector collector) {
         try (RunRecorder recorder = folder == null ? null : new RunRecorder(folder, force, inputs);
                 RunProgress progress = new RunProgress(new ProgressBar(err()), inputs, warnings());
-                Simulation simulation = (recorder == null ? inputs.simulation() : recorder.simulation())
+                Snapshots snapshots = recorder == null
+                        ? null
+                        : new Snapshots(inputs.site(), recorder.store().folder());
+                Simulation simulation = listening(
+                                recorder == null ? inputs.simulation() : recorder.simulation(), snapshots)
                         .exhaustive(exhaustive)
                         .warnings(progress)
                         .listener(collector)
                         .listener(progress)
                         .build()) {
-            advance(simulation);
+            advance(simulation, inputs.site(), snapshots);
             if (recorder != null) {
                 recorder.describe(Main.version(), config.overrides, exhaustive).commit(simulation);
             }
@@ -82,8 +89,24 @@ final class RunCommand extends Subcommand {
         }
     }
 
-    /** Takes the simulation to its end. Whatever must pause it on the way, such as periodic snapshots, belongs here. */
-    private static void advance(Simulation simulation) {
+    private static Simulation.Builder listening(Simulation.Builder builder, @Nullable Snapshots snapshots) {
+        if (snapshots != null) {
+            snapshots.listeners().forEach(builder::listener);
+        }
+        return builder;
+    }
+
+    /** Takes the simulation to its end. */
+    private void advance(Simulation simulation, Site site, @Nullable Snapshots snapshots) {
+        if (snapshots != null) {
+            snapshots.run(simulation, exhaustive);
+            return;
+        }
+        List<Setting> requests = Snapshots.requests(site);
+        if (!requests.isEmpty()) {
+            String keys = requests.stream().map(Setting::key).collect(Collectors.joining(", "));
+            warnings().warn(requests.get(0).location(), "the files of " + keys + " are written only with --out DIR");
+        }
         simulation.run();
     }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -37,24 +38,12 @@ final class SreportCommand extends Subcommand {
             description = "Report these resources, such as cpu,gres/gpu.")
     String resources = "";
 
-    @Option(
-            names = {"-n", "--noheader"},
-            description = "Leave out the title and the header.")
-    boolean noHeader;
-
-    @Option(
-            names = {"-p", "--parsable"},
-            description = "End every field with |.")
-    boolean parsable;
-
-    @Option(
-            names = {"-P", "--parsable2"},
-            description = "Put | between fields.")
-    boolean parsable2;
+    @Mixin
+    ParsableOptions parsable = new ParsableOptions();
 
     @Override
     void execute() {
-        Layout.Style style = new Layout.Style(!noHeader, parsable || parsable2, !parsable2, "|");
+        Layout.Style style = parsable.style();
         Sreport.print(run, new Sreport.Options(words, unit, resources, style, zone()), out(), warnings());
     }
 }

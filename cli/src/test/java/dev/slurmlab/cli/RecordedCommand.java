@@ -1,5 +1,6 @@
 package dev.slurmlab.cli;
 
+import dev.slurmlab.formats.internal.text.ShellWords;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -15,8 +16,7 @@ record RecordedCommand(String name, List<String> words, String output) {
         try {
             String[] parts = Files.readString(file).split("\n", 3);
             String name = FOLDER.relativize(file).toString().replace(".txt", "");
-            return new RecordedCommand(
-                    name, List.of(parts[1].substring("$ ".length()).split(" ")), parts[2]);
+            return new RecordedCommand(name, ShellWords.split(parts[1], "$ ".length()), parts[2]);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

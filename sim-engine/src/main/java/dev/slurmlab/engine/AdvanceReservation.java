@@ -85,7 +85,8 @@ final class AdvanceReservation {
     }
 
     Reservation describe(Cluster cluster, long now, long end) {
-        List<Setting> shown = Stream.of("Users", "Groups", "Accounts", "Flags", "Licenses", "PartitionName")
+        List<Setting> shown = Stream.of(
+                        "Users", "Groups", "Accounts", "Flags", "Licenses", "PartitionName", "Nodes", "QOS")
                 .flatMap(key -> options.get(key).stream())
                 .toList();
         long from = start(now);

@@ -48,6 +48,11 @@ record Broadcast(List<RunListener> listeners) implements RunListener {
     }
 
     @Override
+    public void cycleBegins(long time) {
+        listeners.forEach(listener -> listener.cycleBegins(time));
+    }
+
+    @Override
     public void cycle(CycleStats cycle) {
         listeners.forEach(listener -> listener.cycle(cycle));
     }

@@ -22,7 +22,10 @@ final class Counters {
                 "failed",
                 "mainCycles",
                 "mainDepth",
-                "mainQueueLength")) {
+                "mainQueueLength",
+                "mainHitDepth",
+                "mainHitStarts",
+                "mainHitLicenses")) {
             totals.put(name, new long[1]);
         }
     }

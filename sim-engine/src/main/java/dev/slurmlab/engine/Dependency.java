@@ -5,6 +5,8 @@ import dev.slurmlab.api.Times;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -95,6 +97,27 @@ record Dependency(List<Term> terms, boolean any) {
                 .mapToLong(
                         term -> term.type == Type.SINGLETON ? when(singletons.isFirst(job)) : satisfiedAt(term, job));
         return (any ? times.min() : times.max()).orElse(0);
+    }
+
+    /** The terms that still hold the job, as scontrol shows them. */
+    String describe(LiveJob job, Singletons singletons, long now) {
+        StringJoiner text = new StringJoiner(any ? "?" : ",");
+        for (Term term : satisfiedAt(job, singletons) <= now ? List.<Term>of() : terms) {
+            long time = term.type == Type.SINGLETON ? when(singletons.isFirst(job)) : satisfiedAt(term, job);
+            if (time > now) {
+                text.add(spell(term) + (time == IMPOSSIBLE ? "(failed)" : "(unfulfilled)"));
+            }
+        }
+        return text.toString();
+    }
+
+    private static String spell(Term term) {
+        String type = term.type.name().toLowerCase(Locale.ROOT);
+        if (term.target == null) {
+            return type;
+        }
+        String task = !term.target.isArray ? "" : term.task == LiveJob.NO_TASK ? "_*" : "_" + term.task;
+        return type + ":" + term.target.id + task + (term.delay == 0 ? "" : "+" + term.delay / 60);
     }
 
     private static long satisfiedAt(Term term, LiveJob job) {

@@ -105,6 +105,9 @@ final class EventLoop {
         }
         if (nextCycle <= now && controller.mayScheduleNow()) {
             clock.resetHorizon();
+            if (controller.exhaustive()) {
+                controller.listener.cycleBegins(now);
+            }
             nextCycle = controller.scheduler.cycle();
             if (nextCycle <= now) {
                 throw new PluginException(

@@ -84,6 +84,10 @@ final class MainWalk {
         }
         if (controller.exhaustive()) {
             controller.counters.mainPass(depth, queue.size());
+            if (index < queue.size()) {
+                String early = maxStarts > 0 && starts == maxStarts ? "mainHitStarts" : "mainHitLicenses";
+                controller.counters.add(stopped ? early : "mainHitDepth", 1);
+            }
         }
         return !remembered && (index == queue.size() || stopped || (mayStopEarly && openPartitions == 0));
     }

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 /** The paused controller, as the client commands see it. */
 final class StateView implements ClusterState {
     private final Controller controller;
+    private long estimatedAt = Times.UNKNOWN;
 
     StateView(Controller controller) {
         this.controller = controller;
@@ -67,7 +68,24 @@ final class StateView implements ClusterState {
     }
 
     @Override
+    public String dependency(Job job) {
+        LiveJob live = (LiveJob) job;
+        return live.dependency == null || live.state != JobState.PENDING
+                ? ""
+                : live.dependency.describe(live, controller.eligibility.singletons(), now());
+    }
+
+    @Override
+    public Tres billed(int partition, Tres resources) {
+        return controller.partitions.all().get(partition).billing.billed(resources);
+    }
+
+    @Override
     public Optional<Plan> plan(Job job) {
+        if (estimatedAt != now()) {
+            estimatedAt = now();
+            controller.scheduler.estimate(queue());
+        }
         return Optional.ofNullable(((LiveJob) job).plan);
     }
 

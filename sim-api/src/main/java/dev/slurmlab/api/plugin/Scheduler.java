@@ -1,6 +1,7 @@
 package dev.slurmlab.api.plugin;
 
 import dev.slurmlab.api.Times;
+import java.util.List;
 
 /**
  * Starts jobs beyond those of the main pass, as Slurm's {@code SchedulerType} does. The main pass, which starts jobs in
@@ -33,4 +34,10 @@ public interface Scheduler {
     default long stopSkipping(long now, long nextCycle) {
         return nextCycle;
     }
+
+    /**
+     * The run is paused, and someone asks for start estimates. A scheduler whose cycles make none may give them now,
+     * through {@link SchedulerContext#planned}. It must start nothing, and not call {@link SchedulerContext#queue}.
+     */
+    default void estimate(List<QueueEntry> queue) {}
 }

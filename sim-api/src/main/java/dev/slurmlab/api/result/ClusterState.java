@@ -62,6 +62,12 @@ public interface ClusterState {
     /** The reason that squeue shows. It is complete only after scheduling passes that were planned in full. */
     String reason(Job job);
 
+    /** What is left of a pending job's dependency, such as {@code afterok:12(unfulfilled)}; empty if nothing. */
+    String dependency(Job job);
+
+    /** Resources with the {@code billing} that the partition at that position would charge for them. */
+    Tres billed(int partition, Tres resources);
+
     /** The plan that the latest cycle planned in full made for a pending job. */
     Optional<Plan> plan(Job job);
 
@@ -89,8 +95,9 @@ public interface ClusterState {
 
     /**
      * Counters since the controller started: {@code submitted}, {@code started}, {@code backfilled}, {@code completed},
-     * {@code cancelled}, {@code failed}, and, of passes planned in full, {@code mainCycles}, {@code mainDepth} (summed)
-     * and {@code mainQueueLength} (the latest).
+     * {@code cancelled}, {@code failed}, and, of passes planned in full, {@code mainCycles}, {@code mainDepth} (summed),
+     * {@code mainQueueLength} (the latest), and those cut short: {@code mainHitDepth}, {@code mainHitStarts} and {@code
+     * mainHitLicenses}.
      */
     Map<String, Long> counters();
 }

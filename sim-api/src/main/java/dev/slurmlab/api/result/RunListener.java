@@ -25,6 +25,9 @@ public interface RunListener {
     /** An occurrence of a reservation ended, or was going on when the simulation did. */
     default void reservation(Reservation reservation) {}
 
+    /** The scheduler plugin begins a cycle that it will plan in full. */
+    default void cycleBegins(long time) {}
+
     /** A backfill cycle was planned in full. Cycles that the fast path skips or cuts short are not reported. */
     default void cycle(CycleStats cycle) {}
 

@@ -11,10 +11,10 @@ import java.util.regex.Pattern;
  * @param kind {@code _} for an array, {@code +} for a heterogeneous job, or a space
  * @param part the task, the list of tasks without its brackets, or the component
  */
-record JobName(long parent, char kind, String part) {
+public record JobName(long parent, char kind, String part) {
     private static final Pattern FORM = Pattern.compile("(\\d{1,18})([_+])\\[?([^]]*)]?");
 
-    static JobName of(JobRecord job) {
+    public static JobName of(JobRecord job) {
         Matcher form = FORM.matcher(job.displayId());
         return form.matches()
                 ? new JobName(Long.parseLong(form.group(1)), form.group(2).charAt(0), form.group(3))
@@ -22,7 +22,7 @@ record JobName(long parent, char kind, String part) {
     }
 
     /** The task or component, if this names exactly one of the given kind. */
-    OptionalLong index(char wanted) {
+    public OptionalLong index(char wanted) {
         return kind == wanted && part.matches("\\d{1,18}")
                 ? OptionalLong.of(Long.parseLong(part))
                 : OptionalLong.empty();

@@ -1,0 +1,40 @@
+package dev.slurmlab.cli;
+
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.inspect.internal.client.Screen;
+import dev.slurmlab.inspect.internal.moment.Moment;
+import dev.slurmlab.inspect.internal.moment.Moments;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What Slurm's client commands share: a stored run, and a moment of it. */
+abstract class MomentCommand extends Subcommand {
+    @Option(names = "--run", required = true, paramLabel = "DIR", description = "The run to ask.", order = -3)
+    Path run = Path.of("");
+
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description = "The moment, such as 2025-03-03T08:05 or now-2hours. The default, now, is the run's last.",
+            order = -2)
+    String at = "now";
+
+    @Mixin
+    PluginOptions plugins = new PluginOptions();
+
+    /** Prints something of the moment. */
+    final void show(Moment.Topic topic, BiConsumer<Moment, Screen> printer) {
+        // Finding plugins takes time, and the engine finds those of the class path by itself.
+        List<Plugin> found = plugins.folders.isEmpty() ? List.of() : plugins.load(warnings());
+        String timeFormat = Objects.requireNonNullElse(System.getenv("SLURM_TIME_FORMAT"), "");
+        Moments.read(
+                new Moments.Request(run, at, zone(), found),
+                topic,
+                warnings(),
+                moment -> printer.accept(moment, Screen.of(out(), zone(), timeFormat, moment.now())));
+    }
+}

@@ -1,0 +1,153 @@
+package dev.slurmlab.inspect.internal.client;
+
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.plugin.PriorityPolicy;
+import dev.slurmlab.api.plugin.PriorityTerm;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.inspect.internal.moment.Moment;
+import dev.slurmlab.inspect.internal.moment.PriorityView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Slurm's sprio. */
+public final class Sprio {
+    private static final String WEIGHTS = "Weights";
+
+    /** A factor of priority/multifactor, with the letter of its weighted column; the plain one is in lower case. */
+    private record Factor(char letter, String term, String weightKey) {
+        long weight(Moment moment) {
+            return moment.settings().number(weightKey, 0, 0, PriorityPolicy.MAX_PRIORITY);
+        }
+    }
+
+    private static final List<Factor> FACTORS = List.of(
+            new Factor('A', "age", "PriorityWeightAge"),
+            new Factor('B', "assoc", "PriorityWeightAssoc"),
+            new Factor('F', "fairshare", "PriorityWeightFairshare"),
+            new Factor('J', "jobsize", "PriorityWeightJobSize"),
+            new Factor('P', "partition", "PriorityWeightPartition"),
+            new Factor('Q', "qos", "PriorityWeightQOS"));
+
+    public final ListOptions list = new ListOptions();
+    public String jobs = "";
+    public String users = "";
+    public boolean normalized;
+    public boolean weights;
+
+    public void print(Moment moment, Screen screen, Warnings warnings) {
+        List<PriorityView> all = moment.priorities();
+        boolean hasParts = weights
+                || all.isEmpty()
+                || all.stream().anyMatch(row -> !row.terms().isEmpty());
+        if (!hasParts && moment.caveat(Moment.Topic.PRIORITIES).isEmpty()) {
+            warnings.warn(Location.NONE, "this run's PriorityType does not split a priority into parts");
+        }
+        String usual = usualFormat(moment, hasParts);
+        if (weights) {
+            Format.chosen(list, usual, weightFields(moment)).print(List.of(moment), list.header, screen.out());
+            return;
+        }
+        Catalogue<PriorityView> fields = fields();
+        Predicate<JobRecord> owner = ListOptions.owners(users).and(new JobIds("sprio", jobs)::namesWhole);
+        Predicate<String> partition = ListOptions.filter(list.partitions);
+        List<PriorityView> rows = all.stream()
+                .filter(row -> owner.test(row.job()) && partition.test(row.partition()))
+                .sorted(fields.order(Words.or(list.sort, "i")))
+                .toList();
+        if (rows.isEmpty() && !(jobs + users).isEmpty()) {
+            screen.line("Unable to find jobs matching user/id(s) specified");
+        } else {
+            Format.chosen(list, usual, fields).print(rows, list.header, screen.out());
+        }
+    }
+
+    private String usualFormat(Moment moment, boolean hasParts) {
+        boolean all = list.longFormat;
+        boolean names = all && moment.hasNewerLayouts();
+        boolean plain = normalized && !weights;
+        StringBuilder format = new StringBuilder("%.15i %9r");
+        format.append(all || !users.isEmpty() ? " %.8u" : "")
+                .append(names ? " %.8o" : "")
+                .append(plain ? " %10y" : " %.10Y");
+        if (!hasParts) {
+            return format.toString();
+        }
+        format.append(plain ? "" : " %.10S");
+        for (Factor factor : FACTORS) {
+            format.append(names && factor.letter == 'Q' ? " %.10n" : "");
+            if (all || factor.weight(moment) > 0) {
+                format.append(plain ? " %10" + Character.toLowerCase(factor.letter) : " %.10" + factor.letter);
+            }
+        }
+        format.append(all && !plain ? " %.11N" : "");
+        if (all || moment.settings().has("PriorityWeightTRES")) {
+            format.append(plain ? " %20t" : " %.20T");
+        }
+        return format.toString();
+    }
+
+    private static Catalogue<PriorityView> fields() {
+        List<Field<PriorityView>> fields = new ArrayList<>(List.of(
+                Field.ofNumber('i', "", "JOBID", row -> row.job().id()),
+                Field.of('r', "", "PARTITION", PriorityView::partition),
+                Field.of('u', "", "USER", row -> row.job().user()),
+                Field.of('o', "", "ACCOUNT", row -> row.job().account()),
+                Field.of('n', "", "QOSNAME", row -> row.job().qos()),
+                Field.ofNumber('Y', "", "PRIORITY", PriorityView::priority),
+                Field.<PriorityView>of('y', "", "PRIORITY", row -> Words.fraction(row.exactPriority()))
+                        .sortedBy(PriorityView::priority),
+                Field.ofNumber('S', "", "SITE", row -> row.points("site")),
+                Field.ofNumber('N', "", "NICE", PriorityView::nice),
+                Field.of('T', "", "TRES", PriorityView::tresPoints),
+                Field.of('t', "", "TRES", Sprio::tresFactors)));
+        for (Factor factor : FACTORS) {
+            String header = factor.term.toUpperCase(Locale.ROOT);
+            fields.add(Field.ofNumber(factor.letter, "", header, row -> row.points(factor.term)));
+            fields.add(Field.of(Character.toLowerCase(factor.letter), "", header, row -> plain(row, factor)));
+        }
+        return new Catalogue<>("sprio", fields);
+    }
+
+    // Slurm divides the weighted term by its weight, so a factor without weight shows as 0.
+    private static String plain(PriorityView row, Factor factor) {
+        return Words.decimals(
+                row.term(factor.term)
+                        .filter(term -> term.weight() != 0)
+                        .map(PriorityTerm::factor)
+                        .orElse(0.0),
+                7);
+    }
+
+    private static String tresFactors(PriorityView row) {
+        return row.tresTerms().stream()
+                .map(term -> term.name() + "=" + Words.decimals(term.factor(), 2))
+                .collect(Collectors.joining(","));
+    }
+
+    private static Catalogue<Moment> weightFields(Moment moment) {
+        return new Catalogue<>(
+                "sprio",
+                fields().fields().stream()
+                        .map(field -> Field.<Moment>of(
+                                field.letter(), "", field.header(), unused -> weightOf(field.letter(), moment)))
+                        .toList());
+    }
+
+    private static String weightOf(char letter, Moment moment) {
+        return switch (letter) {
+            case 'i' -> WEIGHTS;
+            case 'S' -> "1";
+            case 'T', 't' -> moment.settings().text("PriorityWeightTRES", "");
+            default ->
+                FACTORS.stream()
+                        .filter(factor -> factor.letter == Character.toUpperCase(letter))
+                        .map(factor -> Long.toString(factor.weight(moment)))
+                        .findFirst()
+                        .orElse("");
+        };
+    }
+}
