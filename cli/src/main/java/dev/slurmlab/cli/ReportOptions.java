@@ -93,7 +93,7 @@ final class ReportOptions {
         }
     }
 
-    private static void checkWritable(Path page) throws IOException {
+    static void checkWritable(Path page) throws IOException {
         if (Files.isDirectory(page) || page.endsWith("run.db")) {
             throw new InputException(
                     Location.of(page.toString()),

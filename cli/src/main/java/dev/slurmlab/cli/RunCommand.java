@@ -2,9 +2,11 @@ package dev.slurmlab.cli;
 
 import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
 import dev.slurmlab.analysis.internal.metrics.SummaryText;
+import dev.slurmlab.analysis.internal.validate.WarmUp;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.inspect.internal.run.RunRecorder;
@@ -25,6 +27,9 @@ final class RunCommand extends Subcommand {
     @Mixin
     PluginOptions plugins = new PluginOptions();
 
+    @Mixin
+    WarmUpOptions start = new WarmUpOptions();
+
     @Option(names = "--out", paramLabel = "DIR", description = "Store the run here, for sacct, report and the rest.")
     @Nullable
     Path folder;
@@ -44,8 +49,8 @@ final class RunCommand extends Subcommand {
     @Override
     void execute() {
         long began = System.nanoTime();
-        RunInputs inputs = inputs();
         SummaryCollector collector = new SummaryCollector();
+        RunInputs inputs = inputs(collector);
         List<String> used = simulate(inputs, collector);
         RunOutcome outcome = new RunOutcome(inputs, used, collector.summary(), (System.nanoTime() - began) / 1e9);
         if (json) {
@@ -61,10 +66,16 @@ final class RunCommand extends Subcommand {
         }
     }
 
-    /** What to simulate. An option that changes where the run begins belongs here. */
-    private RunInputs inputs() {
-        Site site = config.site(warnings());
-        return new RunInputs(site, config.workload(warnings()), seed, plugins.load(site, warnings()));
+    /** What to simulate. If only a part of it counts, the collector is told which. */
+    private RunInputs inputs(SummaryCollector collector) {
+        Site site = start.withEvents(config.site(warnings()), warnings());
+        Workload workload = config.workload(warnings());
+        if (start.selectsPart(site)) {
+            WarmUp warmUp = start.apply(site, workload, warnings());
+            site = warmUp.site();
+            collector.window(warmUp.window());
+        }
+        return new RunInputs(site, workload, seed, plugins.load(site, warnings()));
     }
 
     /** Returns the names of the plugins that were used. */

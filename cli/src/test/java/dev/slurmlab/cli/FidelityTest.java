@@ -94,7 +94,7 @@ class FidelityTest {
                 .isLessThanOrEqualTo(SPREAD_FACTOR * meanDistance(real, real));
     }
 
-    private static double meanWait(Map<String, Run> schedule) {
+    static double meanWait(Map<String, Run> schedule) {
         return schedule.values().stream()
                 .filter(Run::started)
                 .mapToLong(run -> run.start() - run.submit())

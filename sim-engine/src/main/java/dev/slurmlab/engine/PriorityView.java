@@ -1,5 +1,6 @@
 package dev.slurmlab.engine;
 
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.PriorityContext;
 
 /** The engine as a priority plugin sees it. */
@@ -13,6 +14,12 @@ final class PriorityView extends BaseContext implements PriorityContext {
         for (LiveJob job : controller.limits.endPeriod(decay, controller.nodes.running())) {
             controller.lifecycle.killAtCheck(job, now());
         }
+    }
+
+    @Override
+    public long initialUsageTime() {
+        boolean given = site().accounts().associations().stream().anyMatch(one -> one.initialUsage() > 0);
+        return given ? Clock.moment(site(), "WarmStart") : Times.UNKNOWN;
     }
 
     @Override

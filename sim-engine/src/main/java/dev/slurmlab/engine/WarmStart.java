@@ -1,6 +1,7 @@
 package dev.slurmlab.engine;
 
 import dev.slurmlab.api.HostList;
+import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
@@ -10,6 +11,7 @@ import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Submission;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -42,8 +44,7 @@ final class WarmStart {
         job.family
                 .submission
                 .recorded()
-                .filter(recorded ->
-                        clock.origin + recorded.start() < time && job.family.members.size() == 1 && job.tasks == null)
+                .filter(recorded -> clock.origin + recorded.start() < time && job.tasks == null)
                 .ifPresent(recorded -> clock.at(clock.origin + recorded.start(), () -> due.add(job)));
     }
 
@@ -61,9 +62,13 @@ final class WarmStart {
 
     /** Places the jobs that started in this second, now that those which ended in it are gone. */
     void placeDue() {
+        // A job that ended in the second of its start makes room for the next.
+        due.sort(Comparator.comparingLong(
+                job -> job.family.submission.recorded().orElseThrow().end()));
         for (int i = 0; i < due.size(); i++) {
             if (due.get(i).state == JobState.PENDING) {
                 place(due.get(i));
+                clock.fireTimers();
             }
         }
         due.clear();
@@ -71,13 +76,34 @@ final class WarmStart {
 
     private void place(LiveJob job) {
         Submission.Recorded recorded = job.family.submission.recorded().orElseThrow();
+        List<LiveJob> members = List.copyOf(job.family.members);
+        if (job.family.isHeterogeneous()) {
+            placeTogether(members);
+        } else {
+            placeAlone(job, recorded);
+        }
+        long end = clock.origin + recorded.end();
+        if (recorded.end() >= recorded.start() && end < time) {
+            // Neither a late check of time limits nor a failed placement may carry the job past its real end.
+            clock.at(end, () -> members.forEach(this::endAsRecorded));
+        }
+    }
+
+    /** Only the first component's nodes are recorded, so all take what is free. */
+    private void placeTogether(List<LiveJob> components) {
+        List<Entry> entries = components.stream().map(LiveJob::entry).toList();
+        List<NodeMask> anywhere =
+                entries.stream().map(entry -> entry.shape.possible).toList();
+        unplaced += controller.starter.attemptTogether(entries, anywhere) == Starter.Verdict.STARTED ? 0 : 1;
+    }
+
+    private void placeAlone(LiveJob job, Submission.Recorded recorded) {
         Entry entry = job.entries.get(job.entries.size() - 1);
         Cluster cluster = controller.site.cluster();
-        int[] known = HostList.expand(recorded.nodeList()).stream()
+        int[] known = names(recorded.nodeList()).stream()
                 .mapToInt(cluster::indexOf)
                 .filter(node -> node >= 0)
                 .toArray();
-        long end = clock.origin + recorded.end();
         if (known.length == 0 || !controller.starter.force(entry, NodeMask.of(cluster.size(), known))) {
             if (controller.starter.force(entry, entry.shape.possible)) {
                 moved += known.length == 0 ? 0 : 1;
@@ -85,9 +111,13 @@ final class WarmStart {
                 unplaced++;
             }
         }
-        if (recorded.end() >= recorded.start() && end < time) {
-            // Neither a late check of time limits nor a failed placement may carry the job past its real end.
-            clock.at(end, () -> endAsRecorded(job));
+    }
+
+    private static List<String> names(String nodeList) {
+        try {
+            return HostList.expand(nodeList);
+        } catch (InputException notAHostList) {
+            return List.of();
         }
     }
 

@@ -26,6 +26,7 @@ final class Multifactor implements PriorityPolicy {
     private final Meter meter;
     private final FairShare fairShare;
     private final double periodDecay;
+    private final long chargesFrom;
     private TermTable table;
     private long lastTick = Times.UNKNOWN;
     private long nextReset = Times.NEVER;
@@ -44,6 +45,7 @@ final class Multifactor implements PriorityPolicy {
         meter = new Meter(config, usage, associations);
         fairShare = FairShare.of(config, tree, usage);
         periodDecay = config.decay(config.calcPeriod);
+        chargesFrom = context.initialUsageTime();
         StaticFactors factors = new StaticFactors(config, site);
         table = new TermTable(config, factors);
         warnOfAbsentTres(factors);
@@ -77,13 +79,17 @@ final class Multifactor implements PriorityPolicy {
             nextReset = config.resetPeriod.first(now, zone);
         }
         if (now >= nextReset) {
-            usage.reset();
+            if (now > chargesFrom) {
+                usage.reset();
+            }
             context.resetUsage();
             nextReset = config.resetPeriod.after(now, zone);
         }
         double decay = now - lastTick == config.calcPeriod ? periodDecay : config.decay(now - lastTick);
-        usage.decay(decay);
-        meter.chargePeriod(lastTick, now, decay);
+        long from = Math.min(now, Math.max(lastTick, chargesFrom));
+        double ownDecay = from == lastTick ? decay : config.decay(now - from);
+        usage.decay(ownDecay);
+        meter.chargePeriod(from, now, ownDecay);
         context.endUsagePeriod(decay);
         lastTick = now;
         followPartitionUpdates();
@@ -104,7 +110,7 @@ final class Multifactor implements PriorityPolicy {
 
     @Override
     public void ended(Job job) {
-        meter.stop(job, lastTick, context.now(), chargesAtEnd);
+        meter.stop(job, Math.max(lastTick, chargesFrom), context.now(), chargesAtEnd);
     }
 
     @Override

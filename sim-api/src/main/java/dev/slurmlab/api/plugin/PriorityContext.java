@@ -1,5 +1,8 @@
 package dev.slurmlab.api.plugin;
 
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.site.Association;
+
 /** What a priority plugin may know and do. */
 public interface PriorityContext extends PluginContext {
     /**
@@ -10,4 +13,12 @@ public interface PriorityContext extends PluginContext {
 
     /** Zeroes the counters behind the limits on TRES-minutes and wall time. */
     void resetUsage();
+
+    /**
+     * The moment that {@link Association#initialUsage} describes, or {@link Times#UNKNOWN} for the run's beginning. Until
+     * then it must neither decay nor grow, for it already counts the jobs that a warm start places.
+     */
+    default long initialUsageTime() {
+        return Times.UNKNOWN;
+    }
 }

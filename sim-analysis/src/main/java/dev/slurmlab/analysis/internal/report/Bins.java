@@ -4,16 +4,16 @@ import dev.slurmlab.api.TimeSpan;
 import java.util.stream.IntStream;
 
 /** A span of time cut into equal steps of whole seconds; the last may be shorter. */
-record Bins(TimeSpan span, long width) {
-    static Bins atMost(int count, TimeSpan span) {
+public record Bins(TimeSpan span, long width) {
+    public static Bins atMost(int count, TimeSpan span) {
         return new Bins(span, Math.max(1, (span.length() + count - 1) / count));
     }
 
-    int count() {
+    public int count() {
         return (int) ((span.length() + width - 1) / width);
     }
 
-    long start(int bin) {
+    public long start(int bin) {
         return Math.min(span.start() + bin * width, span.end());
     }
 
@@ -35,7 +35,7 @@ record Bins(TimeSpan span, long width) {
         return Math.max(span.start(), Math.min(time, span.end()));
     }
 
-    double[] middles() {
+    public double[] middles() {
         return IntStream.range(0, count())
                 .mapToDouble(bin -> start(bin) + length(bin) / 2.0)
                 .toArray();

@@ -1,0 +1,117 @@
+package dev.slurmlab.cli;
+
+import dev.slurmlab.analysis.internal.validate.Validation;
+import dev.slurmlab.analysis.internal.validate.WarmUp;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.formats.internal.history.Histories;
+import dev.slurmlab.formats.internal.history.History;
+import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.inspect.internal.run.RunInputs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "validate",
+        description = "Replay a site's history with several seeds, and set the result beside what really happened.")
+final class ValidateCommand extends Subcommand {
+    private static final int MOST_SEEDS = 1000;
+
+    @Mixin
+    ConfigOptions config = new ConfigOptions();
+
+    @Mixin
+    PluginOptions plugins = new PluginOptions();
+
+    @Mixin
+    WarmUpOptions start = new WarmUpOptions();
+
+    @Option(
+            names = "--history",
+            paramLabel = "EXPORT",
+            required = true,
+            description = "A sacct export or a jobcomp log.")
+    Path export = Path.of("");
+
+    @Option(names = "--seeds", paramLabel = "N", description = "How many replays. The default is 5.")
+    int seeds = 5;
+
+    @Option(names = "--seed", paramLabel = "N", description = "The first seed. The default is 1.")
+    long seed = 1;
+
+    @Option(names = "--json", description = "Print the comparison as JSON.")
+    boolean json;
+
+    @Option(names = "--out", paramLabel = "FILE", description = "Also write an HTML page.")
+    @Nullable
+    Path page;
+
+    @Option(
+            names = "--idle-events",
+            paramLabel = "FILE",
+            description =
+                    "Write the spans in which nodes stood idle while jobs waited, to review and give to --events.")
+    @Nullable
+    Path idleFile;
+
+    @Override
+    void execute() throws IOException {
+        checkOptions();
+        Site site = start.withEvents(config.site(warnings()), warnings());
+        History history = Histories.read(export, new ReadOptions(zone(), config.fields, config.strict, warnings()));
+        Workload workload = history.workload();
+        WarmUp warmUp = start.apply(site, workload, warnings());
+        RunInputs inputs = new RunInputs(warmUp.site(), workload, seed, plugins.load(site, warnings()));
+        Validation validation = new Validation(inputs, history, warmUp.window(), seeds, warnings());
+        if (json) {
+            validation.json().print(out());
+        } else {
+            out().print(validation.text());
+        }
+        if (page != null) {
+            validation.page().write(page);
+        }
+        if (idleFile != null) {
+            writeIdleSpans(validation.idleEvents(), idleFile);
+        }
+    }
+
+    private void checkOptions() throws IOException {
+        if (seeds < 1 || seeds > MOST_SEEDS) {
+            throw new InputException(
+                    Location.of("--seeds"), seeds + " is out of range", "give a number from 1 to 1,000");
+        }
+        if (config.workloadFile != null) {
+            throw new InputException(
+                    Location.of("--workload"), "validate replays the jobs of --history", "leave it out");
+        }
+        if (page != null) {
+            ReportOptions.checkWritable(page);
+            if (Files.exists(page) && Files.exists(export) && Files.isSameFile(page, export)) {
+                throw new InputException(
+                        Location.of("--out"), "the page would replace the history", "name another file");
+            }
+        }
+        // It may hold the user's review of an earlier one.
+        if (idleFile != null && Files.exists(idleFile)) {
+            throw new InputException(Location.of(idleFile.toString()), "the file exists", "remove it, or name another");
+        }
+    }
+
+    private void writeIdleSpans(Optional<String> events, Path file) throws IOException {
+        if (events.isPresent()) {
+            ReportOptions.checkWritable(file);
+            Files.writeString(file, events.get());
+        } else {
+            warnings().warn(Location.of(file.toString()), "not written, for no idle node could be named");
+        }
+    }
+}

@@ -1,0 +1,185 @@
+package dev.slurmlab.analysis.internal.validate;
+
+import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.page.Axis;
+import dev.slurmlab.analysis.internal.page.Chart;
+import dev.slurmlab.analysis.internal.page.Page;
+import dev.slurmlab.analysis.internal.report.Load;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.inspect.internal.output.Figures;
+import dev.slurmlab.inspect.internal.output.Json;
+import dev.slurmlab.inspect.internal.output.TextTable;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A validation as text, as JSON and as a page. */
+final class ValidationReport {
+    private static final int GROUPS_IN_TEXT = 10;
+    private static final int GROUPS_IN_CHART = 20;
+    private static final String NO_CAUSE = "None was found.";
+
+    private final Validation validation;
+    private final ZoneId zone;
+    private final List<Diagnosis.Cause> causes;
+
+    ValidationReport(Validation validation) {
+        this.validation = validation;
+        zone = validation.inputs.site().zone();
+        causes = validation.diagnosis.causes();
+    }
+
+    String text() {
+        StringBuilder text = new StringBuilder(scope() + "\n" + verdict() + "\n\n" + overview());
+        divided().forEach((dimension, groups) -> {
+            text.append('\n').append(table(dimension, largest(groups, GROUPS_IN_TEXT)));
+            if (groups.size() > GROUPS_IN_TEXT) {
+                text.append(
+                        "and " + (groups.size() - GROUPS_IN_TEXT) + " with fewer jobs, which --json and --out show\n");
+            }
+        });
+        text.append("\nLikely causes of a gap\n");
+        causes.forEach(cause ->
+                text.append("- ").append(TextTable.printable(cause.text())).append('\n'));
+        return text + (causes.isEmpty() ? NO_CAUSE + "\n" : "");
+    }
+
+    Json json() {
+        Json json = Json.object()
+                .put("slurm_version", validation.inputs.site().release().toString())
+                .put("seed", validation.inputs.seed())
+                .put("seeds", validation.replays.size())
+                .put("from", validation.window.start())
+                .put("until", validation.window.end())
+                .put("jobs", validation.real.summary().jobs());
+        for (Figure figure : Figure.values()) {
+            json.put(figure.key, validation.gap(figure).json());
+        }
+        validation
+                .groups()
+                .forEach((dimension, groups) -> json.put(
+                        "by_" + dimension.key(),
+                        groups.stream().map(ValidationReport::json).toList()));
+        return json.put(
+                        "causes",
+                        causes.stream()
+                                .map(cause ->
+                                        Json.object().put("kind", cause.kind()).put("text", cause.text()))
+                                .toList())
+                .put(
+                        "idle_spans",
+                        validation.diagnosis.idle().stream()
+                                .map(span -> Json.object()
+                                        .put("nodes", span.nodeList())
+                                        .put("start", span.time().start())
+                                        .put("end", span.time().end()))
+                                .toList());
+    }
+
+    Page page() {
+        Page page = new Page("The replay beside the history", scope());
+        page.section("Overview").note(verdict()).table(overview()).section("Likely causes of a gap");
+        causes.forEach(cause -> page.text(cause.text()));
+        if (causes.isEmpty()) {
+            page.text(NO_CAUSE);
+        }
+        page.section("Over time")
+                .chart(overTime("Jobs waiting", schedule -> schedule.queue))
+                .chart(overTime("CPUs allocated", schedule -> schedule.cpus));
+        divided()
+                .forEach((dimension, groups) -> page.section(dimension.title())
+                        .chart(bars(largest(groups, GROUPS_IN_CHART)))
+                        .table(table(dimension, groups)));
+        return page;
+    }
+
+    private String scope() {
+        return Figures.count(validation.real.summary().jobs(), "job") + " submitted from "
+                + Times.format(validation.window.start(), zone) + " to "
+                + Times.format(validation.window.end() - 1, zone)
+                + ", replayed as Slurm " + validation.inputs.site().release() + " with "
+                + Figures.count(validation.replays.size(), "seed") + ".";
+    }
+
+    private String verdict() {
+        Gap wait = validation.gap(Figure.MEAN_WAIT);
+        if (Double.isNaN(wait.real()) || Double.isNaN(wait.replayed())) {
+            return "No job started in " + (Double.isNaN(wait.real()) ? "the history" : "the replay") + ".";
+        }
+        return "The mean wait is " + Figures.duration(wait.replayed()) + " in the replay and was "
+                + Figures.duration(wait.real()) + " in reality, which lies "
+                + (wait.isWithinSpread() ? "within" : "outside") + " the spread of the seeds.";
+    }
+
+    private TextTable overview() {
+        TextTable table = TextTable.of("Figure", "Real", "Replay", "Seeds", "Error");
+        for (Figure figure : Figure.values()) {
+            table.row(Stream.concat(Stream.of(figure.title), validation.gap(figure).cells(figure::format).stream())
+                    .toList());
+        }
+        return table;
+    }
+
+    /** The dimensions that tell more than the totals do. */
+    private Map<Dimension, List<Validation.Group>> divided() {
+        Map<Dimension, List<Validation.Group>> groups = validation.groups();
+        groups.values().removeIf(list -> list.size() < 2);
+        return groups;
+    }
+
+    /** The groups with the most jobs, in their own order. */
+    private static List<Validation.Group> largest(List<Validation.Group> groups, int count) {
+        List<Validation.Group> kept = groups.stream()
+                .sorted(Comparator.comparingLong(group -> -group.real().started()))
+                .limit(count)
+                .toList();
+        return groups.stream().filter(kept::contains).toList();
+    }
+
+    private static TextTable table(Dimension dimension, List<Validation.Group> groups) {
+        TextTable table = TextTable.of(
+                dimension.title(), "Jobs", "Real mean wait", "Replay", "Seeds", "Error", "Real 95%", "Replay 95%");
+        for (Validation.Group group : groups) {
+            List<String> cells = new ArrayList<>(List.of(
+                    group.real().name(), Figures.count((double) group.real().started())));
+            cells.addAll(group.gap(Figure.MEAN_WAIT).cells(Figures::duration));
+            cells.addAll(group.gap(Figure.P95_WAIT).cells(Figures::duration).subList(0, 2));
+            table.row(cells);
+        }
+        return table;
+    }
+
+    private static Json json(Validation.Group group) {
+        Json json = Json.object()
+                .put("name", group.real().name())
+                .put("started", group.real().started());
+        Figure.WAITS.forEach(figure -> json.put(figure.key, group.gap(figure).json()));
+        return json;
+    }
+
+    private Chart overTime(String title, Function<Schedule, Load> amount) {
+        double[] times = validation.real.schedule().bins.middles();
+        return Chart.of(title, Axis.time(zone), Axis.number(title))
+                .line("Real", times, amount.apply(validation.real.schedule()).means())
+                .line(
+                        "First replay",
+                        times,
+                        amount.apply(validation.firstReplay.schedule()).means())
+                .zoomable();
+    }
+
+    private static Chart bars(List<Validation.Group> groups) {
+        List<Gap> gaps =
+                groups.stream().map(group -> group.gap(Figure.MEAN_WAIT)).toList();
+        return Chart.ofRows(
+                        "Mean wait",
+                        groups.stream().map(group -> group.real().name()).toList(),
+                        Axis.duration("Mean wait"))
+                .bars("Real", gaps.stream().mapToDouble(Gap::real).toArray())
+                .bars("Replay", gaps.stream().mapToDouble(Gap::replayed).toArray());
+    }
+}
