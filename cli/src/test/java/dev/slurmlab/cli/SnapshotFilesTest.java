@@ -82,7 +82,8 @@ class SnapshotFilesTest {
         Path run = simulate("run", "JobCompType=jobcomp/filesacctout");
         Cli.ok("import", run.resolve("jobcomp.log"), "--out", scratch.resolve("again"));
 
-        assertThat(jobs(scratch.resolve("again"))).isEqualTo(jobs(run));
+        // A completion log does not say who cancelled a job.
+        assertThat(jobs(scratch.resolve("again"))).isEqualTo(jobs(run).replaceAll("CANCELLED by \\d+", "CANCELLED"));
     }
 
     @Test
