@@ -155,13 +155,7 @@ final class Lookahead {
         witnessEnd = context.now() + duration;
         context.candidates(entry, context.now(), duration, nodes);
         nodes.andNot(context.completingNodes());
-        boolean fits = space.keepUnheld(
-                                nodes,
-                                0,
-                                space.sliceAt(witnessEnd),
-                                entry.demand().minNodes())
-                        == NodeSpace.NONE
-                && context.mayFitNow(entry, nodes);
-        return noteResult(entry, fits);
+        space.keepUnheld(nodes, 0, space.sliceAt(witnessEnd));
+        return noteResult(entry, context.mayFitNow(entry, nodes));
     }
 }

@@ -87,25 +87,34 @@ final class NodeSpace {
         return last;
     }
 
-    /**
-     * Removes from {@code mask} the nodes held in some slices, working backwards, and stops once too few are left.
-     *
-     * @return the slice at which that happened, which rules out every start up to its end; or {@link #NONE}
-     */
-    int keepUnheld(NodeMask mask, int first, int last, int needed) {
+    /** Removes from {@code mask} the nodes held in some slices. */
+    void keepUnheld(NodeMask mask, int first, int last) {
         long[] words = mask.words();
-        for (int slice = last; slice >= first; slice--) {
-            long[] unheld = free[slice];
-            int count = 0;
-            for (int w = 0; w < words.length; w++) {
-                words[w] &= unheld[w];
-                count += Long.bitCount(words[w]);
-            }
-            if (count < needed) {
-                return slice;
+        for (int slice = first; slice <= last; slice++) {
+            intersect(words, free[slice]);
+        }
+    }
+
+    /** A plain loop over two whole arrays, which the compiler can turn into vector instructions. */
+    private static void intersect(long[] words, long[] unheld) {
+        for (int w = 0; w < words.length; w++) {
+            words[w] &= unheld[w];
+        }
+    }
+
+    /**
+     * Removes held nodes slice by slice, working backwards from {@code last}, and returns the slice at which too few are
+     * left. That rules out every start up to its end.
+     */
+    int blockingSlice(NodeMask mask, int first, int last, int needed) {
+        int slice = last;
+        for (; slice > first; slice--) {
+            intersect(mask.words(), free[slice]);
+            if (mask.count() < needed) {
+                break;
             }
         }
-        return NONE;
+        return slice;
     }
 
     /** The first slice after {@code first} that frees one of these nodes, within Slurm's reach; or {@link #NONE}. */

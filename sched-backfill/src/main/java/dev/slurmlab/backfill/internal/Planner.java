@@ -138,13 +138,11 @@ final class Planner {
             retryAfterReservation(parameters.roundUp(reservationEnd) + 1);
         }
         candidates.copyFrom(base);
-        int blocking = space.keepUnheld(candidates, first, last, nodesNeeded(entry));
-        if (blocking != NodeSpace.NONE) {
-            if (release != NodeSpace.NONE
-                    && release <= blocking
-                    && reservationEnd == Times.NEVER
-                    && !context.exhaustive()) {
-                skipPast(blocking, release, entry, trial, duration);
+        space.keepUnheld(candidates, first, last);
+        if (candidates.count() < nodesNeeded(entry)) {
+            if (release != NodeSpace.NONE && release <= last && reservationEnd == Times.NEVER && !context.exhaustive()) {
+                candidates.copyFrom(base);
+                skipPast(space.blockingSlice(candidates, first, last, nodesNeeded(entry)), release, entry, trial, duration);
             }
             return Times.NEVER;
         }
@@ -237,7 +235,7 @@ final class Planner {
             }
             limit = 60 * minutes;
         }
-        space.keepUnheld(candidates, 0, space.sliceAt(now + limit - 1), 0);
+        space.keepUnheld(candidates, 0, space.sliceAt(now + limit - 1));
         return limit;
     }
 

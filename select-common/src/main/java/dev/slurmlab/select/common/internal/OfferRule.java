@@ -38,7 +38,10 @@ public abstract class OfferRule {
     /** The partition's MaxCPUsPerNode, where the selector heeds it. */
     protected int partitionCpus = Integer.MAX_VALUE;
 
-    final int[] idleOffers;
+    /** Whether a node offers nothing once any core of it is taken, so that partly used nodes need not be read. */
+ boolean needsEveryCore = true;
+
+ final int[] idleOffers;
     final long[] idleJobGres;
 
     protected OfferRule(Demand demand, Workspace space, boolean wholeNodes) {
@@ -106,6 +109,8 @@ public abstract class OfferRule {
             for (int need = 0; need < jobGres.length; need++) {
                 idleJobGres[kind * jobGres.length + need] = usable(jobGres[need], kind, scratch, idleOffers[kind]);
             }
+            scratch.cores = Math.min(scratch.cores, node.usableCpus() / node.cpusPerCore() - 1);
+            needsEveryCore &= scratch.cores <= 0 || offer(kind, scratch) == 0;
         }
     }
 

@@ -106,9 +106,9 @@ public final class View {
     /** The nodes that have tenants and yet might offer something. It is good until the next call. */
     long[] worthReading(OfferRule rule) {
         if (depth == 0 && !hasVictims && ledger.suspendedJobs == 0) {
-            return rule.wholeNodes ? nothing : open;
+            return rule.needsEveryCore ? nothing : open;
         }
-        long[] usual = rule.wholeNodes ? ledger.withSuspended.words() : open;
+        long[] usual = rule.needsEveryCore ? ledger.withSuspended.words() : open;
         long[] nodes = depth > 0 ? machine.everyNode.words() : usual;
         for (int word = 0; word < scratch.length; word++) {
             scratch[word] = (nodes[word] | victimNodes[word]) & ~idle[word];
