@@ -140,9 +140,17 @@ final class Planner {
         candidates.copyFrom(base);
         space.keepUnheld(candidates, first, last);
         if (candidates.count() < nodesNeeded(entry)) {
-            if (release != NodeSpace.NONE && release <= last && reservationEnd == Times.NEVER && !context.exhaustive()) {
+            if (release != NodeSpace.NONE
+                    && release <= last
+                    && reservationEnd == Times.NEVER
+                    && !context.exhaustive()) {
                 candidates.copyFrom(base);
-                skipPast(space.blockingSlice(candidates, first, last, nodesNeeded(entry)), release, entry, trial, duration);
+                skipPast(
+                        space.blockingSlice(candidates, first, last, nodesNeeded(entry)),
+                        release,
+                        entry,
+                        trial,
+                        duration);
             }
             return Times.NEVER;
         }

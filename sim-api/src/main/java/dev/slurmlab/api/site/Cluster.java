@@ -4,7 +4,6 @@ import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Tres;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,6 +21,7 @@ public final class Cluster {
     private final List<Partition> partitions;
     private final List<Switch> switches;
     private final Map<String, Integer> indices = new HashMap<>();
+    private volatile @Nullable HostRanges ranges;
 
     /** Sorts the nodes. {@code switches} is empty unless topology/tree is in force. */
     public Cluster(List<Node> nodes, List<Partition> partitions, List<Switch> switches) {
@@ -84,11 +84,13 @@ public final class Cluster {
 
     /** Writes nodes as a host list. */
     public String hostList(NodeMask mask) {
-        List<String> names = new ArrayList<>();
-        for (int node = mask.next(0); node >= 0; node = mask.next(node + 1)) {
-            names.add(nodes.get(node).name());
+        HostRanges writer = ranges;
+        if (writer == null) {
+            // Most commands never need it. Two threads may each make one, which does no harm.
+            writer = new HostRanges(nodes.stream().map(Node::name).toList());
+            ranges = writer;
         }
-        return HostList.compress(names);
+        return writer.write(mask);
     }
 
     /** The CPUs, memory, node count and GRES, typed and untyped, of some nodes. */

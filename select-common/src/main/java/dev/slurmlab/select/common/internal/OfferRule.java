@@ -39,9 +39,9 @@ public abstract class OfferRule {
     protected int partitionCpus = Integer.MAX_VALUE;
 
     /** Whether a node offers nothing once any core of it is taken, so that partly used nodes need not be read. */
- boolean needsEveryCore = true;
+    boolean needsEveryCore = true;
 
- final int[] idleOffers;
+    final int[] idleOffers;
     final long[] idleJobGres;
 
     protected OfferRule(Demand demand, Workspace space, boolean wholeNodes) {

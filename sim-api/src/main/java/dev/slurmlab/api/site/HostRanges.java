@@ -1,0 +1,77 @@
+package dev.slurmlab.api.site;
+
+import dev.slurmlab.api.HostList;
+import dev.slurmlab.api.NodeMask;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes sets of nodes as host lists range by range, where {@link HostList#compress} would parse every name. */
+final class HostRanges {
+    private final List<String> names;
+    /** The nodes that continue their predecessor's range. */
+    private final BitSet continuing = new BitSet();
+    /** For each node, where its number begins, or -1 if it has none. */
+    private final int[] numberAt;
+    /** Nodes that may share one pair of brackets have the same value here. */
+    private final int[] family;
+
+    HostRanges(List<String> names) {
+        this.names = names;
+        numberAt = new int[names.size()];
+        family = new int[names.size()];
+        Map<String, Integer> families = new HashMap<>();
+        for (int node = 0; node < names.size(); node++) {
+            String name = names.get(node);
+            numberAt[node] = HostList.compress(List.of(name, name)).indexOf('[');
+            family[node] = numberAt[node] < 0
+                    ? -1 - node
+                    : families.computeIfAbsent(name.substring(0, numberAt[node]), prefix -> families.size());
+            if (node > 0 && family[node] == family[node - 1]) {
+                continuing.set(
+                        node,
+                        HostList.compress(names.subList(node - 1, node + 1)).indexOf(',') < 0);
+            }
+        }
+    }
+
+    String write(NodeMask mask) {
+        StringBuilder text = new StringBuilder();
+        int first = mask.next(0);
+        while (first >= 0) {
+            int next = mask.next(first + 1);
+            text.append(text.isEmpty() ? "" : ",");
+            if (next < 0 || family[next] != family[first]) {
+                text.append(names.get(first));
+                first = next;
+            } else {
+                first = appendFamily(text, mask, first);
+            }
+        }
+        return text.toString();
+    }
+
+    /** Writes one pair of brackets, and returns the next node. */
+    private int appendFamily(StringBuilder text, NodeMask mask, int first) {
+        text.append(names.get(first), 0, numberAt[first]);
+        int low = first;
+        while (low >= 0 && family[low] == family[first]) {
+            int high = low;
+            while (continuing.get(high + 1) && mask.contains(high + 1)) {
+                high++;
+            }
+            appendNumber(text.append(low == first ? '[' : ','), low);
+            if (high > low) {
+                appendNumber(text.append('-'), high);
+            }
+            low = mask.next(high + 1);
+        }
+        text.append(']');
+        return low;
+    }
+
+    private void appendNumber(StringBuilder text, int node) {
+        text.append(names.get(node), numberAt[node], names.get(node).length());
+    }
+}
