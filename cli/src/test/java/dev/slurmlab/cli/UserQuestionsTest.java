@@ -157,9 +157,9 @@ class UserQuestionsTest {
                 + row(2, "bob", "07:00", "07:00", "07:10")
                 + row(3, "bob", "07:10", "07:10", "07:20")
                 + row(4, "bob", "07:20", "07:20", "07:30");
-        Path early = history(past + row(5, "bob", "08:00", "08:00", "08:03"));
-        Path late =
-                history(past + row(5, "bob", "08:00", "08:00", "08:55") + row(6, "alice", "08:02", "08:55", "09:30"));
+        Path early = history(COLUMNS, past + row(5, "bob", "08:00", "08:00", "08:03"));
+        Path late = history(
+                COLUMNS, past + row(5, "bob", "08:00", "08:00", "08:55") + row(6, "alice", "08:02", "08:55", "09:30"));
 
         JsonObject answer = predict(early, "08:01:00", "-u", "alice", "--", "-n8", "-t", "5");
 
@@ -168,6 +168,15 @@ class UserQuestionsTest {
         assertThat(answer).isEqualTo(predict(late, "08:01:00", "-u", "alice", "--", "-n8", "-t", "5"));
         assertThat(column(json("explain", "--run", late, "6"), "in_the_way", "job_id"))
                 .containsExactly("5");
+    }
+
+    @Test
+    void predictKeepsAJobRunningWhoseLimitTheHistoryLacks() throws IOException {
+        String rows = row(1, "bob", "06:00", "06:00", "06:20") + row(2, "bob", "08:00", "08:00", "08:50");
+        Path history = history(COLUMNS.replace("|Timelimit", ""), rows.replace("|01:00:00|", "|"));
+
+        assertThat(median(predict(history, "08:10:00", "-u", "bob", "--", "-n8", "-t", "5")))
+                .isBetween(600L, 635L);
     }
 
     @Test
@@ -229,8 +238,8 @@ class UserQuestionsTest {
         return run;
     }
 
-    private Path history(String rows) throws IOException {
-        Path export = Files.writeString(folder.resolve("jobs.psv"), COLUMNS + rows);
+    private Path history(String columns, String rows) throws IOException {
+        Path export = Files.writeString(folder.resolve("jobs.psv"), columns + rows);
         Path run = folder.resolve("run" + runs++);
         Cli.ok("import", export, "--config", config(), "--out", run);
         return run;

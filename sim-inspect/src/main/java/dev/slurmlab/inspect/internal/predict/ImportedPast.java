@@ -11,7 +11,9 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.internal.history.Resubmission;
@@ -70,11 +72,25 @@ final class ImportedPast {
                     pending.put(job.displayId(), events.size());
                 }
             }
-            events.add(submission);
+            events.add(job.state().isEnded() || job.timeLimit() > 0 ? submission : withMaxTime(submission, site));
         });
         RunInputs inputs = new RunInputs(site, ImportedInputs.workload(events, store.began()), 1, plugins);
         return new Past(
                 surveyed(inputs, now, warnings), events, store.began(), now, unfinished, pending, runTimes, true);
+    }
+
+    /** The readers guess a missing limit from the run time, which an unfinished job does not have yet. */
+    private static Submission withMaxTime(Submission job, Site site) {
+        List<String> named = job.request().partitions();
+        long limit = site.cluster().partitions().stream()
+                .filter(partition -> named.isEmpty() ? partition.isDefault() : named.contains(partition.name()))
+                .mapToLong(Partition::maxTime)
+                .min()
+                .orElse(0);
+        return job.toBuilder()
+                .request(job.request().toBuilder().timeLimit(limit).build())
+                .runTime(Submission.UNTIL_KILLED)
+                .build();
     }
 
     /** Plays the past once, for its warnings and for any associations that must be made from it. */

@@ -15,6 +15,7 @@ import java.util.random.RandomGenerator;
 final class RunTimes {
     private static final int MOST_REMEMBERED = 200;
     private static final int ENOUGH = 3;
+    private static final long HOUR = 3600;
 
     /** One past run. An {@code open} one was still going, so it only shows that a job can last this long. */
     private record Sample(long used, long limit, boolean timedOut, boolean open) {
@@ -54,7 +55,8 @@ final class RunTimes {
         while (true) {
             List<Sample> longer = longerThan(least, job);
             if (longer.isEmpty()) {
-                return Submission.UNTIL_KILLED;
+                // Without a limit to go by, a job is taken to be halfway through.
+                return isLimit(job.timeLimit()) ? Submission.UNTIL_KILLED : Math.max(HOUR, 2 * least);
             }
             Sample sample = longer.get(random.nextInt(longer.size()));
             least = sample.scaledTo(job.timeLimit());
