@@ -46,18 +46,28 @@ public final class PredictAccuracy {
         byScenario.put("all", byScenario.values().stream().flatMap(List::stream).toList());
         TextTable table = TextTable.of("Workload", "Method", "Cases", "Mean error", "Median error", "Bias", "In range");
         byScenario.forEach((name, all) -> {
-            List<Case> cases = all.stream().filter(one -> one.slurm() != Times.UNKNOWN).toList();
+            List<Case> cases =
+                    all.stream().filter(one -> one.slurm() != Times.UNKNOWN).toList();
             System.out.println(name + ": Slurm had an estimate in " + cases.size() + " of " + all.size() + " cases");
             row(table, name, "Slurm", cases, Case::slurm, "");
             row(table, name, "predict", cases, one -> one.withArrivals().median(), covered(cases, true));
-            row(table, name, "predict --no-arrivals", cases, one -> one.without().median(), covered(cases, false));
+            row(
+                    table,
+                    name,
+                    "predict --no-arrivals",
+                    cases,
+                    one -> one.without().median(),
+                    covered(cases, false));
             row(table, name, "predict, at limits", cases, one -> one.without().atLimits(), "");
         });
         System.out.print(table);
     }
 
     private static List<Case> cases(Path recording, Path scratch) throws IOException {
-        Site site = SlurmFiles.of(recording.getParent()).zone(ZONE).warnings(Warnings.IGNORE).site();
+        Site site = SlurmFiles.of(recording.getParent())
+                .zone(ZONE)
+                .warnings(Warnings.IGNORE)
+                .site();
         ReadOptions options = ReadOptions.of(ZONE, Warnings.IGNORE);
         Import.run(List.of(recording.resolve("jobs.psv")), options, Optional.of(site), scratch, true);
         List<Case> cases = new ArrayList<>();
@@ -77,7 +87,8 @@ public final class PredictAccuracy {
     }
 
     private static Map<String, Forecast> queue(RunStore store, long now, boolean arrivals) {
-        return Predictor.at(store, now, Predictor.DEFAULT_DRAWS, arrivals, List.of(), Warnings.IGNORE).queue();
+        return Predictor.at(store, now, Predictor.DEFAULT_DRAWS, arrivals, List.of(), Warnings.IGNORE)
+                .queue();
     }
 
     /** Slurm's estimate for each pending job, by the time of the snapshot. */
@@ -87,7 +98,7 @@ public final class PredictAccuracy {
         for (String line : Files.readAllLines(snapshots)) {
             String[] cells = line.split("\\|", -1);
             if (line.startsWith("## ")) {
-                now = Times.parsePast(line.split(" ")[1], 0, ZONE);
+                now = Times.parsePast(line.split(" ", -1)[1], 0, ZONE);
             } else if (cells.length > 6 && cells[3].equals("PENDING")) {
                 // squeue shows an estimate that has passed as the present.
                 long start = cells[6].equals("N/A") ? Times.UNKNOWN : Math.max(now, Times.parsePast(cells[6], 0, ZONE));
@@ -109,7 +120,7 @@ public final class PredictAccuracy {
                 method,
                 sizes.length,
                 Figures.count(Arrays.stream(sizes).average().orElse(Double.NaN)),
-                sizes.length == 0 ? "-" : Figures.count(sizes[sizes.length / 2]),
+                sizes.length == 0 ? "-" : Figures.count((double) sizes[sizes.length / 2]),
                 Figures.signed(Figures.count(Arrays.stream(errors).average().orElse(Double.NaN))),
                 covered);
     }

@@ -95,7 +95,8 @@ public final class StoreBenchmark {
                     cpu[i] += CLOCK.getCurrentThreadCpuTime();
                     wall[i] += System.nanoTime();
                 }
-                System.out.printf(Locale.ROOT, "%s %.2f %.2f %d%n", state.code(), median(cpu), median(wall), rows / HOURS);
+                System.out.printf(
+                        Locale.ROOT, "%s %.2f %.2f %d%n", state.code(), median(cpu), median(wall), rows / HOURS);
             }
         }
     }

@@ -41,7 +41,7 @@ def median_wall(options: argparse.Namespace, replicas: int, cores: list[int]) ->
     samples = [sweep(options.launcher, options.micro, replicas, cores) for _ in range(options.repeats)]
     wall, cpu = (statistics.median(column) for column in zip(*samples))
     print(f"{2 * replicas:4} runs on {len(cores)} core(s): {wall:6.2f} s wall, {cpu:6.2f} s CPU", flush=True)
-    return wall
+    return float(wall)
 
 
 def main() -> int:

@@ -140,4 +140,101 @@
     </plugins>
     <finalName>slurmlab</finalName>
   </build>
+  <profiles>
+    <!-- Error Prone and NullAway for the Java outside the reactor. Nothing uses these classes. -->
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>outside-the-reactor</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/../benchmarks</root>
+                    <root>${project.basedir}/../examples/plugin/src/main/java</root>
+                    <root>${project.basedir}/../examples/plugin/src/test/java</root>
+                  </compileSourceRoots>
+                  <testExcludes>
+                    <!-- It has a pom of its own, which inherits the checks. -->
+                    <exclude>jmh/**</exclude>
+                  </testExcludes>
+                  <outputDirectory>${project.build.directory}/outside-classes</outputDirectory>
+                  <compilerArgs combine.children="append">
+                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:DefaultPackage:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>tarball</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <id>completion</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <java classname="dev.slurmlab.cli.Main" classpathref="maven.runtime.classpath" fork="true"
+                        failonerror="true" logError="true" output="${project.build.directory}/slurmlab.bash">
+                      <jvmarg value="-XX:TieredStopAtLevel=1"/>
+                      <arg value="completion"/>
+                    </java>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/main/dist/assembly.xml</descriptor>
+                  </descriptors>
+                  <finalName>slurmlab-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,5 +1,6 @@
 package dev.slurmlab.store;
 
+import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.CycleStats;
