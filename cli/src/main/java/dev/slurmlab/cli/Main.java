@@ -23,33 +23,34 @@ public final class Main {
     private static final int BAD_INPUT = 2;
     private static final int OUR_FAULT = 1;
 
-    private static final List<String> COMMANDS = List.of(
-            "run",
-            "check",
-            "init",
-            "sweep",
-            "report",
-            "compare",
-            "generate",
-            "validate",
-            "calibrate",
-            "explain",
-            "predict",
-            "advise",
-            "import",
-            "sacct",
-            "timeline",
-            "sreport",
-            "squeue",
-            "sinfo",
-            "sprio",
-            "sshare",
-            "sdiag",
-            "scontrol",
-            "convert",
-            "fairness",
-            "plugins",
-            "completion");
+    /** In the order of the help text. Naming a class here neither initialises it nor describes it to picocli. */
+    private static final List<Class<? extends Subcommand>> COMMANDS = List.of(
+            RunCommand.class,
+            CheckCommand.class,
+            InitCommand.class,
+            SweepCommand.class,
+            ReportCommand.class,
+            CompareCommand.class,
+            GenerateCommand.class,
+            ValidateCommand.class,
+            CalibrateCommand.class,
+            ExplainCommand.class,
+            PredictCommand.class,
+            AdviseCommand.class,
+            ImportCommand.class,
+            SacctCommand.class,
+            TimelineCommand.class,
+            SreportCommand.class,
+            SqueueCommand.class,
+            SinfoCommand.class,
+            SprioCommand.class,
+            SshareCommand.class,
+            SdiagCommand.class,
+            ScontrolCommand.class,
+            ConvertCommand.class,
+            FairnessCommand.class,
+            PluginsCommand.class,
+            CompletionCommand.class);
 
     @Option(
             names = {"-h", "--help"},
@@ -78,7 +79,10 @@ public final class Main {
 
     /** Runs one command line and returns its exit code. */
     static int execute(PrintWriter out, PrintWriter err, String... args) {
-        CommandLine line = commandLine(args.length > 0 && COMMANDS.contains(args[0]) ? List.of(args[0]) : COMMANDS);
+        List<Class<? extends Subcommand>> named = COMMANDS.stream()
+                .filter(type -> args.length > 0 && type.getSimpleName().equalsIgnoreCase(args[0] + "Command"))
+                .toList();
+        CommandLine line = commandLine(named.isEmpty() ? COMMANDS : named);
         line.setOut(out).setErr(err);
         line.setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, err));
         line.setParameterExceptionHandler((failure, given) -> explainUsage(failure, err));
@@ -101,17 +105,10 @@ public final class Main {
     }
 
     // Describing a command to picocli is slow, so only those that may be needed are loaded.
-    private static CommandLine commandLine(List<String> names) {
+    private static CommandLine commandLine(List<Class<? extends Subcommand>> commands) {
         CommandLine line = new CommandLine(new Main());
         line.getCommandSpec().version("slurmlab " + version());
-        for (String name : names) {
-            String type = Character.toUpperCase(name.charAt(0)) + name.substring(1) + "Command";
-            try {
-                line.addSubcommand(name, Class.forName("dev.slurmlab.cli." + type));
-            } catch (ClassNotFoundException e) {
-                // Not written yet.
-            }
-        }
+        commands.forEach(line::addSubcommand);
         return line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
     }
 

@@ -91,7 +91,11 @@ class LauncherTest {
 
     @Test
     void flagsFollowTheCommandAndYieldToTheUsers() throws Exception {
-        assertThat(output(start("", "run"))).contains("-XX:+UseSerialGC").doesNotContain("-XX:TieredStopAtLevel=1");
+        Files.write(folder.resolve("big.swf.gz"), new byte[2 << 20]);
+        assertThat(output(start("", "run", "--workload=big.swf.gz")))
+                .contains("-XX:+UseSerialGC")
+                .doesNotContain("-XX:TieredStopAtLevel=1");
+        assertThat(output(start("", "run", "--out", "big.swf.gz"))).contains("-XX:TieredStopAtLevel=1");
         assertThat(output(start("-Xmx1g -XX:+UseG1GC", "check")))
                 .containsSubsequence("-XX:TieredStopAtLevel=1", "-Xmx1g", "-XX:+UseG1GC", "-jar")
                 .doesNotContain("-XX:+UseSerialGC");
