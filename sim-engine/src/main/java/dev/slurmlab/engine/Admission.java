@@ -155,6 +155,9 @@ final class Admission {
         job.family.waitingTasks.remove(job);
         job.family.unstarted -= job.count();
         job.family.lastStart = clock.now();
+        if (!job.family.awaitedStarts.isEmpty()) {
+            job.family.awaitedStarts.replaceAll((task, time) -> job.includes(task) ? clock.now() : time);
+        }
     }
 
     /** Gives one task of an array a pending job of its own. The last task keeps the array's. */

@@ -76,6 +76,9 @@ record Dependency(List<Term> terms, boolean any) {
         int task = parts.group(2) == null || parts.group(2).equals("*")
                 ? LiveJob.NO_TASK
                 : Integer.parseInt(parts.group(2));
+        if (type == Type.AFTER && target != null && task != LiveJob.NO_TASK) {
+            target.awaitedStarts.putIfAbsent(task, target.lastStart);
+        }
         return new Term(type, target, task, parts.group(3) == null ? 0 : 60 * Long.parseLong(parts.group(3)));
     }
 
@@ -133,7 +136,8 @@ record Dependency(List<Term> terms, boolean any) {
             boolean waits = task == LiveJob.NO_TASK
                     ? target.unstarted > 0
                     : target.waitingTasks.stream().anyMatch(member -> member.includes(task));
-            return waits ? Times.NEVER : target.lastStart + term.delay;
+
+            return waits ? Times.NEVER : target.awaitedStarts.getOrDefault(task, target.lastStart) + term.delay;
         }
         if (isLive) {
             return Times.NEVER;

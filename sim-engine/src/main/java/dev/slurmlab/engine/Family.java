@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The jobs of one submission: a single job, an array's tasks or a heterogeneous job's components. */
@@ -36,6 +38,9 @@ final class Family {
 
     @Nullable
     BitSet failedTasks;
+
+    /** For each task that an {@code after} dependency names, when it started or was cancelled, once it has. */
+    final Map<Integer, Long> awaitedStarts = new TreeMap<>();
 
     Clock.@Nullable Timer cancellation;
 
