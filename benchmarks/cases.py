@@ -110,7 +110,8 @@ def preemption(bench: Bench) -> list[str]:
         + "PartitionName=urgent Nodes=ALL PriorityTier=2 PreemptMode=OFF\n"))
     return events(site, (
         (4 * i, dice.randrange(100), dice.randrange(60, 1800),
-         f"-t 30 -p urgent -N {dice.randrange(1, 30)} --exclusive" if i % 50 == 0 else f"-t 30 -n {dice.randrange(1, 33)}")
+         f"-t 30 -p urgent -N {dice.randrange(1, 30)} --exclusive" if i % 50 == 0
+         else f"-t 30 -n {dice.randrange(1, 33)}")
         for i in range(50_000)))
 
 

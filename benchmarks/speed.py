@@ -47,7 +47,8 @@ def measure(bench: Bench, case: Case, arguments: list[str]) -> Measure:
 def report(case: Case, result: Measure) -> bool:
     """Prints a row, and says whether the result is the expected one."""
     jobs, wait = result.summary["jobs"], result.summary["mean_wait_s"]
-    expected = result.summary["rejected"] == 0 and (not case.mean_wait or case.mean_wait[0] <= wait <= case.mean_wait[1])
+    in_range = not case.mean_wait or case.mean_wait[0] <= wait <= case.mean_wait[1]
+    expected = result.summary["rejected"] == 0 and in_range
     target = case.most_cpu_seconds
     verdict = "" if target is None else f"{target:g}, {'met' if result.cpu <= target else 'missed'}"
     cells = [case.name, f"{jobs:,}", f"{result.cpu:.1f}", verdict, f"{result.wall:.1f}", f"{jobs / result.cpu:,.0f}",
@@ -63,7 +64,8 @@ def main() -> int:
     parser.add_argument("names", nargs="*", help=", ".join(suites + [case.name for case in CASES]))
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared", help="holds data/ and benchmarks/")
     parser.add_argument("--launcher", type=Path, default=ROOT / "slurmlab")
-    parser.add_argument("--repeats", type=int, default=3, help="of which the median counts; one if a run takes a minute")
+    parser.add_argument("--repeats", type=int, default=3,
+                        help="of which the median counts; one if a run takes a minute")
     parser.add_argument("--scratch", type=Path, help="keep the generated workloads here")
     options = parser.parse_args()
     chosen = [case for case in CASES if not options.names or case.name in options.names or case.suite in options.names]
