@@ -37,6 +37,8 @@ final class Cycle {
     private final Planner planner;
     private final Lookahead lookahead;
     private final GroupCaps caps;
+ /** The likenesses that found no start in the map as it stands. */
+ private final Failures unplannable = new Failures();
     private final int[] holdsInPartition;
     private final Set<Long> jobsWithHolds = new HashSet<>();
     private final Map<String, Long> qosBlockedUntil = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -77,6 +79,7 @@ final class Cycle {
     private void begin(List<QueueEntry> queue) {
         space.reset(context.now(), context.upNodes());
         planner.beginCycle();
+ unplannable.forget();
         lookahead.begin(queue);
         licenses.clear();
         caps.clear();
@@ -152,8 +155,7 @@ final class Cycle {
         long now = context.now();
         long duration = parameters.duration(entry);
         boolean nowOnly = mayNotHold(entry);
-        long start = planner.plan(entry, earliestStart(entry), duration, nowOnly, null);
-        tests += planner.tested() ? 1 : 0;
+        long start = findStart(entry, duration, nowOnly);
         if (start <= now) {
             SchedulerContext.Outcome outcome = start(entry);
             if (outcome == SchedulerContext.Outcome.STARTED) {
@@ -185,6 +187,27 @@ final class Cycle {
                 : Math.max(
                         qosBlockedUntil.getOrDefault(entry.job().qos().name(), now),
                         qosBlockedUntil.getOrDefault(entry.partition().qos(), now));
+    }
+
+    private long findStart(QueueEntry entry, long duration, boolean nowOnly) {
+        boolean shares = !nowOnly && !context.exhaustive() && sharesPlans(entry);
+        if (shares && unplannable.contains(entry)) {
+            tests += unplannable.wasTested(entry) ? 1 : 0;
+            return Times.NEVER;
+        }
+        long start = planner.plan(entry, earliestStart(entry), duration, nowOnly, null);
+        tests += planner.tested() ? 1 : 0;
+        if (start != Times.NEVER) {
+            unplannable.forget();
+        } else if (shares) {
+            unplannable.add(entry, planner.tested());
+        }
+        return start;
+    }
+
+    /** Whether an entry's plan depends on nothing but its likeness and the map. */
+    private static boolean sharesPlans(QueueEntry entry) {
+        return entry.demand().switches() == 0 && entry.job().request().licenses().isEmpty();
     }
 
     private SchedulerContext.Outcome start(QueueEntry entry) {
@@ -242,7 +265,8 @@ final class Cycle {
     /** Each component of a heterogeneous job holds nodes from its own earliest start; they start when all can. */
     private Step planTogether(List<QueueEntry> components) {
         long now = context.now();
-        List<NodeMask> placements = new ArrayList<>();
+        unplannable.forget();
+ List<NodeMask> placements = new ArrayList<>();
         NodeMask taken = new NodeMask(context.upNodes().size());
         long[] startTimes = new long[components.size()];
         for (QueueEntry component : components) {

@@ -17,6 +17,7 @@ final class Lookahead {
     private final Parameters parameters;
     private final NodeSpace space;
     private final GroupCaps caps;
+ private final Failures failures = new Failures();
     /** The nodes on which the witness might start. */
     private final NodeMask nodes;
 
@@ -33,10 +34,7 @@ final class Lookahead {
     private boolean admitted;
 
     private boolean capsClosedAny;
-    /** For each likeness, the {@link #epoch} in which it last failed. */
-    private long[] failedIn = new long[0];
-
-    private long epoch;
+    
 
     Lookahead(SchedulerContext context, Parameters parameters, NodeSpace space) {
         this.context = context;
@@ -80,7 +78,7 @@ final class Lookahead {
 
     /** An attempt to start may have preempted jobs, and so made room for entries that had failed. */
     void forgetFailures() {
-        epoch++;
+        failures.forget();
     }
 
     private boolean search(int from) {
@@ -92,7 +90,7 @@ final class Lookahead {
                 return false;
             }
             QueueEntry entry = queue.get(witness);
-            if (!hasFailed(entry) && mayStart(entry)) {
+            if (!failures.contains(entry) && mayStart(entry)) {
                 return true;
             }
         }
@@ -102,7 +100,7 @@ final class Lookahead {
     private boolean anyLikenessFits() {
         boolean any = false;
         for (QueueEntry sample : context.samples()) {
-            any |= !hasFailed(sample) && fitsAnywhere(sample) && fitsAmongHolds(sample);
+            any |= !failures.contains(sample) && fitsAnywhere(sample) && fitsAmongHolds(sample);
         }
         return any;
     }
@@ -117,15 +115,11 @@ final class Lookahead {
                 && isWithinCaps();
     }
 
-    private boolean hasFailed(QueueEntry entry) {
-        return entry.likeness() < failedIn.length && failedIn[entry.likeness()] == epoch;
-    }
+    
 
     private boolean noteResult(QueueEntry entry, boolean fits) {
         if (!fits) {
-            failedIn =
-                    entry.likeness() < failedIn.length ? failedIn : Arrays.copyOf(failedIn, 2 * entry.likeness() + 1);
-            failedIn[entry.likeness()] = epoch;
+            failures.add(entry, false);
         }
         return fits;
     }

@@ -62,6 +62,11 @@ final class Dealer {
             answer.charge(total, total * rule.memoryPerCpu + choice.count() * rule.memoryPerNode);
             return;
         }
+        if (isChargedAlikeOnEachNode(rule) && !space.context.exhaustive()) {
+            long total = (long) choice.count() * rule.cpusPerNode;
+            answer.charge(total, total * rule.memoryPerCpu + choice.count() * rule.memoryPerNode);
+            return;
+        }
         deal(rule);
         long totalCpus = 0;
         long totalMemory = 0;
@@ -80,10 +85,26 @@ final class Dealer {
                 && rule.gres.length == 0
                 && rule.memoryPerNode != Demand.ALL_MEMORY
                 && rule.demand.tasksPerNode() == 0;
-        for (int kind = 0; plain && kind < rule.grains.length; kind++) {
-            plain = rule.grains[kind].isExact();
+        return plain && roundsNothing(rule);
+    }
+
+    /** Whether every node gets just its least CPUs, as with {@code -N} and {@code --ntasks-per-node}. */
+    private boolean isChargedAlikeOnEachNode(ConsRule rule) {
+        return !rule.wholeNodes
+                && rule.cpusPerGpu == 0
+                && rule.memoryPerGpu == 0
+                && rule.memoryPerNode != Demand.ALL_MEMORY
+                && (long) rule.demand.tasksPerNode() * rule.cpusPerTask == rule.cpusPerNode
+                && roundsNothing(rule);
+    }
+
+    private static boolean roundsNothing(ConsRule rule) {
+        for (Grain grain : rule.grains) {
+            if (!grain.isExact()) {
+                return false;
+            }
         }
-        return plain;
+        return true;
     }
 
     private void deal(ConsRule rule) {
