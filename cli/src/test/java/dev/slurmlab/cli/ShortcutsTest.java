@@ -1,6 +1,7 @@
 package dev.slurmlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.RunListener;
@@ -20,13 +21,16 @@ class ShortcutsTest {
     @ParameterizedTest
     @CsvSource({
         "benchmarks/curie, data/swf/CEA-Curie-2011-2.1-cln.swf.gz, 15000, 22.05",
-        "benchmarks/curie, data/swf/CEA-Curie-2011-2.1-cln.swf.gz, 4000, 26.05",
+        "benchmarks/curie, data/swf/CEA-Curie-2011-2.1-cln.swf.gz, 15000, 26.05",
         "benchmarks/kth, data/swf/KTH-SP2-1996-2.1-cln.swf.gz, 1500, 22.05",
         "data/ub-hpc, data/ub-hpc/job_traces/workload_5k.events, 1500, 22.05",
         "data/ub-hpc, data/ub-hpc/job_traces/workload_5k.events, 1500, 26.05"
     })
     void theFastPathGivesTheExhaustiveSchedule(String config, String log, int jobs, String release) {
-        SlurmFiles files = SlurmFiles.of(Cli.shared(config)).workload(Cli.shared(log)).set(List.of("SlurmVersion=" + release)).warnings(Warnings.IGNORE);
+        SlurmFiles files = SlurmFiles.of(Cli.shared(config))
+                .workload(Cli.shared(log))
+                .set(List.of("SlurmVersion=" + release))
+                .warnings(Warnings.IGNORE);
         Workload first;
         try (Stream<WorkloadEvent> events = files.findWorkload().orElseThrow().events()) {
             first = Workload.of(events.limit(jobs).toList());
@@ -35,7 +39,10 @@ class ShortcutsTest {
         List<JobRecord> fast = schedule(files.site(), first, false);
         List<JobRecord> exhaustive = schedule(files.site(), first, true);
 
-        assertThat(fast).hasSize(jobs).hasSameSizeAs(exhaustive).anyMatch(job -> job.waitSeconds() > 600);
+        assertThat(List.of(fast.size(), exhaustive.size())).containsOnly(jobs);
+        assertThat(fast.stream().mapToLong(JobRecord::waitSeconds).max().orElse(0))
+                .as("longest wait")
+                .isGreaterThan(600);
         for (int i = 0; i < jobs; i++) {
             assertThat(fast.get(i)).isEqualTo(exhaustive.get(i));
         }
@@ -43,12 +50,16 @@ class ShortcutsTest {
 
     private static List<JobRecord> schedule(Site site, Workload workload, boolean exhaustive) {
         List<JobRecord> records = new ArrayList<>();
-        Simulation.of(site, workload).exhaustive(exhaustive).warnings(Warnings.IGNORE).listener(new RunListener() {
-            @Override
-            public void recorded(JobRecord record) {
-                records.add(record);
-            }
-        }).run();
+        Simulation.of(site, workload)
+                .exhaustive(exhaustive)
+                .warnings(Warnings.IGNORE)
+                .listener(new RunListener() {
+                    @Override
+                    public void recorded(JobRecord record) {
+                        records.add(record);
+                    }
+                })
+                .run();
         return records;
     }
 }

@@ -37,8 +37,9 @@ final class Cycle {
     private final Planner planner;
     private final Lookahead lookahead;
     private final GroupCaps caps;
- /** The likenesses that found no start in the map as it stands. */
- private final Failures unplannable = new Failures();
+    /** The likenesses that found no start in the map as it stands. */
+    private final Failures unplannable = new Failures();
+
     private final int[] holdsInPartition;
     private final Set<Long> jobsWithHolds = new HashSet<>();
     private final Map<String, Long> qosBlockedUntil = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -79,7 +80,7 @@ final class Cycle {
     private void begin(List<QueueEntry> queue) {
         space.reset(context.now(), context.upNodes());
         planner.beginCycle();
- unplannable.forget();
+        unplannable.forget();
         lookahead.begin(queue);
         licenses.clear();
         caps.clear();
@@ -207,7 +208,8 @@ final class Cycle {
 
     /** Whether an entry's plan depends on nothing but its likeness and the map. */
     private static boolean sharesPlans(QueueEntry entry) {
-        return entry.demand().switches() == 0 && entry.job().request().licenses().isEmpty();
+        return entry.demand().switches() == 0
+                && entry.job().request().licenses().isEmpty();
     }
 
     private SchedulerContext.Outcome start(QueueEntry entry) {
@@ -266,7 +268,7 @@ final class Cycle {
     private Step planTogether(List<QueueEntry> components) {
         long now = context.now();
         unplannable.forget();
- List<NodeMask> placements = new ArrayList<>();
+        List<NodeMask> placements = new ArrayList<>();
         NodeMask taken = new NodeMask(context.upNodes().size());
         long[] startTimes = new long[components.size()];
         for (QueueEntry component : components) {

@@ -13,8 +13,6 @@ final class Failures {
         stamp++;
     }
 
-    
-
     void add(QueueEntry entry, boolean tested) {
         if (entry.likeness() >= failedAt.length) {
             failedAt = Arrays.copyOf(failedAt, 2 * entry.likeness() + 1);

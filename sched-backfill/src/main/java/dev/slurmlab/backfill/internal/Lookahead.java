@@ -3,7 +3,6 @@ package dev.slurmlab.backfill.internal;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.SchedulerContext;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -17,7 +16,7 @@ final class Lookahead {
     private final Parameters parameters;
     private final NodeSpace space;
     private final GroupCaps caps;
- private final Failures failures = new Failures();
+    private final Failures failures = new Failures();
     /** The nodes on which the witness might start. */
     private final NodeMask nodes;
 
@@ -34,7 +33,6 @@ final class Lookahead {
     private boolean admitted;
 
     private boolean capsClosedAny;
-    
 
     Lookahead(SchedulerContext context, Parameters parameters, NodeSpace space) {
         this.context = context;
@@ -114,8 +112,6 @@ final class Lookahead {
                 && fitsAmongHolds(entry)
                 && isWithinCaps();
     }
-
-    
 
     private boolean noteResult(QueueEntry entry, boolean fits) {
         if (!fits) {
