@@ -171,6 +171,37 @@ class UserQuestionsTest {
     }
 
     @Test
+    void predictKeepsTheQueueAndTheRunTimesOfALongPast() throws IOException {
+        List<String> jobs = new ArrayList<>();
+        for (int i = 1; i <= 3000; i++) {
+            jobs.add(job(i * 400L, i, "bob", 300, "-n8 -t 60"));
+        }
+        jobs.add(job(14 * 86_400, 4000, "bob", 3000, "-n8 -t 60"));
+        jobs.add(job(14 * 86_400 + 10, 4001, "bob", 3000, "-n8 -t 60"));
+        Path run = run(jobs.toArray(String[]::new));
+
+        JsonObject answer = json(
+                "predict",
+                "--run",
+                run,
+                "--at",
+                "2025-03-17T08:01",
+                "--draws",
+                "1",
+                "--no-arrivals",
+                "--no-alternatives",
+                "-u",
+                "bob",
+                "--",
+                "-n8",
+                "-t",
+                "60");
+
+        assertThat(median(answer)).isBetween(540L, 610L);
+        assertThat(number(answer.getAsJsonObject("wait_s"), "at_limits")).isBetween(7140L, 7260L);
+    }
+
+    @Test
     void predictKeepsAJobRunningWhoseLimitTheHistoryLacks() throws IOException {
         String rows = row(1, "bob", "06:00", "06:00", "06:20") + row(2, "bob", "08:00", "08:00", "08:50");
         Path history = history(COLUMNS.replace("|Timelimit", ""), rows.replace("|01:00:00|", "|"));

@@ -76,8 +76,8 @@ final class Futures {
 
     /** How far back the stretch begins that is played again: whole weeks or days where it can, to keep their rhythm. */
     private long lag(SplittableRandom random) {
-        long span = Math.min(
-                4 * WEEK, past.now() - past.origin() - past.events().get(0).time() + 1);
+        long first = Math.max(past.since(), past.origin() + past.events().get(0).time() - 1);
+        long span = Math.max(1, Math.min(4 * WEEK, past.now() - first));
         long period = span >= 2 * WEEK ? WEEK : DAY;
         return span >= 2 * DAY ? period * random.nextLong(1, span / period + 1) : random.nextLong(span / 2, span + 1);
     }

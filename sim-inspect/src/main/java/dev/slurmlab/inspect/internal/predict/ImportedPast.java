@@ -1,8 +1,6 @@
 package dev.slurmlab.inspect.internal.predict;
 
-import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Location;
-import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.Warnings;
@@ -31,18 +29,10 @@ import java.util.stream.Stream;
 
 /** Finds what was known at a moment of a real history: the records as an export made then would have shown them. */
 final class ImportedPast {
-    private static final long DAY = 86_400;
-
-    /** Older usage has decayed to a sixteenth. */
-    private static final int HALF_LIVES = 4;
-
     private ImportedPast() {}
 
     static Past at(RunStore store, long now, List<Plugin> plugins, Warnings warnings) {
-        Site stored = Past.knownAt(ImportedInputs.site(store), now);
-        Site site = stored.toBuilder()
-                .settings(stored.settings().with("WarmStart", Long.toString(now + 1)))
-                .build();
+        Site site = RecentPast.warmStarted(Past.knownAt(ImportedInputs.site(store), now), now);
         List<JobRecord> records;
         try (Stream<JobRecord> all = store.jobs()) {
             records = all.filter(job -> job.submit() <= now)
@@ -57,7 +47,7 @@ final class ImportedPast {
         List<WorkloadEvent> events = new ArrayList<>();
         Map<Integer, Past.Unfinished> unfinished = new HashMap<>();
         Map<String, Integer> pending = new LinkedHashMap<>();
-        long since = now - memory(site.settings());
+        long since = RecentPast.since(site, now);
         Stream<JobRecord> recent = records.stream().filter(job -> lastSeen(job, now) >= since);
         // Unfinished jobs get drawn run times here, so the readers' warning about them would be untrue.
         Warnings others = (location, message) -> {
@@ -76,7 +66,15 @@ final class ImportedPast {
         });
         RunInputs inputs = new RunInputs(site, ImportedInputs.workload(events, store.began()), 1, plugins);
         return new Past(
-                surveyed(inputs, now, warnings), events, store.began(), now, unfinished, pending, runTimes, true);
+                surveyed(inputs, now, warnings),
+                events,
+                store.began(),
+                since,
+                now,
+                unfinished,
+                pending,
+                runTimes,
+                true);
     }
 
     /** The readers guess a missing limit from the run time, which an unfinished job does not have yet. */
@@ -118,17 +116,6 @@ final class ImportedPast {
                     .build();
             return new RunInputs(site, inputs.workload(), inputs.seed(), inputs.plugins());
         }
-    }
-
-    /** How far back finished jobs still matter: a week for the arrivals, and longer where their usage counts. */
-    private static long memory(Settings settings) {
-        if (settings.number("PriorityWeightFairshare", 0, 0, Long.MAX_VALUE) == 0) {
-            return 7 * DAY;
-        }
-        long halfLife = settings.duration("PriorityDecayHalfLife", 7 * DAY);
-        return halfLife == 0 || halfLife >= Durations.UNLIMITED
-                ? Times.NEVER
-                : Math.max(7 * DAY, HALF_LIVES * halfLife);
     }
 
     private static long lastSeen(JobRecord job, long now) {

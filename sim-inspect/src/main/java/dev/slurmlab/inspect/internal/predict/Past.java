@@ -13,6 +13,7 @@ import java.util.Map;
  *
  * @param inputs the site, seed and plugins; their workload is {@code events}
  * @param origin the epoch second from which event times count
+ * @param since the time before which finished jobs may be missing
  * @param now the last second that is known
  * @param unfinished the submissions whose run time is still unknown, by their position among the submissions
  * @param pending the positions of the submissions of waiting jobs, by JobID
@@ -22,6 +23,7 @@ record Past(
         RunInputs inputs,
         List<WorkloadEvent> events,
         long origin,
+        long since,
         long now,
         Map<Integer, Unfinished> unfinished,
         Map<String, Integer> pending,

@@ -42,12 +42,19 @@ final class SimulatedPast implements RunListener {
     /** The tasks of an array share one run time, so the first that ends gives it away. */
     private final BitSet revealed = new BitSet();
 
+    /** The latest record of each job that is live or ended after {@link #since}, by position. */
+    private final Map<Integer, JobRecord> recent = new HashMap<>();
+
+    private final long moment;
+    private long since;
     private @Nullable Site site;
 
-    private SimulatedPast() {}
+    private SimulatedPast(long moment) {
+        this.moment = moment;
+    }
 
     static Past at(RunStore store, long time, List<Plugin> plugins, Warnings warnings) {
-        SimulatedPast survey = new SimulatedPast();
+        SimulatedPast survey = new SimulatedPast(Math.min(time, store.ended()));
         try (Replay replay = Replay.of(store, plugins, warnings, survey.positions, survey)) {
             ClusterState state = replay.skipTo(time);
             return survey.past(replay, state, state.jobs().isEmpty() ? time : Math.min(time, state.now()));
@@ -57,10 +64,14 @@ final class SimulatedPast implements RunListener {
     @Override
     public void began(Site completed, long time) {
         site = completed;
+        since = RecentPast.since(completed, moment);
     }
 
     @Override
     public void recorded(JobRecord record) {
+        if (record.end() >= since) {
+            recent.put(positions.of(record.displayId()), record);
+        }
         if (record.started() && record.end() != Times.UNKNOWN) {
             runTimes.add(record, record.end());
             int position = positions.of(record.displayId());
@@ -78,6 +89,7 @@ final class SimulatedPast implements RunListener {
         for (Job job : state.jobs()) {
             JobRecord record = state.record(job);
             int position = positions.of(job.displayId());
+            recent.put(position, record);
             if (job.state() == JobState.PENDING) {
                 pending.put(job.displayId(), position);
             } else if (record.end() == Times.UNKNOWN) {
@@ -99,7 +111,8 @@ final class SimulatedPast implements RunListener {
         Site known = Past.knownAt(requireNonNull(site), now);
         RunInputs inputs =
                 new RunInputs(known, ImportedInputs.workload(events, origin), stored.seed(), stored.plugins());
-        return new Past(inputs, events, origin, now, unfinished, pending, runTimes, false);
+        Past whole = new Past(inputs, events, origin, 0, now, unfinished, pending, runTimes, false);
+        return RecentPast.of(whole, recent, since);
     }
 
     private static WorkloadEvent knownAt(Submission job, long now) {
