@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 
 /** A reservation of nodes or licences for some users or accounts. */
 final class AdvanceReservation {
+    static final Settings RECURRENCES = Settings.of("HOURLY", "DAILY", "WEEKDAY", "WEEKEND", "WEEKLY");
+
     final String name;
 
     Settings options = Settings.NONE;
@@ -57,7 +59,11 @@ final class AdvanceReservation {
     }
 
     boolean recurs() {
-        return Stream.of("HOURLY", "DAILY", "WEEKDAY", "WEEKEND", "WEEKLY").anyMatch(flags::has);
+        return recurrences() > 0;
+    }
+
+    long recurrences() {
+        return flags.all().stream().map(Setting::key).filter(RECURRENCES::has).count();
     }
 
     /** Moves a recurring reservation to its next occurrence, at the same local time. */

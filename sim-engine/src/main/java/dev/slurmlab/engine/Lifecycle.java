@@ -134,6 +134,10 @@ final class Lifecycle {
         long overdue = running && run.timeLimit < Durations.UNLIMITED
                 ? run.expectedEnd + run.entry.policy().overTimeLimit
                 : Times.NEVER;
+        if (running) {
+            long clockBegan = run.expectedEnd - Math.min(run.timeLimit, LiveJob.YEAR);
+            overdue = Math.min(overdue, clockBegan + controller.limits.secondsAllowed(run));
+        }
         long killed = clock.checkFrom(Math.min(run.killAt, run.preempted ? run.expectedEnd : overdue));
         if (done <= killed && done < Times.NEVER) {
             run.endTimer = clock.at(done, () -> exited(job));

@@ -145,6 +145,18 @@ final class LimitKeeper {
         commit(run, Math.round(60 * minutes(run.timeLimit) * run.entry.job.qos().usageFactor()));
     }
 
+    /** The seconds after which a run has used up MaxTRESMinsPerJob, which OverTimeLimit or an update may let it reach. */
+    long secondsAllowed(Run run) {
+        long seconds = Durations.UNLIMITED;
+        for (LimitCheck check : run.entry.rules.afterSelection) {
+            long amount = check.limit() == Limit.MAX_TRES_MINS_PER_JOB && !safe ? run.tres.get(check.tres()) : 0;
+            if (amount > 0) {
+                seconds = Math.min(seconds, (long) Math.ceil(60.0 * check.value() / amount));
+            }
+        }
+        return seconds;
+    }
+
     /** A run's time limit is about to change. */
     void changeTimeLimit(Run run, long timeLimit) {
         long change = Math.round(60

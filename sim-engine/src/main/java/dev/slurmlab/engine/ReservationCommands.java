@@ -131,11 +131,20 @@ final class ReservationCommands {
                 .forEach(
                         flag -> controller.warnUnless(FLAGS.has(flag.key()), flag, "is not modelled on a reservation"));
         reservation.flags = flags;
+        if (reservation.recurrences() > 1) {
+            throw new InputException(
+                    "a reservation recurs in one way only", "keep one of HOURLY, DAILY, WEEKDAY, WEEKEND and WEEKLY");
+        }
         reservation.floats = flags.has("TIME_FLOAT");
         reservation.flexible = flags.has("FLEX");
         reservation.maintenance = flags.has("MAINT") || flags.has("MAINTENANCE");
         given.get("Licenses").ifPresent(list -> reservation.licenses = list.parse(JobRequest::parseLicenses));
         setTimes(reservation, given);
+        given.get("TRES")
+                .ifPresent(tres -> controller.warnUnless(
+                        given.has("Nodes") || given.has("NodeCnt") || given.has("Licenses"),
+                        tres,
+                        "reserves nothing; give Nodes, NodeCnt or Licenses"));
         if (given.has("Nodes") || given.has("NodeCnt") || given.has("CoreCnt")) {
             reservation.nodes = chooseNodes(reservation, given);
         } else if (reservation.nodes.isEmpty() && given.has("PartitionName") && !given.has("Licenses")) {
@@ -143,10 +152,13 @@ final class ReservationCommands {
         }
     }
 
-    /** An update adds to the flags that a reservation has. */
+    /** An update adds to the flags that a reservation has, but a new recurrence replaces the old. */
     private static String flagsAfter(Settings options, Setting added) {
         Set<String> flags =
                 new LinkedHashSet<>(options.get("Flags").orElseThrow().asList());
+        if (added.asList().stream().anyMatch(AdvanceReservation.RECURRENCES::has)) {
+            flags.removeIf(AdvanceReservation.RECURRENCES::has);
+        }
         flags.addAll(added.asList());
         return String.join(",", flags);
     }

@@ -76,6 +76,18 @@ class AdmissionTest {
                         """, 0);
     }
 
+    @ParameterizedTest
+    @CsvSource({"22.05, -1", "23.02, 0"})
+    void accountListsCoverSubAccountsInNewerReleases(String release, String start) {
+        Scenario site = nodes(
+                1,
+                "PartitionName=batch Nodes=ALL Default=YES AllowAccounts=lab",
+                "add account team Parent=lab\nadd user carol Account=team");
+
+        assertThat(starts(site.set("SlurmVersion=" + release).job("0", "1:00", "--uid=carol")))
+                .isEqualTo(start);
+    }
+
     @Test
     void maxArraySizeBoundsTheIndex() {
         assertThat(fate(nodes(1).job("0", "1:00", "-a 1001"), 1, 0)).isEqualTo("REJECTED MaxArraySize is 1001");

@@ -166,6 +166,32 @@ class LimitsTest {
         assertThat(fate(budget.set("AccountingStorageEnforce=safe"), 1, 60)).isEqualTo("AssocGrpCPUMinutesLimit");
     }
 
+    @ParameterizedTest
+    @CsvSource({"limits, 15:00", "safe, 40:00"})
+    void aJobInOverTimeIsKilledAtItsOwnTresMinutes(String enforce, String end) {
+        run(withAccounts(USER + "MaxTRESMins=cpu=60")
+                        .set("OverTimeLimit=30", "AccountingStorageEnforce=" + enforce)
+                        .job("0", "60:00", "-n4 -t 10"))
+                .assertTimeline("1 0:00 " + end + " n1 TIMEOUT", 0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"23.11, None", "24.05, MaxCpuRunMinsPerUser"})
+    void runningMinutesPerUserAreLimitedByNewerReleases(String release, String expected) {
+        Scenario site = withAccounts(QOS + "MaxTRESRunMinsPerUser=cpu=79").set("SlurmVersion=" + release);
+
+        assertThat(fate(twoJobs(site), 2, 15)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, None", "2000, QOSUsageThreshold"})
+    void aUsageThresholdIsComparedWithTheWeightedFairShare(int threshold, String expected) {
+        Scenario site = withAccounts(QOS + "Flags=EnforceUsageThreshold UsageThreshold=" + threshold)
+                .set(MULTIFACTOR, "PriorityWeightFairshare=1000");
+
+        assertThat(fate(twoJobs(site), 2, 15)).isEqualTo(expected);
+    }
+
     @Test
     void budgetsAreNeverSpentUnderBasicPriority() {
         assertThat(starts(withAccounts(ACCOUNT + "GrpTRESMins=cpu=1 GrpWall=1")

@@ -67,6 +67,18 @@ class ReservationsTest {
                 .isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Nodes=n1 Flags=WEEKDAY,WEEKEND | recurs in one way only
+            TRES=cpu=4                     | reserves nothing
+            """)
+    void aReservationThatCannotBeFollowedGetsAWarning(String options, String warning) {
+        assertThat(Examples.warnings(nodes(1).command(
+                                "0", "scontrol create reservation Users=bob StartTime=now Duration=1 " + options)
+                        .job("0", "5:00", "-t 5")))
+                .anyMatch(text -> text.contains(warning));
+    }
+
     @Test
     void aReservationInUseIsNotDeleted() {
         assertThat(Examples.warnings(reserved("StartTime=now Duration=10")
