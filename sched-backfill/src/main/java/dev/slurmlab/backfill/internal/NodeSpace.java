@@ -25,6 +25,10 @@ final class NodeSpace {
     private boolean heldFromStart;
     private long now;
     private long sameUntil;
+    /** The words in which the mask at hand has any nodes. */
+    private int firstWord;
+
+    private int endWord;
 
     NodeSpace(Parameters parameters, int nodes) {
         this.parameters = parameters;
@@ -89,15 +93,15 @@ final class NodeSpace {
 
     /** Removes from {@code mask} the nodes held in some slices. */
     void keepUnheld(NodeMask mask, int first, int last) {
-        long[] words = mask.words();
+        long[] words = focusOn(mask);
         for (int slice = first; slice <= last; slice++) {
             intersect(words, free[slice]);
         }
     }
 
-    /** A plain loop over two whole arrays, which the compiler can turn into vector instructions. */
-    private static void intersect(long[] words, long[] unheld) {
-        for (int w = 0; w < words.length; w++) {
+    /** A plain loop, which the compiler can turn into vector instructions. */
+    private void intersect(long[] words, long[] unheld) {
+        for (int w = firstWord; w < endWord; w++) {
             words[w] &= unheld[w];
         }
     }
@@ -107,9 +111,10 @@ final class NodeSpace {
      * left. That rules out every start up to its end.
      */
     int blockingSlice(NodeMask mask, int first, int last, int needed) {
+        long[] words = focusOn(mask);
         int slice = last;
         for (; slice > first; slice--) {
-            intersect(mask.words(), free[slice]);
+            intersect(words, free[slice]);
             if (mask.count() < needed) {
                 break;
             }
@@ -119,12 +124,12 @@ final class NodeSpace {
 
     /** The first slice after {@code first} that frees one of these nodes, within Slurm's reach; or {@link #NONE}. */
     int nextRelease(NodeMask mask, int first, int last) {
-        long[] words = mask.words();
+        long[] words = focusOn(mask);
         int furthest = parameters.roundsEndsUp ? size - 1 : Math.min(size - 1, last + 2);
         for (int slice = first + 1; slice <= furthest; slice++) {
             long[] before = free[slice - 1];
             long[] after = free[slice];
-            for (int w = 0; w < words.length; w++) {
+            for (int w = firstWord; w < endWord; w++) {
                 if ((after[w] & ~before[w] & words[w]) != 0) {
                     return slice;
                 }
@@ -135,9 +140,9 @@ final class NodeSpace {
 
     /** When the first hold on any of these nodes within {@code [from, to)} begins, or {@link Times#NEVER}. */
     long firstConflict(NodeMask mask, long from, long to) {
-        long[] words = mask.words();
+        long[] words = focusOn(mask);
         for (int slice = sliceAt(from); slice < size && begins[slice] < to; slice++) {
-            for (int w = 0; w < words.length; w++) {
+            for (int w = firstWord; w < endWord; w++) {
                 if ((words[w] & ~free[slice][w]) != 0) {
                     return begins[slice];
                 }
@@ -158,9 +163,9 @@ final class NodeSpace {
         }
         int first = split(Math.max(from, begins[0]));
         int after = to >= end() ? size : split(to);
-        long[] words = mask.words();
+        long[] words = focusOn(mask);
         for (int slice = first; slice < after; slice++) {
-            for (int w = 0; w < words.length; w++) {
+            for (int w = firstWord; w < endWord; w++) {
                 free[slice][w] &= ~words[w];
             }
         }
@@ -169,6 +174,20 @@ final class NodeSpace {
                 remove(slice);
             }
         }
+    }
+
+    /** A job can often use only a small part of the machine, and the loops over slices need visit no more. */
+    private long[] focusOn(NodeMask mask) {
+        long[] words = mask.words();
+        endWord = words.length;
+        while (endWord > 0 && words[endWord - 1] == 0) {
+            endWord--;
+        }
+        firstWord = 0;
+        while (firstWord < endWord && words[firstWord] == 0) {
+            firstWord++;
+        }
+        return words;
     }
 
     /** Makes a slice begin at a time, and returns it. */
