@@ -4,11 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.formats.SlurmFiles;
+import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.workload.Workloads;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -75,6 +92,66 @@ class AccuracyTest {
 
         assertThat(mean.applyAsDouble("mean_wait_s") / 12_301).isBetween(0.92, 1.08);
         assertThat(mean.applyAsDouble("makespan_s") / 51_464).isBetween(0.97, 1.03);
+    }
+
+    @Test
+    void fromItsOwnStatesTheUbRunFollowsClassicFairShare() {
+        Path run = Cli.shared("data/ub-micro-v1/real_slurm_run");
+        ReadOptions options = ReadOptions.of(ZoneOffset.UTC, Warnings.IGNORE);
+        Map<Long, Submission> real = submissions(Workloads.read(run.resolve("slurm_acct.out"), options)).stream()
+                .collect(Collectors.toMap(Submission::label, job -> job));
+        // The export has the real starts, and only the events have the constraints.
+        List<Submission> jobs = submissions(Workloads.read(run.resolve("jobs500org.events"), options)).stream()
+                .map(job -> job.toBuilder()
+                        .time(real.get(job.label()).time())
+                        .recorded(real.get(job.label()).recorded())
+                        .build())
+                .toList();
+
+        assertThat(startsReproduced(run, jobs, "17.11")).isGreaterThan(240);
+        assertThat(startsReproduced(run, jobs, "20.02")).isLessThan(200);
+    }
+
+    private static List<Submission> submissions(Workload workload) {
+        try (Stream<WorkloadEvent> events = workload.events()) {
+            return events.map(Submission.class::cast).toList();
+        }
+    }
+
+    /** Starts warm every ten minutes, and counts the real starts of the next ten that come within two cycles. */
+    private static long startsReproduced(Path run, List<Submission> jobs, String release) {
+        long origin = 1_613_082_979;
+        Site site = SlurmFiles.of(run)
+                .warnings(Warnings.IGNORE)
+                .set(List.of("SlurmVersion=" + release, "TimeStart=" + (origin - 7), "SecondsBeforeFirstJob=7"))
+                .site();
+        long reproduced = 0;
+        for (long from = 1200; from < 42_000; from += 600) {
+            Settings settings = site.settings()
+                    .with("WarmStart", Long.toString(origin + from))
+                    .with("TimeStop", Long.toString(origin + from + 700));
+            Map<Long, Long> starts = starts(site.toBuilder().settings(settings).build(), jobs);
+            for (Submission job : jobs) {
+                long start = job.recorded().orElseThrow().start();
+                boolean agrees = Math.abs(starts.getOrDefault(job.label(), Times.UNKNOWN) - origin - start) <= 65;
+                reproduced += agrees && from <= start && start < from + 600 ? 1 : 0;
+            }
+        }
+        return reproduced;
+    }
+
+    private static Map<Long, Long> starts(Site site, List<Submission> jobs) {
+        Map<Long, Long> starts = new HashMap<>();
+        Simulation.of(site, Workload.of(jobs))
+                .warnings(Warnings.IGNORE)
+                .listener(new RunListener() {
+                    @Override
+                    public void recorded(JobRecord job) {
+                        starts.put(job.label(), job.start());
+                    }
+                })
+                .run();
+        return starts;
     }
 
     @Test

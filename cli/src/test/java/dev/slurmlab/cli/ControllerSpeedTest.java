@@ -12,6 +12,7 @@ import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
 import dev.slurmlab.testkit.Scenario;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,6 +80,35 @@ class ControllerSpeedTest {
         assertThat(cycles.get(1).tested()).isEqualTo(tested);
         assertThat(cycles.get(1).seconds()).isEqualTo(seconds);
         assertThat(cycles.get(2).time() - cycles.get(1).time()).isEqualTo(period);
+    }
+
+    /** The model's side of the table in examples/polling/README.md. A period of 0 means no cycles. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "SqueueRate=0                                        | 2000 | 9",
+                "SqueueRate=1.3                                      | 2000 | 9",
+                "SqueueRate=21                                       | 2000 | 22",
+                "ScontrolRate=116                                    | 2000 | 9",
+                "SacctRate=53                                        | 2000 | 9",
+                "SqueueRate=51 SchedulerParameters.max_rpc_cnt=4     | 0    | 0",
+                "ScontrolRate=224 SchedulerParameters.max_rpc_cnt=4  | 268  | 23",
+                "SchedulerParameters.bf_yield_interval=20000 SchedulerParameters.bf_yield_sleep=50000 | 2000 | 21"
+            })
+    void theMeasuredScenario(String settings, int tested, long period) throws IOException {
+        String waiting = "-dt 0 -e submit_batch_job | --uid=alice -N6 --exclusive -t 1 -sim-walltime 1 job.sh\n";
+        Scenario scenario = Scenario.of(Files.readString(Cli.ROOT.resolve("examples/polling/real/slurm.conf")))
+                .set("BackfillJobMicros=2590", "TimeStart=1000", "TimeStop=1050", "SchedulerParameters.bf_window=1")
+                .set(settings.split(" ", -1))
+                .job("0:00", "10:00", "-N1 -t 10")
+                .events(waiting.repeat(2000));
+
+        List<CycleStats> cycles = new Log(scenario.simulation(), true).cycles;
+
+        assertThat(cycles.isEmpty() ? 0 : cycles.get(0).tested()).isEqualTo(tested);
+        assertThat(cycles.isEmpty() ? 0 : cycles.get(1).time() - cycles.get(0).time())
+                .isEqualTo(period);
     }
 
     @Test

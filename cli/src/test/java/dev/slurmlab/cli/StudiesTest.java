@@ -25,7 +25,8 @@ class StudiesTest {
 
     private final Map<String, JsonObject> variants = new LinkedHashMap<>();
 
-    private void runPage(String study) throws IOException {
+    /** Returns the warnings. */
+    private String runPage(String study) throws IOException {
         String command = Files.readAllLines(Cli.ROOT.resolve("examples/" + study + "/README.md")).stream()
                 .filter(line -> line.startsWith("./slurmlab sweep"))
                 .findFirst()
@@ -43,6 +44,7 @@ class StudiesTest {
         }
         assertThat(call.err()).doesNotContain("has no effect", "matches no job");
         assertThat(variants.keySet()).allMatch(name -> mean(name, "started") == mean(name, "jobs"));
+        return call.err();
     }
 
     private double mean(String variant, String metric) {
@@ -94,6 +96,19 @@ class StudiesTest {
         assertThat(groups("small-cons_tres", "loses", "user")).isEmpty();
         assertThat(mean("small-linear", "utilization") - mean("small-cons_tres", "utilization"))
                 .isGreaterThan(0.2);
+    }
+
+    @Test
+    void polling() throws IOException {
+        String warnings = runPage("polling");
+
+        assertThat(List.of("sacct-100", "squeue-2")).allMatch(variant -> waitRatio(variant, "none") == 1);
+        assertThat(List.of("scontrol-100", "squeue-20", "squeue-30-open"))
+                .allSatisfy(variant -> assertThat(waitRatio(variant, "none")).isBetween(0.5, 2.0));
+        assertThat(waitRatio("squeue-30", "none")).isGreaterThan(10);
+        assertThat(mean("sacct-100", "database_load")).isCloseTo(0.34, within(1e-9));
+        assertThat(mean("squeue-30", "controller_load")).isCloseTo(1.11, within(1e-9));
+        assertThat(warnings).contains("only 73 jobs", "only 80 jobs", "only 60 jobs", "max_rpc_cnt stops backfill");
     }
 
     @Test
