@@ -52,6 +52,8 @@ public record Release(int year, int month) implements Comparable<Release> {
         ACCOUNT_LISTS_COVER_SUBACCOUNTS(23_02),
         /** A QOS's MaxTRESRunMinsPerUser and PerAccount are enforced. */
         MAX_TRES_RUN_MINS(24_05),
+        /** A job may list several QOS. */
+        QOS_LISTS(24_11),
         /** UnavailableNodes lists down nodes but not drained ones. */
         UNAVAILABLE_NODES_OMIT_DRAINED(25_05),
         /** A job ended by a node failure has exit code 1. */

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.site.Site;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -14,12 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides when pending jobs begin to gain age, under the limits on how many may do so at once. */
 final class Accrual {
+    /** Slots that a job got at one time. An array needs one for each task, and its lowest task has the oldest. */
+    private record Grant(long since, long slots) {}
+
     private final Clock clock;
     private final boolean always;
     private final boolean holdsErase;
+
     /** The jobs that wait for a slot under each limit, oldest first. */
     private final Map<LimitCheck, NavigableSet<LiveJob>> waiting = new LinkedHashMap<>();
 
+    private final Map<LiveJob, Deque<Grant>> granted = new HashMap<>();
     private boolean slotFreed;
 
     Accrual(Site site, Clock clock) {
@@ -35,36 +43,40 @@ final class Accrual {
 
     void becameEligible(LiveJob job) {
         LimitCheck limit = limit(job);
-        if (job.accruing) {
-            return;
-        }
-        if (limit != null && limit.usage().accruing >= limit.value()) {
+        if (limit == null) {
+            job.accrueTime = job.accrueTime == Times.UNKNOWN ? job.eligibleTime : job.accrueTime;
+        } else if (!claim(job, limit, job.eligibleTime)) {
             waiting.computeIfAbsent(limit, key -> new TreeSet<>(Comparator.comparingLong(LiveJob::id)))
                     .add(job);
-        } else {
-            grant(job, job.eligibleTime);
         }
     }
 
-    private void grant(LiveJob job, long since) {
-        job.accruing = true;
-        job.entries.get(0).rules.counters.forEach(usage -> usage.accruing++);
-        if (job.accrueTime == Times.UNKNOWN) {
-            job.accrueTime = since;
+    /** Takes the free slots that a job needs, and says whether it has them all. */
+    private boolean claim(LiveJob job, LimitCheck limit, long since) {
+        long slots = Math.min(job.count() - job.accrualSlots, limit.value() - limit.usage().accruing);
+        if (slots > 0) {
+            granted.computeIfAbsent(job, key -> new ArrayDeque<>(1)).add(new Grant(since, slots));
+            count(job, slots);
+            job.accrueTime = job.accrueTime == Times.UNKNOWN ? since : job.accrueTime;
         }
+        return job.accrualSlots >= job.count();
+    }
+
+    private void count(LiveJob job, long slots) {
+        job.accrualSlots += slots;
+        job.entries.get(0).rules.counters.forEach(usage -> usage.accruing += slots);
+        slotFreed |= slots < 0 && !waiting.isEmpty();
     }
 
     /** A job starts, ends or is about to get new entries. */
     void stop(LiveJob job) {
-        if (job.accruing) {
-            job.accruing = false;
-            job.entries.get(0).rules.counters.forEach(usage -> usage.accruing--);
-            slotFreed = !waiting.isEmpty();
-        } else if (!waiting.isEmpty()) {
-            Set<LiveJob> jobs = waiting.get(limit(job));
-            if (jobs != null) {
-                jobs.remove(job);
-            }
+        if (job.accrualSlots > 0) {
+            granted.remove(job);
+            count(job, -job.accrualSlots);
+        }
+        Set<LiveJob> jobs = waiting.isEmpty() ? null : waiting.get(limit(job));
+        if (jobs != null) {
+            jobs.remove(job);
         }
     }
 
@@ -75,13 +87,20 @@ final class Accrual {
         }
     }
 
-    /** A task has left an array. Under a limit, the next one must earn its own age. */
+    /** A task has left an array, with its slot. The next one has the age of the next slot, if there is one. */
     void taskLeft(LiveJob array) {
-        if (limit(array) != null) {
-            stop(array);
-            array.accrueTime = Times.UNKNOWN;
-            array.eligibleTime = clock.now();
-            becameEligible(array);
+        if (array.accrualSlots > 0) {
+            Deque<Grant> grants = requireNonNull(granted.get(array));
+            Grant oldest = grants.remove();
+            if (oldest.slots > 1) {
+                grants.push(new Grant(oldest.since, oldest.slots - 1));
+            } else {
+                array.accrueTime = grants.isEmpty() ? Times.UNKNOWN : grants.element().since;
+            }
+            if (grants.isEmpty()) {
+                granted.remove(array);
+            }
+            count(array, -1);
         }
     }
 
@@ -90,8 +109,8 @@ final class Accrual {
         if (slotFreed) {
             slotFreed = false;
             waiting.forEach((limit, jobs) -> {
-                while (!jobs.isEmpty() && limit.usage().accruing < limit.value()) {
-                    grant(requireNonNull(jobs.pollFirst()), clock.now());
+                while (!jobs.isEmpty() && claim(jobs.first(), limit, clock.now())) {
+                    jobs.pollFirst();
                 }
             });
             waiting.values().removeIf(Set::isEmpty);

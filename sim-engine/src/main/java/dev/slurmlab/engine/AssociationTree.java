@@ -1,11 +1,14 @@
 package dev.slurmlab.engine;
 
+import dev.slurmlab.api.Release;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.site.User;
 import dev.slurmlab.api.workload.JobRequest;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -104,6 +107,12 @@ final class AssociationTree {
     }
 
     private Qos qosFor(int position, String asked) {
+        if (asked.contains(",") && site.release().has(Release.Behaviour.QOS_LISTS)) {
+            return Arrays.stream(asked.split(",", -1))
+                    .map(one -> qosFor(position, one))
+                    .max(Comparator.comparingLong(Qos::priority))
+                    .orElseThrow();
+        }
         Set<String> allowed = allowedQos(position);
         String name = asked.isEmpty() ? defaultQos(position, allowed) : fold(asked);
         if (site.enforces("qos") && !allowed.contains(name)) {

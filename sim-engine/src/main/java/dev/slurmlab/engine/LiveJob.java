@@ -84,7 +84,7 @@ final class LiveJob implements Job {
     /** The counters in which it counts as submitted, and as accruing. */
     List<Usage> submittedIn = List.of();
 
-    boolean accruing;
+    long accrualSlots;
 
     @Nullable
     Run run;

@@ -1,6 +1,7 @@
 package dev.slurmlab.engine;
 
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.Location;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Tres;
@@ -15,7 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the entries that a request would have, or refuses it as Slurm would. It changes nothing. */
+/** Works out the entries that a request would have, or refuses it as Slurm would. It changes no job. */
 final class Vetting {
     /** A request that has passed. */
     record Vetted(JobRequest request, Identity identity, List<Entry.Terms> terms, Map<String, Long> licenses) {}
@@ -28,6 +29,7 @@ final class Vetting {
 
     private final Controller controller;
     private final Enforcement enforcement;
+    private boolean warnedOfQosList;
 
     Vetting(Controller controller, Site site) {
         this.controller = controller;
@@ -49,6 +51,11 @@ final class Vetting {
     /** Makes every check of a new submission of {@code count} jobs. */
     Vetted submission(JobRequest request, int count) {
         Vetted vetted = update(request);
+        if (request.qos().contains(",") && !warnedOfQosList) {
+            warnedOfQosList = true;
+            controller.warnings.warn(
+                    Location.NONE, "a job that lists several QOS runs only under the one of highest priority");
+        }
         if (request.nice() < 0
                 && !vetted.identity.user().operator()
                 && !request.user().equals("root")) {

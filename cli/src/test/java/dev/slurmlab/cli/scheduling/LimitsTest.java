@@ -8,7 +8,10 @@ import static dev.slurmlab.cli.scheduling.Examples.starts;
 import static dev.slurmlab.cli.scheduling.Examples.withAccounts;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.testkit.Scenario;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -261,6 +264,30 @@ class LimitsTest {
     void aFreedAccrualSlotGoesToTheOldestJob(String limits, String release, String expected) {
         assertThat(accrueTimes(withAccounts(QOS + limits).set("SlurmVersion=" + release)))
                 .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 300, false", "2, 0, false", "5, 0, true"})
+    void anArrayTakesAnAccrualSlotForEachTask(int limit, long nextTaskAgesFrom, boolean laterJobAges) {
+        // The first task starts 300 s after the submission.
+        Scenario scenario = withAccounts(USER + "MaxJobsAccrue=" + limit)
+                .job("0", "6:00", "-n16 -t 10 --uid=bob")
+                .job("1:00", "5:00", "-n16 -t 10 -a 1-4")
+                .job("1:00", "5:00", "-n16 -t 10")
+                .job("6:00", "1:00", "--hold");
+        List<Job> jobs = at(scenario, 425, state -> List.of(Examples.job(state, 2), Examples.job(state, 3)));
+
+        assertThat(jobs.get(0).accrueTime() - jobs.get(0).submitTime())
+                .isBetween(nextTaskAgesFrom, nextTaskAgesFrom + 60);
+        assertThat(jobs.get(1).accrueTime() != Times.UNKNOWN).isEqualTo(laterJobAges);
+    }
+
+    @Test
+    void ofSeveralQosNewerReleasesTakeTheHighest() {
+        Scenario scenario = withAccounts("add qos high Priority=5").job("0", "1:00", "-q normal,high");
+
+        assertThat(run(scenario.set("SlurmVersion=24.11")).job(1).qos()).isEqualTo("high");
+        assertThat(fate(scenario, 1, 0)).isEqualTo("REJECTED Invalid qos specification");
     }
 
     @Test
