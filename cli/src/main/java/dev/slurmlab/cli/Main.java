@@ -3,7 +3,11 @@ package dev.slurmlab.cli;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.plugin.PluginException;
 import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -12,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
 /** The entry point: picks the subcommand, and turns failures into messages and exit codes. */
@@ -68,8 +73,8 @@ public final class Main {
 
     public static void main(String[] args) {
         chooseLogging();
-        PrintWriter out = writer(java.io.FileDescriptor.out, false);
-        System.exit(execute(out, writer(java.io.FileDescriptor.err, true), args));
+        PrintWriter out = writer(new ResultStream(new FileOutputStream(FileDescriptor.out)), false);
+        System.exit(execute(out, writer(new FileOutputStream(FileDescriptor.err), true), args));
     }
 
     static void chooseLogging() {
@@ -79,23 +84,63 @@ public final class Main {
 
     /** Runs one command line and returns its exit code. */
     static int execute(PrintWriter out, PrintWriter err, String... args) {
+        int exit = 0;
+        try {
+            exit = dispatch(out, err, withHelpSpeltOut(args));
+            out.flush();
+            return exit;
+        } catch (ResultStream.Failure e) {
+            return Math.max(exit, explain(e, err));
+        } finally {
+            err.flush();
+        }
+    }
+
+    /** No words, {@code help} and {@code help COMMAND} all ask for {@code --help}. */
+    private static String[] withHelpSpeltOut(String[] args) {
+        if (args.length > 0 && !args[0].equals("help")) {
+            return args;
+        }
+        return args.length > 1 ? new String[] {args[1], "--help"} : new String[] {"--help"};
+    }
+
+    private static int dispatch(PrintWriter out, PrintWriter err, String[] args) {
         List<Class<? extends Subcommand>> named = COMMANDS.stream()
-                .filter(type -> args.length > 0 && type.getSimpleName().equalsIgnoreCase(args[0] + "Command"))
+                .filter(type -> type.getSimpleName().equalsIgnoreCase(args[0] + "Command"))
                 .toList();
         CommandLine line = commandLine(named.isEmpty() ? COMMANDS : named);
         line.setOut(out).setErr(err);
+        line.getSubcommands().values().forEach(Main::offerShortHelp);
+        line.setExecutionStrategy(parsed -> runReportingOutput(parsed, err));
         line.setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, err));
         line.setParameterExceptionHandler((failure, given) -> explainUsage(failure, err));
         try {
-            return line.execute(args.length == 0 ? new String[] {"--help"} : args);
+            return line.execute(args);
         } catch (OutOfMemoryError e) {
             err.println("slurmlab ran out of memory\n  give it more, for example with JAVA_OPTS=-Xmx8g");
             return OUR_FAULT;
         } catch (Error e) {
             return explain(e, err);
-        } finally {
-            out.flush();
-            err.flush();
+        }
+    }
+
+    // squeue, sinfo and sprio keep -h for --noheader.
+    private static void offerShortHelp(CommandLine command) {
+        if (command.getCommandSpec().findOption('h') == null) {
+            command.getCommandSpec()
+                    .addOption(OptionSpec.builder("-h")
+                            .usageHelp(true)
+                            .hidden(true)
+                            .build());
+        }
+    }
+
+    // picocli prints help outside its exception handler, and would answer a closed pipe with a stack trace.
+    private static int runReportingOutput(CommandLine.ParseResult parsed, PrintWriter err) {
+        try {
+            return new CommandLine.RunLast().execute(parsed);
+        } catch (ResultStream.Failure e) {
+            return explain(e, err);
         }
     }
 
@@ -122,8 +167,15 @@ public final class Main {
             err.println(cause.getMessage());
             return BAD_INPUT;
         }
-        if (cause instanceof IOException) {
-            err.println(cause.getMessage() + " (" + cause.getClass().getSimpleName() + ")");
+        if (cause instanceof ResultStream.Failure output) {
+            if (output.readerLeft) {
+                return 0;
+            }
+            err.println(output.getMessage() + "\n  check the free space where it goes");
+            return BAD_INPUT;
+        }
+        if (cause instanceof IOException fault) {
+            err.println(FileFaults.describe(fault));
             err.println("  check the path, its permissions and the free space");
             return BAD_INPUT;
         }
@@ -133,14 +185,12 @@ public final class Main {
     }
 
     private static int explainUsage(CommandLine.ParameterException failure, PrintWriter err) {
-        err.println(failure.getMessage());
-        CommandLine.UnmatchedArgumentException.printSuggestions(failure, err);
-        err.println("  see: " + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+        UsageMistakes.explain(failure, err);
         return BAD_INPUT;
     }
 
-    private static PrintWriter writer(java.io.FileDescriptor stream, boolean flushLines) {
-        Writer text = new java.io.OutputStreamWriter(new java.io.FileOutputStream(stream), StandardCharsets.UTF_8);
+    private static PrintWriter writer(OutputStream stream, boolean flushLines) {
+        Writer text = new OutputStreamWriter(stream, StandardCharsets.UTF_8);
         return new PrintWriter(new BufferedWriter(text, 1 << 16), flushLines);
     }
 }

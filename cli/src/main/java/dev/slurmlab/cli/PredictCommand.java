@@ -90,7 +90,7 @@ final class PredictCommand extends Subcommand {
                     plugins.load(warnings()),
                     warnings());
             Prediction prediction =
-                    job.isEmpty() ? predictor.submit(components, !noAlternatives) : predictor.waiting(job);
+                    job.isEmpty() ? predictor.submit(components, zone(), !noAlternatives) : predictor.waiting(job);
             if (json) {
                 prediction.json(zone()).print(out());
             } else {

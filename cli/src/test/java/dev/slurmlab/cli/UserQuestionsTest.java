@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -136,6 +137,19 @@ class UserQuestionsTest {
         assertThat(refusal("predict", "--run", run, "-u", "bob", "--", "-q", "high"))
                 .contains("would refuse");
         assertThat(refusal("predict", "--run", run, "--job", "1")).contains("not pending");
+    }
+
+    @Test
+    void predictReadsABeginTimeInTheAskersZone() throws IOException {
+        Path run = run(job(0, 1, "bob", 3000, "-n1 -t 60"));
+        TimeZone usual = TimeZone.getDefault();
+        TimeZone.setDefault(TimeZone.getTimeZone("Asia/Kolkata"));
+        try {
+            assertThat(median(predict(run, "13:40:00", "-u", "alice", "--", "-n1", "-t", "5", "--begin=14:00")))
+                    .isBetween(1200L, 1270L);
+        } finally {
+            TimeZone.setDefault(usual);
+        }
     }
 
     @Test

@@ -282,6 +282,7 @@ public final class Staging implements AutoCloseable {
     }
 
     private static UncheckedIOException cannotWrite(Path dir, IOException cause) {
-        return new UncheckedIOException(new IOException(dir + ": the run cannot be stored: " + cause, cause));
+        return new UncheckedIOException(
+                new IOException(dir + ": the run cannot be stored: " + cause.getMessage(), cause));
     }
 }

@@ -62,7 +62,7 @@ public final class SiteFolder {
                     || (Files.isRegularFile(main.get()) && ScontrolOutput.recognises(TextFile.of(main.get())));
             found = new ArrayList<>(exports ? readExports(draft, accountFiles, options) : List.of());
             if (!exports) {
-                draft.addConf(ConfReader.read(main.orElseThrow(), options.warnings()));
+                addMain(draft, options);
             }
             readCompanions(draft, options);
             beside(SiteText.ACCOUNTS).map(TextFile::of).ifPresent(found::add);
@@ -72,6 +72,20 @@ public final class SiteFolder {
         }
         addAccounts(draft, found, given, options);
         return draft.build(changes);
+    }
+
+    private void addMain(SiteDraft draft, ReadOptions options) {
+        try {
+            draft.addConf(ConfReader.read(main.orElseThrow(), options.warnings()));
+        } catch (InputException e) {
+            if (Files.isRegularFile(config) && Workloads.hasEventsOrHeader(TextFile.of(config))) {
+                throw new InputException(
+                        Location.of(config.toString()),
+                        "this is a workload, not a configuration",
+                        "name a slurm.conf or its folder first, and give this file with --workload");
+            }
+            throw e;
+        }
     }
 
     private Optional<SwfHeader> swfHeader() {

@@ -56,6 +56,16 @@ public final class Workloads {
                 .workload();
     }
 
+    /** Whether the top of the file shows events, or the header of a table of jobs. No slurm.conf does. */
+    public static boolean hasEventsOrHeader(TextFile file) {
+        return anyAtTop(file, EVENT)
+                || Histories.header(file)
+                        .or(() -> Header.find(file, CsvColumns::isKnown))
+                        .filter(header -> header.line() == 1)
+                        .filter(header -> header.names().stream().noneMatch(name -> name.matches(".*[=#].*")))
+                        .isPresent();
+    }
+
     /** The header of the file, if it is a log in the Standard Workload Format. */
     public static Optional<SwfHeader> swfHeader(Path path) {
         return swfHeader(TextFile.of(path));

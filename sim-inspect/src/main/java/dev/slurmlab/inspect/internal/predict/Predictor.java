@@ -65,8 +65,18 @@ public final class Predictor {
         return new Predictor(past, time, draws, arrivals);
     }
 
-    /** Predicts for a job that is submitted at the moment, and if asked for its alternatives too. */
-    public Prediction submit(List<JobRequest> components, boolean withAlternatives) {
+    /**
+     * Predicts for a job that is submitted at the moment, and if asked for its alternatives too.
+     *
+     * @param zone the zone of the request's begin time and deadline, which need not be the run's
+     */
+    public Prediction submit(List<JobRequest> written, ZoneId zone, boolean withAlternatives) {
+        List<JobRequest> components = written.stream()
+                .map(part -> part.toBuilder()
+                        .begin(inRunsZone(part.begin(), zone))
+                        .deadline(inRunsZone(part.deadline(), zone))
+                        .build())
+                .toList();
         Alternatives.Choice asked = new Alternatives.Choice("", components);
         Probe first = probe(asked, Futures.AT_LIMITS);
         JobRecord accepted = first.trial()
@@ -84,6 +94,13 @@ public final class Predictor {
                 others.stream()
                         .map(choice -> forecast(choice, probe(choice, Futures.AT_LIMITS), draws))
                         .toList());
+    }
+
+    private String inRunsZone(String moment, ZoneId zone) {
+        ZoneId runsZone = past.inputs().site().zone();
+        return moment.isEmpty() || zone.equals(runsZone)
+                ? moment
+                : Times.format(Times.parseFuture(moment, time, zone), runsZone);
     }
 
     /** Predicts for a job that is waiting at the moment; of an array, for its next task. */

@@ -64,7 +64,9 @@ public final class Import {
     private void load(History history, Location file, Warnings warnings) {
         columns.addAll(history.columns());
         boolean hasEligible = history.columns().contains("Eligible");
-        if (!hasEligible) {
+        if (!hasEligible && !history.columns().contains("Submit")) {
+            warnings.warn(file, "the export has neither Submit nor Eligible, so waits and queue lengths are unknown");
+        } else if (!hasEligible) {
             warnings.warn(file, "the export has no Eligible, so jobs count as pending from their submission");
         }
         try (Stream<JobRecord> records = history.records()) {
