@@ -17,6 +17,7 @@ final class Records implements Cursor<JobRecord> {
     private final boolean hasIds;
     private long number;
     private boolean anyRead;
+    private boolean anyJobRow;
     private @Nullable InputException firstFault;
     private Location location = Location.NONE;
 
@@ -35,10 +36,12 @@ final class Records implements Cursor<JobRecord> {
             location = row.location();
             Repeats.Verdict verdict = repeats.of(number++);
             String id = hasIds ? layout.displayId(row) : Long.toString(number);
+            boolean step = JobId.isStep(id);
+            anyJobRow |= !step;
             if (verdict.superseded()) {
                 tally.note(
                         location, "the same run of the job stands twice, as when exports overlap; the later is kept");
-            } else if (!JobId.isStep(id)) {
+            } else if (!step) {
                 JobRecord job = read(row, id, verdict);
                 if (job != null) {
                     anyRead = true;
@@ -48,6 +51,12 @@ final class Records implements Cursor<JobRecord> {
         }
         if (!anyRead && firstFault != null) {
             throw firstFault;
+        }
+        if (number > 0 && !anyJobRow) {
+            throw new InputException(
+                    location,
+                    "every row is a job step, for its id has a '.'",
+                    "export the jobs with sacct -X; if a spreadsheet wrote 12 as 12.0, save the ids as whole numbers");
         }
         return null;
     }

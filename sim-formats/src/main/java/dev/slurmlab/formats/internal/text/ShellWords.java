@@ -15,7 +15,7 @@ public final class ShellWords {
         List<String> words = new ArrayList<>(24);
         int at = from;
         while (at < line.length()) {
-            if (line.charAt(at) <= ' ') {
+            if (isBlank(line.charAt(at))) {
                 at++;
             } else if (line.charAt(at) == '#') {
                 break;
@@ -53,12 +53,12 @@ public final class ShellWords {
         while (at < line.length() && isLiteral(line.charAt(at))) {
             at++;
         }
-        if (at == line.length() || line.charAt(at) <= ' ') {
+        if (at == line.length() || isBlank(line.charAt(at))) {
             words.add(line.substring(from, at));
             return at;
         }
         StringBuilder word = new StringBuilder().append(line, from, at);
-        while (at < line.length() && line.charAt(at) > ' ') {
+        while (at < line.length() && !isBlank(line.charAt(at))) {
             char next = line.charAt(at++);
             if (next == '$' && line.startsWith("'", at)) {
                 at = quoted(line, at + 1, '\'', "\\'nrt", word);
@@ -72,8 +72,13 @@ public final class ShellWords {
         return at;
     }
 
+    // Text that is pasted from a web page has no-break spaces.
+    private static boolean isBlank(char next) {
+        return next <= ' ' || next == '\u00A0';
+    }
+
     private static boolean isLiteral(char next) {
-        return next > ' ' && next != '\'' && next != '"' && next != '\\' && next != '$';
+        return !isBlank(next) && next != '\'' && next != '"' && next != '\\' && next != '$';
     }
 
     private static int quoted(String line, int from, char closing, String escapes, StringBuilder word) {

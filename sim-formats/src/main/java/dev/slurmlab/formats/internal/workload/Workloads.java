@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** Reads a workload in any known form, recognised by its content, and writes the forms that can be written. */
 public final class Workloads {
     private static final int TOP_LINES = 3;
-    private static final Pattern EVENT = Pattern.compile("\\s*+-(?:dt|e)\\s");
+    private static final Pattern EVENT = Pattern.compile("[\\s\\h]*+-(?:dt|e)[\\s\\h]");
     private static final Pattern SWF_RECORD =
             Pattern.compile("\\s*+(?:-?[\\d.]{1,20}(?:\\s*+[;,]\\s*+|\\s++)){5}-?\\d");
 

@@ -95,6 +95,20 @@ class AsSavedTest {
                 .hasMessageContaining("day and month");
     }
 
+    @Test
+    void noBreakSpacesPartTheWordsOfAnEventUnlessQuoted() {
+        String clean = "-dt 0 -e submit_batch_job | -n 2 -J 'a\u00A0b'\n";
+        assertThat(Sample.of(clean.replace(" ", "\u00A0 ")).events())
+                .isEqualTo(Sample.of(clean).events())
+                .contains("a\u00A0b");
+    }
+
+    @Test
+    void anExportOfNothingButStepsSaysSo() {
+        assertThatThrownBy(() -> Sample.of("JobID|Submit|Elapsed|NCPUS\n12.0|2025-03-14T08:00:00|00:01:00|1\n"))
+                .hasMessageStartingWith("w:2: every row is a job step");
+    }
+
     static byte[] gzip(String text) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (OutputStream packed = new GZIPOutputStream(bytes)) {
