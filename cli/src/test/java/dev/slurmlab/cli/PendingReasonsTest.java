@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.engine.Simulation;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -22,8 +24,13 @@ class PendingReasonsTest {
     /** A reason changes at a pass, whose second is not reproducible, so ours may be this much earlier or later. */
     private static final int JITTER = 15;
 
+    static Stream<Recording> withSnapshots() throws IOException {
+        return FidelityTest.small()
+                .filter(recording -> !recording.lines("snapshots/squeue.txt").isEmpty());
+    }
+
     @ParameterizedTest
-    @MethodSource("dev.slurmlab.cli.FidelityTest#small")
+    @MethodSource("withSnapshots")
     void pendingJobsShowTheRecordedReasons(Recording recording) {
         NavigableMap<Long, Map<String, String>> real = snapshots(recording);
         NavigableMap<Long, Map<String, String>> ours = new TreeMap<>();

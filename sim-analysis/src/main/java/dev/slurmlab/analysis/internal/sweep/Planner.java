@@ -118,7 +118,7 @@ final class Planner {
             Optional<Setting> change = variant.last(finding.name());
             boolean idle = finding.support() == Support.NOT_MODELLED
                     || finding.support() == Support.UNKNOWN
-                    || (finding.support() == Support.NO_EFFECT && change.isPresent());
+                    || (finding.support() == Support.NO_EFFECT && !finding.isTurnedOff() && change.isPresent());
             if (idle && !common.contains(finding.written())) {
                 warnings.warn(change.map(Setting::location).orElse(finding.location()), finding.message());
             }

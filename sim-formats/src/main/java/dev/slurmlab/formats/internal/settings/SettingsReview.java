@@ -133,7 +133,7 @@ public final class SettingsReview {
             note = suggestion(scope, setting);
         } else if (support != Support.MODELLED && support != Support.NO_EFFECT && isOff(name, setting)) {
             support = Support.NO_EFFECT;
-            note = "it is turned off";
+            note = Finding.TURNED_OFF;
         }
         findings.add(new Finding(name, setting.value(), support, note, setting.location()));
     }
