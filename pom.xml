@@ -238,7 +238,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-XX:+UseSerialGC</argLine>
+          <!-- Less inlining: the optimising compiler is costly in short runs. -->
+          <argLine>-XX:+UseSerialGC -XX:MaxInlineLevel=5 -XX:FreqInlineSize=80 -XX:InlineSmallCode=600</argLine>
           <environmentVariables>
             <TZ>UTC</TZ>
           </environmentVariables>

@@ -33,8 +33,13 @@ final class Band {
 
     /** How many of its nodes are in both masks. */
     int count(long[] one, long[] other) {
+        return countUpTo(Integer.MAX_VALUE, one, other);
+    }
+
+    /** Likewise, but it may stop once it has found {@code enough}. */
+    int countUpTo(long enough, long[] one, long[] other) {
         int count = 0;
-        for (int i = 0; i < bits.length; i++) {
+        for (int i = 0; i < bits.length && count < enough; i++) {
             count += Long.bitCount(bits[i] & one[firstWord + i] & other[firstWord + i]);
         }
         return count;

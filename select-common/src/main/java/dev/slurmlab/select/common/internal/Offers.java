@@ -44,7 +44,8 @@ public final class Offers {
         long cpus = 0;
         for (Band band : machine.bands) {
             int offer = rule.idleOffers[band.kind];
-            int idle = offer == 0 ? 0 : band.count(candidates, view.idle);
+            long enough = offer == 0 ? 0 : Math.max(rule.minNodes - nodes, (rule.cpus - cpus + offer - 1) / offer);
+            int idle = band.countUpTo(enough, candidates, view.idle);
             nodes += idle;
             cpus += (long) idle * offer;
         }
@@ -66,7 +67,9 @@ public final class Offers {
         long cpusLeft = cpus;
         for (Band band : machine.bands) {
             int offer = rule.idleOffers[band.kind];
-            int count = offer == 0 ? 0 : band.count(candidates, others);
+            int count = offer == 0
+                    ? 0
+                    : band.countUpTo(Math.max(nodesLeft, (cpusLeft + offer - 1) / offer), candidates, others);
             nodesLeft -= count;
             cpusLeft -= (long) count * offer;
         }
@@ -113,7 +116,10 @@ public final class Offers {
         long cpus = 0;
         for (int i = 0; i < band.bits.length; i++) {
             int word = band.firstWord + i;
-            long bits = candidates[word] & band.bits[i];
+            long bits = candidates[word] & band.bits[i] & (idle[word] | others[word]);
+            if (bits == 0) {
+                continue;
+            }
             usable[word] |= bits & idle[word];
             idleNodes += Long.bitCount(bits & idle[word]);
             for (bits &= others[word]; bits != 0; bits &= bits - 1) {
