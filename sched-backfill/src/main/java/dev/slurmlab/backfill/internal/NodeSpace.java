@@ -9,30 +9,36 @@ import java.util.Deque;
 /**
  * The map of one cycle: slices of time, each with the nodes that are promised to no pending job. It also keeps the first
  * moment at which the passing of time would have given the map another shape.
+ *
+ * <p>Neighbouring slices differ in few nodes. So the bitmap words are grouped into at most 64 <i>blocks</i>, and each
+ * slice notes the blocks in which it loses and gains nodes; a walk along the slices visits only those.
  */
 final class NodeSpace {
     static final int NONE = -1;
 
     private final Parameters parameters;
-    private final int nodes;
+    private final int words;
+private final int blockShift;
     private final Deque<long[]> spare = new ArrayDeque<>();
     /** Slice {@code i} lasts from {@code begins[i]} to {@code begins[i + 1]}. */
     private long[] begins = new long[65];
 
     private long[][] free = new long[64][];
-    private int size;
+    private long[] loses = new long[64];
+private long[] gains = new long[64];
+private int size;
     private int created;
     private boolean heldFromStart;
     private long now;
     private long sameUntil;
-    /** The words in which the mask at hand has any nodes. */
-    private int firstWord;
-
-    private int endWord;
+    /** The words in which the hold at hand has nodes. */
+private final int[] heldWords;
 
     NodeSpace(Parameters parameters, int nodes) {
         this.parameters = parameters;
-        this.nodes = nodes;
+        words = new NodeMask(nodes).words().length;
+blockShift = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, words - 1) >>> 6);
+heldWords = new int[words];
     }
 
     void reset(long time, NodeMask usable) {
@@ -76,10 +82,17 @@ final class NodeSpace {
         differsFrom(parameters.roundDown(time) + parameters.resolution - parameters.window);
     }
 
-    /** The last slice that begins at or before a time. */
+/** The last slice that begins at or before a time. */
     int sliceAt(long time) {
-        int found = Arrays.binarySearch(begins, 0, size, time);
-        return found >= 0 ? found : Math.max(0, -found - 2);
+        long[] times = begins;
+        int slice = 0;
+        // Arithmetic in place of a branch, which the processor would guess wrong half the time.
+        for (int length = size; length > 1; ) {
+            int half = length >>> 1;
+            slice += half & ~(int) ((time - times[slice + half]) >> 63);
+            length -= half;
+        }
+        return slice;
     }
 
     /** The last slice that a span touches. One that starts now will touch the next in due course. */
@@ -91,18 +104,30 @@ final class NodeSpace {
         return last;
     }
 
+
     /** Removes from {@code mask} the nodes held in some slices. */
     void keepUnheld(NodeMask mask, int first, int last) {
-        long[] words = focusOn(mask);
-        for (int slice = first; slice <= last; slice++) {
-            intersect(words, free[slice]);
+        long[] nodes = mask.words();
+        intersect(nodes, free[first]);
+        for (int slice = first + 1; slice <= last; slice++) {
+            intersect(nodes, free[slice], loses[slice]);
         }
     }
 
     /** A plain loop, which the compiler can turn into vector instructions. */
-    private void intersect(long[] words, long[] unheld) {
-        for (int w = firstWord; w < endWord; w++) {
-            words[w] &= unheld[w];
+    private static void intersect(long[] nodes, long[] unheld) {
+        for (int w = 0; w < nodes.length; w++) {
+            nodes[w] &= unheld[w];
+        }
+    }
+
+    private void intersect(long[] nodes, long[] unheld, long blocks) {
+        for (long rest = blocks; rest != 0; rest &= rest - 1) {
+            int w = Long.numberOfTrailingZeros(rest) << blockShift;
+            int end = Math.min(words, w + (1 << blockShift));
+            do {
+                nodes[w] &= unheld[w];
+            } while (++w < end);
         }
     }
 
@@ -111,28 +136,22 @@ final class NodeSpace {
      * left. That rules out every start up to its end.
      */
     int blockingSlice(NodeMask mask, int first, int last, int needed) {
-        long[] words = focusOn(mask);
+        long[] nodes = mask.words();
+        intersect(nodes, free[last]);
         int slice = last;
-        for (; slice > first; slice--) {
-            intersect(words, free[slice]);
-            if (mask.count() < needed) {
-                break;
-            }
+        for (; slice > first && mask.count() >= needed; slice--) {
+            intersect(nodes, free[slice - 1], gains[slice]);
         }
         return slice;
     }
 
     /** The first slice after {@code first} that frees one of these nodes, within Slurm's reach; or {@link #NONE}. */
     int nextRelease(NodeMask mask, int first, int last) {
-        long[] words = focusOn(mask);
+        long[] nodes = mask.words();
         int furthest = parameters.roundsEndsUp ? size - 1 : Math.min(size - 1, last + 2);
         for (int slice = first + 1; slice <= furthest; slice++) {
-            long[] before = free[slice - 1];
-            long[] after = free[slice];
-            for (int w = firstWord; w < endWord; w++) {
-                if ((after[w] & ~before[w] & words[w]) != 0) {
-                    return slice;
-                }
+            if (gains[slice] != 0 && anyOnlyIn(nodes, free[slice], free[slice - 1], gains[slice])) {
+                return slice;
             }
         }
         return NONE;
@@ -140,15 +159,39 @@ final class NodeSpace {
 
     /** When the first hold on any of these nodes within {@code [from, to)} begins, or {@link Times#NEVER}. */
     long firstConflict(NodeMask mask, long from, long to) {
-        long[] words = focusOn(mask);
-        for (int slice = sliceAt(from); slice < size && begins[slice] < to; slice++) {
-            for (int w = firstWord; w < endWord; w++) {
-                if ((words[w] & ~free[slice][w]) != 0) {
-                    return begins[slice];
-                }
+        long[] nodes = mask.words();
+        int first = sliceAt(from);
+        if (begins[first] < to && !holdsNone(free[first], nodes)) {
+            return begins[first];
+        }
+        for (int slice = first + 1; slice < size && begins[slice] < to; slice++) {
+            if (anyOnlyIn(nodes, free[slice - 1], free[slice], loses[slice])) {
+                return begins[slice];
             }
         }
         return Times.NEVER;
+    }
+
+    private static boolean holdsNone(long[] unheld, long[] nodes) {
+        long held = 0;
+        for (int w = 0; w < nodes.length; w++) {
+            held |= nodes[w] & ~unheld[w];
+        }
+        return held == 0;
+    }
+
+    /** Whether, in these blocks, any of the nodes is in one slice and not in the other. */
+    private boolean anyOnlyIn(long[] nodes, long[] one, long[] other, long blocks) {
+        for (long rest = blocks; rest != 0; rest &= rest - 1) {
+            int w = Long.numberOfTrailingZeros(rest) << blockShift;
+            int end = Math.min(words, w + (1 << blockShift));
+            do {
+                if ((nodes[w] & one[w] & ~other[w]) != 0) {
+                    return true;
+                }
+            } while (++w < end);
+        }
+        return false;
     }
 
     /** Promises nodes for {@code [from, to)}; both are rounded already, and {@code from} lies within the map. */
@@ -163,31 +206,59 @@ final class NodeSpace {
         }
         int first = split(Math.max(from, begins[0]));
         int after = to >= end() ? size : split(to);
-        long[] words = focusOn(mask);
-        for (int slice = first; slice < after; slice++) {
-            for (int w = firstWord; w < endWord; w++) {
-                free[slice][w] &= ~words[w];
+        long[] nodes = mask.words();
+        int count = 0;
+        long blocks = 0;
+        for (int w = 0; w < nodes.length; w++) {
+            if (nodes[w] != 0) {
+                heldWords[count++] = w;
+                blocks |= 1L << (w >>> blockShift);
             }
         }
+        boolean overlaps = take(nodes, count, first, after);
         for (int slice = Math.min(after, size - 1); slice >= Math.max(first, 1); slice--) {
-            if (Arrays.equals(free[slice - 1], free[slice])) {
-                remove(slice);
+            // Nodes that were free throughout are now held throughout, so only the two ends differ in a new way.
+            if (overlaps || slice == first || slice == after) {
+                compareWithPrevious(slice, blocks);
             }
         }
     }
 
-    /** A job can often use only a small part of the machine, and the loops over slices need visit no more. */
-    private long[] focusOn(NodeMask mask) {
-        long[] words = mask.words();
-        endWord = words.length;
-        while (endWord > 0 && words[endWord - 1] == 0) {
-            endWord--;
+    /** Takes nodes out of some slices, and says whether any was held there already. */
+    private boolean take(long[] nodes, int count, int first, int after) {
+        long held = 0;
+        for (int slice = first; slice < after; slice++) {
+            long[] unheld = free[slice];
+            int i = 0;
+            while (i < count) {
+                int w = heldWords[i++];
+                held |= nodes[w] & ~unheld[w];
+                unheld[w] &= ~nodes[w];
+            }
         }
-        firstWord = 0;
-        while (firstWord < endWord && words[firstWord] == 0) {
-            firstWord++;
+        return held != 0;
+    }
+
+    /** Notes how a slice differs from the one before, after a change in some blocks; and merges the two if it does not. */
+    private void compareWithPrevious(int slice, long blocks) {
+        long[] before = free[slice - 1];
+        long[] after = free[slice];
+        long lost = loses[slice] & ~blocks;
+        long gained = gains[slice] & ~blocks;
+        for (long rest = blocks; rest != 0; rest &= rest - 1) {
+            int w = Long.numberOfTrailingZeros(rest) << blockShift;
+            int end = Math.min(words, w + (1 << blockShift));
+            do {
+                lost |= (before[w] & ~after[w]) == 0 ? 0 : rest & -rest;
+                gained |= (after[w] & ~before[w]) == 0 ? 0 : rest & -rest;
+            } while (++w < end);
         }
-        return words;
+        loses[slice] = lost;
+        gains[slice] = gained;
+        if ((lost | gained) == 0) {
+            spare.push(after);
+            shift(slice + 1, -1);
+        }
     }
 
     /** Makes a slice begin at a time, and returns it. */
@@ -198,27 +269,31 @@ final class NodeSpace {
         }
         if (size == free.length) {
             free = Arrays.copyOf(free, 2 * size);
+            loses = Arrays.copyOf(loses, 2 * size);
+            gains = Arrays.copyOf(gains, 2 * size);
             begins = Arrays.copyOf(begins, 2 * size + 1);
         }
-        System.arraycopy(begins, slice + 1, begins, slice + 2, size - slice);
-        System.arraycopy(free, slice + 1, free, slice + 2, size - slice - 1);
+        shift(slice + 1, 1);
         begins[slice + 1] = time;
         free[slice + 1] = copyOf(free[slice]);
-        size++;
+        loses[slice + 1] = 0;
+        gains[slice + 1] = 0;
         created++;
         return slice + 1;
     }
 
-    private void remove(int slice) {
-        spare.push(free[slice]);
-        System.arraycopy(begins, slice + 1, begins, slice, size - slice);
-        System.arraycopy(free, slice + 1, free, slice, size - slice - 1);
-        size--;
+    /** Moves a slice and all later ones along. */
+    private void shift(int from, int distance) {
+        System.arraycopy(begins, from, begins, from + distance, size - from + 1);
+        System.arraycopy(free, from, free, from + distance, size - from);
+        System.arraycopy(loses, from, loses, from + distance, size - from);
+        System.arraycopy(gains, from, gains, from + distance, size - from);
+        size += distance;
     }
 
-    private long[] copyOf(long[] words) {
-        long[] copy = spare.isEmpty() ? new NodeMask(nodes).words() : spare.pop();
-        System.arraycopy(words, 0, copy, 0, words.length);
+    private long[] copyOf(long[] nodes) {
+        long[] copy = spare.isEmpty() ? new long[words] : spare.pop();
+        System.arraycopy(nodes, 0, copy, 0, words);
         return copy;
     }
 }

@@ -3,16 +3,19 @@ package dev.slurmlab.select.common.internal;
 /** Divides the running jobs into the batches after each of which will-run tries a placement. */
 public interface Batches {
     /**
-     * Plans the batches of the jobs from rank {@code first} on, and returns their number. It may leave out those that
-     * can only give an answer after {@code giveUpAfter}.
+     * Begins with the job of rank {@code first}. The caller has no use for the ends of those from rank {@code late} on,
+     * so batches that can give no other answer may be left out.
      */
-    int plan(long[] candidates, int first, long giveUpAfter);
+    void begin(long[] candidates, int first, int late);
 
-    /** The rank of the last job of a batch. */
+    /** How many batches there are, counting no further than {@code most}. */
+    int countUpTo(int most);
+
+    /** The rank of the last job of a batch that has been counted. */
     int last(int batch);
 
-    /** The answer, which is after now, when a placement on {@code chosen} succeeded after this batch. */
-    long start(int batch, long[] chosen);
+    /** The answer, which is after now, when the workspace's choice succeeded after this batch. */
+    long start(int batch);
 
     /** Whether the search begins with every job gone that ends by the caller's trial time. */
     default boolean beginAtTrialTime() {

@@ -3,8 +3,8 @@ package dev.slurmlab.select.common.internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers which nodes are idle and which others have a free core once the jobs up to a timeline key have ended. A start or an
- * end makes it look again at only the words that the job touches.
+ * Remembers which nodes are idle, and which others have a free core, once the jobs up to a timeline key have ended. A
+ * start or an end makes it look again at only the words that the job touches.
  */
 final class Futures {
     private static final int SLOT_BITS = 10;
@@ -21,40 +21,52 @@ final class Futures {
         int slot = (int) ((cut * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
         Future future = slots[slot];
         if (future == null) {
-            future = new Future(ledger.wordVersions.length);
+            future = new Future();
             slots[slot] = future;
         }
         if (future.cut != cut) {
             future.cut = cut;
-            future.version = -1;
-        }
-        if (future.version != ledger.version) {
-            refresh(future);
+            future.idleAt = -1;
+            future.openAt = -1;
         }
         return future;
     }
 
-    private void refresh(Future future) {
-        long[] wordVersions = ledger.wordVersions;
-        for (int word = 0; word < wordVersions.length; word++) {
-            if (wordVersions[word] > future.version) {
-                future.idle[word] = ledger.idleFrom.reachedBy(future.cut, word);
-                future.open[word] = ledger.openFrom.reachedBy(future.cut, word) & ~future.idle[word];
-            }
-        }
-        future.version = ledger.version;
-    }
-
-    /** The masks of one moment. */
-    static final class Future {
-        final long[] idle;
-        final long[] open;
+    /** The masks of one moment, each worked out when it is asked for. */
+    final class Future {
+        private final long[] idle = new long[ledger.wordVersions.length];
+        private final long[] open = new long[idle.length];
         private long cut = -1;
-        private long version;
 
-        private Future(int words) {
-            idle = new long[words];
-            open = new long[words];
+        // The ledger's versions at which the masks were right.
+        private long idleAt;
+        private long openAt;
+
+        long[] idle() {
+            if (idleAt != ledger.version) {
+                long[] wordVersions = ledger.wordVersions;
+                for (int word = 0; word < wordVersions.length; word++) {
+                    if (wordVersions[word] > idleAt) {
+                        idle[word] = ledger.idleFrom.reachedBy(cut, word);
+                    }
+                }
+                idleAt = ledger.version;
+            }
+            return idle;
+        }
+
+        long[] open() {
+            if (openAt != ledger.version) {
+                long[] wordVersions = ledger.wordVersions;
+                long[] empty = idle();
+                for (int word = 0; word < wordVersions.length; word++) {
+                    if (wordVersions[word] > openAt) {
+                        open[word] = empty[word] == -1L ? 0 : ledger.openFrom.reachedBy(cut, word) & ~empty[word];
+                    }
+                }
+                openAt = ledger.version;
+            }
+            return open;
         }
     }
 }

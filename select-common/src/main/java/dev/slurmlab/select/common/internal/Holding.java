@@ -17,7 +17,10 @@ final class Holding {
     /** Its place in the {@link Timeline}. */
     final long key;
 
-    boolean suspended;
+    /** Its place among the jobs that the timeline has yet to merge in, or -1. */
+int joinsAt = -1;
+
+boolean suspended;
 
     /** What the present question supposes to become of it. */
     PreemptMode fate = PreemptMode.OFF;

@@ -58,10 +58,11 @@ final class Ledger {
     final Thresholds idleFrom;
     final Thresholds openFrom;
 
-    /** Rises with every change; each word notes the last that touched it. */
+    /** Rises with every change; each word and each node notes the last that touched it. */
     long version = 1;
 
     final long[] wordVersions;
+final long[] nodeVersions;
     long freeCores;
     int suspendedJobs;
     int sharingJobs;
@@ -82,6 +83,7 @@ final class Ledger {
         idleFrom = new Thresholds(machine);
         openFrom = new Thresholds(machine);
         wordVersions = new long[machine.words];
+nodeVersions = new long[size];
         for (int cores : machine.cores) {
             freeCores += cores;
         }
@@ -116,7 +118,23 @@ final class Ledger {
         return requireNonNull(bySlot[(int) (who >>> 32)]);
     }
 
-    /** Where {@link #steps} tells what a node has free once the jobs up to {@code cut} have ended. */
+    /** What the tenant at a place in a node's array holds of one of the node's GRES. */
+long gresOf(long[] row, int at, int entry) {
+ return entry == 0 ? row[at + FIRST_GRES] : holdingOf(row[at + WHO]).allocation.gres((int) row[at + WHO], entry);
+}
+
+/** The key of the last job up to {@code cut} that is on any of these nodes. */
+long lastKeyOn(long[] nodes, long cut) {
+ long last = Timeline.NOTHING_RELEASED;
+ for (int word = 0; word < nodes.length; word++) {
+  for (long bits = nodes[word]; bits != 0; bits &= bits - 1) {
+   last = Math.max(last, steps[stepAt(word << 6 | Long.numberOfTrailingZeros(bits), cut) + STEP_FROM]);
+  }
+ }
+ return last;
+}
+
+/** Where {@link #steps} tells what a node has free once the jobs up to {@code cut} have ended. */
     int stepAt(int node, long cut) {
         int step = node * STRIDE;
         if (cut < steps[step + STEP_FROM] || cut >= steps[step + STEP_UNTIL]) {
@@ -227,6 +245,7 @@ final class Ledger {
         }
         steps[node * STRIDE + STEP_UNTIL] = Timeline.NOTHING_RELEASED;
         wordVersions[node >>> 6] = version;
+nodeVersions[node] = version;
     }
 
     private boolean hasSuspendedTenant(int node) {

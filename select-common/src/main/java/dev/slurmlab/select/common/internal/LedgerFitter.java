@@ -22,7 +22,7 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
     private boolean clusterSuffices;
 
     /** Where the next search for a start begins. It never changes an answer. */
-    private int likelyBatch = Integer.MAX_VALUE;
+    private int likelyBatch;
 
     LedgerFitter(LedgerSelector<R> selector, R rule) {
         this.selector = selector;
@@ -67,64 +67,81 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
         view.suppose(victims);
         try {
             int first = fromTrialTime ? space.timeline.countEndingBy(trialTime, 0) : 0;
+int late = giveUpAfter <= now ? first : space.timeline.countEndingBy(giveUpAfter, first);
+if (late > first && skipsByCounts() && !countsSufficeAfter(late - 1, nodes)) {
+ return Times.NEVER;
+}
             if ((fromTrialTime || !victims.isEmpty()) && fitsAfter(first - 1, nodes, answer)) {
                 return fromTrialTime ? freeSince(first - 1, now) : now;
             }
-            return giveUpAfter <= now ? Times.NEVER : searchFuture(nodes, first, giveUpAfter, answer);
+            return searchFuture(nodes, first, late, answer);
         } finally {
             view.forgetVictims();
         }
     }
 
-    /** When the chosen nodes came to be as they are after the job of this rank. */
-    private long freeSince(int rank, long now) {
-        for (int earlier = rank; earlier >= 0; earlier--) {
-            if (space.timeline.frees(earlier, space.choice.nodes().words())) {
-                return Math.max(now + 1, space.timeline.end(earlier));
-            }
-        }
-        return now;
-    }
+/** When the chosen nodes came to be as they are after the job of this rank. */
+private long freeSince(int rank, long now) {
+ int last = space.lastToFreeChoice(rank, 0);
+ return last < 0 ? now : Math.max(now + 1, space.timeline.end(last));
+}
 
-    private long searchFuture(long[] candidates, int first, long giveUpAfter, Estimate answer) {
-        Batches batches = selector.batches();
-        int count = batches.plan(candidates, first, giveUpAfter);
-        // Restacking the layers of an oversubscribed node can shrink its offer when a job ends.
-        boolean skip = rule.layers == 1 && !space.context.exhaustive();
-        for (int batch = skip ? firstWithEnough(batches, count, candidates) : 0; batch < count; batch++) {
-            view.showAfter(batches.last(batch));
-            if ((skip || countsSuffice(candidates)) && fits(candidates)) {
-                report(answer);
-                return batches.start(batch, answer.nodes().words());
-            }
-        }
-        return Times.NEVER;
-    }
+/** Counts only grow as jobs end, except where restacking the layers of an oversubscribed node shrinks its offer. */
+private boolean skipsByCounts() {
+ return rule.layers == 1 && !space.context.exhaustive();
+}
 
-    /**
-     * Counts only grow as jobs end, so the first batch worth a placement can be sought in any order. It is often the
-     * same as last time, which a probe there and one beside it confirm; failing that, the search halves.
-     */
-    private int firstWithEnough(Batches batches, int count, long[] candidates) {
-        int low = 0;
-        int high = count;
-        int batch = Math.min(likelyBatch, count - 1);
-        for (int probes = 0; low < high; probes++) {
-            view.showAfter(batches.last(batch));
-            if (countsSuffice(candidates)) {
-                high = batch--;
-            } else {
-                low = ++batch;
-            }
-            batch = probes == 0 ? batch : (low + high) >>> 1;
-        }
-        likelyBatch = low < count ? low : Math.max(low, likelyBatch);
-        return low;
-    }
+private long searchFuture(long[] candidates, int first, int late, Estimate answer) {
+ Batches batches = selector.batches();
+ batches.begin(candidates, first, late);
+ boolean skips = skipsByCounts();
+ for (int batch = skips ? firstWithEnough(batches, late - 1, candidates) : 0; batch < batches.countUpTo(batch + 1); batch++) {
+  view.showAfter(batches.last(batch));
+  if ((skips || countsSuffice(candidates)) && fits(candidates)) {
+   report(answer);
+   return batches.start(batch);
+  }
+ }
+ return Times.NEVER;
+}
+
+/**
+ * The first batch worth a placement, given that the counts suffice after the job of rank {@code enough}. It is often
+ * the same as last time, so the search strides out from there, and halves once it has overshot.
+ */
+private int firstWithEnough(Batches batches, int enough, long[] candidates) {
+ int low = 0;
+ int high = Integer.MAX_VALUE;
+ int batch = likelyBatch;
+ for (int stride = 1; low < high; stride = Math.min(2 * stride, 1 << 20)) {
+  int count = batches.countUpTo(batch + 1);
+  if (count <= batch) {
+   high = count;
+   batch = count - 1;
+  }
+  if (low >= high) {
+   break;
+  }
+  int last = batches.last(batch);
+  if (last >= enough || countsSufficeAfter(last, candidates)) {
+   high = batch;
+   batch = Math.max(batch - stride, (low + high) >>> 1);
+  } else {
+   low = batch + 1;
+   batch = Math.min(batch + stride, (low + high) >>> 1);
+  }
+ }
+ likelyBatch = low;
+ return low;
+}
+
+private boolean countsSufficeAfter(int rank, long[] candidates) {
+ view.showAfter(rank);
+ return countsSuffice(candidates);
+}
 
     private boolean fitsAfter(int rank, long[] candidates, Estimate answer) {
-        view.showAfter(rank);
-        if (countsSuffice(candidates) && fits(candidates)) {
+        if (countsSufficeAfter(rank, candidates) && fits(candidates)) {
             report(answer);
             return true;
         }

@@ -1,5 +1,6 @@
 package dev.slurmlab.select.common.internal;
 
+import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.site.Node;
 import java.util.Arrays;
@@ -41,7 +42,15 @@ public abstract class OfferRule {
     /** Whether a node offers nothing once any core of it is taken, so that partly used nodes need not be read. */
     boolean needsEveryCore = true;
 
-    final int[] idleOffers;
+    /** Whether a node with a free core may well offer nothing, so that it pays to remember which do. */
+boolean isChoosy;
+
+@Nullable Readiness readiness;
+
+/** Whether any offers do that are enough in number and in sum. */
+boolean needsOnlySums;
+
+final int[] idleOffers;
     final long[] idleJobGres;
 
     protected OfferRule(Demand demand, Workspace space, boolean wholeNodes) {
@@ -110,12 +119,11 @@ public abstract class OfferRule {
                 idleJobGres[kind * jobGres.length + need] = usable(jobGres[need], kind, scratch, idleOffers[kind]);
             }
             scratch.cores = Math.min(scratch.cores, node.usableCpus() / node.cpusPerCore() - 1);
-            needsEveryCore &= scratch.cores <= 0 || offer(kind, scratch) == 0;
-        }
+            needsEveryCore &= scratch.cores <= 0 || offer(kind, scratch) == 0; }
+isChoosy = floor > 1 || maxNodes == 1 || gres.length > 0;
+boolean anyCountCovers = (long) maxNodes * floor >= cpus || maxNodes >= machine.size();
+needsOnlySums = anyCountCovers && jobGres.length == 0 && requiredNodes.length == 0;
     }
 
-    /** Whether any offers do that are enough in number and in sum. */
-    final boolean needsOnlySums() {
-        return (long) maxNodes * floor >= cpus && jobGres.length == 0 && requiredNodes.length == 0;
-    }
+
 }

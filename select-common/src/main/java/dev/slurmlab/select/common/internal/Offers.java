@@ -50,13 +50,13 @@ public final class Offers {
             cpus += (long) idle * offer;
         }
         if (nodes >= rule.minNodes && cpus >= rule.cpus) {
-            return rule.needsOnlySums() || gather(rule, candidates);
+            return rule.needsOnlySums || gather(rule, candidates);
         }
         long[] others = view.worthReading(rule);
         if (others == view.nothing || !mightCover(rule, candidates, others, rule.minNodes - nodes, rule.cpus - cpus)) {
             return false;
         }
-        return rule.needsOnlySums()
+        return rule.needsOnlySums
                 ? partlyUsedCover(rule, candidates, others, rule.minNodes - nodes, rule.cpus - cpus)
                 : gather(rule, candidates);
     }
@@ -80,7 +80,7 @@ public final class Offers {
         int nodesLeft = nodes;
         long cpusLeft = cpus;
         for (int word = 0; word < others.length; word++) {
-            for (long bits = candidates[word] & others[word]; bits != 0; bits &= bits - 1) {
+            for (long bits = view.promising(rule, word, candidates[word] & others[word]); bits != 0; bits &= bits - 1) {
                 int offer = offerOf(word << 6 | Long.numberOfTrailingZeros(bits), rule);
                 if (offer > 0) {
                     nodesLeft--;
@@ -107,7 +107,7 @@ public final class Offers {
         for (Band band : machine.bands) {
             cpus += idleOffers[band.kind] == 0 ? 0 : gather(rule, candidates, band, others);
         }
-        return count >= rule.minNodes && cpus >= rule.cpus && (rule.needsOnlySums() || meetsTheRest(rule));
+        return count >= rule.minNodes && cpus >= rule.cpus && (rule.needsOnlySums || meetsTheRest(rule));
     }
 
     private long gather(OfferRule rule, long[] candidates, Band band, long[] others) {
@@ -122,7 +122,7 @@ public final class Offers {
             }
             usable[word] |= bits & idle[word];
             idleNodes += Long.bitCount(bits & idle[word]);
-            for (bits &= others[word]; bits != 0; bits &= bits - 1) {
+            for (bits = view.promising(rule, word, bits & others[word]); bits != 0; bits &= bits - 1) {
                 cpus += add(word << 6 | Long.numberOfTrailingZeros(bits), band.kind, rule);
             }
         }
@@ -135,7 +135,8 @@ public final class Offers {
         long[] others = view.worthReading(rule);
         for (int i = 0; i < nodes.size(); i++) {
             int word = nodes.word(i);
-            long bits = candidates[word] & nodes.bits(i) & (view.idle[word] | others[word]);
+            long among = candidates[word] & nodes.bits(i);
+long bits = (among & view.idle[word]) | view.promising(rule, word, among & others[word]);
             for (; bits != 0; bits &= bits - 1) {
                 int node = word << 6 | Long.numberOfTrailingZeros(bits);
                 boolean idle = (view.idle[word] & (1L << node)) != 0;

@@ -35,23 +35,11 @@ final class Thresholds {
             sort(word);
         }
         int first = word << 6;
-        int step = stepAbove(cut, first, first + steps[word]);
+        int step = Keys.firstAbove(stepKeys, first, first + steps[word], cut);
         return step == first ? 0 : stepBits[step - 1];
     }
 
-    private int stepAbove(long key, int from, int to) {
-        int low = from;
-        int high = to;
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            if (stepKeys[middle] <= key) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
-    }
+
 
     private void sort(int word) {
         int first = word << 6;
@@ -64,7 +52,7 @@ final class Thresholds {
             for (; node < last && keys[node] == key; node++) {
                 bits |= 1L << node;
             }
-            int step = stepAbove(key, first, end);
+            int step = Keys.firstAbove(stepKeys, first, end, key);
             if (step > first && stepKeys[step - 1] == key) {
                 stepBits[step - 1] |= bits;
             } else {

@@ -1,5 +1,7 @@
 package dev.slurmlab.select.common.internal;
 
+import dev.slurmlab.api.plugin.PluginContext;
+import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.plugin.PreemptMode;
 import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.site.Node;
@@ -10,17 +12,19 @@ import java.util.List;
 public final class View {
     private static final long ALL_RELEASED = Long.MAX_VALUE;
 
-    private final Machine machine;
+    private final PluginContext context;
+private final Machine machine;
     private final Ledger ledger;
     private final Futures futures;
-    private final Layers layers = new Layers();
+    private final Readiness.Pool readiness;
+private final Layers layers = new Layers();
     private final Free free;
     private final long[] victimNodes;
     private final long[] scratch;
     private List<Victim> victims = List.of();
     private boolean hasVictims;
     private long cut;
-    private long[] open;
+    private Futures.@Nullable Future future;
 
     final long[] nothing;
 
@@ -30,28 +34,30 @@ public final class View {
     /** How many layers of an oversubscribed partition may be used; with 0, only cores that no job holds. */
     int depth;
 
-    View(Machine machine, Ledger ledger) {
+    View(PluginContext context, Machine machine, Ledger ledger) {
+this.context = context;
         this.machine = machine;
         this.ledger = ledger;
         futures = new Futures(ledger);
+readiness = new Readiness.Pool(machine, ledger);
         free = new Free(machine);
         victimNodes = new long[machine.words];
         scratch = new long[machine.words];
         nothing = new long[machine.words];
         idle = ledger.idle.words();
-        open = ledger.open.words();
+        
     }
 
     void showPresent() {
         cut = Timeline.NOTHING_RELEASED;
         idle = ledger.idle.words();
-        open = ledger.open.words();
+        future = null;
     }
 
     void showEmpty() {
         cut = ALL_RELEASED;
         idle = machine.everyNode.words();
-        open = nothing;
+        future = null;
     }
 
     /** Shows the cluster once the job of this rank and all before it have ended. */
@@ -61,9 +67,8 @@ public final class View {
             return;
         }
         cut = ledger.timeline.key(rank);
-        Futures.Future future = futures.after(cut);
-        idle = future.idle;
-        open = future.open;
+        future = futures.after(cut);
+idle = future.idle();
     }
 
     /** Leaves out {@code gone} until {@link #forgetVictims}. */
@@ -106,9 +111,9 @@ public final class View {
     /** The nodes that have tenants and yet might offer something. It is good until the next call. */
     long[] worthReading(OfferRule rule) {
         if (depth == 0 && !hasVictims && ledger.suspendedJobs == 0) {
-            return rule.needsEveryCore ? nothing : open;
+            return rule.needsEveryCore ? nothing : open();
         }
-        long[] usual = rule.needsEveryCore ? ledger.withSuspended.words() : open;
+        long[] usual = rule.needsEveryCore ? ledger.withSuspended.words() : open();
         long[] nodes = depth > 0 ? machine.everyNode.words() : usual;
         for (int word = 0; word < scratch.length; word++) {
             scratch[word] = (nodes[word] | victimNodes[word]) & ~idle[word];
@@ -116,10 +121,31 @@ public final class View {
         return scratch;
     }
 
-    /** What a node has free; its GRES only if the demand can take any. The answer is good until the next call. */
+    private long[] open() {
+ return future != null ? future.open() : cut == ALL_RELEASED ? nothing : ledger.open.words();
+}
+
+/** Thins out some nodes of a word that are {@link #worthReading}, leaving all that offer anything. */
+long promising(OfferRule rule, int word, long bits) {
+ return bits == 0 || !rule.isChoosy ? bits : ready(rule, word, bits);
+}
+
+private long ready(OfferRule rule, int word, long bits) {
+ // A demand that is only ever asked about the present would not earn the work back.
+ if ((future == null && rule.readiness == null) || !goesBySums(rule) || context.exhaustive()) {
+  return bits;
+ }
+ long vacated = bits & victimNodes[word];
+ return vacated | readiness.of(rule).readyBy(cut, word, bits & ~vacated);
+}
+
+private boolean goesBySums(OfferRule rule) {
+ return ledger.sharingJobs == 0 && rule.layers == 1 && rule.partitionCpus == Integer.MAX_VALUE;
+}
+
+/** What a node has free; its GRES only if the demand can take any. The answer is good until the next call. */
     public Free read(int node, OfferRule rule) {
-        boolean plain = ledger.sharingJobs == 0 && rule.layers == 1 && rule.partitionCpus == Integer.MAX_VALUE;
-        if (!plain || (hasVictims && (victimNodes[node >>> 6] & (1L << node)) != 0)) {
+        if (!goesBySums(rule) || (hasVictims && (victimNodes[node >>> 6] & (1L << node)) != 0)) {
             readJobByJob(node, rule);
         } else if (cut == Timeline.NOTHING_RELEASED) {
             setUsed(node, ledger.usedCores[node], ledger.usedMemory[node]);
@@ -189,23 +215,15 @@ public final class View {
         }
     }
 
-    private void readGres(int node) {
-        Node kind = machine.kind(machine.kindOf[node]);
-        int entries = kind.gres().size();
-        free.setIdleGres(kind);
-        long[] row = ledger.tenants[node];
-        for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0 && row[at + Ledger.KEY] > cut; at -= Ledger.STRIDE) {
-            if (entries == 1 && !hasVictims) {
-                free.gres[0] = Math.max(0, free.gres[0] - row[at + Ledger.FIRST_GRES]);
-                continue;
-            }
-            long who = row[at + Ledger.WHO];
-            Holding holding = ledger.holdingOf(who);
-            if (holding.allocation.hasGres() && !holding.isSupposedGone()) {
-                for (int entry = 0; entry < entries; entry++) {
-                    free.gres[entry] = Math.max(0, free.gres[entry] - holding.allocation.gres((int) who, entry));
-                }
-            }
-        }
-    }
+private void readGres(int node) {
+ int entries = free.setIdleGres(machine.kind(machine.kindOf[node]));
+ long[] row = ledger.tenants[node];
+ for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0 && row[at + Ledger.KEY] > cut; at -= Ledger.STRIDE) {
+  if (!hasVictims || !ledger.holdingOf(row[at + Ledger.WHO]).isSupposedGone()) {
+   for (int entry = 0; entry < entries; entry++) {
+    free.gres[entry] = Math.max(0, free.gres[entry] - ledger.gresOf(row, at, entry));
+   }
+  }
+ }
+}
 }

@@ -24,7 +24,7 @@ public final class Workspace {
         machine = new Machine(cluster);
         ledger = new Ledger(machine);
         timeline = ledger.timeline;
-        view = new View(machine, ledger);
+        view = new View(context, machine, ledger);
         offers = new Offers(machine, view);
         weights = new Weights(machine, offers);
         choice = new Choice(context, machine, offers);
@@ -36,4 +36,15 @@ public final class Workspace {
     public boolean isOversubscribing() {
         return view.depth > 0;
     }
+
+/** The rank of the last job from {@code from} down to {@code downTo} whose end frees anything of the choice, or -1. */
+public int lastToFreeChoice(int from, int downTo) {
+ long[] chosen = choice.nodes().words();
+ // Few nodes are quicker to ask than the many jobs that may lie between two of theirs.
+ if (timeline.hasVictims || (long) choice.count() * choice.count() > timeline.size() || context.exhaustive()) {
+  return timeline.previousFreeing(from, downTo, chosen);
+ }
+ int rank = timeline.countUpTo(ledger.lastKeyOn(chosen, timeline.key(from)), 0) - 1;
+ return timeline.previousFreeing(Math.min(rank, from), downTo, chosen);
+}
 }

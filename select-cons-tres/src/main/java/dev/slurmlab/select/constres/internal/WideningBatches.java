@@ -21,8 +21,18 @@ final class WideningBatches implements Batches {
     private final boolean aligned;
     private final boolean fromTrialTime;
     private final boolean ignoresOtherNodes;
+
+    private long[] candidates = {};
     private int[] lasts = new int[32];
+    private int count;
     private int first;
+    private int late;
+
+    /** The first job that is in no batch yet. */
+    private int next;
+
+    private long anchor;
+    private long width;
 
     WideningBatches(Workspace space, ConsOptions options) {
         this.space = space;
@@ -39,70 +49,62 @@ final class WideningBatches implements Batches {
     }
 
     @Override
-    public int plan(long[] candidates, int firstRank, long giveUpAfter) {
+    public void begin(long[] nodes, int firstRank, int lateRank) {
+        candidates = nodes;
         first = firstRank;
-        int inTime = timeline.countEndingBy(giveUpAfter, first);
-        // A batch that ends too late may still give an answer in time, if that is the end of an earlier job in it.
-        int limit = ignoresOtherNodes ? timeline.size() : inTime;
-        int count = 0;
-        long anchor = 0;
-        long width = FIRST_WIDTH;
-        for (int next = first; next < inTime; ) {
-            if (count == 0 || !aligned) {
-                next = nextRelevant(next, inTime, candidates);
-                if (next == inTime) {
-                    break;
-                }
-                long end = timeline.end(next);
-                anchor = aligned ? end - end % FIRST_WIDTH + FIRST_WIDTH : end;
-            }
-            int last = lastOfBatch(next, anchor + width, candidates);
-            if (last < 0 || last >= limit) {
-                break;
-            }
-            if (count == lasts.length) {
-                lasts = Arrays.copyOf(lasts, 2 * count);
-            }
-            lasts[count++] = last;
-            next = last + 1;
-            width = widen(width, aligned && next < timeline.size() ? timeline.end(next) - anchor : 0);
+        late = lateRank;
+        next = first;
+        count = 0;
+        width = FIRST_WIDTH;
+    }
+
+    @Override
+    public int countUpTo(int most) {
+        while (count < most && next < late) {
+            next = addBatch() ? lasts[count - 1] + 1 : late;
         }
-        return count;
+        return Math.min(count, most);
+    }
+
+    private boolean addBatch() {
+        int from = next;
+        if (count == 0 || !aligned) {
+            from = timeline.nextFreeing(from, late, candidates);
+            if (from == late) {
+                return false;
+            }
+            long end = timeline.end(from);
+            anchor = aligned ? end - end % FIRST_WIDTH + FIRST_WIDTH : end;
+        }
+        int last = lastOfBatch(from, anchor + width);
+        // A batch that ends too late may still give an answer in time, if that is the end of an earlier job in it.
+        if (last < 0 || (last >= late && !ignoresOtherNodes)) {
+            return false;
+        }
+        if (count == lasts.length) {
+            lasts = Arrays.copyOf(lasts, 2 * count);
+        }
+        lasts[count++] = last;
+        widen(aligned && last + 1 < timeline.size() ? timeline.end(last + 1) - anchor : 0);
+        return true;
     }
 
     /** The first relevant job that has no successor within the bound; else the last relevant one of all; else -1. */
-    private int lastOfBatch(int next, long bound, long[] candidates) {
-        int lastWithin = Math.max(next, timeline.countEndingBy(bound, next) - 1);
-        int last = nextRelevant(lastWithin, timeline.size(), candidates);
-        return last < timeline.size() ? last : previousRelevant(lastWithin - 1, next, candidates);
+    private int lastOfBatch(int from, long bound) {
+        int lastWithin = Math.max(from, timeline.countEndingBy(bound, from) - 1);
+        int last = timeline.nextFreeing(lastWithin, timeline.size(), candidates);
+        return last < timeline.size() ? last : timeline.previousFreeing(lastWithin - 1, from, candidates);
     }
 
-    private long widen(long width, long atLeast) {
+    private void widen(long atLeast) {
         if (growth > 0) {
-            return width + Math.max(1, (atLeast - width + growth - 1) / growth) * growth;
+            width += Math.max(1, (atLeast - width + growth - 1) / growth) * growth;
+            return;
         }
-        long wider = Math.min(2 * width, Times.NEVER);
-        while (wider < atLeast) {
-            wider *= 2;
+        width = Math.min(2 * width, Times.NEVER);
+        while (width < atLeast) {
+            width *= 2;
         }
-        return wider;
-    }
-
-    private int nextRelevant(int from, int to, long[] nodes) {
-        int rank = from;
-        while (rank < to && !timeline.frees(rank, nodes)) {
-            rank++;
-        }
-        return rank;
-    }
-
-    private int previousRelevant(int from, int downTo, long[] nodes) {
-        for (int rank = from; rank >= downTo; rank--) {
-            if (timeline.frees(rank, nodes)) {
-                return rank;
-            }
-        }
-        return -1;
     }
 
     @Override
@@ -111,10 +113,9 @@ final class WideningBatches implements Batches {
     }
 
     @Override
-    public long start(int batch, long[] chosen) {
-        int decisive = ignoresOtherNodes
-                ? previousRelevant(lasts[batch], batch == 0 ? first : lasts[batch - 1] + 1, chosen)
-                : -1;
+    public long start(int batch) {
+        int decisive =
+                ignoresOtherNodes ? space.lastToFreeChoice(lasts[batch], batch == 0 ? first : lasts[batch - 1] + 1) : -1;
         Job job = timeline.job(decisive < 0 ? lasts[batch] : decisive);
         return Math.max(space.context.now() + 1, space.context.releaseTime(job));
     }

@@ -7,15 +7,21 @@ import dev.slurmlab.select.common.internal.Workspace;
 final class EveryJob implements Batches {
     private final Workspace space;
     private int first;
+    private int count;
 
     EveryJob(Workspace space) {
         this.space = space;
     }
 
     @Override
-    public int plan(long[] candidates, int firstRank, long giveUpAfter) {
+    public void begin(long[] candidates, int firstRank, int late) {
         first = firstRank;
-        return space.timeline.countEndingBy(giveUpAfter, first) - first;
+        count = late - first;
+    }
+
+    @Override
+    public int countUpTo(int most) {
+        return Math.min(count, most);
     }
 
     @Override
@@ -24,7 +30,7 @@ final class EveryJob implements Batches {
     }
 
     @Override
-    public long start(int batch, long[] chosen) {
+    public long start(int batch) {
         return Math.max(space.context.now() + 1, space.timeline.job(last(batch)).expectedEnd());
     }
 }

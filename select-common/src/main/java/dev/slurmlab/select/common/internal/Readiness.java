@@ -1,0 +1,126 @@
+package dev.slurmlab.select.common.internal;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For one demand, the timeline key from which on each node offers it something. A waiting job is planned many times in
+ * each cycle while most nodes stay as they are, so this spares reading those that have too little free. It goes by sums,
+ * and so does not hold where it matters whose each core is.
+ */
+final class Readiness {
+    private final Machine machine;
+    private final Ledger ledger;
+    private final Free free;
+    private final long[] keys;
+
+    // By word: the nodes whose keys were worked out, and the ledger's version when those were last right.
+    private final long[] known;
+    private final long[] knownAt;
+
+    private OfferRule rule;
+
+    private Readiness(Machine machine, Ledger ledger, OfferRule rule) {
+        this.machine = machine;
+        this.ledger = ledger;
+        this.rule = rule;
+        free = new Free(machine);
+        keys = new long[machine.size()];
+        known = new long[machine.words];
+        knownAt = new long[machine.words];
+    }
+
+    /** Those of a word's {@code bits} that offer something once the jobs up to {@code cut} have ended. */
+    long readyBy(long cut, int word, long bits) {
+        if (ledger.wordVersions[word] > knownAt[word]) {
+            forgetChanged(word);
+        }
+        if ((bits & ~known[word]) != 0) {
+            learn(word, bits & ~known[word]);
+        }
+        long ready = 0;
+        for (long rest = bits; rest != 0; rest &= rest - 1) {
+            ready |= rest & -rest & ~((cut - keys[word << 6 | Long.numberOfTrailingZeros(rest)]) >> 63);
+        }
+        return ready;
+    }
+
+    private void forgetChanged(int word) {
+        long[] versions = ledger.nodeVersions;
+        long since = knownAt[word];
+        long changed = 0;
+        for (int node = word << 6, end = Math.min(node + 64, versions.length); node < end; node++) {
+            changed |= ((since - versions[node]) >>> 63) << node;
+        }
+        known[word] &= ~changed;
+        knownAt[word] = ledger.version;
+    }
+
+    private void learn(int word, long bits) {
+        for (long rest = bits; rest != 0; rest &= rest - 1) {
+            int node = word << 6 | Long.numberOfTrailingZeros(rest);
+            keys[node] = find(node);
+        }
+        known[word] |= bits;
+    }
+
+    /** Adds the tenants to the idle node, latest first, until it offers nothing. */
+    private long find(int node) {
+        int kind = machine.kindOf[node];
+        if (rule.idleOffers[kind] == 0) {
+            return Long.MAX_VALUE;
+        }
+        free.cores = machine.cores[node];
+        free.memory = machine.memory[node];
+        int entries = rule.gres.length == 0 ? 0 : free.setIdleGres(machine.kind(kind));
+        long[] row = ledger.tenants[node];
+        for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0; at -= Ledger.STRIDE) {
+            free.cores = (int) Math.max(0, free.cores - row[at + Ledger.CORES]);
+            free.memory = Math.max(0, free.memory - row[at + Ledger.MEMORY]);
+            for (int entry = 0; entry < entries; entry++) {
+                free.gres[entry] = Math.max(0, free.gres[entry] - ledger.gresOf(row, at, entry));
+            }
+            if (rule.offer(kind, free) == 0) {
+                return row[at + Ledger.KEY];
+            }
+        }
+        return Timeline.NOTHING_RELEASED;
+    }
+
+    /** Keeps a bounded number, handing the oldest on to the next demand that needs one. */
+    static final class Pool {
+        private static final int MOST = 1024;
+        private static final int MOST_KEYS = 1 << 21;
+
+        private final Machine machine;
+        private final Ledger ledger;
+        private final @Nullable Readiness[] all;
+        private int next;
+
+        Pool(Machine machine, Ledger ledger) {
+            this.machine = machine;
+            this.ledger = ledger;
+            all = new Readiness[Math.max(1, Math.min(MOST, MOST_KEYS / Math.max(1, machine.size())))];
+        }
+
+        Readiness of(OfferRule rule) {
+            Readiness own = rule.readiness;
+            return own == null ? assign(rule) : own;
+        }
+
+        private Readiness assign(OfferRule rule) {
+            Readiness readiness = all[next];
+            if (readiness == null) {
+                readiness = new Readiness(machine, ledger, rule);
+                all[next] = readiness;
+            } else {
+                readiness.rule.readiness = null;
+                readiness.rule = rule;
+                Arrays.fill(readiness.known, 0);
+            }
+            next = (next + 1) % all.length;
+            rule.readiness = readiness;
+            return readiness;
+        }
+    }
+}
