@@ -9,7 +9,10 @@ public final class Durations {
     /** No limit, in seconds. Small enough to be added to any time without overflow. */
     public static final long UNLIMITED = Long.MAX_VALUE / 4;
 
-    private static final Pattern FORM =
+    /** What an unlimited job is planned as, in seconds. */
+public static final long YEAR = 365 * 86_400L;
+
+private static final Pattern FORM =
             Pattern.compile("(?:(\\d{1,7})-)?(\\d{1,10})(?::(\\d{1,10}))?(?::(\\d{1,10}))?");
 
     private Durations() {}

@@ -39,10 +39,8 @@ final class Admission {
             return;
         }
         Family family = job.family;
-        submission
-                .cancelAfter()
-                .ifPresent(delay ->
-                        family.cancellation = clock.at(clock.now() + delay, () -> controller.lifecycle.cancel(family)));
+        if (submission.cancelAfter().isPresent()) {
+family.cancellation = clock.at(clock.now() + submission.cancelAfter().getAsLong(), () -> controller.lifecycle.cancel(family)); }
         controller.warmStart.submitted(job);
         if (job.tasks != null && job.dependency != null && job.dependency.has(Dependency.Type.AFTERCORR)) {
             // Each task waits for a different job.
@@ -62,8 +60,9 @@ final class Admission {
         }
         int count = tasks == null ? 1 + submission.components().size() : tasks.remaining();
         jobs.requireRoom(count);
-        List<Vetting.Vetted> parts = new ArrayList<>(List.of(vetting.submission(request, count)));
-        submission.components().forEach(component -> parts.add(vetting.submission(filtered(component), count)));
+        List<Vetting.Vetted> parts = new ArrayList<>(1);
+parts.add(vetting.submission(request, count));
+for (JobRequest component : submission.components()) { parts.add(vetting.submission(filtered(component), count)); }
         Dependency dependency = dependency(request);
         long begin = time(request.begin(), Times.UNKNOWN);
         long deadline = time(request.deadline(), Times.NEVER);
@@ -152,7 +151,7 @@ final class Admission {
     void delist(LiveJob job) {
         controller.eligibility.withdraw(job);
         controller.priorities.remove(job);
-        job.family.waitingTasks.remove(job);
+        if (job.family.isArray) { job.family.waitingTasks.remove(job); }
         job.family.unstarted -= job.count();
         job.family.lastStart = clock.now();
         if (!job.family.awaitedStarts.isEmpty()) {

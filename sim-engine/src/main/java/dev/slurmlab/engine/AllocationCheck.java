@@ -1,5 +1,6 @@
 package dev.slurmlab.engine;
 
+import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Demand;
@@ -11,13 +12,13 @@ import java.util.List;
 
 /** Makes sure that what a selector proposes is possible. */
 final class AllocationCheck {
-    private final Cluster cluster;
+    private final int[] cpus;
     private final Tally tally;
     private final String selectorName;
     private final boolean gang;
 
     AllocationCheck(Cluster cluster, Tally tally, String selectorName, boolean gang) {
-        this.cluster = cluster;
+        cpus = cluster.nodes().stream().mapToInt(Node::cpus).toArray();
         this.tally = tally;
         this.selectorName = selectorName;
         this.gang = gang;
@@ -33,17 +34,17 @@ final class AllocationCheck {
                 allocation.size() >= demand.minNodes() && allocation.size() <= demand.maxNodes(),
                 entry,
                 "the wrong number of nodes");
-        require(Placer.hasRequired(entry.shape, allocation.nodes()), entry, "nodes that leave out a required one");
+        require(entry.demand().hasRequiredNodes(allocation.nodes()), entry, "nodes that leave out a required one");
         require(demand.overcommit() || allocation.totalCpus() >= demand.tasks(), entry, "fewer CPUs than tasks");
-        Tally free = victims.isEmpty() ? tally : new Tally(tally);
-        victims.forEach(victim -> free.remove((LiveJob) victim.job(), victim.mode() != PreemptMode.SUSPEND));
+        Tally free = tally.without(victims);
+        
         boolean sharesCpus = gang || demand.jobsPerResource() > 1;
         for (int i = 0; i < allocation.size(); i++) {
             int node = allocation.node(i);
             int others = sharesCpus ? 0 : free.usedCpus(node);
             require(
                     allocation.cpus(i) > 0
-                            && others + allocation.cpus(i) <= cluster.node(node).cpus(),
+                            && others + allocation.cpus(i) <= cpus[node],
                     entry,
                     "CPUs that are not free");
             require(

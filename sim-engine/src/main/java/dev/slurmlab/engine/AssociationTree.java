@@ -1,5 +1,6 @@
 package dev.slurmlab.engine;
 
+import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Qos;
@@ -22,7 +23,18 @@ import java.util.stream.Stream;
 final class AssociationTree {
     private static final Qos NO_QOS = Qos.builder("").build();
 
-    private record Asked(String user, String account, String partition, String qos) {}
+    private record Asked(String user, String account, String partition, String qos) {
+// Written out, because the methods that a record gets are slow to start and to run.
+@Override
+public boolean equals(@Nullable Object other) {
+return other instanceof Asked that && user.equals(that.user) && account.equals(that.account) && partition.equals(that.partition) && qos.equals(that.qos);
+}
+
+@Override
+public int hashCode() {
+return 31 * (31 * (31 * user.hashCode() + account.hashCode()) + partition.hashCode()) + qos.hashCode();
+}
+}
 
     private final Site site;
     private final List<Association> associations;
@@ -78,8 +90,9 @@ final class AssociationTree {
 
     /** Throws {@link Refused} if the user may not use that account or QOS. */
     Identity identify(JobRequest request, String partition) {
-        return identities.computeIfAbsent(
-                new Asked(request.user(), request.account(), partition, request.qos()), this::resolve);
+        Asked asked = new Asked(request.user(), request.account(), partition, request.qos());
+Identity known = identities.get(asked);
+return known != null ? known : identities.computeIfAbsent(asked, this::resolve);
     }
 
     private Identity resolve(Asked asked) {

@@ -11,54 +11,40 @@ import dev.slurmlab.api.site.Site;
 import java.util.List;
 
 /** Passes every event on to several listeners. */
-record Broadcast(List<RunListener> listeners) implements RunListener {
-    @Override
-    public void began(Site site, long time) {
-        listeners.forEach(listener -> listener.began(site, time));
+final class Broadcast implements RunListener {
+    private final RunListener[] listeners;
+
+    Broadcast(List<RunListener> listeners) {
+        this.listeners = listeners.toArray(new RunListener[0]);
     }
 
     @Override
-    public void submitted(Job job) {
-        listeners.forEach(listener -> listener.submitted(job));
-    }
+    public void began(Site site, long time) { for (RunListener listener : listeners) { listener.began(site, time); } }
 
     @Override
-    public void rejected(Rejection rejection) {
-        listeners.forEach(listener -> listener.rejected(rejection));
-    }
+    public void submitted(Job job) { for (RunListener listener : listeners) { listener.submitted(job); } }
 
     @Override
-    public void started(Job job) {
-        listeners.forEach(listener -> listener.started(job));
-    }
+    public void rejected(Rejection rejection) { for (RunListener listener : listeners) { listener.rejected(rejection); } }
 
     @Override
-    public void recorded(JobRecord record) {
-        listeners.forEach(listener -> listener.recorded(record));
-    }
+    public void started(Job job) { for (RunListener listener : listeners) { listener.started(job); } }
 
     @Override
-    public void outage(NodeOutage outage) {
-        listeners.forEach(listener -> listener.outage(outage));
-    }
+    public void recorded(JobRecord record) { for (RunListener listener : listeners) { listener.recorded(record); } }
 
     @Override
-    public void reservation(Reservation reservation) {
-        listeners.forEach(listener -> listener.reservation(reservation));
-    }
+    public void outage(NodeOutage outage) { for (RunListener listener : listeners) { listener.outage(outage); } }
 
     @Override
-    public void cycleBegins(long time) {
-        listeners.forEach(listener -> listener.cycleBegins(time));
-    }
+    public void reservation(Reservation reservation) { for (RunListener listener : listeners) { listener.reservation(reservation); } }
 
     @Override
-    public void cycle(CycleStats cycle) {
-        listeners.forEach(listener -> listener.cycle(cycle));
-    }
+    public void cycleBegins(long time) { for (RunListener listener : listeners) { listener.cycleBegins(time); } }
 
     @Override
-    public void ended(long time) {
-        listeners.forEach(listener -> listener.ended(time));
-    }
+    public void cycle(CycleStats cycle) { for (RunListener listener : listeners) { listener.cycle(cycle); } }
+
+    @Override
+    public void ended(long time) { for (RunListener listener : listeners) { listener.ended(time); } }
 }

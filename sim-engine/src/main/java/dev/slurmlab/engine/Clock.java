@@ -21,7 +21,7 @@ final class Clock {
     final long origin;
     final long began;
 
-    private final long seed;
+    private final long base;
     private final PriorityQueue<Timer> timers = new PriorityQueue<>();
     private long now;
     private long sequence;
@@ -57,7 +57,7 @@ final class Clock {
     }
 
     Clock(Site site, OptionalLong traceOrigin, long firstEvent, long seed) {
-        this.seed = seed;
+        base = new SplittableRandom(seed).nextLong();
         long start = moment(site, "TimeStart");
         OptionalLong lead = site.settings().get("SecondsBeforeFirstJob").stream()
                 .mapToLong(Clock::seconds)
@@ -119,10 +119,9 @@ final class Clock {
     }
 
     long nextTimer() {
-        while (!timers.isEmpty() && timers.element().action == null) {
-            timers.remove();
-        }
-        return timers.isEmpty() ? Times.NEVER : timers.element().time;
+        Timer first = timers.peek();
+while (first != null && first.action == null) { timers.remove(); first = timers.peek(); }
+return first == null ? Times.NEVER : first.time;
     }
 
     void fireTimers() {
@@ -151,7 +150,7 @@ final class Clock {
     }
 
     private long draw(long key, int purpose) {
-        return new SplittableRandom(new SplittableRandom(seed).nextLong() + key * 1021 + purpose).nextLong() >>> 1;
+        return new SplittableRandom(base + key * 1021 + purpose).nextLong() >>> 1;
     }
 
     /** Notes that something a scheduler can see has changed. */

@@ -23,7 +23,7 @@ record Composition(
     static Composition of(Site site, Catalog catalog, Warnings warnings) {
         Settings settings = site.settings();
         boolean newer = site.release().has(Release.Behaviour.CONS_TRES_AND_MULTIFACTOR_BY_DEFAULT);
-        boolean preempts = !settings.text("PreemptType", "preempt/none").equalsIgnoreCase("preempt/none");
+        
         List<Plugin.JobSubmit> filters = new ArrayList<>();
         for (Setting item : settings.options("JobSubmitPlugins").all()) {
             String name = item.key().startsWith("job_submit/") ? item.key() : "job_submit/" + item.key();
@@ -44,7 +44,7 @@ record Composition(
                         settings,
                         "PriorityType",
                         newer ? "priority/multifactor" : "priority/basic"),
-                preempts ? catalog.named(Plugin.Preempt.class, settings, "PreemptType", "") : null,
+                site.preempts() ? catalog.named(Plugin.Preempt.class, settings, "PreemptType", "") : null,
                 filters);
     }
 

@@ -1,5 +1,6 @@
 package dev.slurmlab.engine;
 
+import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Warnings;
@@ -51,7 +52,12 @@ final class Controller {
     final List<SubmitFilter> filters;
     final Scheduler scheduler;
 
-    private boolean exhaustive;
+    final long killWait;
+
+/** bf_min_prio_reserve, which the main pass heeds too. */
+final long minPriority;
+
+private boolean exhaustive;
 
     Controller(
             Site site, Composition plugins, Clock clock, RunListener listener, Warnings warnings, boolean exhaustive) {
@@ -61,6 +67,8 @@ final class Controller {
         this.warnings = warnings;
         this.exhaustive = exhaustive;
         release = site.release();
+killWait = site.settings().count("KillWait", 30);
+minPriority = site.settings().options("SchedulerParameters").number("bf_min_prio_reserve", 0, 0, PriorityPolicy.MAX_PRIORITY);
         completeWait = new CompleteWait(site, clock);
         partitions = new Partitions(site);
         tree = new AssociationTree(site);
@@ -87,7 +95,7 @@ final class Controller {
                 plugins.priority().name(),
                 queue,
                 clock,
-                priorityValuesMatter(site, book, policy),
+                priorityValuesMatter(policy),
                 site.settings().options("PriorityFlags").has("CALCULATE_RUNNING") ? nodes.running() : List.of());
         eligibility = new Eligibility(this, site, clock, queue, jobs);
         admission = new Admission(this, site, clock, jobs);
@@ -104,8 +112,7 @@ final class Controller {
                 .create(new SchedulerView(this, plugins.schedule().name()));
     }
 
-    private static boolean priorityValuesMatter(Site site, LimitBook book, @Nullable PreemptPolicy policy) {
-        return site.settings().options("SchedulerParameters").has("bf_min_prio_reserve")
+    private boolean priorityValuesMatter(@Nullable PreemptPolicy policy) { return minPriority > 0
                 || book.inUse.contains(Limit.MIN_PRIO_THRESHOLD)
                 || (policy != null && !policy.goesByPartitionAndQos())
                 || site.accounts().qos().stream().anyMatch(qos -> qos.has(Qos.Flag.ENFORCE_USAGE_THRESHOLD));

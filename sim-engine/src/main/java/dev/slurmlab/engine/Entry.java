@@ -39,7 +39,8 @@ final class Entry implements QueueEntry {
     final Shape shape;
     final LimitRules rules;
     final int partitionIndex;
-    final boolean hasUsageThreshold;
+    final int userIndex;
+final boolean hasUsageThreshold;
     final List<QueueEntry> alone = List.of(this);
 
     long priority;
@@ -74,7 +75,8 @@ final class Entry implements QueueEntry {
         this.shape = terms.shape();
         this.rules = terms.rules();
         this.partitionIndex = terms.policy().index;
-        hasUsageThreshold = job.qos().usageThreshold() > 0 && job.qos().has(Qos.Flag.ENFORCE_USAGE_THRESHOLD);
+        userIndex = job.identity.userIndex();
+hasUsageThreshold = job.qos().usageThreshold() > 0 && job.qos().has(Qos.Flag.ENFORCE_USAGE_THRESHOLD);
     }
 
     PartitionPolicy policy() {
@@ -86,11 +88,7 @@ final class Entry implements QueueEntry {
         return terms.reservation();
     }
 
-    /** The least time that it will accept. */
-    long shortestLimit() {
-        long least = Durations.roundUpToMinute(job.request.timeMin());
-        return least > 0 ? Math.min(least, timeLimit()) : timeLimit();
-    }
+
 
     /** Whether it keeps other users off its nodes. */
     boolean ownsNodes() {
@@ -118,8 +116,7 @@ final class Entry implements QueueEntry {
     }
 
     @Override
-    public int userIndex() {
-        return job.identity.userIndex();
+    public int userIndex() { return userIndex;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.slurmlab.engine;
 
+import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.PluginException;
@@ -146,7 +147,7 @@ final class EventLoop {
             settledFor = last;
         }
         // In fixed strides, so that the end does not depend on which steps were skipped.
-        while (refilling && nextStep > settledAt && settledAt < last + LiveJob.YEAR) {
+        while (refilling && nextStep > settledAt && settledAt < last + Durations.YEAR) {
             refilling = awaitsRefill();
             settledAt += watch;
         }

@@ -44,13 +44,15 @@ final class Family {
 
     Clock.@Nullable Timer cancellation;
 
-    Family(Submission submission, long id) {
+    private final boolean heterogeneous;
+
+Family(Submission submission, long id) { heterogeneous = !submission.components().isEmpty();
         this.submission = submission;
         this.id = id;
     }
 
     boolean isHeterogeneous() {
-        return !submission.components().isEmpty();
+        return heterogeneous;
     }
 
     /** The job that stands in the queue for a member: itself, or a heterogeneous job's first component. */

@@ -30,7 +30,9 @@ final class JobTable {
     private final Map<Long, Family> byId = new HashMap<>();
     private final Map<Long, BitSet> usedIds = new HashMap<>();
     private final Deque<Ended> recentlyEnded = new ArrayDeque<>();
-    private long nextId;
+    private BitSet page = new BitSet();
+private long pageNumber = -1;
+private long nextId;
     private boolean anyIdTaken;
     private int live;
     private long size;
@@ -76,18 +78,20 @@ final class JobTable {
 
     /** Gives a job its entries, in place of any that it had. */
     void setEntries(LiveJob job, List<Entry.Terms> terms) {
-        job.entries.forEach(entry -> entrySlots.giveBack(entry.slot));
+        giveBackEntries(job);
         Entry[] entries = new Entry[terms.size()];
         for (int i = 0; i < entries.length; i++) {
             entries[i] = new Entry(job, entrySlots.take(), i, terms.get(i));
         }
-        job.entries = List.of(entries);
+        job.entries = entries.length == 1 ? List.of(entries[0]) : List.of(entries);
     }
 
-    /** Takes out a job that has ended for good. */
+    private void giveBackEntries(LiveJob job) { for (int i = 0; i < job.entries.size(); i++) { entrySlots.giveBack(job.entries.get(i).slot); } }
+
+/** Takes out a job that has ended for good. */
     void remove(LiveJob job) {
         job.family.ended(job);
-        job.entries.forEach(entry -> entrySlots.giveBack(entry.slot));
+        giveBackEntries(job);
         jobSlots.giveBack(job.slot);
         bySlot.set(job.slot, null);
         live--;
@@ -147,7 +151,8 @@ final class JobTable {
     }
 
     private BitSet page(long id) {
-        return usedIds.computeIfAbsent(id >>> ID_PAGE_BITS, page -> new BitSet());
+        if (id >>> ID_PAGE_BITS != pageNumber) { pageNumber = id >>> ID_PAGE_BITS; page = usedIds.computeIfAbsent(pageNumber, unused -> new BitSet()); }
+return page;
     }
 
     private static int offset(long id) {

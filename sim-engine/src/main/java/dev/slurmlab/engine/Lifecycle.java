@@ -1,5 +1,6 @@
 package dev.slurmlab.engine;
 
+import java.util.function.Consumer;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Release;
@@ -32,7 +33,8 @@ final class Lifecycle {
     private final long requeueDelay;
     private final boolean requeuesByDefault;
     private final RequeueExit requeueExit;
-    private @Nullable LiveJob lastStarted;
+    private final Consumer<NodeMask> onNodeFailure = this::nodesFailed;
+private @Nullable LiveJob lastStarted;
 
     Lifecycle(Controller controller, Site site, Clock clock, NodeTable nodes) {
         this.controller = controller;
@@ -61,10 +63,10 @@ final class Lifecycle {
         Entry entry = job.entries.get(asked.ordinal);
         controller.admission.delist(job);
         Run run = new Run(entry, allocation, tres, entry.policy().billing.of(tres), by);
-        long ready = controller.power.boot(allocation.nodes(), this::nodesFailed);
+        long ready = controller.power.boot(allocation.nodes(), onNodeFailure);
         run.start = clock.now();
         run.timeLimit = timeLimit;
-        run.expectedEnd = ready + Math.min(timeLimit, LiveJob.YEAR);
+        run.expectedEnd = ready + Math.min(timeLimit, Durations.YEAR);
         run.configuring = true;
         job.run = run;
         lastStarted = job;
@@ -135,7 +137,7 @@ final class Lifecycle {
                 ? run.expectedEnd + run.entry.policy().overTimeLimit
                 : Times.NEVER;
         if (running) {
-            long clockBegan = run.expectedEnd - Math.min(run.timeLimit, LiveJob.YEAR);
+            long clockBegan = run.expectedEnd - Math.min(run.timeLimit, Durations.YEAR);
             overdue = Math.min(overdue, clockBegan + controller.limits.secondsAllowed(run));
         }
         long killed = clock.checkFrom(Math.min(run.killAt, run.preempted ? run.expectedEnd : overdue));
@@ -169,7 +171,7 @@ final class Lifecycle {
     void setTimeLimit(LiveJob job, long timeLimit) {
         Run run = job.run();
         controller.limits.changeTimeLimit(run, timeLimit);
-        long change = Math.min(timeLimit, LiveJob.YEAR) - Math.min(run.timeLimit, LiveJob.YEAR);
+        long change = Math.min(timeLimit, Durations.YEAR) - Math.min(run.timeLimit, Durations.YEAR);
         run.timeLimit = timeLimit;
         nodes.setExpectedEnd(job, run.expectedEnd + change);
         setEndTimer(job);

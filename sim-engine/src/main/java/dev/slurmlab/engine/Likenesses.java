@@ -1,5 +1,6 @@
 package dev.slurmlab.engine;
 
+import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.plugin.QueueEntry;
@@ -20,7 +21,18 @@ final class Likenesses {
             String qos,
             @Nullable AdvanceReservation reservation,
             boolean ownsNodes,
-            Object owner) {}
+            Object owner) {
+// Written out, because the methods that a record gets are slow to start and to run.
+@Override
+public boolean equals(@Nullable Object other) {
+return other instanceof Key that && shape.equals(that.shape) && timeLimit == that.timeLimit && shortestLimit == that.shortestLimit && qos.equals(that.qos) && ownsNodes == that.ownsNodes && Objects.equals(reservation, that.reservation) && owner.equals(that.owner);
+}
+
+@Override
+public int hashCode() {
+return 31 * (31 * shape.hashCode() + Long.hashCode(timeLimit)) + owner.hashCode();
+}
+}
 
     /** The entries of one likeness, linked through {@link Entry#nextAlike}. */
     static final class Group {

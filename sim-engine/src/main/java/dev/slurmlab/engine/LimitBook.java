@@ -1,5 +1,7 @@
 package dev.slurmlab.engine;
 
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Setting;
@@ -27,7 +29,18 @@ import java.util.stream.Stream;
 final class LimitBook {
     private static final List<String> ALWAYS_TRACKED = List.of(Tres.CPU, Tres.MEM, "energy", Tres.NODE, Tres.BILLING);
 
-    private record Key(Identity identity, PartitionPolicy policy) {}
+    private record Key(Identity identity, PartitionPolicy policy) {
+// Written out, because the methods that a record gets are slow to start and to run.
+@Override
+public boolean equals(@Nullable Object other) {
+return other instanceof Key that && identity.equals(that.identity) && policy.equals(that.policy);
+}
+
+@Override
+public int hashCode() {
+return 31 * identity.hashCode() + policy.index;
+}
+}
 
     /** The TRES that some limit names, in Slurm's order. */
     final List<String> kinds = new ArrayList<>();
@@ -39,6 +52,7 @@ final class LimitBook {
     private final boolean enforced;
     private final Map<List<Object>, Usage> counters = new LinkedHashMap<>();
     private final Map<Key, LimitRules> rules = new HashMap<>();
+private final Function<Key, LimitRules> drafter = key -> new Draft(key).finish();
 
     LimitBook(Site site, AssociationTree tree, Warnings warnings) {
         this.site = site;
@@ -78,9 +92,7 @@ final class LimitBook {
     }
 
     LimitRules rulesFor(Identity identity, PartitionPolicy policy) {
-        return inUse.isEmpty()
-                ? LimitRules.NONE
-                : rules.computeIfAbsent(new Key(identity, policy), key -> new Draft(key).finish());
+        return inUse.isEmpty() ? LimitRules.NONE : rules.computeIfAbsent(new Key(identity, policy), drafter);
     }
 
     /** The rules for one key while they are being collected. The first level to define a limit wins. */

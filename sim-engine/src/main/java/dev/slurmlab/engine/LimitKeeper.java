@@ -119,7 +119,7 @@ final class LimitKeeper {
     }
 
     private static long minutes(long timeLimit) {
-        return (timeLimit >= Durations.UNLIMITED ? LiveJob.YEAR : timeLimit) / 60;
+        return (timeLimit >= Durations.UNLIMITED ? Durations.YEAR : timeLimit) / 60;
     }
 
     /** Counts a job, or every task of an array, as submitted in each of its partitions. */
@@ -130,13 +130,13 @@ final class LimitKeeper {
                         .flatMap(entry -> entry.rules.counters.stream())
                         .distinct()
                         .toList();
-        job.submittedIn.forEach(usage -> usage.submitted += job.count());
+        countSubmitted(job, job.count());
     }
 
     void withdrawn(LiveJob job) {
-        job.submittedIn.forEach(usage -> usage.submitted -= job.count());
-        job.submittedIn = List.of();
-    }
+        countSubmitted(job, -job.count()); job.submittedIn = List.of(); }
+
+private static void countSubmitted(LiveJob job, int change) { for (int i = 0; i < job.submittedIn.size(); i++) { job.submittedIn.get(i).submitted += change; } }
 
     /** Counts a run as holding its resources. */
     void started(Run run) {

@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A job from submission until it has finished completing. The unstarted tasks of an array are one of these. */
 final class LiveJob implements Job {
-    /** What an unlimited job is planned as. */
-    static final long YEAR = 365 * 86_400L;
+    
 
     static final int NO_TASK = -1;
 
@@ -234,7 +233,13 @@ final class LiveJob implements Job {
     }
 
     @Override
-    public String toString() {
+public boolean equals(@Nullable Object other) { return this == other; }
+
+// Drawing an identity hash costs more than the rest of putting a job in a set.
+@Override
+public int hashCode() { return Long.hashCode(id); }
+
+@Override public String toString() {
         return "job " + displayId();
     }
 }

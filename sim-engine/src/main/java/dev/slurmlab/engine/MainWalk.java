@@ -1,5 +1,6 @@
 package dev.slurmlab.engine;
 
+import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
@@ -21,7 +22,7 @@ final class MainWalk {
     private final int partitionDepth;
     private final int maxStarts;
     private final long minAge;
-    private final long minPriority;
+    
     private final boolean limitsBlock;
     private final boolean licensesEndPass;
     private final boolean listsDrained;
@@ -50,7 +51,7 @@ final class MainWalk {
         partitionDepth = options.count("partition_job_depth", 0);
         maxStarts = options.count("sched_max_job_start", 0);
         minAge = options.count("bf_min_age_reserve", 0);
-        minPriority = options.number("bf_min_prio_reserve", 0, 0, PriorityPolicy.MAX_PRIORITY);
+        
         limitsBlock = options.has("assoc_limit_stop");
         licensesEndPass = options.has("bf_licenses");
         listsDrained = !site.release().has(Release.Behaviour.UNAVAILABLE_NODES_OMIT_DRAINED);
@@ -184,13 +185,13 @@ final class MainWalk {
         if (scratch.equals(entry.shape.possible) || controller.placer.canEverRun(entry.shape, scratch)) {
             return null;
         }
-        if (controller.reservations.isUnderMaintenance(entry.policy(), Math.min(entry.timeLimit(), LiveJob.YEAR))) {
+        if (controller.reservations.isUnderMaintenance(entry.policy(), Math.min(entry.timeLimit(), Durations.YEAR))) {
             return Reasons.NODE_NOT_AVAILABLE + ", Reserved for maintenance";
         }
         // Nodes that are merely another user's, or down while holding a job, count as busy.
         scratch.copyFrom(entry.shape.possible);
-        controller.reservations.restrict(entry, clock.now(), Math.min(entry.timeLimit(), LiveJob.YEAR), scratch);
-        boolean requiredAreUp = Placer.hasRequired(entry.shape, scratch) && Placer.hasRequired(entry.shape, offered);
+        controller.reservations.restrict(entry, clock.now(), Math.min(entry.timeLimit(), Durations.YEAR), scratch);
+        boolean requiredAreUp = entry.demand().hasRequiredNodes(scratch) && entry.demand().hasRequiredNodes(offered);
         return requiredAreUp && controller.nodes.anyBusyFor(entry, scratch) ? null : notAvailable(entry);
     }
 
@@ -222,7 +223,7 @@ final class MainWalk {
 
         } else if (clock.now() < oldEnough) {
             clock.answerExpires(oldEnough);
-        } else if (entry.priority >= entry.rules.priorityThreshold.orElse(minPriority)) {
+        } else if (entry.priority >= entry.rules.priorityThreshold.orElse(controller.minPriority)) {
             block(entry);
         }
     }

@@ -16,15 +16,10 @@ import java.util.Set;
 
 /** Which jobs hold which nodes, kept in step with the selector. */
 final class NodeTable {
-    private static final Comparator<LiveJob> BY_EXPECTED_END = (a, b) -> {
-        int order = Long.compare(a.expectedEnd(), b.expectedEnd());
-        return order != 0 ? order : Long.compare(a.id, b.id);
-    };
-
     final Tally tally;
     final NodeMask completing;
 
-    private final List<LiveJob> running = new ArrayList<>();
+    private final RunningJobs running = new RunningJobs();
     private final List<Job> runningView = Collections.unmodifiableList(running);
     private final int[] completingJobs;
     /** The running jobs that keep other users off their nodes. */
@@ -82,7 +77,7 @@ final class NodeTable {
         }
         unlist(job);
         tally.remove(job, true);
-        owners.remove(job);
+        if (!owners.isEmpty()) { owners.remove(job); }
         selector.released(job);
     }
 
@@ -113,13 +108,13 @@ final class NodeTable {
     }
 
     private void list(LiveJob job) {
-        running.add(-Collections.binarySearch(running, job, BY_EXPECTED_END) - 1, job);
+        running.join(job);
         changes++;
         foreignNodes.clear();
     }
 
     private void unlist(LiveJob job) {
-        running.remove(Collections.binarySearch(running, job, BY_EXPECTED_END));
+        running.leave(job);
         releases++;
         changes++;
         foreignNodes.clear();

@@ -77,8 +77,9 @@ final class PartitionPolicy {
     /** Why the partition is closed to this user, account or QOS, or null. */
     @Nullable
     Misfit barred(Identity identity, AssociationTree tree) {
-        return access.computeIfAbsent(identity, who -> Optional.ofNullable(checkAccess(who, tree)))
-                .orElse(null);
+        Optional<Misfit> verdict = access.get(identity);
+if (verdict == null) { verdict = Optional.ofNullable(checkAccess(identity, tree)); access.put(identity, verdict); }
+return verdict.orElse(null);
     }
 
     private @Nullable Misfit checkAccess(Identity who, AssociationTree tree) {

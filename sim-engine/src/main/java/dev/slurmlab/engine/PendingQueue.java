@@ -14,9 +14,9 @@ import java.util.function.ToLongFunction;
 final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
     final Likenesses likenesses = new Likenesses();
 
-    private final SortedEntries order = new SortedEntries(PendingQueue::compare);
+    private final SortedArray<Entry> order = new SortedArray<>(PendingQueue::compare, new Entry[64]);
     /** The same entries as if their priorities were equal, from which a stable sort by priority gives their order. */
-    private final SortedEntries byAge = new SortedEntries(PendingQueue::compareWithoutPriority);
+    private final SortedArray<Entry> byAge = new SortedArray<>(PendingQueue::compareWithoutPriority, new Entry[64]);
 
     private final PrioritySort sort = new PrioritySort();
     private final List<Entry> touched = new ArrayList<>();

@@ -61,26 +61,19 @@ final class Placer {
             int least = shape.demand.minNodes();
             boolean groupsExist = shape.constraint.groups().stream()
                     .allMatch(group -> group.nodes().countShared(nodes) >= group.count());
-            if (groupsExist && nodes.count() >= least && hasRequired(shape, nodes) && shape.relaxed.canEverRun(nodes)) {
+            if (groupsExist && nodes.count() >= least && shape.demand.hasRequiredNodes(nodes) && shape.relaxed.canEverRun(nodes)) {
                 return true;
             }
         }
         return false;
     }
 
-    static boolean hasRequired(Shape shape, NodeMask nodes) {
-        List<Integer> required = shape.demand.requiredNodes();
-        for (int i = 0; i < required.size(); i++) {
-            if (!nodes.contains(required.get(i))) {
-                return false;
-            }
-        }
-        return true;
-    }
+
 
     /** Places a shape now, on the first alternative that has room. */
     @Nullable
     Allocation place(Shape shape, Fitter fitter, NodeMask candidates, List<Victim> victims) {
+if (shape.isPlain) { return lightestFirst(shape.demand, fitter, candidates, victims); }
         for (NodeMask nodes : alternatives(shape, candidates)) {
             Fitter whole = withGroups(shape, fitter, nodes, (part, some, chosen) -> {
                 Allocation allocation = part.place(some, victims);
@@ -106,8 +99,7 @@ final class Placer {
             long trialTime,
             long giveUpAfter,
             Estimate answer) {
-        if (shape.constraint.alternatives().isEmpty()
-                && shape.constraint.groups().isEmpty()) {
+        if (shape.isPlain) {
             return fitter.willRun(candidates, victims, trialTime, giveUpAfter, answer);
         }
         long earliest = Times.NEVER;

@@ -48,7 +48,7 @@ final class Preemption {
         clock = controller.clock;
         Settings settings = site.settings();
         exemptTime = settings.duration("PreemptExemptTime", 0);
-        pause = (long) settings.count("KillWait", 30) + settings.count("MessageTimeout", 10);
+        pause = controller.killWait + settings.count("MessageTimeout", 10);
         // These moved from SchedulerParameters to PreemptParameters in 23.02, and lost their prefix.
         Settings older = settings.options("SchedulerParameters");
         Settings newer = settings.options("PreemptParameters");

@@ -169,7 +169,7 @@ final class ReservationCommands {
         given.get("EndTime").ifPresent(end -> reservation.duration = time(end) - reservation.start(now));
         given.get("Duration")
                 .ifPresent(length ->
-                        reservation.duration = Math.min(LiveJob.YEAR, Durations.roundUpToMinute(length.asDuration())));
+                        reservation.duration = Math.min(Durations.YEAR, Durations.roundUpToMinute(length.asDuration())));
         if (reservation.duration <= 0) {
             throw new InputException("Invalid time specified", "give a Duration, or an EndTime after the StartTime");
         }

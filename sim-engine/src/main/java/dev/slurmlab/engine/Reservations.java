@@ -162,7 +162,7 @@ final class Reservations {
                 .filter(one -> !one.floats)
                 .mapToLong(one -> one.recurs()
                         ? Math.max(lastActivity + week, one.start)
-                        : one.duration >= LiveJob.YEAR ? one.start : one.end(lastActivity))
+                        : one.duration >= Durations.YEAR ? one.start : one.end(lastActivity))
                 .reduce(lastActivity, Math::max);
     }
 }

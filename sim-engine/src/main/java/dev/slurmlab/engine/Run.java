@@ -19,7 +19,8 @@ final class Run {
     final double billing;
     final JobRecord.StartedBy startedBy;
 
-    long start;
+    RunningJobs.@Nullable Listing listing;
+long start;
     long timeLimit;
     long expectedEnd;
     long end = Times.UNKNOWN;

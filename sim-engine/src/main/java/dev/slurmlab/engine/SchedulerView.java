@@ -1,5 +1,6 @@
 package dev.slurmlab.engine;
 
+import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Estimate;
@@ -17,18 +18,14 @@ import java.util.List;
 /** The engine as a scheduler plugin sees it. */
 final class SchedulerView extends BaseContext implements SchedulerContext {
     private final String pluginName;
-    private final long minPriority;
+    
     private final Starter starter;
 
     SchedulerView(Controller controller, String pluginName) {
         super(controller);
         this.pluginName = pluginName;
         starter = controller.starter;
-        minPriority = controller
-                .site
-                .settings()
-                .options("SchedulerParameters")
-                .number("bf_min_prio_reserve", 0, 0, PriorityPolicy.MAX_PRIORITY);
+        
     }
 
     @Override
@@ -91,14 +88,14 @@ final class SchedulerView extends BaseContext implements SchedulerContext {
     public boolean hasLicenses(QueueEntry entry) {
         Entry own = (Entry) entry;
         return own.job.licenses.isEmpty()
-                || controller.licenses.areFree(own, Math.min(own.shortestLimit(), LiveJob.YEAR));
+                || controller.licenses.areFree(own, Math.min(own.shortestLimit(), Durations.YEAR));
     }
 
     @Override
     public long priorityThreshold(QueueEntry entry) {
         Entry own = (Entry) entry;
         // The extra entries for a preference or a magnet never hold nodes.
-        return own.terms.kind() == Entry.Kind.PLAIN ? own.rules.priorityThreshold.orElse(minPriority) : Long.MAX_VALUE;
+        return own.terms.kind() == Entry.Kind.PLAIN ? own.rules.priorityThreshold.orElse(controller.minPriority) : Long.MAX_VALUE;
     }
 
     @Override

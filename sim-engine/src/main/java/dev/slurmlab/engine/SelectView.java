@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The engine as a selector sees it. */
 final class SelectView extends BaseContext implements SelectContext {
-    private final long killWait;
+    
     private final Tally idle;
 
     SelectView(Controller controller, Site site) {
         super(controller);
-        killWait = site.settings().count("KillWait", 30);
+        
         idle = new Tally(site.cluster());
     }
 
@@ -34,8 +34,8 @@ final class SelectView extends BaseContext implements SelectContext {
         Entry entry = ((LiveJob) job).entry();
         long overTime = entry.policy().overTimeLimit;
         return overTime >= Durations.UNLIMITED
-                ? now() + Math.min(entry.timeLimit(), LiveJob.YEAR)
-                : Math.max(now() + 1, job.expectedEnd() + overTime + killWait);
+                ? now() + Math.min(entry.timeLimit(), Durations.YEAR)
+                : Math.max(now() + 1, job.expectedEnd() + overTime + controller.killWait);
     }
 
     @Override
@@ -60,8 +60,7 @@ final class SelectView extends BaseContext implements SelectContext {
 
         @Override
         public @Nullable Allocation place(NodeMask candidates, List<Victim> victims) {
-            Tally free = victims.isEmpty() ? controller.nodes.tally : new Tally(controller.nodes.tally);
-            victims.forEach(victim -> free.remove((LiveJob) victim.job(), victim.mode() != PreemptMode.SUSPEND));
+            Tally free = controller.nodes.tally.without(victims);
             return rule.place(demand, candidates, free);
         }
 

@@ -1,5 +1,7 @@
 package dev.slurmlab.engine;
 
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.NodeMask;
@@ -35,9 +37,30 @@ final class Shapes {
             long tmpDisk,
             int sockets,
             int cores,
-            int threads) {}
+            int threads) {
+// Written out, because the methods that a record gets are slow to start and to run.
+@Override
+public boolean equals(@Nullable Object other) {
+return other instanceof Filter that && policy.equals(that.policy) && constraint.equals(that.constraint) && excluded.equals(that.excluded) && cpus == that.cpus && memory == that.memory && tmpDisk == that.tmpDisk && sockets == that.sockets && cores == that.cores && threads == that.threads;
+}
 
-    private record Key(Demand demand, Filter filter) {}
+@Override
+public int hashCode() {
+return 31 * (31 * (31 * (31 * policy.index + constraint.hashCode()) + excluded.hashCode()) + cpus) + Long.hashCode(memory);
+}
+}
+
+    private record Key(Demand demand, Filter filter) {
+@Override
+public boolean equals(@Nullable Object other) {
+return other instanceof Key that && filter.equals(that.filter) && demand.equals(that.demand);
+}
+
+@Override
+public int hashCode() {
+return 31 * filter.hashCode() + demand.hashCode();
+}
+}
 
     /** Nodes that differ only in name. */
     private record Kind(Node sample, NodeMask nodes) {}
@@ -50,13 +73,15 @@ final class Shapes {
     private final Set<String> gresNames = new HashSet<>();
     private final Collection<Kind> kinds;
     private final Map<String, Constraint> constraints = recent();
-    private final Map<Filter, NodeMask> masks = recent();
+    private final Function<String, Constraint> parser;
+private final Map<Filter, NodeMask> masks = recent();
     private final Map<Key, Shape> shapes = recent();
 
     Shapes(Site site, NodeSelector selector, Placer placer) {
         this.selector = selector;
         this.placer = placer;
         cluster = site.cluster();
+parser = text -> Constraint.parse(text, features, site.cluster().size());
         String parameters = site.settings().text("SelectTypeParameters", "");
         tracksMemory = parameters.isEmpty()
                 ? !selector.allocatesWholeNodes()
@@ -102,15 +127,9 @@ final class Shapes {
         if (gpuOptions && !selector.supportsGpuOptions()) {
             throw new Refused("Requested GRES option unsupported by configured SelectType plugin");
         }
-        for (List<Gres> list :
-                List.of(request.gresPerNode(), request.gresPerJob(), request.gresPerTask(), request.gresPerSocket())) {
-            for (Gres gres : list) {
-                if (!gresNames.contains(gres.name())) {
-                    throw new Refused(Refused.GRES);
-                }
-            }
-        }
-    }
+        checkNames(request.gresPerNode()); checkNames(request.gresPerJob()); checkNames(request.gresPerTask()); checkNames(request.gresPerSocket()); }
+
+private void checkNames(List<Gres> list) { for (int i = 0; i < list.size(); i++) { if (!gresNames.contains(list.get(i).name())) { throw new Refused(Refused.GRES); } } }
 
     Shape of(JobRequest request, String expression, PartitionPolicy policy, int leastNodes, int mostNodes) {
         Constraint constraint = constraint(expression);
@@ -128,11 +147,14 @@ final class Shapes {
                 request.socketsPerNode(),
                 request.coresPerSocket(),
                 request.threadsPerCore());
-        return shapes.computeIfAbsent(new Key(demand, filter), key -> make(key, constraint));
+        Key key = new Key(demand, filter);
+Shape shape = shapes.get(key);
+if (shape == null) { shape = make(key, constraint); shapes.put(key, shape); }
+return shape;
     }
 
     Constraint constraint(String expression) {
-        return constraints.computeIfAbsent(expression, text -> Constraint.parse(text, features, cluster.size()));
+        return constraints.computeIfAbsent(expression, parser);
     }
 
     private Shape make(Key key, Constraint constraint) {

@@ -46,7 +46,7 @@ public final class Simulation implements AutoCloseable {
                     builder.workload.origin(),
                     upcoming.hasNext() ? requireNonNull(upcoming.peek()).time() : 0,
                     builder.seed);
-            RunListener listener = new Broadcast(List.copyOf(builder.listeners));
+            RunListener listener = new Broadcast(builder.listeners);
             controller = new Controller(site, plugins, clock, listener, warnings, builder.exhaustive);
             loop = new EventLoop(controller, plugins.schedule().name(), upcoming);
         } catch (RuntimeException e) {

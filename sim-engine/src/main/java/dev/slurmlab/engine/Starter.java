@@ -1,5 +1,6 @@
 package dev.slurmlab.engine;
 
+import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
@@ -79,7 +80,7 @@ final class Starter {
         answer.copyFrom(entry.shape.possible);
         answer.and(controller.states.up);
         nodes.removeForeignNodes(entry, answer);
-        return controller.reservations.restrict(entry, start, Math.min(duration, LiveJob.YEAR), answer);
+        return controller.reservations.restrict(entry, start, Math.min(duration, Durations.YEAR), answer);
     }
 
     /** The entry's fitter, which heeds {@code --switches} only until the job has waited long enough. */
@@ -207,7 +208,7 @@ final class Starter {
 
     private @Nullable Verdict checkWithoutNodes(Entry entry, long timeLimit) {
         blockingQos = "";
-        if (!controller.licenses.areFree(entry, Math.min(timeLimit, LiveJob.YEAR))) {
+        if (!controller.licenses.areFree(entry, Math.min(timeLimit, Durations.YEAR))) {
             return Verdict.NO_LICENSES;
         }
         String reason = heldBeforeSelection(entry, timeLimit);
@@ -235,9 +236,7 @@ final class Starter {
     /** Places on the candidates, keeping until last those outside a flexible reservation or powered down. */
     private @Nullable Allocation place(Entry entry) {
         Fitter fitter = fitter(entry);
-        awake.copyFrom(candidates);
-        awake.andNot(controller.power.poweredDown);
-        AdvanceReservation reservation = entry.reservation();
+        awake.copyFrom(candidates); awake.andNot(controller.power.poweredDown); AdvanceReservation reservation = entry.reservation();
         if (reservation != null && reservation.flexible) {
             awake.and(reservation.nodes);
         }
@@ -257,23 +256,32 @@ final class Starter {
     }
 
     private Tres tresOf(Entry entry, Allocation allocation) {
-        Tres tres = Tres.NONE;
+if (allocation.hasGres() || !entry.job.licenses.isEmpty()) { return complete(entry, gresOf(allocation), allocation.totalCpus(), allocation.totalMemory(), allocation.size()); }
+Shape.Charge last = entry.shape.allocated;
+if (!last.repeats(allocation.totalCpus(), allocation.totalMemory(), allocation.size())) {
+ last.tres = complete(entry, Tres.NONE, allocation.totalCpus(), allocation.totalMemory(), allocation.size());
+}
+return last.tres;
+}
+
+private Tres gresOf(Allocation allocation) { Tres tres = Tres.NONE;
         for (int i = 0; allocation.hasGres() && i < allocation.size(); i++) {
             List<Gres> kinds =
                     controller.site.cluster().node(allocation.node(i)).gres();
             for (int kind = 0; kind < kinds.size(); kind++) {
                 tres = allocation.gres(i, kind) == 0
                         ? tres
-                        : Demands.add(tres, kinds.get(kind), allocation.gres(i, kind));
-            }
-        }
-        return complete(entry, tres, allocation.totalCpus(), allocation.totalMemory(), allocation.size());
+                        : Demands.add(tres, kinds.get(kind), allocation.gres(i, kind)); } } return tres;
     }
 
     /** The TRES of a will-run answer, whose GRES are taken to be those requested. */
     Tres tresOf(Entry entry, Estimate estimate) {
         int size = estimate.nodes().count();
-        return complete(entry, Demands.gres(entry.demand(), size), estimate.cpus(), estimate.memory(), size);
+        Shape.Charge last = entry.job.licenses.isEmpty() ? entry.shape.estimated : new Shape.Charge();
+if (!last.repeats(estimate.cpus(), estimate.memory(), size)) {
+ last.tres = complete(entry, Demands.gres(entry.demand(), size), estimate.cpus(), estimate.memory(), size);
+}
+return last.tres;
     }
 
     private static Tres complete(Entry entry, Tres gres, long cpus, long memory, int size) {

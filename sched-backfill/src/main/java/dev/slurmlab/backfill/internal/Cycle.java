@@ -69,7 +69,7 @@ final class Cycle {
         for (int index = 0; index < queue.size() && goesOn; index++) {
             goesOn = consider(queue.get(index), index);
         }
-        planner.endCycle();
+        if (starts == 0) { planner.endCycle(); }
         if (context.exhaustive()) {
             context.report(new CycleStats(
                     context.now(), queue.size(), depth, tests, space.created(), starts, speed.work(queue.size())));
@@ -215,8 +215,8 @@ final class Cycle {
     private SchedulerContext.Outcome start(QueueEntry entry) {
         long limit = planner.limitToGrant(entry);
         SchedulerContext.Outcome outcome = context.start(entry, planner.candidates, limit);
-        if (outcome == SchedulerContext.Outcome.REFUSED && limit > Parameters.shortestLimit(entry)) {
-            outcome = context.start(entry, planner.candidates, Parameters.shortestLimit(entry));
+        if (outcome == SchedulerContext.Outcome.REFUSED && limit > entry.shortestLimit()) {
+            outcome = context.start(entry, planner.candidates, entry.shortestLimit());
         }
         if (outcome == SchedulerContext.Outcome.STARTED) {
             enter(context.lastStarted());

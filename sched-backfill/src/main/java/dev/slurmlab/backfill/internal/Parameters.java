@@ -31,8 +31,7 @@ final class Parameters {
             "bf_licenses",
             "assoc_limit_stop");
 
-    /** What an unlimited job is planned as. */
-    static final long YEAR = 365 * 86_400L;
+    
 
     final long interval;
     final long window;
@@ -80,7 +79,7 @@ final class Parameters {
         plansLimitedJobs = options.has("assoc_limit_stop");
         roundsEndsUp = release.has(Release.Behaviour.HOLD_ENDS_ROUND_UP);
         stretchesTimeMin = !release.has(Release.Behaviour.TIME_MIN_IS_NOT_STRETCHED);
-        preempts = !site.settings().text("PreemptType", "preempt/none").equalsIgnoreCase("preempt/none");
+        preempts = site.preempts();
     }
 
     long roundDown(long time) {
@@ -97,17 +96,13 @@ final class Parameters {
                 roundsEndsUp ? roundUp(start + duration) : roundDown(start + duration), roundDown(start) + resolution);
     }
 
-    /** The least limit that an entry accepts. */
-    static long shortestLimit(QueueEntry entry) {
-        long least = entry.job().request().timeMin();
-        return least > 0 ? Math.min(Durations.roundUpToMinute(least), entry.timeLimit()) : entry.timeLimit();
-    }
+
 
     /** The length of the gap to look for. */
     long duration(QueueEntry entry) {
         if (preempts && entry.job().qos().has(Qos.Flag.NO_RESERVE)) {
             return 60;
         }
-        return Math.min(shortestLimit(entry), Math.min(entry.partition().maxTime(), YEAR));
+        return Math.min(entry.shortestLimit(), Math.min(entry.partition().maxTime(), Durations.YEAR));
     }
 }

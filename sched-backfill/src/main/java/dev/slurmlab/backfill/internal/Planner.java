@@ -100,7 +100,7 @@ final class Planner {
             }
             long reservationEnd = context.candidates(entry, trial, duration, base);
 
-            if (reservationEnd != Times.NEVER && (base.isEmpty() || !hasRequiredNodes(entry, base))) {
+            if (reservationEnd != Times.NEVER && (base.isEmpty() || !entry.demand().hasRequiredNodes(base))) {
                 trial = nowOnly ? Times.NEVER : reservationEnd;
                 continue;
             }
@@ -154,7 +154,7 @@ final class Planner {
             }
             return Times.NEVER;
         }
-        return hasRequiredNodes(entry, candidates) ? askWillRun(entry, trial, nowOnly) : Times.NEVER;
+        return entry.demand().hasRequiredNodes(candidates) ? askWillRun(entry, trial, nowOnly) : Times.NEVER;
     }
 
     private void retryAfterReservation(long time) {
@@ -212,17 +212,14 @@ final class Planner {
                 != Times.NEVER;
     }
 
-    private static boolean hasRequiredNodes(QueueEntry entry, NodeMask nodes) {
-        List<Integer> required = entry.demand().requiredNodes();
-        return required.isEmpty() || required.stream().allMatch(nodes::contains);
-    }
+
 
     /**
      * The limit with which to start an entry that is planned for now. If that stretches {@code --time-min}, the
      * candidates are narrowed to the nodes that stay free for so long.
      */
     long limitToGrant(QueueEntry entry) {
-        long least = Parameters.shortestLimit(entry);
+        long least = entry.shortestLimit();
         if (least == entry.timeLimit() || !parameters.stretchesTimeMin) {
             return least;
         }

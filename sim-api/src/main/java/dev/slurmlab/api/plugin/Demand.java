@@ -1,5 +1,6 @@
 package dev.slurmlab.api.plugin;
 
+import dev.slurmlab.api.NodeMask;
 import com.google.auto.value.AutoValue;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Gres;
@@ -117,6 +118,13 @@ public abstract class Demand {
     public abstract int switches();
 
     public abstract Builder toBuilder();
+
+/** Whether all its {@link #requiredNodes} are among these. */
+public final boolean hasRequiredNodes(NodeMask nodes) {
+ List<Integer> required = requiredNodes();
+ for (int i = 0; i < required.size(); i++) { if (!nodes.contains(required.get(i))) { return false; } }
+ return true;
+}
 
     /** Builds a {@link Demand}. */
     @AutoValue.Builder

@@ -27,7 +27,13 @@ public interface QueueEntry {
     /** The limit in this partition in seconds, or {@link Durations#UNLIMITED}. */
     long timeLimit();
 
-    Demand demand();
+    /** The least limit that it accepts: {@code --time-min} in whole minutes, or else {@link #timeLimit}. */
+default long shortestLimit() {
+ long least = job().request().timeMin();
+ return least > 0 ? Math.min(Durations.roundUpToMinute(least), timeLimit()) : timeLimit();
+}
+
+Demand demand();
 
     /**
      * A small number shared by entries of the queue that have the same demand, QOS and time limits, and for which {@link

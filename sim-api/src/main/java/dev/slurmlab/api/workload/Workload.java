@@ -1,5 +1,6 @@
 package dev.slurmlab.api.workload;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -10,7 +11,18 @@ import java.util.stream.Stream;
 @FunctionalInterface
 public interface Workload {
     /** Who submits, with the account and QOS that they name; either may be empty. */
-    record Submitter(String user, String account, String qos) {}
+    record Submitter(String user, String account, String qos) {
+// Written out, because the methods that a record gets are slow to start and to run.
+@Override
+public boolean equals(@Nullable Object other) {
+return other instanceof Submitter that && user.equals(that.user) && account.equals(that.account) && qos.equals(that.qos);
+}
+
+@Override
+public int hashCode() {
+return 31 * (31 * user.hashCode() + account.hashCode()) + qos.hashCode();
+}
+}
 
     /** Holds events in memory, sorting them by time. */
     static Workload of(List<? extends WorkloadEvent> events) {

@@ -1,5 +1,6 @@
 package dev.slurmlab.engine.internal;
 
+import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Estimate;
@@ -29,7 +30,7 @@ public final class BuiltinScheduler implements Plugin.Schedule {
     /** Starts nothing. Its estimates are coarse: a job that needs nodes promised to others waits for the last of them. */
     private record Estimator(SchedulerContext context) implements Scheduler {
         private static final int DEPTH = 50;
-        private static final long YEAR = 365 * 86_400L;
+        
 
         @Override
         public long cycle() {
@@ -45,7 +46,7 @@ public final class BuiltinScheduler implements Plugin.Schedule {
             long lastEnd = context.now();
             for (QueueEntry entry :
                     queue.stream().filter(context::isWaiting).limit(DEPTH).toList()) {
-                long limit = Math.min(entry.timeLimit(), YEAR);
+                long limit = Math.min(entry.timeLimit(), Durations.YEAR);
                 context.candidates(entry, context.now(), limit, candidates);
                 long start = context.willRun(entry, candidates, context.now(), Times.NEVER, placement);
                 if (start >= 0 && start < Times.NEVER) {

@@ -56,29 +56,32 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
         return countsSuffice(candidates.words());
     }
 
-    @Override
-    public long willRun(NodeMask candidates, List<Victim> victims, long trialTime, long giveUpAfter, Estimate answer) {
-        long now = space.context.now();
-        long[] nodes = candidates.words();
-        boolean fromTrialTime = trialTime > now && selector.batches().beginAtTrialTime();
-        if (!fromTrialTime && fitsAfter(-1, nodes, answer)) {
-            return now;
-        }
-        view.suppose(victims);
-        try {
-            int first = fromTrialTime ? space.timeline.countEndingBy(trialTime, 0) : 0;
-int late = giveUpAfter <= now ? first : space.timeline.countEndingBy(giveUpAfter, first);
-if (late > first && skipsByCounts() && !countsSufficeAfter(late - 1, nodes)) {
- return Times.NEVER;
+@Override
+public long willRun(NodeMask candidates, List<Victim> victims, long trialTime, long giveUpAfter, Estimate answer) {
+ long now = space.context.now();
+ long[] nodes = candidates.words();
+ boolean fromTrialTime = trialTime > now && selector.batches().beginAtTrialTime();
+ view.showPresent();
+ if (!fromTrialTime && fitsAsShown(nodes, answer)) { return now; }
+ view.suppose(victims);
+ try {
+  if (!fromTrialTime && !victims.isEmpty() && fitsAsShown(nodes, answer)) { return now; }
+  if (giveUpAfter <= now && !fromTrialTime) { return Times.NEVER; }
+  if (skipsByCounts()) {
+   view.showAt(fromTrialTime ? Math.max(trialTime, giveUpAfter) : giveUpAfter);
+   if (!countsSuffice(nodes)) { return Times.NEVER; }
+  }
+  int first = 0;
+  if (fromTrialTime) {
+   first = space.timeline.countEndingBy(trialTime, 0);
+   view.showAt(trialTime);
+   if (fitsAsShown(nodes, answer)) { return freeSince(first - 1, now); }
+  }
+  return giveUpAfter <= now ? Times.NEVER : searchFuture(nodes, first, space.timeline.countEndingBy(giveUpAfter, first), answer);
+ } finally {
+  view.forgetVictims();
+ }
 }
-            if ((fromTrialTime || !victims.isEmpty()) && fitsAfter(first - 1, nodes, answer)) {
-                return fromTrialTime ? freeSince(first - 1, now) : now;
-            }
-            return searchFuture(nodes, first, late, answer);
-        } finally {
-            view.forgetVictims();
-        }
-    }
 
 /** When the chosen nodes came to be as they are after the job of this rank. */
 private long freeSince(int rank, long now) {
@@ -140,8 +143,7 @@ private boolean countsSufficeAfter(int rank, long[] candidates) {
  return countsSuffice(candidates);
 }
 
-    private boolean fitsAfter(int rank, long[] candidates, Estimate answer) {
-        if (countsSufficeAfter(rank, candidates) && fits(candidates)) {
+    private boolean fitsAsShown(long[] candidates, Estimate answer) { if (countsSuffice(candidates) && fits(candidates)) {
             report(answer);
             return true;
         }

@@ -50,6 +50,11 @@ boolean isChoosy;
 /** Whether any offers do that are enough in number and in sum. */
 boolean needsOnlySums;
 
+/** The largest offer of an idle node; and the same if all that offer anything offer that, or else 0. */
+int mostOffer;
+
+int commonOffer;
+
 final int[] idleOffers;
     final long[] idleJobGres;
 
@@ -120,6 +125,9 @@ final int[] idleOffers;
             }
             scratch.cores = Math.min(scratch.cores, node.usableCpus() / node.cpusPerCore() - 1);
             needsEveryCore &= scratch.cores <= 0 || offer(kind, scratch) == 0; }
+for (int offer : idleOffers) { mostOffer = Math.max(mostOffer, offer); }
+commonOffer = mostOffer;
+for (int offer : idleOffers) { commonOffer = offer == 0 || offer == mostOffer ? commonOffer : 0; }
 isChoosy = floor > 1 || maxNodes == 1 || gres.length > 0;
 boolean anyCountCovers = (long) maxNodes * floor >= cpus || maxNodes >= machine.size();
 needsOnlySums = anyCountCovers && jobGres.length == 0 && requiredNodes.length == 0;

@@ -18,7 +18,11 @@ public final class Offers {
     private long[][] partGres = {};
     private int[] idleOffers = {};
     private long[] idleJobGres = {};
-    private int needs;
+    /** What every idle node offers that offers anything, or 0 if they differ. */
+private int commonOffer;
+
+private boolean anyPartlyUsed;
+private int needs;
     private int count;
 
     Offers(Machine machine, View view) {
@@ -153,13 +157,14 @@ long bits = (among & view.idle[word]) | view.promising(rule, word, among & other
     private void begin(OfferRule rule) {
         idleOffers = rule.idleOffers;
         idleJobGres = rule.idleJobGres;
+commonOffer = rule.commonOffer;
         needs = rule.jobGres.length;
         if (needs > partGres.length) {
             partGres = new long[needs][machine.size()];
         }
         count = 0;
         Arrays.fill(usable, 0);
-        Arrays.fill(partlyUsed, 0);
+        if (anyPartlyUsed) { Arrays.fill(partlyUsed, 0); anyPartlyUsed = false; }
     }
 
     private int add(int node, int kind, OfferRule rule) {
@@ -169,6 +174,7 @@ long bits = (among & view.idle[word]) | view.promising(rule, word, among & other
             usable[node >>> 6] |= 1L << node;
             partlyUsed[node >>> 6] |= 1L << node;
             partCpus[node] = offer;
+anyPartlyUsed = true;
             count++;
             for (int need = 0; need < needs; need++) {
                 partGres[need][node] = rule.usable(rule.jobGres[need], kind, free, offer);
@@ -281,8 +287,7 @@ long bits = (among & view.idle[word]) | view.promising(rule, word, among & other
     public long cpus(int word, long bits) {
         long idle = bits & ~partlyUsed[word];
         long sum = 0;
-        if (idleOffers.length == 1) {
-            sum = (long) Long.bitCount(idle) * idleOffers[0];
+        if (commonOffer > 0) { sum = (long) Long.bitCount(idle) * commonOffer;
         } else {
             for (int piece = machine.firstPiece[word]; piece < machine.firstPiece[word + 1]; piece++) {
                 sum += (long) Long.bitCount(idle & machine.pieceBits[piece]) * idleOffers[machine.pieceKind[piece]];
@@ -294,7 +299,29 @@ long bits = (among & view.idle[word]) | view.promising(rule, word, among & other
         return sum;
     }
 
-    /** What a usable node offers towards one of the {@link OfferRule#jobGres}. */
+    /** Sums the offers of each run of usable nodes. The runs are ascending, and together have every such node. */
+void sumRuns(int[] first, int[] end, int runs, long[] sums) {
+ int common = commonOffer;
+ for (int run = 0; run < runs; run++) {
+  sums[run] = common > 0 ? (long) common * (end[run] - first[run]) : sum(first[run], end[run]);
+ }
+ int run = 0;
+ for (int word = 0; common > 0 && anyPartlyUsed && word < usable.length; word++) {
+  for (long bits = partlyUsed[word] & usable[word]; bits != 0; bits &= bits - 1) {
+   int node = word << 6 | Long.numberOfTrailingZeros(bits);
+   while (end[run] <= node) { run++; }
+   sums[run] += partCpus[node] - common;
+  }
+ }
+}
+
+private long sum(int from, int to) {
+ long sum = 0;
+ for (int word = from >>> 6; word <= (to - 1) >>> 6; word++) { sum += cpus(word, RunFit.range(word, from, to)); }
+ return sum;
+}
+
+/** What a usable node offers towards one of the {@link OfferRule#jobGres}. */
     public long gres(int need, int node) {
         return (partlyUsed[node >>> 6] & (1L << node)) != 0
                 ? partGres[need][node]

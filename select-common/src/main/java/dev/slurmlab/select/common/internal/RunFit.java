@@ -1,5 +1,7 @@
 package dev.slurmlab.select.common.internal;
 
+import dev.slurmlab.api.plugin.PluginContext;
+
 /** Slurm's default method: best fit over runs of consecutive nodes. */
 public final class RunFit {
     /** The selectors differ in details. */
@@ -11,8 +13,11 @@ public final class RunFit {
         CONS_TRES
     }
 
-    private final Weights weights;
-    private final Offers offers;
+    private static final int FEW_RUNS = 8;
+
+private final Weights weights;
+    private final PluginContext context;
+private final Offers offers;
     private final Choice choice;
     private final Style style;
 
@@ -21,20 +26,23 @@ public final class RunFit {
     private final int[] end;
     private final int[] nodes;
     private final long[] cpus;
-    private int runs;
+    private final LargestRuns largest;
+private int runs;
     private boolean weighs;
     private boolean hasRequired;
 
     public RunFit(Workspace space, Style style) {
         Machine machine = space.machine;
         weights = space.weights;
-        offers = space.offers;
+        context = space.context;
+offers = space.offers;
         choice = space.choice;
         this.style = style;
         first = new int[machine.size()];
         end = new int[machine.size()];
         nodes = new int[machine.size()];
         cpus = new long[machine.size()];
+largest = new LargestRuns(machine.size());
     }
 
     /** Adds nodes to a choice that has begun, and tells whether they are enough. */
@@ -46,15 +54,32 @@ public final class RunFit {
         if (contiguous) {
             return fillFromOneRun(rule);
         }
-        while (runs > 0 && choice.wantsMore()) {
+        if (!weighs && !hasRequired && runs > FEW_RUNS && !context.exhaustive()) { takeLargestWhileNoneSuffices(); }
+while (runs > 0 && choice.wantsMore()) {
             int run = bestRun();
-            takeFrom(run);
-            remove(run);
-        }
-        return choice.isAcceptable();
+            takeFrom(run); if (choice.wantsMore()) { remove(run); } } return choice.isAcceptable();
     }
 
-    private boolean fillFromOneRun(OfferRule rule) {
+    /** Until some run has all the CPUs that are left, the best is simply the largest. */
+private void takeLargestWhileNoneSuffices() {
+ long most = 0;
+for (int run = 0; run < runs; run++) { most = Math.max(most, cpus[run]); }
+if (2 * most >= choice.cpusLeft()) { return; }
+ largest.fill(cpus, runs);
+ for (int left = runs; left > 0 && choice.wantsMore() && cpus[largest.first()] < choice.cpusLeft(); left--) {
+  takeFrom(largest.first());
+  nodes[largest.first()] = 0;
+  largest.removeFirst();
+ }
+ int kept = 0;
+ for (int run = 0; run < runs; run++) {
+  first[kept] = first[run]; end[kept] = end[run]; nodes[kept] = nodes[run]; cpus[kept] = cpus[run];
+  kept += nodes[run] == 0 ? 0 : 1;
+ }
+ runs = kept;
+}
+
+private boolean fillFromOneRun(OfferRule rule) {
         int[] required = rule.requiredNodes;
         for (int run = runs - 1; run >= 0; run--) {
             boolean holdsRequired =
@@ -78,9 +103,8 @@ public final class RunFit {
         return choice.isAcceptable();
     }
 
-    private void findRuns() {
-        runs = 0;
-        long[] usable = offers.usable();
+    private void findRuns() { runs = 0; long[] usable = offers.usable();
+if (!weighs && !hasRequired && !context.exhaustive()) { findPlainRuns(usable); return; }
         for (int word = 0; word < usable.length; word++) {
             long cuts = weighs ? weights.tierStarts(word) : 0;
             long rest = usable[word];
@@ -94,7 +118,24 @@ public final class RunFit {
         }
     }
 
-    private void addStretch(int word, long stretch) {
+    /** Where nothing but a gap ends a run, the edges of the bitmap are the runs. */
+private void findPlainRuns(long[] usable) {
+ int begun = 0;
+ int ended = 0;
+ long carry = 0;
+ for (int word = 0; word < usable.length; word++) {
+  long shifted = usable[word] << 1 | carry;
+  carry = usable[word] >>> 63;
+  for (long bits = usable[word] & ~shifted; bits != 0; bits &= bits - 1) { first[begun++] = word << 6 | Long.numberOfTrailingZeros(bits); }
+  for (long bits = shifted & ~usable[word]; bits != 0; bits &= bits - 1) { end[ended++] = word << 6 | Long.numberOfTrailingZeros(bits); }
+ }
+ if (ended < begun) { end[ended] = usable.length << 6; }
+ runs = begun;
+ for (int run = 0; run < begun; run++) { nodes[run] = end[run] - first[run]; }
+ offers.sumRuns(first, end, begun, cpus);
+}
+
+private void addStretch(int word, long stretch) {
         int start = word << 6 | Long.numberOfTrailingZeros(stretch);
         if (runs == 0 || end[runs - 1] != start || (weighs && weights.of(start) != weights.of(start - 1))) {
             first[runs] = start;
@@ -109,7 +150,8 @@ public final class RunFit {
 
     /** One ascending comparison, as in Slurm: a later and larger run that is short of nodes displaces one that fits. */
     private int bestRun() {
-        int best = 0;
+if (!hasRequired && !weighs && choice.jobGresCount() == 0 && !context.exhaustive()) { return bestByCounts(); }
+int best = 0;
         boolean bestSuffices = suffices(0);
         for (int run = 1; run < runs; run++) {
             int precedence = hasRequired || weighs ? comparePrecedence(run, best) : 0;
@@ -125,7 +167,21 @@ public final class RunFit {
         return best;
     }
 
-    private int comparePrecedence(int run, int other) {
+    private int bestByCounts() {
+ int nodesWanted = choice.leastNodesLeft();
+ long cpusWanted = choice.cpusLeft();
+ int best = 0;
+ long bestCpus = cpus[0];
+ boolean bestSuffices = nodes[0] >= nodesWanted && bestCpus >= cpusWanted;
+ for (int run = 1; run < runs; run++) {
+  long own = cpus[run];
+  boolean suffices = own >= cpusWanted && nodes[run] >= nodesWanted;
+  if (suffices ? !bestSuffices || own < bestCpus : own > bestCpus) { best = run; bestCpus = own; bestSuffices = suffices; }
+ }
+ return best;
+}
+
+private int comparePrecedence(int run, int other) {
         int byRequired = Boolean.compare(holdsRequired(other), holdsRequired(run));
         return byRequired != 0 || !weighs ? byRequired : Long.compare(weights.of(first[run]), weights.of(first[other]));
     }
@@ -202,7 +258,7 @@ public final class RunFit {
     }
 
     /** The part in one word of the nodes from {@code from} up to {@code to}. */
-    private static long range(int word, int from, int to) {
+    static long range(int word, int from, int to) {
         long above = word == from >>> 6 ? -1L << from : -1L;
         return word == (to - 1) >>> 6 ? above & (-1L >>> -to) : above;
     }

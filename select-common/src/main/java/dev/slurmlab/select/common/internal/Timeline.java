@@ -16,7 +16,8 @@ public final class Timeline {
     /** Below every key: the present. */
     static final long NOTHING_RELEASED = 0;
 
-    private static final int ID_BITS = 28;
+    private static final int NEAR = 63;
+private static final int ID_BITS = 28;
     private static final long ID_MASK = (1L << ID_BITS) - 1;
     private static final long LAST_END = (Long.MAX_VALUE >> ID_BITS) - 1;
     private static final Comparator<Holding> ORDER =
@@ -127,7 +128,9 @@ public final class Timeline {
     /** How many jobs have this key or a lower one, or {@code atLeast} if that is more. */
     int countUpTo(long key, int atLeast) {
         int count = size();
-        return Keys.firstAbove(keys, atLeast, count, key);
+        // The answer is mostly near, so a short reach is tried before the whole.
+int near = atLeast + NEAR;
+return near < count && keys[near] > key ? Keys.firstAbove(keys, atLeast, near, key) : Keys.firstAbove(keys, atLeast, count, key);
     }
 
     public int size() {
@@ -139,8 +142,10 @@ public final class Timeline {
 
     /** How many jobs are expected to end by {@code time}, or {@code atLeast} if that is more. */
     public int countEndingBy(long time, int atLeast) {
-        return countUpTo(Math.min(time, LAST_END) << ID_BITS | ID_MASK, atLeast);
-    }
+        return countUpTo(cutAt(time), atLeast); }
+
+/** The highest key that a job ending by {@code time} can have. */
+static long cutAt(long time) { return Math.min(time, LAST_END) << ID_BITS | ID_MASK; }
 
     public long end(int rank) {
         return keys[rank] >>> ID_BITS;

@@ -60,16 +60,22 @@ readiness = new Readiness.Pool(machine, ledger);
         future = null;
     }
 
-    /** Shows the cluster once the job of this rank and all before it have ended. */
-    void showAfter(int rank) {
-        if (rank < 0) {
-            showPresent();
-            return;
-        }
-        cut = ledger.timeline.key(rank);
-        future = futures.after(cut);
-idle = future.idle();
-    }
+/** Shows the cluster once the job of this rank and all before it have ended. */
+void showAfter(int rank) { showAfterKey(ledger.timeline.key(rank)); }
+
+/** Shows the cluster once the jobs have ended that are expected to by then. */
+void showAt(long time) {
+ Timeline timeline = ledger.timeline;
+ long key = Timeline.cutAt(time);
+ showAfterKey(timeline.size() == 0 || timeline.key(0) > key ? Timeline.NOTHING_RELEASED : key);
+}
+
+private void showAfterKey(long key) {
+ if (key == Timeline.NOTHING_RELEASED) { showPresent(); return; }
+ cut = key;
+ future = futures.after(cut);
+ idle = future.idle();
+}
 
     /** Leaves out {@code gone} until {@link #forgetVictims}. */
     void suppose(List<Victim> gone) {

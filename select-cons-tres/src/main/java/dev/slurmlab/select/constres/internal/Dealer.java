@@ -135,7 +135,8 @@ final class Dealer {
         long spare = 0;
         for (int i = 0; i < size; i++) {
             tasks[i] = 1;
-            room[i] = Math.max(1, Math.min(perNode, choice.share(nodes[i]) / rule.cpusPerTask));
+            int share = choice.share(nodes[i]);
+room[i] = Math.max(1, Math.min(perNode, rule.cpusPerTask == 1 ? share : share / rule.cpusPerTask));
             spare += room[i] - 1;
         }
         if (left < spare) {

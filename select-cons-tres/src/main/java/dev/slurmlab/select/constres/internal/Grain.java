@@ -1,5 +1,6 @@
 package dev.slurmlab.select.constres.internal;
 
+import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.select.common.internal.Consumables;
 
@@ -56,7 +57,8 @@ final class Grain {
 
     /** The cores that a job occupies to use some CPUs. */
     int coresFor(int usedCpus) {
-        return divideUp(divideUp(usedCpus, groupCpus) * groupCores, unitCores) * unitCores;
+        if (groupCpus == 1 && unitCores == 1) { return usedCpus; }
+return divideUp(divideUp(usedCpus, groupCpus) * groupCores, unitCores) * unitCores;
     }
 
     int chargedCpus(int usedCpus) {
@@ -85,5 +87,16 @@ final class Grain {
     }
 
     /** All of a demand that a grain depends on. {@code cpusPerTask} matters only with {@code tasksPerCore}. */
-    record Usage(Consumables.Unit unit, int threadsPerCore, int tasksPerCore, int cpusPerTask) {}
+    record Usage(Consumables.Unit unit, int threadsPerCore, int tasksPerCore, int cpusPerTask) {
+// Written out, because the methods that a record gets are slow to start and to run.
+@Override
+public boolean equals(@Nullable Object other) {
+return other instanceof Usage that && unit == that.unit && threadsPerCore == that.threadsPerCore && tasksPerCore == that.tasksPerCore && cpusPerTask == that.cpusPerTask;
+}
+
+@Override
+public int hashCode() {
+return 31 * (31 * threadsPerCore + tasksPerCore) + cpusPerTask;
+}
+}
 }

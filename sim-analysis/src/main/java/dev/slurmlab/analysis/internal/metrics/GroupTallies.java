@@ -16,7 +16,9 @@ final class GroupTallies {
     private static final int EXACT_LIMIT = 2048;
 
     private final Dimension[] dimensions = Dimension.values();
-    private final Map<Dimension, Map<String, Tally>> tallies = new EnumMap<>(Dimension.class);
+    // By position among the dimensions. Most jobs share most groups with the one before.
+private final List<Map<String, Tally>> tallies = new ArrayList<>();
+private final String[] names = new String[dimensions.length];
     private final Tally[] found = new Tally[dimensions.length];
     private final ZoneId zone;
     private TimeSpan week = new TimeSpan(0, 0);
@@ -24,6 +26,7 @@ final class GroupTallies {
 
     GroupTallies(ZoneId zone) {
         this.zone = zone;
+for (int i = 0; i < dimensions.length; i++) { tallies.add(new HashMap<>()); }
     }
 
     /** The tallies to which a job belongs. The array is reused by the next call. */
@@ -31,17 +34,16 @@ final class GroupTallies {
         for (int i = 0; i < found.length; i++) {
             Dimension dimension = dimensions[i];
             String name = dimension == Dimension.WEEK ? weekOf(job) : dimension.groupOf(job, zone);
-            found[i] = tallies.computeIfAbsent(dimension, unused -> new HashMap<>())
-                    .computeIfAbsent(name, unused -> new Tally(EXACT_LIMIT));
+            if (!name.equals(names[i])) { names[i] = name; found[i] = tallies.get(i).computeIfAbsent(name, unused -> new Tally(EXACT_LIMIT)); }
         }
         return found;
     }
 
     Map<Dimension, List<Summary.Group>> groups() {
         Map<Dimension, List<Summary.Group>> groups = new EnumMap<>(Dimension.class);
-        for (Dimension dimension : dimensions) {
+        for (int i = 0; i < dimensions.length; i++) { Dimension dimension = dimensions[i];
             Map<String, Tally> sorted = new TreeMap<>(dimension.order());
-            sorted.putAll(tallies.getOrDefault(dimension, Map.of()));
+            sorted.putAll(tallies.get(i));
             List<Summary.Group> list = new ArrayList<>();
             sorted.forEach((name, tally) -> list.add(tally.toGroup(name)));
             groups.put(dimension, List.copyOf(list));

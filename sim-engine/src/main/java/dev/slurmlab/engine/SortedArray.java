@@ -4,15 +4,17 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 
-/** Entries in a sorted array. Its head moves along, because jobs mostly leave at the front and join at the back. */
-final class SortedEntries {
-    private final Comparator<Entry> comparator;
-    private Entry[] order = new Entry[64];
+/** Items in a sorted array. Its head moves along, because jobs mostly leave at the front and join at the back. */
+final class SortedArray<T> {
+    private final Comparator<T> comparator;
+    private T[] order;
     private int[] positions = new int[16];
     private int head;
     private int tail;
 
-    SortedEntries(Comparator<Entry> comparator) {
+    /** Takes over {@code room}, which must not be empty, as its first array. */
+SortedArray(Comparator<T> comparator, T[] room) {
+order = room;
         this.comparator = comparator;
     }
 
@@ -20,13 +22,13 @@ final class SortedEntries {
         return tail - head;
     }
 
-    Entry get(int index) {
+    T get(int index) {
         return order[head + index];
     }
 
-    /** Puts an entry in a place, for a caller that has worked out the whole order itself. */
-    void set(int index, Entry entry) {
-        order[head + index] = entry;
+    /** Puts an item in a place, for a caller that has worked out the whole order itself. */
+    void set(int index, T item) {
+        order[head + index] = item;
     }
 
     /** Restores the order after keys have changed, and says whether it had to. */
@@ -41,7 +43,7 @@ final class SortedEntries {
     }
 
     /** Closes the gaps in one sweep, from whichever end is nearer. */
-    void removeAll(List<Entry> leavers) {
+    void removeAll(List<T> leavers) {
         int count = leavers.size();
         if (count == 0) {
             return;
@@ -50,7 +52,7 @@ final class SortedEntries {
         for (int i = 0; i < count; i++) {
             positions[i] = Arrays.binarySearch(order, head, tail, leavers.get(i), comparator);
         }
-        Arrays.sort(positions, 0, count);
+        if (count > 1) { Arrays.sort(positions, 0, count); }
         if (positions[count - 1] - head < tail - positions[0]) {
             for (int i = count - 1; i >= 0; i--) {
                 move(i == 0 ? head : positions[i - 1] + 1, positions[i], count - i);
@@ -66,12 +68,13 @@ final class SortedEntries {
         }
     }
 
-    void addAll(List<Entry> joiners) {
-        joiners.sort(comparator);
+    void addAll(List<T> joiners) {
+if (joiners.size() > 1) { joiners.sort(comparator); }
         makeRoom(joiners.size());
         int end = tail;
         for (int i = joiners.size() - 1; i >= 0; i--) {
-            int at = -Arrays.binarySearch(order, head, end, joiners.get(i), comparator) - 1;
+            boolean last = end == head || comparator.compare(order[end - 1], joiners.get(i)) < 0;
+int at = last ? end : -Arrays.binarySearch(order, head, end, joiners.get(i), comparator) - 1;
             move(at, end, i + 1);
             order[at + i] = joiners.get(i);
             end = at;
@@ -80,7 +83,7 @@ final class SortedEntries {
     }
 
     private void move(int from, int to, int distance) {
-        System.arraycopy(order, from, order, from + distance, to - from);
+        if (from < to) { System.arraycopy(order, from, order, from + distance, to - from); }
     }
 
     private void makeRoom(int more) {
