@@ -1,10 +1,10 @@
 package dev.slurmlab.priority.internal;
 
 import dev.slurmlab.api.plugin.Job;
-import java.util.IdentityHashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Charges running jobs to their associations. A job is charged by itself for its first and last part of a period; in
@@ -15,14 +15,29 @@ final class Meter {
     private final Usage usage;
     private final double[] rates;
     private final int[] steadyJobs;
+
+/** The decay over each short time, once it has been worked out. */
+private final double[] decays = new double[3601];
     private final IndexSet steadyAssociations;
 
-    /** The jobs that no tick has charged yet, in order of start. */
-    private final Map<Job, Charge> fresh = new LinkedHashMap<>();
+    /** The jobs that no tick has charged yet, in order of start. Some may have stopped. */
+    private final List<Charge> fresh = new ArrayList<>();
 
-    private final IdentityHashMap<Job, Charge> steady = new IdentityHashMap<>();
+    private @Nullable Charge[] bySlot = new Charge[64];
 
-    private record Charge(int association, double rate) {}
+    private static final class Charge {
+        final Job job;
+        final int association;
+        final double rate;
+        boolean steady;
+        boolean stopped;
+
+        Charge(Job job, double rate) {
+            this.job = job;
+            this.rate = rate;
+            association = job.association();
+        }
+    }
 
     Meter(PriorityConfig config, Usage usage, int associations) {
         this.config = config;
@@ -35,19 +50,27 @@ final class Meter {
     void start(Job job) {
         double rate = job.billing() * job.qos().usageFactor();
         if (job.association() >= 0 && rate > 0) {
-            fresh.put(job, new Charge(job.association(), rate));
+            if (job.slot() >= bySlot.length) {
+                bySlot = Arrays.copyOf(bySlot, 2 * job.slot());
+            }
+            Charge charge = new Charge(job, rate);
+            bySlot[job.slot()] = charge;
+            fresh.add(charge);
         }
     }
 
     /** Stops charging a job. With {@code chargeRest} it pays for the time since the latest tick. */
     void stop(Job job, long lastTick, long now, boolean chargeRest) {
-        Charge charge = steady.remove(job);
+        Charge charge = job.slot() < bySlot.length ? bySlot[job.slot()] : null;
         if (charge == null) {
-            charge = fresh.remove(job);
-        } else {
+            return;
+        }
+        bySlot[job.slot()] = null;
+        charge.stopped = true;
+        if (charge.steady) {
             leaveRate(charge);
         }
-        if (charge != null && chargeRest) {
+        if (chargeRest) {
             usage.chargeLate(charge.association, charge.rate * decayedSeconds(job, lastTick, now));
         }
     }
@@ -59,26 +82,28 @@ final class Meter {
             int association = steadyAssociations.get(i);
             usage.charge(association, rates[association] * period);
         }
-        for (Iterator<Map.Entry<Job, Charge>> jobs = fresh.entrySet().iterator(); jobs.hasNext(); ) {
-            Map.Entry<Job, Charge> next = jobs.next();
-            Job job = next.getKey();
-            Charge charge = next.getValue();
+        for (Charge charge : fresh) {
             // A job whose nodes are still booting has yet to start.
-            if (job.startTime() <= now) {
-                usage.charge(charge.association, charge.rate * decayedSeconds(job, lastTick, now));
-                joinRate(job, charge);
-                jobs.remove();
+            if (!charge.stopped && charge.job.startTime() <= now) {
+                usage.charge(charge.association, charge.rate * decayedSeconds(charge.job, lastTick, now));
+                joinRate(charge);
             }
         }
+        fresh.removeIf(charge -> charge.stopped || charge.steady);
     }
 
     private double decayedSeconds(Job job, long lastTick, long now) {
         long seconds = Math.max(0, now - Math.max(lastTick, job.startTime()));
-        return (double) seconds * config.decay(seconds);
-    }
+        return (double) seconds * decay(seconds); }
 
-    private void joinRate(Job job, Charge charge) {
-        steady.put(job, charge);
+private double decay(long seconds) {
+if (seconds >= decays.length) { return config.decay(seconds); }
+if (decays[(int) seconds] == 0) { decays[(int) seconds] = config.decay(seconds); }
+return decays[(int) seconds];
+}
+
+    private void joinRate(Charge charge) {
+        charge.steady = true;
         rates[charge.association] += charge.rate;
         steadyJobs[charge.association]++;
         steadyAssociations.add(charge.association);

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a job holds on each of its nodes. Positions count from 0 in ascending order of node index. Immutable. */
 public final class Allocation {
-    private static final long[] NO_GRES = {};
+    private static final long[] NO_AMOUNTS = {};
+private static final long[][] NO_GRES = {};
 
     private final NodeMask nodes;
     private final int[] indices;
@@ -20,7 +21,7 @@ public final class Allocation {
 
     private Allocation(Builder builder) {
         nodes = builder.nodes;
-        indices = nodes.toArray();
+        indices = builder.indices;
         cpus = builder.cpus;
         memory = builder.memory;
         gres = builder.gres;
@@ -39,8 +40,10 @@ public final class Allocation {
 
     /** Starts an allocation of nothing on each of {@code nodes}, which is copied. */
     public static Builder on(NodeMask nodes) {
-        return new Builder(nodes.copy());
-    }
+        return new Builder(nodes.copy(), nodes.toArray()); }
+
+/** Starts an allocation of nothing on the nodes of this one. The two share one mask, which saves memory. */
+public Builder onSameNodes() { return new Builder(nodes, indices); }
 
     public NodeMask nodes() {
         return nodes;
@@ -96,14 +99,13 @@ public final class Allocation {
     /** Builds one {@link Allocation}, and must not be used afterwards. */
     public static final class Builder {
         private final NodeMask nodes;
-        private final int[] cpus;
-        private long[] memory = {};
-        private long[][] gres = {};
+        private final int[] indices;
+private final int[] cpus;
+private long[] memory = NO_AMOUNTS;
+private long[][] gres = NO_GRES;
         private @Nullable Object detail;
 
-        private Builder(NodeMask nodes) {
-            this.nodes = nodes;
-            this.cpus = new int[nodes.count()];
+        private Builder(NodeMask nodes, int[] indices) { this.nodes = nodes; this.indices = indices; this.cpus = new int[indices.length];
         }
 
         public Builder cpus(int position, int count) {
@@ -123,7 +125,7 @@ public final class Allocation {
         public Builder gres(int position, int kind, long count) {
             if (gres.length == 0) {
                 gres = new long[cpus.length][];
-                Arrays.fill(gres, NO_GRES);
+                Arrays.fill(gres, NO_AMOUNTS);
             }
             if (kind >= gres[position].length) {
                 gres[position] = Arrays.copyOf(gres[position], kind + 1);

@@ -1,5 +1,7 @@
 package dev.slurmlab.select.common.internal;
 
+import dev.slurmlab.api.NodeMask;
+
 /** Divides the running jobs into the batches after each of which will-run tries a placement. */
 public interface Batches {
     /**
@@ -14,8 +16,8 @@ public interface Batches {
     /** The rank of the last job of a batch that has been counted. */
     int last(int batch);
 
-    /** The answer, which is after now, when the workspace's choice succeeded after this batch. */
-    long start(int batch);
+    /** The answer, which is after now, when a placement on {@code chosen} succeeded after this batch. */
+long start(int batch, NodeMask chosen);
 
     /** Whether the search begins with every job gone that ends by the caller's trial time. */
     default boolean beginAtTrialTime() {

@@ -29,7 +29,7 @@ boolean suspended;
         this.job = job;
         this.allocation = job.allocation();
         this.claim = claim;
-        this.nodes = new SparseMask(allocation.nodes());
+        this.nodes = new SparseMask(allocation);
         this.sequence = sequence;
         this.key = Timeline.keyOf(job);
     }

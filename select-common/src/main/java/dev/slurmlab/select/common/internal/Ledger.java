@@ -33,6 +33,7 @@ final class Ledger {
     static final int FREE_MEMORY = 3;
 
     private static final long[] NO_TENANTS = {};
+private static final int LOGGED = 128;
 
     private final Machine machine;
     private @Nullable Holding[] bySlot = new Holding[64];
@@ -63,7 +64,12 @@ final class Ledger {
 
     final long[] wordVersions;
 final long[] nodeVersions;
-    long freeCores;
+    /** The keys and nodes of the latest changes, by version. */
+private final long[] changedKeys = new long[LOGGED];
+
+private final SparseMask[] changedNodes = new SparseMask[LOGGED];
+
+long freeCores;
     int suspendedJobs;
     int sharingJobs;
     int mostTenants;
@@ -121,6 +127,16 @@ nodeVersions = new long[size];
     /** What the tenant at a place in a node's array holds of one of the node's GRES. */
 long gresOf(long[] row, int at, int entry) {
  return entry == 0 ? row[at + FIRST_GRES] : holdingOf(row[at + WHO]).allocation.gres((int) row[at + WHO], entry);
+}
+
+/** True only if these nodes, once the jobs up to {@code cut} have ended, are as they were in an earlier version. */
+boolean isUnchanged(long[] nodes, long cut, long earlier) {
+ if (version - earlier > LOGGED) { return false; }
+ for (long change = earlier + 1; change <= version; change++) {
+  int at = (int) (change % LOGGED);
+  if (changedKeys[at] > cut && changedNodes[at].intersects(nodes)) { return false; }
+ }
+ return true;
 }
 
 /** The key of the last job up to {@code cut} that is on any of these nodes. */
@@ -198,6 +214,8 @@ long lastKeyOn(long[] nodes, long cut) {
 
     private void count(Holding holding, int change) {
         version++;
+changedKeys[(int) (version % LOGGED)] = holding.key;
+changedNodes[(int) (version % LOGGED)] = holding.nodes;
         suspendedJobs += holding.suspended ? change : 0;
         sharingJobs += holding.claim.sharing == Sharing.SHARES ? change : 0;
     }

@@ -75,7 +75,7 @@ public long willRun(NodeMask candidates, List<Victim> victims, long trialTime, l
   if (fromTrialTime) {
    first = space.timeline.countEndingBy(trialTime, 0);
    view.showAt(trialTime);
-   if (fitsAsShown(nodes, answer)) { return freeSince(first - 1, now); }
+   if (fitsAsShown(nodes, answer)) { return freeSince(first - 1, answer.nodes(), now); }
   }
   return giveUpAfter <= now ? Times.NEVER : searchFuture(nodes, first, space.timeline.countEndingBy(giveUpAfter, first), answer);
  } finally {
@@ -84,8 +84,8 @@ public long willRun(NodeMask candidates, List<Victim> victims, long trialTime, l
 }
 
 /** When the chosen nodes came to be as they are after the job of this rank. */
-private long freeSince(int rank, long now) {
- int last = space.lastToFreeChoice(rank, 0);
+private long freeSince(int rank, NodeMask chosen, long now) {
+ int last = space.lastToFree(chosen, rank, 0);
  return last < 0 ? now : Math.max(now + 1, space.timeline.end(last));
 }
 
@@ -98,24 +98,36 @@ private long searchFuture(long[] candidates, int first, int late, Estimate answe
  Batches batches = selector.batches();
  batches.begin(candidates, first, late);
  boolean skips = skipsByCounts();
- for (int batch = skips ? firstWithEnough(batches, late - 1, candidates) : 0; batch < batches.countUpTo(batch + 1); batch++) {
-  view.showAfter(batches.last(batch));
-  if ((skips || countsSuffice(candidates)) && fits(candidates)) {
-   report(answer);
-   return batches.start(batch);
+ boolean remembers = skips && !space.timeline.hasVictims && !selector.looksAtPresent();
+ Placements.Placement known = remembers ? space.placements.of(rule, candidates) : null;
+ for (int batch = skips ? firstWithEnough(batches, late - 1, candidates, known) : 0; batch < batches.countUpTo(batch + 1); batch++) {
+  long key = space.timeline.key(batches.last(batch));
+  if (known != null && known.holdsAfter(key)) {
+   known.repeat(answer);
+  } else if (!fitsAfter(batches.last(batch), candidates, answer)) {
+   continue;
+  } else if (known != null) {
+   known.keep(key, answer);
   }
+  if (known != null) { known.batch = batch; }
+  return batches.start(batch, answer.nodes());
  }
  return Times.NEVER;
+}
+
+private boolean fitsAfter(int rank, long[] candidates, Estimate answer) {
+ view.showAfter(rank);
+ return skipsByCounts() ? fits(candidates, answer) : fitsAsShown(candidates, answer);
 }
 
 /**
  * The first batch worth a placement, given that the counts suffice after the job of rank {@code enough}. It is often
  * the same as last time, so the search strides out from there, and halves once it has overshot.
  */
-private int firstWithEnough(Batches batches, int enough, long[] candidates) {
+private int firstWithEnough(Batches batches, int enough, long[] candidates, Placements.@Nullable Placement known) {
  int low = 0;
  int high = Integer.MAX_VALUE;
- int batch = likelyBatch;
+ int batch = known == null || known.isBlank() ? likelyBatch : known.batch;
  for (int stride = 1; low < high; stride = Math.min(2 * stride, 1 << 20)) {
   int count = batches.countUpTo(batch + 1);
   if (count <= batch) {
@@ -126,7 +138,7 @@ private int firstWithEnough(Batches batches, int enough, long[] candidates) {
    break;
   }
   int last = batches.last(batch);
-  if (last >= enough || countsSufficeAfter(last, candidates)) {
+  if (last >= enough || (known != null && known.holdsAfter(space.timeline.key(last))) || countsSufficeAfter(last, candidates)) {
    high = batch;
    batch = Math.max(batch - stride, (low + high) >>> 1);
   } else {
@@ -143,17 +155,14 @@ private boolean countsSufficeAfter(int rank, long[] candidates) {
  return countsSuffice(candidates);
 }
 
-    private boolean fitsAsShown(long[] candidates, Estimate answer) { if (countsSuffice(candidates) && fits(candidates)) {
-            report(answer);
-            return true;
-        }
-        return false;
-    }
+private boolean fitsAsShown(long[] candidates, Estimate answer) { return countsSuffice(candidates) && fits(candidates, answer); }
 
-    private void report(Estimate answer) {
-        answer.nodes().copyFrom(space.choice.nodes());
-        selector.charge(rule, answer);
-    }
+private boolean fits(long[] candidates, Estimate answer) {
+if (!fits(candidates)) { return false; }
+answer.nodes().copyFrom(space.choice.nodes());
+selector.charge(rule, answer);
+return true;
+}
 
     private boolean countsSuffice(long[] candidates) {
         view.depth = rule.layers == 1 ? 0 : rule.layers;

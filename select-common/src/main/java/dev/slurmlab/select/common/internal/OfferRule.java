@@ -26,7 +26,10 @@ public abstract class OfferRule {
     /** Whether it takes every core of its nodes. */
     public final boolean wholeNodes;
 
-    final int partition;
+    /** A number that no other rule of the selector has. */
+final long serial;
+
+final int partition;
     final int layers;
     final Sharing sharing;
 
@@ -60,6 +63,7 @@ final int[] idleOffers;
 
     protected OfferRule(Demand demand, Workspace space, boolean wholeNodes) {
         this.demand = demand;
+serial = space.rulesMade++;
         this.wholeNodes = wholeNodes;
         gres = GresNeed.of(demand, space.machine);
         jobGres = gres.length == 0

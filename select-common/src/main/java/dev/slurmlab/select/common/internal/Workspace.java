@@ -1,5 +1,6 @@
 package dev.slurmlab.select.common.internal;
 
+import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.SelectContext;
 import dev.slurmlab.api.site.Cluster;
 
@@ -16,7 +17,9 @@ public final class Workspace {
     public final SwitchTree tree;
 
     final Ledger ledger;
-    final Free scratch;
+    final Placements placements;
+final Free scratch;
+long rulesMade;
 
     public Workspace(SelectContext context) {
         this.context = context;
@@ -29,7 +32,8 @@ public final class Workspace {
         weights = new Weights(machine, offers);
         choice = new Choice(context, machine, offers);
         tree = new SwitchTree(context.site(), offers, choice);
-        scratch = new Free(machine);
+        placements = new Placements(ledger);
+scratch = new Free(machine);
     }
 
     /** Whether the present attempt may put the job on cores that others hold. */
@@ -37,14 +41,14 @@ public final class Workspace {
         return view.depth > 0;
     }
 
-/** The rank of the last job from {@code from} down to {@code downTo} whose end frees anything of the choice, or -1. */
-public int lastToFreeChoice(int from, int downTo) {
- long[] chosen = choice.nodes().words();
+/** The rank of the last job from {@code from} down to {@code downTo} whose end frees anything on some nodes, or -1. */
+public int lastToFree(NodeMask nodes, int from, int downTo) {
+ long count = nodes.count();
  // Few nodes are quicker to ask than the many jobs that may lie between two of theirs.
- if (timeline.hasVictims || (long) choice.count() * choice.count() > timeline.size() || context.exhaustive()) {
-  return timeline.previousFreeing(from, downTo, chosen);
+ if (timeline.hasVictims || count * count > from - downTo || context.exhaustive()) {
+  return timeline.previousFreeing(from, downTo, nodes.words());
  }
- int rank = timeline.countUpTo(ledger.lastKeyOn(chosen, timeline.key(from)), 0) - 1;
- return timeline.previousFreeing(Math.min(rank, from), downTo, chosen);
+ int rank = timeline.countUpTo(ledger.lastKeyOn(nodes.words(), timeline.key(from)), downTo) - 1;
+ return timeline.previousFreeing(Math.min(rank, from), downTo, nodes.words());
 }
 }

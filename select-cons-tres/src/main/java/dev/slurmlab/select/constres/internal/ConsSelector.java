@@ -69,7 +69,10 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
     }
 
     @Override
-    protected Batches batches() {
+protected boolean looksAtPresent() { return options.busyNodesFirst; }
+
+@Override
+protected Batches batches() {
         return batches;
     }
 

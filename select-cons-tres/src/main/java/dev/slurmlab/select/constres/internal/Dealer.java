@@ -1,5 +1,6 @@
 package dev.slurmlab.select.constres.internal;
 
+import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Estimate;
@@ -17,6 +18,9 @@ final class Dealer {
     private final Choice choice;
     private final boolean byCores;
 
+/** An empty allocation on each node. A mask of a large cluster would otherwise be most of a small job's memory. */
+private final @Nullable Allocation[] blanks;
+
     // By position among the chosen nodes.
     private final int[] nodes;
     private final int[] tasks;
@@ -33,7 +37,8 @@ final class Dealer {
         this.byCores = byCores;
         choice = space.choice;
         int most = space.machine.size();
-        nodes = new int[most];
+        blanks = new Allocation[most];
+nodes = new int[most];
         tasks = new int[most];
         room = new int[most];
         cpus = new int[most];
@@ -43,7 +48,7 @@ final class Dealer {
 
     Allocation allocate(ConsRule rule) {
         deal(rule);
-        Allocation.Builder allocation = Allocation.on(choice.nodes());
+        Allocation.Builder allocation = size == 1 ? alone(nodes[0]).onSameNodes() : Allocation.on(choice.nodes());
         for (int i = 0; i < size; i++) {
             allocation.cpus(i, cpus[i]);
             if (rule.tracksMemory) {
@@ -56,7 +61,13 @@ final class Dealer {
         return allocation.detail(new Claim(rule, Arrays.copyOf(cores, size))).build();
     }
 
-    void charge(ConsRule rule, Estimate answer) {
+    private Allocation alone(int node) {
+ Allocation blank = blanks[node];
+ if (blank == null) { blank = Allocation.on(choice.nodes()).build(); blanks[node] = blank; }
+ return blank;
+}
+
+void charge(ConsRule rule, Estimate answer) {
         if (isChargedAsAsked(rule) && !space.context.exhaustive()) {
             long total = Math.max(rule.cpus(), choice.count());
             answer.charge(total, total * rule.memoryPerCpu + choice.count() * rule.memoryPerNode);

@@ -1,5 +1,6 @@
 package dev.slurmlab.select.constres.internal;
 
+import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Job;
@@ -113,9 +114,9 @@ final class WideningBatches implements Batches {
     }
 
     @Override
-    public long start(int batch) {
+    public long start(int batch, NodeMask chosen) {
         int decisive =
-                ignoresOtherNodes ? space.lastToFreeChoice(lasts[batch], batch == 0 ? first : lasts[batch - 1] + 1) : -1;
+                ignoresOtherNodes ? space.lastToFree(chosen,lasts[batch], batch == 0 ? first : lasts[batch - 1] + 1) : -1;
         Job job = timeline.job(decisive < 0 ? lasts[batch] : decisive);
         return Math.max(space.context.now() + 1, space.context.releaseTime(job));
     }

@@ -1,5 +1,6 @@
 package dev.slurmlab.select.linear.internal;
 
+import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.select.common.internal.Batches;
 import dev.slurmlab.select.common.internal.Workspace;
 
@@ -30,7 +31,7 @@ final class EveryJob implements Batches {
     }
 
     @Override
-    public long start(int batch) {
+    public long start(int batch, NodeMask chosen) {
         return Math.max(space.context.now() + 1, space.timeline.job(last(batch)).expectedEnd());
     }
 }

@@ -1,0 +1,80 @@
+package dev.slurmlab.select.common.internal;
+
+import dev.slurmlab.api.plugin.Estimate;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers recent placements in the future. Backfill plans the same jobs on the same candidates cycle after cycle, and
+ * most jobs that come and go meanwhile are over by then, or are on other nodes.
+ */
+final class Placements {
+    private static final int SLOT_BITS = 10;
+
+    private final Ledger ledger;
+    private final @Nullable Placement[] slots = new Placement[1 << SLOT_BITS];
+
+    Placements(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    /** What was last found for a demand on these candidates; a blank if that is forgotten. */
+    Placement of(OfferRule rule, long[] candidates) {
+        long hash = rule.serial;
+        for (long word : candidates) {
+            hash = Long.rotateLeft(hash, 7) + word;
+        }
+        int slot = (int) (((hash ^ hash >>> 31) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
+        Placement placement = slots[slot];
+        if (placement == null) {
+            placement = new Placement();
+            slots[slot] = placement;
+        }
+        if (placement.serial != rule.serial || !Arrays.equals(placement.candidates, candidates)) {
+            placement.serial = rule.serial;
+            placement.cut = Timeline.NOTHING_RELEASED;
+            System.arraycopy(candidates, 0, placement.candidates, 0, candidates.length);
+        }
+        return placement;
+    }
+
+    /** One answer, and the moment for which it was found. */
+    final class Placement {
+        private final long[] candidates = new long[ledger.wordVersions.length];
+        private final long[] nodes = new long[candidates.length];
+        private long serial = -1;
+        private long cut;
+        private long version;
+        private long cpus;
+        private long memory;
+
+        /** The batch of will-run after which it was found. */
+        int batch;
+
+        boolean isBlank() {
+            return cut == Timeline.NOTHING_RELEASED;
+        }
+
+        /** Whether it is still the answer once the jobs up to {@code key} have ended. */
+        boolean holdsAfter(long key) {
+            if (key != cut || !ledger.isUnchanged(candidates, cut, version)) {
+                return false;
+            }
+            version = ledger.version;
+            return true;
+        }
+
+        void keep(long key, Estimate answer) {
+            cut = key;
+            version = ledger.version;
+            System.arraycopy(answer.nodes().words(), 0, nodes, 0, nodes.length);
+            cpus = answer.cpus();
+            memory = answer.memory();
+        }
+
+        void repeat(Estimate answer) {
+            System.arraycopy(nodes, 0, answer.nodes().words(), 0, nodes.length);
+            answer.charge(cpus, memory);
+        }
+    }
+}
