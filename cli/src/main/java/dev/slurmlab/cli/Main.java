@@ -72,12 +72,16 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        chooseLogging();
-        PrintWriter out = writer(new ResultStream(new FileOutputStream(FileDescriptor.out)), false);
+        configureLibraries();
+HeadStart.begin(args);
+PrintWriter out = writer(new ResultStream(new FileOutputStream(FileDescriptor.out)), false);
         System.exit(execute(out, writer(new FileOutputStream(FileDescriptor.err), true), args));
     }
 
-    static void chooseLogging() {
+    static void configureLibraries() {
+// Otherwise picocli searches every jar for Groovy, and loads the classes of options that no command has.
+System.setProperty("picocli.disable.closures", "true");
+System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         System.setProperty("slf4j.provider", LazyLogging.NAME);
         System.setProperty("slf4j.internal.verbosity", "WARN");
     }
@@ -111,9 +115,8 @@ public final class Main {
         CommandLine line = commandLine(named.isEmpty() ? COMMANDS : named);
         line.setOut(out).setErr(err);
         line.getSubcommands().values().forEach(Main::offerShortHelp);
-        line.setExecutionStrategy(parsed -> runReportingOutput(parsed, err));
-        line.setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, err));
-        line.setParameterExceptionHandler((failure, given) -> explainUsage(failure, err));
+        Handler handler = new Handler(err);
+line.setExecutionStrategy(handler).setExecutionExceptionHandler(handler).setParameterExceptionHandler(handler);
         try {
             return line.execute(args);
         } catch (OutOfMemoryError e) {
@@ -135,14 +138,24 @@ public final class Main {
         }
     }
 
-    // picocli prints help outside its exception handler, and would answer a closed pipe with a stack trace.
-    private static int runReportingOutput(CommandLine.ParseResult parsed, PrintWriter err) {
-        try {
-            return new CommandLine.RunLast().execute(parsed);
-        } catch (ResultStream.Failure e) {
-            return explain(e, err);
-        }
-    }
+/** A class, because lambdas for picocli's interfaces cannot be archived and are slow to make. */
+private static final class Handler implements CommandLine.IExecutionStrategy, CommandLine.IExecutionExceptionHandler, CommandLine.IParameterExceptionHandler {
+ private final PrintWriter err;
+
+ Handler(PrintWriter err) { this.err = err; }
+
+ // picocli prints help outside its exception handler, and would answer a closed pipe with a stack trace.
+ @Override
+ public int execute(CommandLine.ParseResult parsed) {
+  try { return new CommandLine.RunLast().execute(parsed); } catch (ResultStream.Failure e) { return explain(e, err); }
+ }
+
+ @Override
+ public int handleExecutionException(Exception failure, CommandLine command, CommandLine.ParseResult parsed) { return explain(failure, err); }
+
+ @Override
+ public int handleParseException(CommandLine.ParameterException failure, String[] args) { UsageMistakes.explain(failure, err); return BAD_INPUT; }
+}
 
     /** The parser for all commands. */
     static CommandLine commandLine() {
@@ -184,10 +197,7 @@ public final class Main {
         return OUR_FAULT;
     }
 
-    private static int explainUsage(CommandLine.ParameterException failure, PrintWriter err) {
-        UsageMistakes.explain(failure, err);
-        return BAD_INPUT;
-    }
+
 
     private static PrintWriter writer(OutputStream stream, boolean flushLines) {
         Writer text = new OutputStreamWriter(stream, StandardCharsets.UTF_8);

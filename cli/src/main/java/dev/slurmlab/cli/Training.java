@@ -1,5 +1,7 @@
 package dev.slurmlab.cli;
 
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -7,6 +9,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 
 /**
  * The rehearsal behind {@code slurmlab --tune}. It runs the everyday commands on a tiny cluster, so that the JVM can list
@@ -39,14 +42,21 @@ final class Training {
             -dt 9 -e submit_batch_job | --uid=alice -t 2 -n 1 --gres=gpu:1 -p main -sim-walltime 60 job.sh
             """;
 
-    private Training() {}
+    private static final String SWF = """
+            ; MaxProcs: 4
+            ; UnixStartTime: 843480031
+            1 0 5 100 4 -1 -1 4 600 -1 1 1 1 -1 -1 -1 -1 -1
+            2 9 5 100 2 -1 -1 2 600 -1 1 2 1 -1 -1 -1 -1 -1
+            """;
+
+private Training() {}
 
     /** Takes the folder in which to work, and to leave the library. */
     public static void main(String[] args) throws IOException {
         Path cache = Path.of(args[0]);
         Path folder = Files.createDirectory(cache.resolve("training"));
         System.setProperty("org.sqlite.tmpdir", folder.toString());
-        Main.chooseLogging();
+        Main.configureLibraries();
         PrintWriter sink = new PrintWriter(Writer.nullWriter());
         for (List<String> command : prepare(folder)) {
             Main.execute(sink, sink, command.toArray(String[]::new));
@@ -64,6 +74,10 @@ final class Training {
         Files.writeString(folder.resolve("slurm.conf"), CONFIG);
         Files.writeString(folder.resolve("sacctmgr.script"), ACCOUNTS);
         Files.writeString(folder.resolve("workload.events"), EVENTS);
+Files.writeString(folder.resolve("gres.conf"), "NodeName=g1 Name=gpu File=/dev/nvidia[0-1]\n");
+Files.writeString(folder.resolve("topology.conf"), "SwitchName=s Nodes=n[1-2],g1\n");
+Path log = folder.resolve("log.swf.gz");
+try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(log))) { out.write(SWF.getBytes(StandardCharsets.UTF_8)); }
         String site = folder.toString();
         String run = folder.resolve("run").toString();
         return List.of(
@@ -76,7 +90,9 @@ final class Training {
                         "SelectType=select/linear",
                         "--set",
                         "SelectTypeParameters=CR_Memory"),
-                List.of("check", site),
+                List.of("run", site, "--set", "TopologyPlugin=topology/tree", "--set", "SlurmVersion=22.05"),
+List.of("run", log.toString(), "--out", run, "--force"),
+List.of("check", site),
                 List.of("sacct", "--run", run),
                 List.of("report", run, "--out", folder.resolve("report.html").toString()),
                 List.of("--help"));

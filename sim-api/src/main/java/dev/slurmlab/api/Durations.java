@@ -25,19 +25,16 @@ private static final Pattern FORM =
         if (text.equals("-1") || text.equalsIgnoreCase("INFINITE") || text.equalsIgnoreCase("UNLIMITED")) {
             return UNLIMITED;
         }
-        Matcher form = FORM.matcher(text);
-        if (!form.matches()) {
-            throw new InputException(
-                    "'" + text + "' is not a duration",
-                    "write minutes, MM:SS, HH:MM:SS, D-HH, D-HH:MM, D-HH:MM:SS or UNLIMITED");
-        }
-        long first = number(form.group(2));
-        long second = number(form.group(3));
-        if (form.group(1) == null && form.group(4) == null) {
-            return first * 60 + second;
-        }
-        return number(form.group(1)) * 86_400 + first * 3600 + second * 60 + number(form.group(4));
-    }
+int dash = text.indexOf('-');
+int colon = text.indexOf(':');
+int secondColon = colon < 0 ? -1 : text.indexOf(':', colon + 1);
+int end = text.length();
+long days = dash < 0 ? 0 : number(text, 0, dash, 7);
+long first = number(text, dash + 1, colon < 0 ? end : colon, 10);
+long second = colon < 0 ? 0 : number(text, colon + 1, secondColon < 0 ? end : secondColon, 10);
+long third = secondColon < 0 ? 0 : number(text, secondColon + 1, end, 10);
+return dash < 0 && secondColon < 0 ? first * 60 + second : days * 86_400 + first * 3600 + second * 60 + third;
+}
 
     /** Rounds seconds up to whole minutes, as Slurm does with time limits. */
     public static long roundUpToMinute(long seconds) {
@@ -58,7 +55,17 @@ private static final Pattern FORM =
         return value < 10 ? "0" + value : Long.toString(value);
     }
 
-    private static long number(@Nullable String digits) {
-        return digits == null ? 0 : Long.parseLong(digits);
-    }
+private static long number(String text, int from, int to, int mostDigits) {
+ boolean valid = from < to && to - from <= mostDigits;
+ long value = 0;
+ for (int at = from; at < to && valid; at++) {
+  int digit = text.charAt(at) - '0';
+  valid = digit >= 0 && digit <= 9;
+  value = 10 * value + digit;
+ }
+ if (!valid) {
+  throw new InputException("'" + text + "' is not a duration", "write minutes, MM:SS, HH:MM:SS, D-HH, D-HH:MM, D-HH:MM:SS or UNLIMITED");
+ }
+ return value;
+}
 }

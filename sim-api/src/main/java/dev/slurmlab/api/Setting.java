@@ -1,5 +1,6 @@
 package dev.slurmlab.api;
 
+import org.jspecify.annotations.Nullable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -84,8 +85,18 @@ public record Setting(String key, String value, Location location) {
         return new InputException(location, this + " " + problem, remedy);
     }
 
-    @Override
-    public String toString() {
+    // Written out, because the methods that a record gets are slow to start and to run.
+@Override
+public boolean equals(@Nullable Object other) {
+return other instanceof Setting that && key.equals(that.key) && value.equals(that.value) && location.equals(that.location);
+}
+
+@Override
+public int hashCode() {
+return 31 * (31 * key.hashCode() + value.hashCode()) + location.hashCode();
+}
+
+@Override public String toString() {
         return value.isEmpty() ? key : key + "=" + value;
     }
 }

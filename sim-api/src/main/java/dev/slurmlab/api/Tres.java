@@ -122,7 +122,7 @@ private int indexOf(String name) {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Tres tres && Arrays.equals(names, tres.names) && Arrays.equals(amounts, tres.amounts);
+        return this == other || (other instanceof Tres tres && Arrays.equals(amounts, tres.amounts) && Arrays.equals(names, tres.names));
     }
 
     @Override

@@ -26,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import org.sqlite.SQLiteConfig;
 import java.util.stream.Stream;
 
 /** An open run.db and the queries on it: those of the public RunStore, and those that only our own commands need. */
@@ -55,7 +56,10 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** Opens the run in a folder, or the file that {@code dir} names. */
+    /** Does ahead of time the slow part of the driver's first use, which touches no file. */
+public static void prepareDriver() { new SQLiteConfig().toProperties(); }
+
+/** Opens the run in a folder, or the file that {@code dir} names. */
     public static Database open(Path dir) {
         for (Path file :
                 List.of(dir.resolve(FILE_NAME), dir, Staging.setAside(dir).resolve(FILE_NAME))) {

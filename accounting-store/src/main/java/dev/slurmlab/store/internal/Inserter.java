@@ -1,5 +1,8 @@
 package dev.slurmlab.store.internal;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.sql.PreparedStatement;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +14,10 @@ final class Inserter {
     private final String table;
     private final int width;
     private final @Nullable Object[] values;
-    private @Nullable PreparedStatement full;
+    /** The statements for a full set of rows, by the columns that they bind; the rest are NULL throughout. */
+private final Map<Integer, PreparedStatement> full = new HashMap<>();
+
+private int columnsUsed;
     private int count;
 
     Inserter(Sql sql, String table, int width) {
@@ -21,17 +27,14 @@ final class Inserter {
         this.values = new Object[width * ROWS_PER_STATEMENT];
     }
 
-    /** Takes a value for each of the table's columns. */
-    void add(@Nullable Object... row) {
-        System.arraycopy(row, 0, values, count, width);
-        count += width;
-        if (count == values.length) {
-            if (full == null) {
-                full = prepare();
-            }
-            write(full);
-        }
-    }
+/** Takes a value for each of the table's columns. */
+void add(@Nullable Object... row) {
+ for (int column = 0; column < width; column++) {
+  values[count++] = row[column];
+  columnsUsed |= row[column] == null ? 0 : 1 << column;
+ }
+ if (count == values.length) { write(full.computeIfAbsent(columnsUsed, unseen -> prepare())); }
+}
 
     void flush() {
         if (count > 0) {
@@ -39,14 +42,24 @@ final class Inserter {
         }
     }
 
-    private void write(PreparedStatement statement) {
-        sql.update(statement, values, count);
-        count = 0;
-    }
+// Binding is most of the cost, even of a NULL.
+private void write(PreparedStatement statement) {
+ int bound = 0;
+ for (int row = 0; row < count; row += width) {
+  for (int column = 0; column < width; column++) {
+   values[bound] = values[row + column];
+   bound += columnsUsed >>> column & 1;
+  }
+ }
+ sql.update(statement, values, bound);
+ count = 0;
+ columnsUsed = 0;
+}
 
     // OR FAIL spares SQLite the journal with which it could undo part of a statement.
     private PreparedStatement prepare() {
-        String row = "(" + "?,".repeat(width - 1) + "?)";
+        StringJoiner row = new StringJoiner(",", "(", ")");
+for (int column = 0; column < width; column++) { row.add((columnsUsed >>> column & 1) == 0 ? "NULL" : "?"); }
         return sql.prepare("INSERT OR FAIL INTO " + table + " VALUES " + (row + ",").repeat(count / width - 1) + row);
     }
 }

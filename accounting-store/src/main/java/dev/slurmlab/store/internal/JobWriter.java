@@ -17,16 +17,16 @@ import org.jspecify.annotations.Nullable;
 final class JobWriter {
     private final Inserter jobs;
     private final Inserter suspensions;
-    private final Kinds<List<@Nullable Object>> owners;
-    private final Kinds<List<@Nullable Object>> outcomes;
+    private final Kinds<Values> owners;
+    private final Kinds<Values> outcomes;
     private final Kinds<Tres> resources;
     private long count;
 
     JobWriter(Sql sql) {
         jobs = new Inserter(sql, "job_rows", 17);
         suspensions = new Inserter(sql, "suspensions", 3);
-        owners = new Kinds<>(new Inserter(sql, "owner_kinds", 10), Function.identity());
-        outcomes = new Kinds<>(new Inserter(sql, "outcome_kinds", 8), Function.identity());
+        owners = new Kinds<>(new Inserter(sql, "owner_kinds", 10), Values::toList);
+        outcomes = new Kinds<>(new Inserter(sql, "outcome_kinds", 8), Values::toList);
         resources = new Kinds<>(new Inserter(sql, "tres_kinds", 7), JobWriter::amounts);
     }
 
@@ -36,9 +36,9 @@ final class JobWriter {
     }
 
     void add(JobRecord job) {
-        Long record = ++count;
-        jobs.add(
-                record,
+        long record = ++count;
+// SQLite numbers the rows just as they are counted here.
+jobs.add( null,
                 job.id(),
                 job.displayId().equals(Long.toString(job.id())) ? null : job.displayId(),
                 unless(0, job.label()),
@@ -69,8 +69,7 @@ final class JobWriter {
                 .forEach(Inserter::flush);
     }
 
-    private static List<@Nullable Object> owner(JobRecord job) {
-        return Arrays.asList(
+    private static Values owner(JobRecord job) { return new Values(
                 job.user(),
                 unless(-1, job.uid()),
                 job.group(),
@@ -82,8 +81,7 @@ final class JobWriter {
                 job.constraints());
     }
 
-    private static List<@Nullable Object> outcome(JobRecord job) {
-        return Arrays.asList(
+    private static Values outcome(JobRecord job) { return new Values(
                 job.state().name(),
                 job.exitCode(),
                 job.signal(),
@@ -107,7 +105,22 @@ final class JobWriter {
         return value == unknown ? null : value;
     }
 
-    /** Numbers the values that many jobs share. To bound memory it forgets, so a value may get a second row. */
+    /** Some columns as a key, which is quicker to hash and compare than a list. */
+private static final class Values {
+ private final @Nullable Object[] columns;
+
+ Values(@Nullable Object... columns) { this.columns = columns; }
+
+ List<@Nullable Object> toList() { return Arrays.asList(columns); }
+
+ @Override
+ public boolean equals(@Nullable Object other) { return other instanceof Values that && Arrays.equals(columns, that.columns); }
+
+ @Override
+ public int hashCode() { return Arrays.hashCode(columns); }
+}
+
+/** Numbers the values that many jobs share. To bound memory it forgets, so a value may get a second row. */
     private static final class Kinds<K> {
         private static final int REMEMBERED = 1 << 15;
 
@@ -115,6 +128,8 @@ final class JobWriter {
         private final Function<K, List<@Nullable Object>> columns;
         private final Map<K, Integer> ids = new HashMap<>();
         private int last;
+private @Nullable K latest;
+private Integer latestId = 0;
 
         Kinds(Inserter table, Function<K, List<@Nullable Object>> columns) {
             this.table = table;
@@ -122,6 +137,11 @@ final class JobWriter {
         }
 
         Integer idOf(K value) {
+if (!value.equals(latest)) { latestId = lookUp(value); latest = value; }
+return latestId;
+}
+
+private Integer lookUp(K value) {
             Integer id = ids.get(value);
             if (id == null) {
                 if (ids.size() == REMEMBERED) {

@@ -11,21 +11,26 @@ import java.util.Map;
 final class HostRanges {
     private final List<String> names;
     /** The nodes that continue their predecessor's range. */
-    private final BitSet continuing = new BitSet();
+    private final NodeMask continuing;
     /** For each node, where its number begins, or -1 if it has none. */
     private final int[] numberAt;
-    /** Nodes that may share one pair of brackets have the same value here. */
+    private final String[] numbers;
+
+/** Nodes that may share one pair of brackets have the same value here. */
     private final int[] family;
 
     HostRanges(List<String> names) {
         this.names = names;
+continuing = new NodeMask(names.size());
+numbers = new String[names.size()];
         numberAt = new int[names.size()];
         family = new int[names.size()];
         Map<String, Integer> families = new HashMap<>();
         for (int node = 0; node < names.size(); node++) {
             String name = names.get(node);
             numberAt[node] = HostList.compress(List.of(name, name)).indexOf('[');
-            family[node] = numberAt[node] < 0
+            numbers[node] = name.substring(Math.max(0, numberAt[node]));
+family[node] = numberAt[node] < 0
                     ? -1 - node
                     : families.computeIfAbsent(name.substring(0, numberAt[node]), prefix -> families.size());
             if (node > 0 && family[node] == family[node - 1]) {
@@ -57,13 +62,10 @@ final class HostRanges {
         text.append(names.get(first), 0, numberAt[first]);
         int low = first;
         while (low >= 0 && family[low] == family[first]) {
-            int high = low;
-            while (continuing.get(high + 1) && mask.contains(high + 1)) {
-                high++;
-            }
-            appendNumber(text.append(low == first ? '[' : ','), low);
+            int high = endOfRange(mask, low) - 1;
+            text.append(low == first ? '[' : ',').append(numbers[low]);
             if (high > low) {
-                appendNumber(text.append('-'), high);
+                text.append('-').append(numbers[high]);
             }
             low = mask.next(high + 1);
         }
@@ -71,7 +73,17 @@ final class HostRanges {
         return low;
     }
 
-    private void appendNumber(StringBuilder text, int node) {
-        text.append(names.get(node), numberAt[node], names.get(node).length());
-    }
+    /** The first node after {@code low} that is missing or does not continue the range. */
+private int endOfRange(NodeMask mask, int low) {
+ long[] members = mask.words();
+ long above = -2L << low;
+ for (int word = low >>> 6; word < members.length; word++) {
+  long breaks = ~(members[word] & continuing.words()[word]) & above;
+  if (breaks != 0) { return word << 6 | Long.numberOfTrailingZeros(breaks); }
+  above = -1L;
+ }
+ return mask.size();
+}
+
+
 }

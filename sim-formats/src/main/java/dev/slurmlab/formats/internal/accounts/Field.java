@@ -1,5 +1,6 @@
 package dev.slurmlab.formats.internal.accounts;
 
+import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
@@ -86,4 +87,16 @@ record Field(String key, String sign, String value) {
     InputException invalid(String problem, String remedy) {
         return new InputException(key + "=" + Spelling.brief(value) + " " + problem, remedy);
     }
+
+// Written out, because the methods that a record gets are slow to start and to run.
+@Override
+public boolean equals(@Nullable Object other) {
+return other instanceof Field that && key.equals(that.key) && sign.equals(that.sign) && value.equals(that.value);
+}
+
+@Override
+public int hashCode() {
+return 31 * (31 * key.hashCode() + sign.hashCode()) + value.hashCode();
+}
+
 }

@@ -74,7 +74,7 @@ final class CopiedWorkload implements Workload, AutoCloseable {
     }
 
     private final class Pass implements Iterator<WorkloadEvent> {
-        private final Writer out = new OutputStreamWriter(target.get(), StandardCharsets.UTF_8);
+        private final OutputStream out = target.get();
         private final StringBuilder text = new StringBuilder(Workloads.eventsHeader(source));
         private final Stream<WorkloadEvent> stream = source.events();
         private final Iterator<WorkloadEvent> events = stream.iterator();
@@ -96,7 +96,7 @@ final class CopiedWorkload implements Workload, AutoCloseable {
 
         void write() {
             try {
-                out.append(text);
+                out.write(text.toString().getBytes(StandardCharsets.UTF_8));
                 text.setLength(0);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
