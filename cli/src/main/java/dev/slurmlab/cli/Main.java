@@ -73,15 +73,15 @@ public final class Main {
 
     public static void main(String[] args) {
         configureLibraries();
-HeadStart.begin(args);
-PrintWriter out = writer(new ResultStream(new FileOutputStream(FileDescriptor.out)), false);
+        HeadStart.begin(args);
+        PrintWriter out = writer(new ResultStream(new FileOutputStream(FileDescriptor.out)), false);
         System.exit(execute(out, writer(new FileOutputStream(FileDescriptor.err), true), args));
     }
 
     static void configureLibraries() {
-// Otherwise picocli searches every jar for Groovy, and loads the classes of options that no command has.
-System.setProperty("picocli.disable.closures", "true");
-System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        // Otherwise picocli searches every jar for Groovy, and loads the classes of options that no command has.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         System.setProperty("slf4j.provider", LazyLogging.NAME);
         System.setProperty("slf4j.internal.verbosity", "WARN");
     }
@@ -116,7 +116,7 @@ System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         line.setOut(out).setErr(err);
         line.getSubcommands().values().forEach(Main::offerShortHelp);
         Handler handler = new Handler(err);
-line.setExecutionStrategy(handler).setExecutionExceptionHandler(handler).setParameterExceptionHandler(handler);
+        line.setExecutionStrategy(handler).setExecutionExceptionHandler(handler).setParameterExceptionHandler(handler);
         try {
             return line.execute(args);
         } catch (OutOfMemoryError e) {
@@ -138,24 +138,38 @@ line.setExecutionStrategy(handler).setExecutionExceptionHandler(handler).setPara
         }
     }
 
-/** A class, because lambdas for picocli's interfaces cannot be archived and are slow to make. */
-private static final class Handler implements CommandLine.IExecutionStrategy, CommandLine.IExecutionExceptionHandler, CommandLine.IParameterExceptionHandler {
- private final PrintWriter err;
+    /** A class, because lambdas for picocli's interfaces cannot be archived and are slow to make. */
+    private static final class Handler
+            implements CommandLine.IExecutionStrategy,
+                    CommandLine.IExecutionExceptionHandler,
+                    CommandLine.IParameterExceptionHandler {
+        private final PrintWriter err;
 
- Handler(PrintWriter err) { this.err = err; }
+        Handler(PrintWriter err) {
+            this.err = err;
+        }
 
- // picocli prints help outside its exception handler, and would answer a closed pipe with a stack trace.
- @Override
- public int execute(CommandLine.ParseResult parsed) {
-  try { return new CommandLine.RunLast().execute(parsed); } catch (ResultStream.Failure e) { return explain(e, err); }
- }
+        // picocli prints help outside its exception handler, and would answer a closed pipe with a stack trace.
+        @Override
+        public int execute(CommandLine.ParseResult parsed) {
+            try {
+                return new CommandLine.RunLast().execute(parsed);
+            } catch (ResultStream.Failure e) {
+                return explain(e, err);
+            }
+        }
 
- @Override
- public int handleExecutionException(Exception failure, CommandLine command, CommandLine.ParseResult parsed) { return explain(failure, err); }
+        @Override
+        public int handleExecutionException(Exception failure, CommandLine command, CommandLine.ParseResult parsed) {
+            return explain(failure, err);
+        }
 
- @Override
- public int handleParseException(CommandLine.ParameterException failure, String[] args) { UsageMistakes.explain(failure, err); return BAD_INPUT; }
-}
+        @Override
+        public int handleParseException(CommandLine.ParameterException failure, String[] args) {
+            UsageMistakes.explain(failure, err);
+            return BAD_INPUT;
+        }
+    }
 
     /** The parser for all commands. */
     static CommandLine commandLine() {
@@ -196,8 +210,6 @@ private static final class Handler implements CommandLine.IExecutionStrategy, Co
         failure.printStackTrace(err);
         return OUR_FAULT;
     }
-
-
 
     private static PrintWriter writer(OutputStream stream, boolean flushLines) {
         Writer text = new OutputStreamWriter(stream, StandardCharsets.UTF_8);

@@ -49,7 +49,7 @@ final class RunCommand extends Subcommand {
     @Override
     void execute() {
         long began = System.nanoTime();
-        SummaryCollector collector = new SummaryCollector();
+        SummaryCollector collector = json ? new SummaryCollector() : new SummaryCollector().withoutGroups();
         RunInputs inputs = inputs(collector);
         List<String> used = simulate(inputs, collector);
         RunOutcome outcome = new RunOutcome(inputs, used, collector.summary(), (System.nanoTime() - began) / 1e9);

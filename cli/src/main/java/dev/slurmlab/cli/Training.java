@@ -1,10 +1,10 @@
 package dev.slurmlab.cli;
 
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ final class Training {
             2 9 5 100 2 -1 -1 2 600 -1 1 2 1 -1 -1 -1 -1 -1
             """;
 
-private Training() {}
+    private Training() {}
 
     /** Takes the folder in which to work, and to leave the library. */
     public static void main(String[] args) throws IOException {
@@ -74,10 +74,12 @@ private Training() {}
         Files.writeString(folder.resolve("slurm.conf"), CONFIG);
         Files.writeString(folder.resolve("sacctmgr.script"), ACCOUNTS);
         Files.writeString(folder.resolve("workload.events"), EVENTS);
-Files.writeString(folder.resolve("gres.conf"), "NodeName=g1 Name=gpu File=/dev/nvidia[0-1]\n");
-Files.writeString(folder.resolve("topology.conf"), "SwitchName=s Nodes=n[1-2],g1\n");
-Path log = folder.resolve("log.swf.gz");
-try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(log))) { out.write(SWF.getBytes(StandardCharsets.UTF_8)); }
+        Files.writeString(folder.resolve("gres.conf"), "NodeName=g1 Name=gpu File=/dev/nvidia[0-1]\n");
+        Files.writeString(folder.resolve("topology.conf"), "SwitchName=s Nodes=n[1-2],g1\n");
+        Path log = folder.resolve("log.swf.gz");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(log))) {
+            out.write(SWF.getBytes(StandardCharsets.UTF_8));
+        }
         String site = folder.toString();
         String run = folder.resolve("run").toString();
         return List.of(
@@ -91,8 +93,8 @@ try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(log))) { out.
                         "--set",
                         "SelectTypeParameters=CR_Memory"),
                 List.of("run", site, "--set", "TopologyPlugin=topology/tree", "--set", "SlurmVersion=22.05"),
-List.of("run", log.toString(), "--out", run, "--force"),
-List.of("check", site),
+                List.of("run", log.toString(), "--out", run, "--force"),
+                List.of("check", site),
                 List.of("sacct", "--run", run),
                 List.of("report", run, "--out", folder.resolve("report.html").toString()),
                 List.of("--help"));

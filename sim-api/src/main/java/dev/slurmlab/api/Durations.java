@@ -1,19 +1,12 @@
 package dev.slurmlab.api;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-
 /** Slurm's spellings of a length of time. */
 public final class Durations {
     /** No limit, in seconds. Small enough to be added to any time without overflow. */
     public static final long UNLIMITED = Long.MAX_VALUE / 4;
 
     /** What an unlimited job is planned as, in seconds. */
-public static final long YEAR = 365 * 86_400L;
-
-private static final Pattern FORM =
-            Pattern.compile("(?:(\\d{1,7})-)?(\\d{1,10})(?::(\\d{1,10}))?(?::(\\d{1,10}))?");
+    public static final long YEAR = 365 * 86_400L;
 
     private Durations() {}
 
@@ -25,16 +18,16 @@ private static final Pattern FORM =
         if (text.equals("-1") || text.equalsIgnoreCase("INFINITE") || text.equalsIgnoreCase("UNLIMITED")) {
             return UNLIMITED;
         }
-int dash = text.indexOf('-');
-int colon = text.indexOf(':');
-int secondColon = colon < 0 ? -1 : text.indexOf(':', colon + 1);
-int end = text.length();
-long days = dash < 0 ? 0 : number(text, 0, dash, 7);
-long first = number(text, dash + 1, colon < 0 ? end : colon, 10);
-long second = colon < 0 ? 0 : number(text, colon + 1, secondColon < 0 ? end : secondColon, 10);
-long third = secondColon < 0 ? 0 : number(text, secondColon + 1, end, 10);
-return dash < 0 && secondColon < 0 ? first * 60 + second : days * 86_400 + first * 3600 + second * 60 + third;
-}
+        int dash = text.indexOf('-');
+        int colon = text.indexOf(':');
+        int secondColon = colon < 0 ? -1 : text.indexOf(':', colon + 1);
+        int end = text.length();
+        long days = dash < 0 ? 0 : number(text, 0, dash, 7);
+        long first = number(text, dash + 1, colon < 0 ? end : colon, 10);
+        long second = colon < 0 ? 0 : number(text, colon + 1, secondColon < 0 ? end : secondColon, 10);
+        long third = secondColon < 0 ? 0 : number(text, secondColon + 1, end, 10);
+        return dash < 0 && secondColon < 0 ? first * 60 + second : days * 86_400 + first * 3600 + second * 60 + third;
+    }
 
     /** Rounds seconds up to whole minutes, as Slurm does with time limits. */
     public static long roundUpToMinute(long seconds) {
@@ -55,17 +48,19 @@ return dash < 0 && secondColon < 0 ? first * 60 + second : days * 86_400 + first
         return value < 10 ? "0" + value : Long.toString(value);
     }
 
-private static long number(String text, int from, int to, int mostDigits) {
- boolean valid = from < to && to - from <= mostDigits;
- long value = 0;
- for (int at = from; at < to && valid; at++) {
-  int digit = text.charAt(at) - '0';
-  valid = digit >= 0 && digit <= 9;
-  value = 10 * value + digit;
- }
- if (!valid) {
-  throw new InputException("'" + text + "' is not a duration", "write minutes, MM:SS, HH:MM:SS, D-HH, D-HH:MM, D-HH:MM:SS or UNLIMITED");
- }
- return value;
-}
+    private static long number(String text, int from, int to, int mostDigits) {
+        boolean valid = from < to && to - from <= mostDigits;
+        long value = 0;
+        for (int at = from; at < to && valid; at++) {
+            int digit = text.charAt(at) - '0';
+            valid = digit >= 0 && digit <= 9;
+            value = 10 * value + digit;
+        }
+        if (!valid) {
+            throw new InputException(
+                    "'" + text + "' is not a duration",
+                    "write minutes, MM:SS, HH:MM:SS, D-HH, D-HH:MM, D-HH:MM:SS or UNLIMITED");
+        }
+        return value;
+    }
 }

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 
 /** A release of Slurm, such as 22.05. Code asks {@link #has} about a behaviour, and never compares versions. */
 public record Release(int year, int month) implements Comparable<Release> {
-    
+
     public static final Release NEWEST = new Release(26, 5);
 
     /** The ways in which releases differ. More may be added. */

@@ -1,10 +1,10 @@
 package dev.slurmlab.api;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One {@code key=value} and where it was written. Its readers throw {@link InputException} at that place. */
 public record Setting(String key, String value, Location location) {
@@ -86,17 +86,21 @@ public record Setting(String key, String value, Location location) {
     }
 
     // Written out, because the methods that a record gets are slow to start and to run.
-@Override
-public boolean equals(@Nullable Object other) {
-return other instanceof Setting that && key.equals(that.key) && value.equals(that.value) && location.equals(that.location);
-}
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Setting that
+                && key.equals(that.key)
+                && value.equals(that.value)
+                && location.equals(that.location);
+    }
 
-@Override
-public int hashCode() {
-return 31 * (31 * key.hashCode() + value.hashCode()) + location.hashCode();
-}
+    @Override
+    public int hashCode() {
+        return 31 * (31 * key.hashCode() + value.hashCode()) + location.hashCode();
+    }
 
-@Override public String toString() {
+    @Override
+    public String toString() {
         return value.isEmpty() ? key : key + "=" + value;
     }
 }

@@ -19,8 +19,8 @@ public final class Tres {
     private final String[] names;
     private final long[] amounts;
 
-/** Worked out at first use. Two threads may each do so, which does no harm. */
-private int hash;
+    /** Worked out at first use. Two threads may each do so, which does no harm. */
+    private int hash;
 
     private Tres(String[] names, long[] amounts) {
         this.names = names;
@@ -69,12 +69,15 @@ private int hash;
 
     /** Returns these amounts with one set or replaced. */
     public Tres with(String name, long amount) {
-        int found = indexOf(name); if (found >= 0) {
+        int found = indexOf(name);
+        if (found >= 0) {
             long[] changed = amounts.clone();
             changed[found] = amount;
             return new Tres(names, changed);
         }
-        int at = -Arrays.binarySearch(names, name) - 1; String[] moreNames = new String[names.length + 1]; System.arraycopy(names, 0, moreNames, 0, at);
+        int at = -Arrays.binarySearch(names, name) - 1;
+        String[] moreNames = new String[names.length + 1];
+        System.arraycopy(names, 0, moreNames, 0, at);
         long[] moreAmounts = Arrays.copyOf(amounts, amounts.length + 1);
         System.arraycopy(names, at, moreNames, at + 1, names.length - at);
         System.arraycopy(amounts, at, moreAmounts, at + 1, names.length - at);
@@ -101,15 +104,25 @@ private int hash;
 
     /** The amount, or 0 if there is none. */
     public long get(String name) {
-        int found = indexOf(name); return found < 0 ? 0 : amounts[found]; }
+        int found = indexOf(name);
+        return found < 0 ? 0 : amounts[found];
+    }
 
-// There are few names, and most are the very constants above.
-@SuppressWarnings({"ReferenceEquality", "StringEquality"})
-private int indexOf(String name) {
- for (int i = 0; i < names.length; i++) { if (names[i] == name) { return i; } }
- for (int i = 0; i < names.length; i++) { if (names[i].hashCode() == name.hashCode() && names[i].equals(name)) { return i; } }
- return -1;
-}
+    // There are few names, and most are the very constants above.
+    @SuppressWarnings({"ReferenceEquality", "StringEquality"})
+    private int indexOf(String name) {
+        for (int i = 0; i < names.length; i++) {
+            if (names[i] == name) {
+                return i;
+            }
+        }
+        for (int i = 0; i < names.length; i++) {
+            if (names[i].hashCode() == name.hashCode() && names[i].equals(name)) {
+                return i;
+            }
+        }
+        return -1;
+    }
 
     /** The names, in alphabetical order. */
     public List<String> names() {
@@ -122,13 +135,18 @@ private int indexOf(String name) {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof Tres tres && Arrays.equals(amounts, tres.amounts) && Arrays.equals(names, tres.names));
+        return this == other
+                || (other instanceof Tres tres
+                        && Arrays.equals(amounts, tres.amounts)
+                        && Arrays.equals(names, tres.names));
     }
 
     @Override
     public int hashCode() {
-        if (hash == 0) { hash = 31 * Arrays.hashCode(names) + Arrays.hashCode(amounts); }
-return hash;
+        if (hash == 0) {
+            hash = 31 * Arrays.hashCode(names) + Arrays.hashCode(amounts);
+        }
+        return hash;
     }
 
     /** The text that sacct prints, which {@link #parse} reads back. */

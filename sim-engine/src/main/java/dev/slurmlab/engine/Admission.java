@@ -40,7 +40,9 @@ final class Admission {
         }
         Family family = job.family;
         if (submission.cancelAfter().isPresent()) {
-family.cancellation = clock.at(clock.now() + submission.cancelAfter().getAsLong(), () -> controller.lifecycle.cancel(family)); }
+            family.cancellation = clock.at(
+                    clock.now() + submission.cancelAfter().getAsLong(), () -> controller.lifecycle.cancel(family));
+        }
         controller.warmStart.submitted(job);
         if (job.tasks != null && job.dependency != null && job.dependency.has(Dependency.Type.AFTERCORR)) {
             // Each task waits for a different job.
@@ -61,8 +63,10 @@ family.cancellation = clock.at(clock.now() + submission.cancelAfter().getAsLong(
         int count = tasks == null ? 1 + submission.components().size() : tasks.remaining();
         jobs.requireRoom(count);
         List<Vetting.Vetted> parts = new ArrayList<>(1);
-parts.add(vetting.submission(request, count));
-for (JobRequest component : submission.components()) { parts.add(vetting.submission(filtered(component), count)); }
+        parts.add(vetting.submission(request, count));
+        for (JobRequest component : submission.components()) {
+            parts.add(vetting.submission(filtered(component), count));
+        }
         Dependency dependency = dependency(request);
         long begin = time(request.begin(), Times.UNKNOWN);
         long deadline = time(request.deadline(), Times.NEVER);
@@ -151,7 +155,9 @@ for (JobRequest component : submission.components()) { parts.add(vetting.submiss
     void delist(LiveJob job) {
         controller.eligibility.withdraw(job);
         controller.priorities.remove(job);
-        if (job.family.isArray) { job.family.waitingTasks.remove(job); }
+        if (job.family.isArray) {
+            job.family.waitingTasks.remove(job);
+        }
         job.family.unstarted -= job.count();
         job.family.lastStart = clock.now();
         if (!job.family.awaitedStarts.isEmpty()) {

@@ -1,13 +1,12 @@
 package dev.slurmlab.engine;
 
-import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.PluginException;
-import dev.slurmlab.api.plugin.PreemptMode;
 import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Node;
 import java.util.List;
 
 /** Makes sure that what a selector proposes is possible. */
@@ -37,14 +36,13 @@ final class AllocationCheck {
         require(entry.demand().hasRequiredNodes(allocation.nodes()), entry, "nodes that leave out a required one");
         require(demand.overcommit() || allocation.totalCpus() >= demand.tasks(), entry, "fewer CPUs than tasks");
         Tally free = tally.without(victims);
-        
+
         boolean sharesCpus = gang || demand.jobsPerResource() > 1;
         for (int i = 0; i < allocation.size(); i++) {
             int node = allocation.node(i);
             int others = sharesCpus ? 0 : free.usedCpus(node);
             require(
-                    allocation.cpus(i) > 0
-                            && others + allocation.cpus(i) <= cpus[node],
+                    allocation.cpus(i) > 0 && others + allocation.cpus(i) <= cpus[node],
                     entry,
                     "CPUs that are not free");
             require(

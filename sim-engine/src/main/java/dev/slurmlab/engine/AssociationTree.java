@@ -1,6 +1,5 @@
 package dev.slurmlab.engine;
 
-import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Qos;
@@ -18,23 +17,28 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a job's user, association and QOS, with what associations inherit. */
 final class AssociationTree {
     private static final Qos NO_QOS = Qos.builder("").build();
 
     private record Asked(String user, String account, String partition, String qos) {
-// Written out, because the methods that a record gets are slow to start and to run.
-@Override
-public boolean equals(@Nullable Object other) {
-return other instanceof Asked that && user.equals(that.user) && account.equals(that.account) && partition.equals(that.partition) && qos.equals(that.qos);
-}
+        // Written out, because the methods that a record gets are slow to start and to run.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Asked that
+                    && user.equals(that.user)
+                    && account.equals(that.account)
+                    && partition.equals(that.partition)
+                    && qos.equals(that.qos);
+        }
 
-@Override
-public int hashCode() {
-return 31 * (31 * (31 * user.hashCode() + account.hashCode()) + partition.hashCode()) + qos.hashCode();
-}
-}
+        @Override
+        public int hashCode() {
+            return 31 * (31 * (31 * user.hashCode() + account.hashCode()) + partition.hashCode()) + qos.hashCode();
+        }
+    }
 
     private final Site site;
     private final List<Association> associations;
@@ -91,8 +95,8 @@ return 31 * (31 * (31 * user.hashCode() + account.hashCode()) + partition.hashCo
     /** Throws {@link Refused} if the user may not use that account or QOS. */
     Identity identify(JobRequest request, String partition) {
         Asked asked = new Asked(request.user(), request.account(), partition, request.qos());
-Identity known = identities.get(asked);
-return known != null ? known : identities.computeIfAbsent(asked, this::resolve);
+        Identity known = identities.get(asked);
+        return known != null ? known : identities.computeIfAbsent(asked, this::resolve);
     }
 
     private Identity resolve(Asked asked) {

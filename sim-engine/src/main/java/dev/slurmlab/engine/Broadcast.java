@@ -19,32 +19,72 @@ final class Broadcast implements RunListener {
     }
 
     @Override
-    public void began(Site site, long time) { for (RunListener listener : listeners) { listener.began(site, time); } }
+    public void began(Site site, long time) {
+        for (RunListener listener : listeners) {
+            listener.began(site, time);
+        }
+    }
 
     @Override
-    public void submitted(Job job) { for (RunListener listener : listeners) { listener.submitted(job); } }
+    public void submitted(Job job) {
+        for (RunListener listener : listeners) {
+            listener.submitted(job);
+        }
+    }
 
     @Override
-    public void rejected(Rejection rejection) { for (RunListener listener : listeners) { listener.rejected(rejection); } }
+    public void rejected(Rejection rejection) {
+        for (RunListener listener : listeners) {
+            listener.rejected(rejection);
+        }
+    }
 
     @Override
-    public void started(Job job) { for (RunListener listener : listeners) { listener.started(job); } }
+    public void started(Job job) {
+        for (RunListener listener : listeners) {
+            listener.started(job);
+        }
+    }
 
     @Override
-    public void recorded(JobRecord record) { for (RunListener listener : listeners) { listener.recorded(record); } }
+    public void recorded(JobRecord record) {
+        for (RunListener listener : listeners) {
+            listener.recorded(record);
+        }
+    }
 
     @Override
-    public void outage(NodeOutage outage) { for (RunListener listener : listeners) { listener.outage(outage); } }
+    public void outage(NodeOutage outage) {
+        for (RunListener listener : listeners) {
+            listener.outage(outage);
+        }
+    }
 
     @Override
-    public void reservation(Reservation reservation) { for (RunListener listener : listeners) { listener.reservation(reservation); } }
+    public void reservation(Reservation reservation) {
+        for (RunListener listener : listeners) {
+            listener.reservation(reservation);
+        }
+    }
 
     @Override
-    public void cycleBegins(long time) { for (RunListener listener : listeners) { listener.cycleBegins(time); } }
+    public void cycleBegins(long time) {
+        for (RunListener listener : listeners) {
+            listener.cycleBegins(time);
+        }
+    }
 
     @Override
-    public void cycle(CycleStats cycle) { for (RunListener listener : listeners) { listener.cycle(cycle); } }
+    public void cycle(CycleStats cycle) {
+        for (RunListener listener : listeners) {
+            listener.cycle(cycle);
+        }
+    }
 
     @Override
-    public void ended(long time) { for (RunListener listener : listeners) { listener.ended(time); } }
+    public void ended(long time) {
+        for (RunListener listener : listeners) {
+            listener.ended(time);
+        }
+    }
 }

@@ -120,8 +120,11 @@ final class Clock {
 
     long nextTimer() {
         Timer first = timers.peek();
-while (first != null && first.action == null) { timers.remove(); first = timers.peek(); }
-return first == null ? Times.NEVER : first.time;
+        while (first != null && first.action == null) {
+            timers.remove();
+            first = timers.peek();
+        }
+        return first == null ? Times.NEVER : first.time;
     }
 
     void fireTimers() {

@@ -23,7 +23,7 @@ record Composition(
     static Composition of(Site site, Catalog catalog, Warnings warnings) {
         Settings settings = site.settings();
         boolean newer = site.release().has(Release.Behaviour.CONS_TRES_AND_MULTIFACTOR_BY_DEFAULT);
-        
+
         List<Plugin.JobSubmit> filters = new ArrayList<>();
         for (Setting item : settings.options("JobSubmitPlugins").all()) {
             String name = item.key().startsWith("job_submit/") ? item.key() : "job_submit/" + item.key();

@@ -1,12 +1,12 @@
 package dev.slurmlab.engine;
 
-import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.NodeSelector;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PreemptPolicy;
+import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.plugin.Scheduler;
 import dev.slurmlab.api.plugin.SubmitFilter;
 import dev.slurmlab.api.result.RunListener;
@@ -54,10 +54,10 @@ final class Controller {
 
     final long killWait;
 
-/** bf_min_prio_reserve, which the main pass heeds too. */
-final long minPriority;
+    /** bf_min_prio_reserve, which the main pass heeds too. */
+    final long minPriority;
 
-private boolean exhaustive;
+    private boolean exhaustive;
 
     Controller(
             Site site, Composition plugins, Clock clock, RunListener listener, Warnings warnings, boolean exhaustive) {
@@ -67,8 +67,10 @@ private boolean exhaustive;
         this.warnings = warnings;
         this.exhaustive = exhaustive;
         release = site.release();
-killWait = site.settings().count("KillWait", 30);
-minPriority = site.settings().options("SchedulerParameters").number("bf_min_prio_reserve", 0, 0, PriorityPolicy.MAX_PRIORITY);
+        killWait = site.settings().count("KillWait", 30);
+        minPriority = site.settings()
+                .options("SchedulerParameters")
+                .number("bf_min_prio_reserve", 0, 0, PriorityPolicy.MAX_PRIORITY);
         completeWait = new CompleteWait(site, clock);
         partitions = new Partitions(site);
         tree = new AssociationTree(site);
@@ -112,7 +114,8 @@ minPriority = site.settings().options("SchedulerParameters").number("bf_min_prio
                 .create(new SchedulerView(this, plugins.schedule().name()));
     }
 
-    private boolean priorityValuesMatter(@Nullable PreemptPolicy policy) { return minPriority > 0
+    private boolean priorityValuesMatter(@Nullable PreemptPolicy policy) {
+        return minPriority > 0
                 || book.inUse.contains(Limit.MIN_PRIO_THRESHOLD)
                 || (policy != null && !policy.goesByPartitionAndQos())
                 || site.accounts().qos().stream().anyMatch(qos -> qos.has(Qos.Flag.ENFORCE_USAGE_THRESHOLD));

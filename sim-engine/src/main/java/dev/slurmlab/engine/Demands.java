@@ -190,7 +190,9 @@ final class Demands {
 
     private static long gpus(List<Gres> list) {
         long count = 0;
-        for (int i = 0; i < list.size(); i++) { count += list.get(i).name().equals(GPU) ? list.get(i).count() : 0; }
+        for (int i = 0; i < list.size(); i++) {
+            count += list.get(i).name().equals(GPU) ? list.get(i).count() : 0;
+        }
         return count;
     }
 

@@ -1,6 +1,5 @@
 package dev.slurmlab.engine;
 
-import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Demand;
@@ -40,7 +39,7 @@ final class Entry implements QueueEntry {
     final LimitRules rules;
     final int partitionIndex;
     final int userIndex;
-final boolean hasUsageThreshold;
+    final boolean hasUsageThreshold;
     final List<QueueEntry> alone = List.of(this);
 
     long priority;
@@ -76,7 +75,7 @@ final boolean hasUsageThreshold;
         this.rules = terms.rules();
         this.partitionIndex = terms.policy().index;
         userIndex = job.identity.userIndex();
-hasUsageThreshold = job.qos().usageThreshold() > 0 && job.qos().has(Qos.Flag.ENFORCE_USAGE_THRESHOLD);
+        hasUsageThreshold = job.qos().usageThreshold() > 0 && job.qos().has(Qos.Flag.ENFORCE_USAGE_THRESHOLD);
     }
 
     PartitionPolicy policy() {
@@ -87,8 +86,6 @@ hasUsageThreshold = job.qos().usageThreshold() > 0 && job.qos().has(Qos.Flag.ENF
     AdvanceReservation reservation() {
         return terms.reservation();
     }
-
-
 
     /** Whether it keeps other users off its nodes. */
     boolean ownsNodes() {
@@ -116,7 +113,8 @@ hasUsageThreshold = job.qos().usageThreshold() > 0 && job.qos().has(Qos.Flag.ENF
     }
 
     @Override
-    public int userIndex() { return userIndex;
+    public int userIndex() {
+        return userIndex;
     }
 
     @Override

@@ -46,7 +46,8 @@ final class Family {
 
     private final boolean heterogeneous;
 
-Family(Submission submission, long id) { heterogeneous = !submission.components().isEmpty();
+    Family(Submission submission, long id) {
+        heterogeneous = !submission.components().isEmpty();
         this.submission = submission;
         this.id = id;
     }

@@ -31,8 +31,8 @@ final class JobTable {
     private final Map<Long, BitSet> usedIds = new HashMap<>();
     private final Deque<Ended> recentlyEnded = new ArrayDeque<>();
     private BitSet page = new BitSet();
-private long pageNumber = -1;
-private long nextId;
+    private long pageNumber = -1;
+    private long nextId;
     private boolean anyIdTaken;
     private int live;
     private long size;
@@ -86,9 +86,13 @@ private long nextId;
         job.entries = entries.length == 1 ? List.of(entries[0]) : List.of(entries);
     }
 
-    private void giveBackEntries(LiveJob job) { for (int i = 0; i < job.entries.size(); i++) { entrySlots.giveBack(job.entries.get(i).slot); } }
+    private void giveBackEntries(LiveJob job) {
+        for (int i = 0; i < job.entries.size(); i++) {
+            entrySlots.giveBack(job.entries.get(i).slot);
+        }
+    }
 
-/** Takes out a job that has ended for good. */
+    /** Takes out a job that has ended for good. */
     void remove(LiveJob job) {
         job.family.ended(job);
         giveBackEntries(job);
@@ -151,8 +155,11 @@ private long nextId;
     }
 
     private BitSet page(long id) {
-        if (id >>> ID_PAGE_BITS != pageNumber) { pageNumber = id >>> ID_PAGE_BITS; page = usedIds.computeIfAbsent(pageNumber, unused -> new BitSet()); }
-return page;
+        if (id >>> ID_PAGE_BITS != pageNumber) {
+            pageNumber = id >>> ID_PAGE_BITS;
+            page = usedIds.computeIfAbsent(pageNumber, unused -> new BitSet());
+        }
+        return page;
     }
 
     private static int offset(long id) {

@@ -70,7 +70,10 @@ final class Licenses {
     }
 
     /** Takes an entry's licences, or with {@code sign} -1 returns them. */
-    void take(Entry entry, int sign) { if (entry.job.licenses.isEmpty()) { return; }
+    void take(Entry entry, int sign) {
+        if (entry.job.licenses.isEmpty()) {
+            return;
+        }
         AdvanceReservation reservation = entry.reservation();
         entry.job.licenses.forEach((name, count) -> {
             used.merge(name, sign * count, Long::sum);

@@ -1,6 +1,5 @@
 package dev.slurmlab.engine;
 
-import java.util.function.Consumer;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Release;
@@ -15,6 +14,7 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Moves jobs through their states: launch, suspension, end, completing and requeue. */
@@ -34,7 +34,7 @@ final class Lifecycle {
     private final boolean requeuesByDefault;
     private final RequeueExit requeueExit;
     private final Consumer<NodeMask> onNodeFailure = this::nodesFailed;
-private @Nullable LiveJob lastStarted;
+    private @Nullable LiveJob lastStarted;
 
     Lifecycle(Controller controller, Site site, Clock clock, NodeTable nodes) {
         this.controller = controller;

@@ -1,6 +1,5 @@
 package dev.slurmlab.engine;
 
-import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.plugin.QueueEntry;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Groups the queue's entries by everything that decides whether they fit, so that one can be tested for all. */
@@ -22,17 +22,24 @@ final class Likenesses {
             @Nullable AdvanceReservation reservation,
             boolean ownsNodes,
             Object owner) {
-// Written out, because the methods that a record gets are slow to start and to run.
-@Override
-public boolean equals(@Nullable Object other) {
-return other instanceof Key that && shape.equals(that.shape) && timeLimit == that.timeLimit && shortestLimit == that.shortestLimit && qos.equals(that.qos) && ownsNodes == that.ownsNodes && Objects.equals(reservation, that.reservation) && owner.equals(that.owner);
-}
+        // Written out, because the methods that a record gets are slow to start and to run.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key that
+                    && shape.equals(that.shape)
+                    && timeLimit == that.timeLimit
+                    && shortestLimit == that.shortestLimit
+                    && qos.equals(that.qos)
+                    && ownsNodes == that.ownsNodes
+                    && Objects.equals(reservation, that.reservation)
+                    && owner.equals(that.owner);
+        }
 
-@Override
-public int hashCode() {
-return 31 * (31 * shape.hashCode() + Long.hashCode(timeLimit)) + owner.hashCode();
-}
-}
+        @Override
+        public int hashCode() {
+            return 31 * (31 * shape.hashCode() + Long.hashCode(timeLimit)) + owner.hashCode();
+        }
+    }
 
     /** The entries of one likeness, linked through {@link Entry#nextAlike}. */
     static final class Group {

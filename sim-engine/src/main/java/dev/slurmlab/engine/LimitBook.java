@@ -1,7 +1,5 @@
 package dev.slurmlab.engine;
 
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Setting;
@@ -23,24 +21,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out which limits bind which jobs, and owns the counters that they share. */
 final class LimitBook {
     private static final List<String> ALWAYS_TRACKED = List.of(Tres.CPU, Tres.MEM, "energy", Tres.NODE, Tres.BILLING);
 
     private record Key(Identity identity, PartitionPolicy policy) {
-// Written out, because the methods that a record gets are slow to start and to run.
-@Override
-public boolean equals(@Nullable Object other) {
-return other instanceof Key that && identity.equals(that.identity) && policy.equals(that.policy);
-}
+        // Written out, because the methods that a record gets are slow to start and to run.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key that && identity.equals(that.identity) && policy.equals(that.policy);
+        }
 
-@Override
-public int hashCode() {
-return 31 * identity.hashCode() + policy.index;
-}
-}
+        @Override
+        public int hashCode() {
+            return 31 * identity.hashCode() + policy.index;
+        }
+    }
 
     /** The TRES that some limit names, in Slurm's order. */
     final List<String> kinds = new ArrayList<>();
@@ -52,7 +52,7 @@ return 31 * identity.hashCode() + policy.index;
     private final boolean enforced;
     private final Map<List<Object>, Usage> counters = new LinkedHashMap<>();
     private final Map<Key, LimitRules> rules = new HashMap<>();
-private final Function<Key, LimitRules> drafter = key -> new Draft(key).finish();
+    private final Function<Key, LimitRules> drafter = key -> new Draft(key).finish();
 
     LimitBook(Site site, AssociationTree tree, Warnings warnings) {
         this.site = site;

@@ -134,9 +134,15 @@ final class LimitKeeper {
     }
 
     void withdrawn(LiveJob job) {
-        countSubmitted(job, -job.count()); job.submittedIn = List.of(); }
+        countSubmitted(job, -job.count());
+        job.submittedIn = List.of();
+    }
 
-private static void countSubmitted(LiveJob job, int change) { for (int i = 0; i < job.submittedIn.size(); i++) { job.submittedIn.get(i).submitted += change; } }
+    private static void countSubmitted(LiveJob job, int change) {
+        for (int i = 0; i < job.submittedIn.size(); i++) {
+            job.submittedIn.get(i).submitted += change;
+        }
+    }
 
     /** Counts a run as holding its resources. */
     void started(Run run) {

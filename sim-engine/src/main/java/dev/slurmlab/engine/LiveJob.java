@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A job from submission until it has finished completing. The unstarted tasks of an array are one of these. */
 final class LiveJob implements Job {
-    
 
     static final int NO_TASK = -1;
 
@@ -233,13 +232,18 @@ final class LiveJob implements Job {
     }
 
     @Override
-public boolean equals(@Nullable Object other) { return this == other; }
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
 
-// Drawing an identity hash costs more than the rest of putting a job in a set.
-@Override
-public int hashCode() { return Long.hashCode(id); }
+    // Drawing an identity hash costs more than the rest of putting a job in a set.
+    @Override
+    public int hashCode() {
+        return Long.hashCode(id);
+    }
 
-@Override public String toString() {
+    @Override
+    public String toString() {
         return "job " + displayId();
     }
 }

@@ -4,7 +4,6 @@ import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
-import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Site;
@@ -22,7 +21,7 @@ final class MainWalk {
     private final int partitionDepth;
     private final int maxStarts;
     private final long minAge;
-    
+
     private final boolean limitsBlock;
     private final boolean licensesEndPass;
     private final boolean listsDrained;
@@ -51,7 +50,7 @@ final class MainWalk {
         partitionDepth = options.count("partition_job_depth", 0);
         maxStarts = options.count("sched_max_job_start", 0);
         minAge = options.count("bf_min_age_reserve", 0);
-        
+
         limitsBlock = options.has("assoc_limit_stop");
         licensesEndPass = options.has("bf_licenses");
         listsDrained = !site.release().has(Release.Behaviour.UNAVAILABLE_NODES_OMIT_DRAINED);
@@ -191,7 +190,8 @@ final class MainWalk {
         // Nodes that are merely another user's, or down while holding a job, count as busy.
         scratch.copyFrom(entry.shape.possible);
         controller.reservations.restrict(entry, clock.now(), Math.min(entry.timeLimit(), Durations.YEAR), scratch);
-        boolean requiredAreUp = entry.demand().hasRequiredNodes(scratch) && entry.demand().hasRequiredNodes(offered);
+        boolean requiredAreUp =
+                entry.demand().hasRequiredNodes(scratch) && entry.demand().hasRequiredNodes(offered);
         return requiredAreUp && controller.nodes.anyBusyFor(entry, scratch) ? null : notAvailable(entry);
     }
 

@@ -5,9 +5,7 @@ import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.NodeSelector;
 import dev.slurmlab.api.site.Cluster;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -77,7 +75,9 @@ final class NodeTable {
         }
         unlist(job);
         tally.remove(job, true);
-        if (!owners.isEmpty()) { owners.remove(job); }
+        if (!owners.isEmpty()) {
+            owners.remove(job);
+        }
         selector.released(job);
     }
 

@@ -78,8 +78,11 @@ final class PartitionPolicy {
     @Nullable
     Misfit barred(Identity identity, AssociationTree tree) {
         Optional<Misfit> verdict = access.get(identity);
-if (verdict == null) { verdict = Optional.ofNullable(checkAccess(identity, tree)); access.put(identity, verdict); }
-return verdict.orElse(null);
+        if (verdict == null) {
+            verdict = Optional.ofNullable(checkAccess(identity, tree));
+            access.put(identity, verdict);
+        }
+        return verdict.orElse(null);
     }
 
     private @Nullable Misfit checkAccess(Identity who, AssociationTree tree) {

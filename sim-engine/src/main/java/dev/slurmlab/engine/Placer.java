@@ -61,19 +61,22 @@ final class Placer {
             int least = shape.demand.minNodes();
             boolean groupsExist = shape.constraint.groups().stream()
                     .allMatch(group -> group.nodes().countShared(nodes) >= group.count());
-            if (groupsExist && nodes.count() >= least && shape.demand.hasRequiredNodes(nodes) && shape.relaxed.canEverRun(nodes)) {
+            if (groupsExist
+                    && nodes.count() >= least
+                    && shape.demand.hasRequiredNodes(nodes)
+                    && shape.relaxed.canEverRun(nodes)) {
                 return true;
             }
         }
         return false;
     }
 
-
-
     /** Places a shape now, on the first alternative that has room. */
     @Nullable
     Allocation place(Shape shape, Fitter fitter, NodeMask candidates, List<Victim> victims) {
-if (shape.isPlain) { return lightestFirst(shape.demand, fitter, candidates, victims); }
+        if (shape.isPlain) {
+            return lightestFirst(shape.demand, fitter, candidates, victims);
+        }
         for (NodeMask nodes : alternatives(shape, candidates)) {
             Fitter whole = withGroups(shape, fitter, nodes, (part, some, chosen) -> {
                 Allocation allocation = part.place(some, victims);

@@ -168,8 +168,8 @@ final class ReservationCommands {
         given.get("StartTime").ifPresent(start -> reservation.start = time(start) - (reservation.floats ? now : 0));
         given.get("EndTime").ifPresent(end -> reservation.duration = time(end) - reservation.start(now));
         given.get("Duration")
-                .ifPresent(length ->
-                        reservation.duration = Math.min(Durations.YEAR, Durations.roundUpToMinute(length.asDuration())));
+                .ifPresent(length -> reservation.duration =
+                        Math.min(Durations.YEAR, Durations.roundUpToMinute(length.asDuration())));
         if (reservation.duration <= 0) {
             throw new InputException("Invalid time specified", "give a Duration, or an EndTime after the StartTime");
         }

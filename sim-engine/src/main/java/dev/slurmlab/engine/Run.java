@@ -20,7 +20,7 @@ final class Run {
     final JobRecord.StartedBy startedBy;
 
     RunningJobs.@Nullable Listing listing;
-long start;
+    long start;
     long timeLimit;
     long expectedEnd;
     long end = Times.UNKNOWN;

@@ -1,6 +1,7 @@
 package dev.slurmlab.engine;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;

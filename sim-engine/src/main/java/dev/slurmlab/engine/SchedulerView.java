@@ -6,7 +6,6 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.PluginException;
-import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.SchedulerContext;
 import dev.slurmlab.api.result.ClusterState;
@@ -18,14 +17,13 @@ import java.util.List;
 /** The engine as a scheduler plugin sees it. */
 final class SchedulerView extends BaseContext implements SchedulerContext {
     private final String pluginName;
-    
+
     private final Starter starter;
 
     SchedulerView(Controller controller, String pluginName) {
         super(controller);
         this.pluginName = pluginName;
         starter = controller.starter;
-        
     }
 
     @Override
@@ -95,7 +93,9 @@ final class SchedulerView extends BaseContext implements SchedulerContext {
     public long priorityThreshold(QueueEntry entry) {
         Entry own = (Entry) entry;
         // The extra entries for a preference or a magnet never hold nodes.
-        return own.terms.kind() == Entry.Kind.PLAIN ? own.rules.priorityThreshold.orElse(controller.minPriority) : Long.MAX_VALUE;
+        return own.terms.kind() == Entry.Kind.PLAIN
+                ? own.rules.priorityThreshold.orElse(controller.minPriority)
+                : Long.MAX_VALUE;
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.plugin.Fitter;
 import dev.slurmlab.api.plugin.Job;
-import dev.slurmlab.api.plugin.PreemptMode;
 import dev.slurmlab.api.plugin.SelectContext;
 import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.site.Site;
@@ -17,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The engine as a selector sees it. */
 final class SelectView extends BaseContext implements SelectContext {
-    
+
     private final Tally idle;
 
     SelectView(Controller controller, Site site) {
         super(controller);
-        
+
         idle = new Tally(site.cluster());
     }
 

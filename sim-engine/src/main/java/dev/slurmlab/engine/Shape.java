@@ -13,9 +13,9 @@ final class Shape {
     final NodeMask possible;
     final Constraint constraint;
     /** Whether its features need no more than {@link #possible}: none is bracketed or counted. */
-final boolean isPlain;
+    final boolean isPlain;
 
-final Fitter fitter;
+    final Fitter fitter;
     /** The fitter without {@code --switches}. */
     final Fitter relaxed;
     /** ReqTRES without licences. */
@@ -29,32 +29,34 @@ final Fitter fitter;
 
     boolean mayFit;
 
-/** The TRES of its latest allocation and will-run answer, which the next ones mostly repeat. */
-final Charge allocated = new Charge();
+    /** The TRES of its latest allocation and will-run answer, which the next ones mostly repeat. */
+    final Charge allocated = new Charge();
 
-final Charge estimated = new Charge();
+    final Charge estimated = new Charge();
 
-/** Some totals, and the TRES that they came to. */
-static final class Charge {
- private long cpus = -1;
- private long memory;
- private int nodes;
- Tres tres = Tres.NONE;
+    /** Some totals, and the TRES that they came to. */
+    static final class Charge {
+        private long cpus = -1;
+        private long memory;
+        private int nodes;
+        Tres tres = Tres.NONE;
 
- /** Notes new totals, and says whether they are those that it had. */
- boolean repeats(long newCpus, long newMemory, int newNodes) {
-  boolean same = cpus == newCpus && memory == newMemory && nodes == newNodes;
-  cpus = newCpus; memory = newMemory; nodes = newNodes;
-  return same;
- }
-}
+        /** Notes new totals, and says whether they are those that it had. */
+        boolean repeats(long newCpus, long newMemory, int newNodes) {
+            boolean same = cpus == newCpus && memory == newMemory && nodes == newNodes;
+            cpus = newCpus;
+            memory = newMemory;
+            nodes = newNodes;
+            return same;
+        }
+    }
 
     Shape(Demand demand, NodeMask possible, Constraint constraint, NodeSelector selector, Tres requested) {
         this.demand = demand;
         this.possible = possible;
         this.constraint = constraint;
         this.requested = requested;
-isPlain = constraint.alternatives().isEmpty() && constraint.groups().isEmpty();
+        isPlain = constraint.alternatives().isEmpty() && constraint.groups().isEmpty();
         fitter = selector.prepare(demand);
         relaxed = demand.switches() == 0
                 ? fitter

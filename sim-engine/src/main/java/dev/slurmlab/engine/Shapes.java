@@ -1,7 +1,5 @@
 package dev.slurmlab.engine;
 
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.NodeMask;
@@ -21,7 +19,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link Shape} of a request in a partition, and remembers the recent ones. */
 final class Shapes {
@@ -38,29 +38,39 @@ final class Shapes {
             int sockets,
             int cores,
             int threads) {
-// Written out, because the methods that a record gets are slow to start and to run.
-@Override
-public boolean equals(@Nullable Object other) {
-return other instanceof Filter that && policy.equals(that.policy) && constraint.equals(that.constraint) && excluded.equals(that.excluded) && cpus == that.cpus && memory == that.memory && tmpDisk == that.tmpDisk && sockets == that.sockets && cores == that.cores && threads == that.threads;
-}
+        // Written out, because the methods that a record gets are slow to start and to run.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Filter that
+                    && policy.equals(that.policy)
+                    && constraint.equals(that.constraint)
+                    && excluded.equals(that.excluded)
+                    && cpus == that.cpus
+                    && memory == that.memory
+                    && tmpDisk == that.tmpDisk
+                    && sockets == that.sockets
+                    && cores == that.cores
+                    && threads == that.threads;
+        }
 
-@Override
-public int hashCode() {
-return 31 * (31 * (31 * (31 * policy.index + constraint.hashCode()) + excluded.hashCode()) + cpus) + Long.hashCode(memory);
-}
-}
+        @Override
+        public int hashCode() {
+            return 31 * (31 * (31 * (31 * policy.index + constraint.hashCode()) + excluded.hashCode()) + cpus)
+                    + Long.hashCode(memory);
+        }
+    }
 
     private record Key(Demand demand, Filter filter) {
-@Override
-public boolean equals(@Nullable Object other) {
-return other instanceof Key that && filter.equals(that.filter) && demand.equals(that.demand);
-}
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key that && filter.equals(that.filter) && demand.equals(that.demand);
+        }
 
-@Override
-public int hashCode() {
-return 31 * filter.hashCode() + demand.hashCode();
-}
-}
+        @Override
+        public int hashCode() {
+            return 31 * filter.hashCode() + demand.hashCode();
+        }
+    }
 
     /** Nodes that differ only in name. */
     private record Kind(Node sample, NodeMask nodes) {}
@@ -74,14 +84,14 @@ return 31 * filter.hashCode() + demand.hashCode();
     private final Collection<Kind> kinds;
     private final Map<String, Constraint> constraints = recent();
     private final Function<String, Constraint> parser;
-private final Map<Filter, NodeMask> masks = recent();
+    private final Map<Filter, NodeMask> masks = recent();
     private final Map<Key, Shape> shapes = recent();
 
     Shapes(Site site, NodeSelector selector, Placer placer) {
         this.selector = selector;
         this.placer = placer;
         cluster = site.cluster();
-parser = text -> Constraint.parse(text, features, site.cluster().size());
+        parser = text -> Constraint.parse(text, features, site.cluster().size());
         String parameters = site.settings().text("SelectTypeParameters", "");
         tracksMemory = parameters.isEmpty()
                 ? !selector.allocatesWholeNodes()
@@ -127,9 +137,19 @@ parser = text -> Constraint.parse(text, features, site.cluster().size());
         if (gpuOptions && !selector.supportsGpuOptions()) {
             throw new Refused("Requested GRES option unsupported by configured SelectType plugin");
         }
-        checkNames(request.gresPerNode()); checkNames(request.gresPerJob()); checkNames(request.gresPerTask()); checkNames(request.gresPerSocket()); }
+        checkNames(request.gresPerNode());
+        checkNames(request.gresPerJob());
+        checkNames(request.gresPerTask());
+        checkNames(request.gresPerSocket());
+    }
 
-private void checkNames(List<Gres> list) { for (int i = 0; i < list.size(); i++) { if (!gresNames.contains(list.get(i).name())) { throw new Refused(Refused.GRES); } } }
+    private void checkNames(List<Gres> list) {
+        for (int i = 0; i < list.size(); i++) {
+            if (!gresNames.contains(list.get(i).name())) {
+                throw new Refused(Refused.GRES);
+            }
+        }
+    }
 
     Shape of(JobRequest request, String expression, PartitionPolicy policy, int leastNodes, int mostNodes) {
         Constraint constraint = constraint(expression);
@@ -148,9 +168,12 @@ private void checkNames(List<Gres> list) { for (int i = 0; i < list.size(); i++)
                 request.coresPerSocket(),
                 request.threadsPerCore());
         Key key = new Key(demand, filter);
-Shape shape = shapes.get(key);
-if (shape == null) { shape = make(key, constraint); shapes.put(key, shape); }
-return shape;
+        Shape shape = shapes.get(key);
+        if (shape == null) {
+            shape = make(key, constraint);
+            shapes.put(key, shape);
+        }
+        return shape;
     }
 
     Constraint constraint(String expression) {

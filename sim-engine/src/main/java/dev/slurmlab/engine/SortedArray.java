@@ -13,8 +13,8 @@ final class SortedArray<T> {
     private int tail;
 
     /** Takes over {@code room}, which must not be empty, as its first array. */
-SortedArray(Comparator<T> comparator, T[] room) {
-order = room;
+    SortedArray(Comparator<T> comparator, T[] room) {
+        order = room;
         this.comparator = comparator;
     }
 
@@ -52,7 +52,9 @@ order = room;
         for (int i = 0; i < count; i++) {
             positions[i] = Arrays.binarySearch(order, head, tail, leavers.get(i), comparator);
         }
-        if (count > 1) { Arrays.sort(positions, 0, count); }
+        if (count > 1) {
+            Arrays.sort(positions, 0, count);
+        }
         if (positions[count - 1] - head < tail - positions[0]) {
             for (int i = count - 1; i >= 0; i--) {
                 move(i == 0 ? head : positions[i - 1] + 1, positions[i], count - i);
@@ -69,12 +71,14 @@ order = room;
     }
 
     void addAll(List<T> joiners) {
-if (joiners.size() > 1) { joiners.sort(comparator); }
+        if (joiners.size() > 1) {
+            joiners.sort(comparator);
+        }
         makeRoom(joiners.size());
         int end = tail;
         for (int i = joiners.size() - 1; i >= 0; i--) {
             boolean last = end == head || comparator.compare(order[end - 1], joiners.get(i)) < 0;
-int at = last ? end : -Arrays.binarySearch(order, head, end, joiners.get(i), comparator) - 1;
+            int at = last ? end : -Arrays.binarySearch(order, head, end, joiners.get(i), comparator) - 1;
             move(at, end, i + 1);
             order[at + i] = joiners.get(i);
             end = at;
@@ -83,7 +87,9 @@ int at = last ? end : -Arrays.binarySearch(order, head, end, joiners.get(i), com
     }
 
     private void move(int from, int to, int distance) {
-        if (from < to) { System.arraycopy(order, from, order, from + distance, to - from); }
+        if (from < to) {
+            System.arraycopy(order, from, order, from + distance, to - from);
+        }
     }
 
     private void makeRoom(int more) {

@@ -236,7 +236,9 @@ final class Starter {
     /** Places on the candidates, keeping until last those outside a flexible reservation or powered down. */
     private @Nullable Allocation place(Entry entry) {
         Fitter fitter = fitter(entry);
-        awake.copyFrom(candidates); awake.andNot(controller.power.poweredDown); AdvanceReservation reservation = entry.reservation();
+        awake.copyFrom(candidates);
+        awake.andNot(controller.power.poweredDown);
+        AdvanceReservation reservation = entry.reservation();
         if (reservation != null && reservation.flexible) {
             awake.and(reservation.nodes);
         }
@@ -256,32 +258,39 @@ final class Starter {
     }
 
     private Tres tresOf(Entry entry, Allocation allocation) {
-if (allocation.hasGres() || !entry.job.licenses.isEmpty()) { return complete(entry, gresOf(allocation), allocation.totalCpus(), allocation.totalMemory(), allocation.size()); }
-Shape.Charge last = entry.shape.allocated;
-if (!last.repeats(allocation.totalCpus(), allocation.totalMemory(), allocation.size())) {
- last.tres = complete(entry, Tres.NONE, allocation.totalCpus(), allocation.totalMemory(), allocation.size());
-}
-return last.tres;
-}
+        if (allocation.hasGres() || !entry.job.licenses.isEmpty()) {
+            return complete(
+                    entry, gresOf(allocation), allocation.totalCpus(), allocation.totalMemory(), allocation.size());
+        }
+        Shape.Charge last = entry.shape.allocated;
+        if (!last.repeats(allocation.totalCpus(), allocation.totalMemory(), allocation.size())) {
+            last.tres = complete(entry, Tres.NONE, allocation.totalCpus(), allocation.totalMemory(), allocation.size());
+        }
+        return last.tres;
+    }
 
-private Tres gresOf(Allocation allocation) { Tres tres = Tres.NONE;
+    private Tres gresOf(Allocation allocation) {
+        Tres tres = Tres.NONE;
         for (int i = 0; allocation.hasGres() && i < allocation.size(); i++) {
             List<Gres> kinds =
                     controller.site.cluster().node(allocation.node(i)).gres();
             for (int kind = 0; kind < kinds.size(); kind++) {
                 tres = allocation.gres(i, kind) == 0
                         ? tres
-                        : Demands.add(tres, kinds.get(kind), allocation.gres(i, kind)); } } return tres;
+                        : Demands.add(tres, kinds.get(kind), allocation.gres(i, kind));
+            }
+        }
+        return tres;
     }
 
     /** The TRES of a will-run answer, whose GRES are taken to be those requested. */
     Tres tresOf(Entry entry, Estimate estimate) {
         int size = estimate.nodes().count();
         Shape.Charge last = entry.job.licenses.isEmpty() ? entry.shape.estimated : new Shape.Charge();
-if (!last.repeats(estimate.cpus(), estimate.memory(), size)) {
- last.tres = complete(entry, Demands.gres(entry.demand(), size), estimate.cpus(), estimate.memory(), size);
-}
-return last.tres;
+        if (!last.repeats(estimate.cpus(), estimate.memory(), size)) {
+            last.tres = complete(entry, Demands.gres(entry.demand(), size), estimate.cpus(), estimate.memory(), size);
+        }
+        return last.tres;
     }
 
     private static Tres complete(Entry entry, Tres gres, long cpus, long memory, int size) {

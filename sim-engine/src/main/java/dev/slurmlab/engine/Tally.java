@@ -1,12 +1,12 @@
 package dev.slurmlab.engine;
 
-import dev.slurmlab.api.plugin.PreemptMode;
-import dev.slurmlab.api.plugin.Victim;
-import java.util.List;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Occupancy;
+import dev.slurmlab.api.plugin.PreemptMode;
+import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
+import java.util.List;
 
 /** What jobs hold on each node. */
 final class Tally implements Occupancy {
@@ -76,14 +76,16 @@ final class Tally implements Occupancy {
     }
 
     /** As it would be with these jobs preempted; do not change the answer. */
-Tally without(List<Victim> victims) {
- if (victims.isEmpty()) { return this; }
- Tally rest = new Tally(this);
- victims.forEach(victim -> rest.remove((LiveJob) victim.job(), victim.mode() != PreemptMode.SUSPEND));
- return rest;
-}
+    Tally without(List<Victim> victims) {
+        if (victims.isEmpty()) {
+            return this;
+        }
+        Tally rest = new Tally(this);
+        victims.forEach(victim -> rest.remove((LiveJob) victim.job(), victim.mode() != PreemptMode.SUSPEND));
+        return rest;
+    }
 
-int kinds(int node) {
+    int kinds(int node) {
         return gresAt[node + 1] - gresAt[node];
     }
 

@@ -40,7 +40,10 @@ final class WarmStart {
         return time;
     }
 
-    void submitted(LiveJob job) { if (time == Times.UNKNOWN) { return; }
+    void submitted(LiveJob job) {
+        if (time == Times.UNKNOWN) {
+            return;
+        }
         job.family
                 .submission
                 .recorded()
@@ -61,7 +64,10 @@ final class WarmStart {
     }
 
     /** Places the jobs that started in this second, now that those which ended in it are gone. */
-    void placeDue() { if (due.isEmpty()) { return; }
+    void placeDue() {
+        if (due.isEmpty()) {
+            return;
+        }
         // A job that ended in the second of its start makes room for the next.
         due.sort(Comparator.comparingLong(
                 job -> job.family.submission.recorded().orElseThrow().end()));

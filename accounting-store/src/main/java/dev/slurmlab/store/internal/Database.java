@@ -26,8 +26,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
-import org.sqlite.SQLiteConfig;
 import java.util.stream.Stream;
+import org.sqlite.SQLiteConfig;
 
 /** An open run.db and the queries on it: those of the public RunStore, and those that only our own commands need. */
 public final class Database implements AutoCloseable {
@@ -57,9 +57,11 @@ public final class Database implements AutoCloseable {
     }
 
     /** Does ahead of time the slow part of the driver's first use, which touches no file. */
-public static void prepareDriver() { new SQLiteConfig().toProperties(); }
+    public static void prepareDriver() {
+        new SQLiteConfig().toProperties();
+    }
 
-/** Opens the run in a folder, or the file that {@code dir} names. */
+    /** Opens the run in a folder, or the file that {@code dir} names. */
     public static Database open(Path dir) {
         for (Path file :
                 List.of(dir.resolve(FILE_NAME), dir, Staging.setAside(dir).resolve(FILE_NAME))) {

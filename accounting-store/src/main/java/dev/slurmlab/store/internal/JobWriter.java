@@ -37,8 +37,9 @@ final class JobWriter {
 
     void add(JobRecord job) {
         long record = ++count;
-// SQLite numbers the rows just as they are counted here.
-jobs.add( null,
+        // SQLite numbers the rows just as they are counted here.
+        jobs.add(
+                null,
                 job.id(),
                 job.displayId().equals(Long.toString(job.id())) ? null : job.displayId(),
                 unless(0, job.label()),
@@ -69,7 +70,8 @@ jobs.add( null,
                 .forEach(Inserter::flush);
     }
 
-    private static Values owner(JobRecord job) { return new Values(
+    private static Values owner(JobRecord job) {
+        return new Values(
                 job.user(),
                 unless(-1, job.uid()),
                 job.group(),
@@ -81,7 +83,8 @@ jobs.add( null,
                 job.constraints());
     }
 
-    private static Values outcome(JobRecord job) { return new Values(
+    private static Values outcome(JobRecord job) {
+        return new Values(
                 job.state().name(),
                 job.exitCode(),
                 job.signal(),
@@ -106,21 +109,29 @@ jobs.add( null,
     }
 
     /** Some columns as a key, which is quicker to hash and compare than a list. */
-private static final class Values {
- private final @Nullable Object[] columns;
+    private static final class Values {
+        private final @Nullable Object[] columns;
 
- Values(@Nullable Object... columns) { this.columns = columns; }
+        Values(@Nullable Object... columns) {
+            this.columns = columns;
+        }
 
- List<@Nullable Object> toList() { return Arrays.asList(columns); }
+        List<@Nullable Object> toList() {
+            return Arrays.asList(columns);
+        }
 
- @Override
- public boolean equals(@Nullable Object other) { return other instanceof Values that && Arrays.equals(columns, that.columns); }
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Values that && Arrays.equals(columns, that.columns);
+        }
 
- @Override
- public int hashCode() { return Arrays.hashCode(columns); }
-}
+        @Override
+        public int hashCode() {
+            return Arrays.hashCode(columns);
+        }
+    }
 
-/** Numbers the values that many jobs share. To bound memory it forgets, so a value may get a second row. */
+    /** Numbers the values that many jobs share. To bound memory it forgets, so a value may get a second row. */
     private static final class Kinds<K> {
         private static final int REMEMBERED = 1 << 15;
 
@@ -128,8 +139,8 @@ private static final class Values {
         private final Function<K, List<@Nullable Object>> columns;
         private final Map<K, Integer> ids = new HashMap<>();
         private int last;
-private @Nullable K latest;
-private Integer latestId = 0;
+        private @Nullable K latest;
+        private Integer latestId = 0;
 
         Kinds(Inserter table, Function<K, List<@Nullable Object>> columns) {
             this.table = table;
@@ -137,11 +148,14 @@ private Integer latestId = 0;
         }
 
         Integer idOf(K value) {
-if (!value.equals(latest)) { latestId = lookUp(value); latest = value; }
-return latestId;
-}
+            if (!value.equals(latest)) {
+                latestId = lookUp(value);
+                latest = value;
+            }
+            return latestId;
+        }
 
-private Integer lookUp(K value) {
+        private Integer lookUp(K value) {
             Integer id = ids.get(value);
             if (id == null) {
                 if (ids.size() == REMEMBERED) {

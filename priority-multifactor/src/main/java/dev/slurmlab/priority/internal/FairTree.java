@@ -19,13 +19,13 @@ final class FairTree implements FairShare {
     private final IndexSet unsorted;
     private final int[] ranks;
     // By account: whether anything beneath it has changed, and how the last walk entered and left it.
-private final boolean[] stale;
-private final int[] enteredWith;
-private final int[] enteredTiedTo;
-private final int[] usersBeneath;
-private final int[] leftWith;
+    private final boolean[] stale;
+    private final int[] enteredWith;
+    private final int[] enteredTiedTo;
+    private final int[] usersBeneath;
+    private final int[] leftWith;
 
-private long rankedAt;
+    private long rankedAt;
     private int usersLeft;
     private int lastRank;
 
@@ -37,12 +37,12 @@ private long rankedAt;
         Arrays.setAll(ranked, account -> tree.members(account).clone());
         unsorted = new IndexSet(tree.size());
         ranks = new int[tree.size()];
-stale = new boolean[tree.size()];
-Arrays.fill(stale, true);
-enteredWith = new int[tree.size()];
-enteredTiedTo = new int[tree.size()];
-usersBeneath = new int[tree.size()];
-leftWith = new int[tree.size()];
+        stale = new boolean[tree.size()];
+        Arrays.fill(stale, true);
+        enteredWith = new int[tree.size()];
+        enteredTiedTo = new int[tree.size()];
+        usersBeneath = new int[tree.size()];
+        leftWith = new int[tree.size()];
     }
 
     @Override
@@ -95,7 +95,9 @@ leftWith = new int[tree.size()];
         changed.clear();
         for (int i = 0; i < unsorted.size(); i++) {
             sort(ranked[unsorted.get(i)]);
-for (int account = unsorted.get(i); !stale[account]; account = tree.group(account)) { stale[account] = true; }
+            for (int account = unsorted.get(i); !stale[account]; account = tree.group(account)) {
+                stale[account] = true;
+            }
         }
         unsorted.clear();
         usersLeft = tree.userCount();
@@ -140,21 +142,22 @@ for (int account = unsorted.get(i); !stale[account]; account = tree.group(accoun
 
     /** Ranks the users under an account. If the account tied with its predecessor, so does its first member. */
     private void walk(int account, boolean accountTied) {
-int tiedTo = accountTied ? lastRank : -1;
-if (stale[account] || enteredWith[account] != usersLeft || enteredTiedTo[account] != tiedTo) {
- stale[account] = false;
- enteredWith[account] = usersLeft;
- enteredTiedTo[account] = tiedTo;
- walkMembers(account, accountTied);
- usersBeneath[account] = enteredWith[account] - usersLeft;
- leftWith[account] = lastRank;
-} else if (usersBeneath[account] > 0) {
- usersLeft -= usersBeneath[account];
- lastRank = leftWith[account];
-}
-}
+        int tiedTo = accountTied ? lastRank : -1;
+        if (stale[account] || enteredWith[account] != usersLeft || enteredTiedTo[account] != tiedTo) {
+            stale[account] = false;
+            enteredWith[account] = usersLeft;
+            enteredTiedTo[account] = tiedTo;
+            walkMembers(account, accountTied);
+            usersBeneath[account] = enteredWith[account] - usersLeft;
+            leftWith[account] = lastRank;
+        } else if (usersBeneath[account] > 0) {
+            usersLeft -= usersBeneath[account];
+            lastRank = leftWith[account];
+        }
+    }
 
-private void walkMembers(int account, boolean accountTied) { int[] members = ranked[account];
+    private void walkMembers(int account, boolean accountTied) {
+        int[] members = ranked[account];
         for (int i = 0; i < members.length; i++) {
             int member = members[i];
             boolean tied = i == 0 ? accountTied : served[member] == served[members[i - 1]];

@@ -16,8 +16,9 @@ final class Meter {
     private final double[] rates;
     private final int[] steadyJobs;
 
-/** The decay over each short time, once it has been worked out. */
-private final double[] decays = new double[3601];
+    /** The decay over each short time, once it has been worked out. */
+    private final double[] decays = new double[3601];
+
     private final IndexSet steadyAssociations;
 
     /** The jobs that no tick has charged yet, in order of start. Some may have stopped. */
@@ -94,13 +95,18 @@ private final double[] decays = new double[3601];
 
     private double decayedSeconds(Job job, long lastTick, long now) {
         long seconds = Math.max(0, now - Math.max(lastTick, job.startTime()));
-        return (double) seconds * decay(seconds); }
+        return (double) seconds * decay(seconds);
+    }
 
-private double decay(long seconds) {
-if (seconds >= decays.length) { return config.decay(seconds); }
-if (decays[(int) seconds] == 0) { decays[(int) seconds] = config.decay(seconds); }
-return decays[(int) seconds];
-}
+    private double decay(long seconds) {
+        if (seconds >= decays.length) {
+            return config.decay(seconds);
+        }
+        if (decays[(int) seconds] == 0) {
+            decays[(int) seconds] = config.decay(seconds);
+        }
+        return decays[(int) seconds];
+    }
 
     private void joinRate(Charge charge) {
         charge.steady = true;

@@ -130,10 +130,11 @@ final class Multifactor implements PriorityPolicy {
     }
 
     private long sum(QueueEntry entry, long time) {
-Job job = entry.job();
-int slot = entry.slot();
-int association = config.fairShareWeight > 0 ? table.association(slot) : -1;
-return table.sum(slot, age(job, time), association >= 0 ? fairShare.factor(association) : 0); }
+        Job job = entry.job();
+        int slot = entry.slot();
+        int association = config.fairShareWeight > 0 ? table.association(slot) : -1;
+        return table.sum(slot, age(job, time), association >= 0 ? fairShare.factor(association) : 0);
+    }
 
     private double age(Job job, long time) {
         long since = accrueAlways ? job.submitTime() : job.accrueTime();

@@ -25,7 +25,7 @@ final class TermTable {
     private final StaticFactors factors;
     private @Nullable QueueEntry[] owners = new QueueEntry[0];
     private int[] associations = new int[0];
-private double[] terms = new double[0];
+    private double[] terms = new double[0];
 
     TermTable(PriorityConfig config, StaticFactors factors) {
         this.config = config;
@@ -48,10 +48,10 @@ private double[] terms = new double[0];
         if (slot >= owners.length) {
             owners = Arrays.copyOf(owners, Math.max(64, 2 * slot));
             associations = Arrays.copyOf(associations, owners.length);
-terms = Arrays.copyOf(terms, owners.length * WIDTH);
+            terms = Arrays.copyOf(terms, owners.length * WIDTH);
         }
         owners[slot] = entry;
-associations[slot] = entry.job().association();
+        associations[slot] = entry.job().association();
         int row = slot * WIDTH;
         terms[row + ASSOCIATION] = config.assocWeight * factors.association(entry.job());
         terms[row + JOB_SIZE] = config.jobSizeWeight == 0 ? 0 : config.jobSizeWeight * factors.jobSize(entry);
@@ -65,10 +65,13 @@ associations[slot] = entry.job().association();
     }
 
     /** The association of an entry that is in the table. */
-int association(int slot) { return associations[slot]; }
+    int association(int slot) {
+        return associations[slot];
+    }
 
-/** Adds up the priority of an entry that is in the table, in Slurm's order, and truncates it once. */
-    long sum(int slot, double ageFactor, double fairShareFactor) { int row = slot * WIDTH;
+    /** Adds up the priority of an entry that is in the table, in Slurm's order, and truncates it once. */
+    long sum(int slot, double ageFactor, double fairShareFactor) {
+        int row = slot * WIDTH;
         terms[row + AGE_FACTOR] = ageFactor;
         terms[row + FAIR_SHARE_FACTOR] = fairShareFactor;
         double sum = config.ageWeight * ageFactor

@@ -69,7 +69,9 @@ final class Cycle {
         for (int index = 0; index < queue.size() && goesOn; index++) {
             goesOn = consider(queue.get(index), index);
         }
-        if (starts == 0) { planner.endCycle(); }
+        if (starts == 0) {
+            planner.endCycle();
+        }
         if (context.exhaustive()) {
             context.report(new CycleStats(
                     context.now(), queue.size(), depth, tests, space.created(), starts, speed.work(queue.size())));

@@ -18,27 +18,28 @@ final class NodeSpace {
 
     private final Parameters parameters;
     private final int words;
-private final int blockShift;
+    private final int blockShift;
+    private final HoldBeginnings beginnings = new HoldBeginnings();
     private final Deque<long[]> spare = new ArrayDeque<>();
     /** Slice {@code i} lasts from {@code begins[i]} to {@code begins[i + 1]}. */
     private long[] begins = new long[65];
 
     private long[][] free = new long[64][];
     private long[] loses = new long[64];
-private long[] gains = new long[64];
-private int size;
+    private long[] gains = new long[64];
+    private int size;
     private int created;
     private boolean heldFromStart;
     private long now;
     private long sameUntil;
     /** The words in which the hold at hand has nodes. */
-private final int[] heldWords;
+    private final int[] heldWords;
 
     NodeSpace(Parameters parameters, int nodes) {
         this.parameters = parameters;
         words = new NodeMask(nodes).words().length;
-blockShift = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, words - 1) >>> 6);
-heldWords = new int[words];
+        blockShift = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, words - 1) >>> 6);
+        heldWords = new int[words];
     }
 
     void reset(long time, NodeMask usable) {
@@ -49,6 +50,7 @@ heldWords = new int[words];
         size = 1;
         created = 1;
         heldFromStart = false;
+        beginnings.clear();
         sameUntil = Times.NEVER;
         begins[0] = parameters.roundDown(time);
         begins[1] = Math.max(parameters.roundDown(time + parameters.window), begins[0] + parameters.resolution);
@@ -82,7 +84,7 @@ heldWords = new int[words];
         differsFrom(parameters.roundDown(time) + parameters.resolution - parameters.window);
     }
 
-/** The last slice that begins at or before a time. */
+    /** The last slice that begins at or before a time. */
     int sliceAt(long time) {
         long[] times = begins;
         int slice = 0;
@@ -104,14 +106,11 @@ heldWords = new int[words];
         return last;
     }
 
-
     /** Removes from {@code mask} the nodes held in some slices. */
     void keepUnheld(NodeMask mask, int first, int last) {
         long[] nodes = mask.words();
         intersect(nodes, free[first]);
-        for (int slice = first + 1; slice <= last; slice++) {
-            intersect(nodes, free[slice], loses[slice]);
-        }
+        beginnings.removeFrom(nodes, first, last);
     }
 
     /** A plain loop, which the compiler can turn into vector instructions. */
@@ -150,7 +149,7 @@ heldWords = new int[words];
         long[] nodes = mask.words();
         int furthest = parameters.roundsEndsUp ? size - 1 : Math.min(size - 1, last + 2);
         for (int slice = first + 1; slice <= furthest; slice++) {
-            if (gains[slice] != 0 && anyOnlyIn(nodes, free[slice], free[slice - 1], gains[slice])) {
+            if (gains[slice] != 0 && gainsAny(slice, nodes)) {
                 return slice;
             }
         }
@@ -164,12 +163,8 @@ heldWords = new int[words];
         if (begins[first] < to && !holdsNone(free[first], nodes)) {
             return begins[first];
         }
-        for (int slice = first + 1; slice < size && begins[slice] < to; slice++) {
-            if (anyOnlyIn(nodes, free[slice - 1], free[slice], loses[slice])) {
-                return begins[slice];
-            }
-        }
-        return Times.NEVER;
+        int slice = beginnings.firstOn(nodes, first, sliceAt(to - 1));
+        return slice == NONE ? Times.NEVER : begins[slice];
     }
 
     private static boolean holdsNone(long[] unheld, long[] nodes) {
@@ -180,13 +175,14 @@ heldWords = new int[words];
         return held == 0;
     }
 
-    /** Whether, in these blocks, any of the nodes is in one slice and not in the other. */
-    private boolean anyOnlyIn(long[] nodes, long[] one, long[] other, long blocks) {
-        for (long rest = blocks; rest != 0; rest &= rest - 1) {
+    private boolean gainsAny(int slice, long[] nodes) {
+        long[] before = free[slice - 1];
+        long[] after = free[slice];
+        for (long rest = gains[slice]; rest != 0; rest &= rest - 1) {
             int w = Long.numberOfTrailingZeros(rest) << blockShift;
             int end = Math.min(words, w + (1 << blockShift));
             do {
-                if ((nodes[w] & one[w] & ~other[w]) != 0) {
+                if ((nodes[w] & after[w] & ~before[w]) != 0) {
                     return true;
                 }
             } while (++w < end);
@@ -215,6 +211,7 @@ heldWords = new int[words];
                 blocks |= 1L << (w >>> blockShift);
             }
         }
+        beginnings.add(first, nodes, heldWords, count);
         boolean overlaps = take(nodes, count, first, after);
         for (int slice = Math.min(after, size - 1); slice >= Math.max(first, 1); slice--) {
             // Nodes that were free throughout are now held throughout, so only the two ends differ in a new way.
@@ -257,6 +254,7 @@ heldWords = new int[words];
         gains[slice] = gained;
         if ((lost | gained) == 0) {
             spare.push(after);
+            beginnings.merge(slice);
             shift(slice + 1, -1);
         }
     }
@@ -274,6 +272,7 @@ heldWords = new int[words];
             begins = Arrays.copyOf(begins, 2 * size + 1);
         }
         shift(slice + 1, 1);
+        beginnings.split(slice);
         begins[slice + 1] = time;
         free[slice + 1] = copyOf(free[slice]);
         loses[slice + 1] = 0;

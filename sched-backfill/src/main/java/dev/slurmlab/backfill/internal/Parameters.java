@@ -31,8 +31,6 @@ final class Parameters {
             "bf_licenses",
             "assoc_limit_stop");
 
-    
-
     final long interval;
     final long window;
     final long resolution;
@@ -95,8 +93,6 @@ final class Parameters {
         return Math.max(
                 roundsEndsUp ? roundUp(start + duration) : roundDown(start + duration), roundDown(start) + resolution);
     }
-
-
 
     /** The length of the gap to look for. */
     long duration(QueueEntry entry) {

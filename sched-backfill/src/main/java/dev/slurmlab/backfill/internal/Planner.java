@@ -100,7 +100,8 @@ final class Planner {
             }
             long reservationEnd = context.candidates(entry, trial, duration, base);
 
-            if (reservationEnd != Times.NEVER && (base.isEmpty() || !entry.demand().hasRequiredNodes(base))) {
+            if (reservationEnd != Times.NEVER
+                    && (base.isEmpty() || !entry.demand().hasRequiredNodes(base))) {
                 trial = nowOnly ? Times.NEVER : reservationEnd;
                 continue;
             }
@@ -211,8 +212,6 @@ final class Planner {
         return space.firstConflict(estimate.nodes(), parameters.roundDown(start), parameters.holdEnd(start, duration))
                 != Times.NEVER;
     }
-
-
 
     /**
      * The limit with which to start an entry that is planned for now. If that stretches {@code --time-min}, the

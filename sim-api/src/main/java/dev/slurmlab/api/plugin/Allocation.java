@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** What a job holds on each of its nodes. Positions count from 0 in ascending order of node index. Immutable. */
 public final class Allocation {
     private static final long[] NO_AMOUNTS = {};
-private static final long[][] NO_GRES = {};
+    private static final long[][] NO_GRES = {};
 
     private final NodeMask nodes;
     private final int[] indices;
@@ -40,10 +40,13 @@ private static final long[][] NO_GRES = {};
 
     /** Starts an allocation of nothing on each of {@code nodes}, which is copied. */
     public static Builder on(NodeMask nodes) {
-        return new Builder(nodes.copy(), nodes.toArray()); }
+        return new Builder(nodes.copy(), nodes.toArray());
+    }
 
-/** Starts an allocation of nothing on the nodes of this one. The two share one mask, which saves memory. */
-public Builder onSameNodes() { return new Builder(nodes, indices); }
+    /** Starts an allocation of nothing on the nodes of this one. The two share one mask, which saves memory. */
+    public Builder onSameNodes() {
+        return new Builder(nodes, indices);
+    }
 
     public NodeMask nodes() {
         return nodes;
@@ -100,12 +103,15 @@ public Builder onSameNodes() { return new Builder(nodes, indices); }
     public static final class Builder {
         private final NodeMask nodes;
         private final int[] indices;
-private final int[] cpus;
-private long[] memory = NO_AMOUNTS;
-private long[][] gres = NO_GRES;
+        private final int[] cpus;
+        private long[] memory = NO_AMOUNTS;
+        private long[][] gres = NO_GRES;
         private @Nullable Object detail;
 
-        private Builder(NodeMask nodes, int[] indices) { this.nodes = nodes; this.indices = indices; this.cpus = new int[indices.length];
+        private Builder(NodeMask nodes, int[] indices) {
+            this.nodes = nodes;
+            this.indices = indices;
+            this.cpus = new int[indices.length];
         }
 
         public Builder cpus(int position, int count) {

@@ -1,7 +1,7 @@
 package dev.slurmlab.api.plugin;
 
-import dev.slurmlab.api.NodeMask;
 import com.google.auto.value.AutoValue;
+import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Gres;
 import java.util.Collection;
@@ -119,12 +119,16 @@ public abstract class Demand {
 
     public abstract Builder toBuilder();
 
-/** Whether all its {@link #requiredNodes} are among these. */
-public final boolean hasRequiredNodes(NodeMask nodes) {
- List<Integer> required = requiredNodes();
- for (int i = 0; i < required.size(); i++) { if (!nodes.contains(required.get(i))) { return false; } }
- return true;
-}
+    /** Whether all its {@link #requiredNodes} are among these. */
+    public final boolean hasRequiredNodes(NodeMask nodes) {
+        List<Integer> required = requiredNodes();
+        for (int i = 0; i < required.size(); i++) {
+            if (!nodes.contains(required.get(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
 
     /** Builds a {@link Demand}. */
     @AutoValue.Builder

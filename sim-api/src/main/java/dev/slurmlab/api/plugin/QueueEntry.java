@@ -28,12 +28,12 @@ public interface QueueEntry {
     long timeLimit();
 
     /** The least limit that it accepts: {@code --time-min} in whole minutes, or else {@link #timeLimit}. */
-default long shortestLimit() {
- long least = job().request().timeMin();
- return least > 0 ? Math.min(Durations.roundUpToMinute(least), timeLimit()) : timeLimit();
-}
+    default long shortestLimit() {
+        long least = job().request().timeMin();
+        return least > 0 ? Math.min(Durations.roundUpToMinute(least), timeLimit()) : timeLimit();
+    }
 
-Demand demand();
+    Demand demand();
 
     /**
      * A small number shared by entries of the queue that have the same demand, QOS and time limits, and for which {@link

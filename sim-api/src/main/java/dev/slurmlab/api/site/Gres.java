@@ -9,17 +9,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record Gres(String name, String type, long count) {
     // Written out, because the methods that a record gets are slow to start and to run.
-@Override
-public boolean equals(@Nullable Object other) {
-return other instanceof Gres that && name.equals(that.name) && type.equals(that.type) && count == that.count;
-}
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Gres that && name.equals(that.name) && type.equals(that.type) && count == that.count;
+    }
 
-@Override
-public int hashCode() {
-return 31 * (31 * name.hashCode() + type.hashCode()) + Long.hashCode(count);
-}
+    @Override
+    public int hashCode() {
+        return 31 * (31 * name.hashCode() + type.hashCode()) + Long.hashCode(count);
+    }
 
-@Override
+    @Override
     public String toString() {
         return name + (type.isEmpty() ? "" : ":" + type) + ":" + count;
     }

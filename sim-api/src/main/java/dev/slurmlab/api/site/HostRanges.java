@@ -2,7 +2,6 @@ package dev.slurmlab.api.site;
 
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.NodeMask;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,15 +13,16 @@ final class HostRanges {
     private final NodeMask continuing;
     /** For each node, where its number begins, or -1 if it has none. */
     private final int[] numberAt;
+
     private final String[] numbers;
 
-/** Nodes that may share one pair of brackets have the same value here. */
+    /** Nodes that may share one pair of brackets have the same value here. */
     private final int[] family;
 
     HostRanges(List<String> names) {
         this.names = names;
-continuing = new NodeMask(names.size());
-numbers = new String[names.size()];
+        continuing = new NodeMask(names.size());
+        numbers = new String[names.size()];
         numberAt = new int[names.size()];
         family = new int[names.size()];
         Map<String, Integer> families = new HashMap<>();
@@ -30,7 +30,7 @@ numbers = new String[names.size()];
             String name = names.get(node);
             numberAt[node] = HostList.compress(List.of(name, name)).indexOf('[');
             numbers[node] = name.substring(Math.max(0, numberAt[node]));
-family[node] = numberAt[node] < 0
+            family[node] = numberAt[node] < 0
                     ? -1 - node
                     : families.computeIfAbsent(name.substring(0, numberAt[node]), prefix -> families.size());
             if (node > 0 && family[node] == family[node - 1]) {
@@ -74,16 +74,16 @@ family[node] = numberAt[node] < 0
     }
 
     /** The first node after {@code low} that is missing or does not continue the range. */
-private int endOfRange(NodeMask mask, int low) {
- long[] members = mask.words();
- long above = -2L << low;
- for (int word = low >>> 6; word < members.length; word++) {
-  long breaks = ~(members[word] & continuing.words()[word]) & above;
-  if (breaks != 0) { return word << 6 | Long.numberOfTrailingZeros(breaks); }
-  above = -1L;
- }
- return mask.size();
-}
-
-
+    private int endOfRange(NodeMask mask, int low) {
+        long[] members = mask.words();
+        long above = -2L << low;
+        for (int word = low >>> 6; word < members.length; word++) {
+            long breaks = ~(members[word] & continuing.words()[word]) & above;
+            if (breaks != 0) {
+                return word << 6 | Long.numberOfTrailingZeros(breaks);
+            }
+            above = -1L;
+        }
+        return mask.size();
+    }
 }

@@ -56,11 +56,11 @@ public abstract class Site {
     }
 
     /** Whether {@code PreemptType} names a policy. */
-public final boolean preempts() {
- return !settings().text("PreemptType", "preempt/none").equalsIgnoreCase("preempt/none");
-}
+    public final boolean preempts() {
+        return !settings().text("PreemptType", "preempt/none").equalsIgnoreCase("preempt/none");
+    }
 
-/** Whether AccountingStorageEnforce has or implies {@code associations}, {@code limits}, {@code qos} or {@code safe}. */
+    /** Whether AccountingStorageEnforce has or implies {@code associations}, {@code limits}, {@code qos} or {@code safe}. */
     public final boolean enforces(String what) {
         Settings enforce = settings().options("AccountingStorageEnforce");
         boolean safe = enforce.has("safe") || enforce.has("all");

@@ -30,7 +30,6 @@ public final class BuiltinScheduler implements Plugin.Schedule {
     /** Starts nothing. Its estimates are coarse: a job that needs nodes promised to others waits for the last of them. */
     private record Estimator(SchedulerContext context) implements Scheduler {
         private static final int DEPTH = 50;
-        
 
         @Override
         public long cycle() {

@@ -17,7 +17,7 @@ public interface Batches {
     int last(int batch);
 
     /** The answer, which is after now, when a placement on {@code chosen} succeeded after this batch. */
-long start(int batch, NodeMask chosen);
+    long start(int batch, NodeMask chosen);
 
     /** Whether the search begins with every job gone that ends by the caller's trial time. */
     default boolean beginAtTrialTime() {

@@ -95,11 +95,15 @@ public final class Choice {
      */
     public void takeAscending(int word, long bits, boolean lastMustCover) {
         long rest = untaken(word, bits);
-        if (rest == 0 || takeAtOnce(word, rest)) { return; }
-long head = surelyWhole(rest);
-if (head != 0 && takeAtOnce(word, head)) { rest ^= head; }
+        if (rest == 0 || takeAtOnce(word, rest)) {
+            return;
+        }
+        long head = surelyWhole(rest);
+        if (head != 0 && takeAtOnce(word, head)) {
+            rest ^= head;
+        }
         for (; rest != 0 && wantsMore(); rest &= rest - 1) {
-            int node = word << 6 | Long.numberOfTrailingZeros(rest);
+            int node = Bits.lowest(word, rest);
             if (!lastMustCover || maxLeft > 1 || offers.cpus(node) >= cpusLeft) {
                 take(node);
             }
@@ -113,20 +117,24 @@ if (head != 0 && takeAtOnce(word, head)) { rest ^= head; }
     }
 
     /** The lowest of {@code bits}, as many as would be taken whole even if each made the largest offer. */
-private long surelyWhole(long bits) {
- if (!byWords || maxLeft <= 2) { return 0; }
- OfferRule current = requireNonNull(rule);
- long room = cpusLeft - (long) Math.max(0, minLeft - 1) * current.reserve();
- long rest = bits;
- for (int taken = 1; rest != 0 && taken < maxLeft; taken++) {
-  room -= current.mostOffer;
-  if (room < 0 && !(current.wholeNodes && taken <= wantedLeft)) { break; }
-  rest &= rest - 1;
- }
- return bits ^ rest;
-}
+    private long surelyWhole(long bits) {
+        if (!byWords || maxLeft <= 2) {
+            return 0;
+        }
+        OfferRule current = requireNonNull(rule);
+        long room = cpusLeft - (long) Math.max(0, minLeft - 1) * current.reserve();
+        long rest = bits;
+        for (int taken = 1; rest != 0 && taken < maxLeft; taken++) {
+            room -= current.mostOffer;
+            if (room < 0 && !(current.wholeNodes && taken <= wantedLeft)) {
+                break;
+            }
+            rest &= rest - 1;
+        }
+        return bits ^ rest;
+    }
 
-/** Takes all of {@code bits} if one by one each would be taken with its whole offer. */
+    /** Takes all of {@code bits} if one by one each would be taken with its whole offer. */
     private boolean takeAtOnce(int word, long bits) {
         int taken = Long.bitCount(bits);
         if (!byWords || taken >= maxLeft) {
@@ -171,9 +179,11 @@ private long surelyWhole(long bits) {
         return cpusLeft;
     }
 
-    int leastNodesLeft() { return minLeft; }
+    int leastNodesLeft() {
+        return minLeft;
+    }
 
-public int wantedNodesLeft() {
+    public int wantedNodesLeft() {
         return wantedLeft;
     }
 

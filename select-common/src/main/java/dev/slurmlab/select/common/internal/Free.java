@@ -24,12 +24,15 @@ public final class Free {
         setIdleGres(node);
     }
 
-/** Returns the number of the node's entries. */
-int setIdleGres(Node node) {
- List<Gres> all = node.gres();
- for (int entry = 0; entry < gres.length; entry++) { gres[entry] = entry < all.size() ? all.get(entry).count() : 0; taken[entry] = 0; }
- return all.size();
-}
+    /** Returns the number of the node's entries. */
+    int setIdleGres(Node node) {
+        List<Gres> all = node.gres();
+        for (int entry = 0; entry < gres.length; entry++) {
+            gres[entry] = entry < all.size() ? all.get(entry).count() : 0;
+            taken[entry] = 0;
+        }
+        return all.size();
+    }
 
     public int cores() {
         return cores;

@@ -18,9 +18,9 @@ final class Holding {
     final long key;
 
     /** Its place among the jobs that the timeline has yet to merge in, or -1. */
-int joinsAt = -1;
+    int joinsAt = -1;
 
-boolean suspended;
+    boolean suspended;
 
     /** What the present question supposes to become of it. */
     PreemptMode fate = PreemptMode.OFF;

@@ -109,7 +109,7 @@ public final class LeafFit {
             int word = leaf.word(i);
             long bits = offers.distinct(word, choice.untaken(word, leaf.bits(i) & beneathTop[word]));
             for (; bits != 0; bits &= bits - 1) {
-                int node = word << 6 | Long.numberOfTrailingZeros(bits);
+                int node = Bits.lowest(word, bits);
                 int offer = offers.cpus(node);
                 if (best < 0 || (bestOffer < wanted ? offer > bestOffer : offer >= wanted && offer < bestOffer)) {
                     best = node;

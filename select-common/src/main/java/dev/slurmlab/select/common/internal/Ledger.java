@@ -33,7 +33,7 @@ final class Ledger {
     static final int FREE_MEMORY = 3;
 
     private static final long[] NO_TENANTS = {};
-private static final int LOGGED = 128;
+    private static final int LOGGED = 128;
 
     private final Machine machine;
     private @Nullable Holding[] bySlot = new Holding[64];
@@ -63,13 +63,13 @@ private static final int LOGGED = 128;
     long version = 1;
 
     final long[] wordVersions;
-final long[] nodeVersions;
+    final long[] nodeVersions;
     /** The keys and nodes of the latest changes, by version. */
-private final long[] changedKeys = new long[LOGGED];
+    private final long[] changedKeys = new long[LOGGED];
 
-private final SparseMask[] changedNodes = new SparseMask[LOGGED];
+    private final SparseMask[] changedNodes = new SparseMask[LOGGED];
 
-long freeCores;
+    long freeCores;
     int suspendedJobs;
     int sharingJobs;
     int mostTenants;
@@ -89,7 +89,7 @@ long freeCores;
         idleFrom = new Thresholds(machine);
         openFrom = new Thresholds(machine);
         wordVersions = new long[machine.words];
-nodeVersions = new long[size];
+        nodeVersions = new long[size];
         for (int cores : machine.cores) {
             freeCores += cores;
         }
@@ -125,32 +125,38 @@ nodeVersions = new long[size];
     }
 
     /** What the tenant at a place in a node's array holds of one of the node's GRES. */
-long gresOf(long[] row, int at, int entry) {
- return entry == 0 ? row[at + FIRST_GRES] : holdingOf(row[at + WHO]).allocation.gres((int) row[at + WHO], entry);
-}
+    long gresOf(long[] row, int at, int entry) {
+        return entry == 0
+                ? row[at + FIRST_GRES]
+                : holdingOf(row[at + WHO]).allocation.gres((int) row[at + WHO], entry);
+    }
 
-/** True only if these nodes, once the jobs up to {@code cut} have ended, are as they were in an earlier version. */
-boolean isUnchanged(long[] nodes, long cut, long earlier) {
- if (version - earlier > LOGGED) { return false; }
- for (long change = earlier + 1; change <= version; change++) {
-  int at = (int) (change % LOGGED);
-  if (changedKeys[at] > cut && changedNodes[at].intersects(nodes)) { return false; }
- }
- return true;
-}
+    /** True only if these nodes, once the jobs up to {@code cut} have ended, are as they were in an earlier version. */
+    boolean isUnchanged(long[] nodes, long cut, long earlier) {
+        if (version - earlier > LOGGED) {
+            return false;
+        }
+        for (long change = earlier + 1; change <= version; change++) {
+            int at = (int) (change % LOGGED);
+            if (changedKeys[at] > cut && changedNodes[at].intersects(nodes)) {
+                return false;
+            }
+        }
+        return true;
+    }
 
-/** The key of the last job up to {@code cut} that is on any of these nodes. */
-long lastKeyOn(long[] nodes, long cut) {
- long last = Timeline.NOTHING_RELEASED;
- for (int word = 0; word < nodes.length; word++) {
-  for (long bits = nodes[word]; bits != 0; bits &= bits - 1) {
-   last = Math.max(last, steps[stepAt(word << 6 | Long.numberOfTrailingZeros(bits), cut) + STEP_FROM]);
-  }
- }
- return last;
-}
+    /** The key of the last job up to {@code cut} that is on any of these nodes. */
+    long lastKeyOn(long[] nodes, long cut) {
+        long last = Timeline.NOTHING_RELEASED;
+        for (int word = 0; word < nodes.length; word++) {
+            for (long bits = nodes[word]; bits != 0; bits &= bits - 1) {
+                last = Math.max(last, steps[stepAt(Bits.lowest(word, bits), cut) + STEP_FROM]);
+            }
+        }
+        return last;
+    }
 
-/** Where {@link #steps} tells what a node has free once the jobs up to {@code cut} have ended. */
+    /** Where {@link #steps} tells what a node has free once the jobs up to {@code cut} have ended. */
     int stepAt(int node, long cut) {
         int step = node * STRIDE;
         if (cut < steps[step + STEP_FROM] || cut >= steps[step + STEP_UNTIL]) {
@@ -214,8 +220,8 @@ long lastKeyOn(long[] nodes, long cut) {
 
     private void count(Holding holding, int change) {
         version++;
-changedKeys[(int) (version % LOGGED)] = holding.key;
-changedNodes[(int) (version % LOGGED)] = holding.nodes;
+        changedKeys[(int) (version % LOGGED)] = holding.key;
+        changedNodes[(int) (version % LOGGED)] = holding.nodes;
         suspendedJobs += holding.suspended ? change : 0;
         sharingJobs += holding.claim.sharing == Sharing.SHARES ? change : 0;
     }
@@ -263,7 +269,7 @@ changedNodes[(int) (version % LOGGED)] = holding.nodes;
         }
         steps[node * STRIDE + STEP_UNTIL] = Timeline.NOTHING_RELEASED;
         wordVersions[node >>> 6] = version;
-nodeVersions[node] = version;
+        nodeVersions[node] = version;
     }
 
     private boolean hasSuspendedTenant(int node) {

@@ -56,113 +56,135 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
         return countsSuffice(candidates.words());
     }
 
-@Override
-public long willRun(NodeMask candidates, List<Victim> victims, long trialTime, long giveUpAfter, Estimate answer) {
- long now = space.context.now();
- long[] nodes = candidates.words();
- boolean fromTrialTime = trialTime > now && selector.batches().beginAtTrialTime();
- view.showPresent();
- if (!fromTrialTime && fitsAsShown(nodes, answer)) { return now; }
- view.suppose(victims);
- try {
-  if (!fromTrialTime && !victims.isEmpty() && fitsAsShown(nodes, answer)) { return now; }
-  if (giveUpAfter <= now && !fromTrialTime) { return Times.NEVER; }
-  if (skipsByCounts()) {
-   view.showAt(fromTrialTime ? Math.max(trialTime, giveUpAfter) : giveUpAfter);
-   if (!countsSuffice(nodes)) { return Times.NEVER; }
-  }
-  int first = 0;
-  if (fromTrialTime) {
-   first = space.timeline.countEndingBy(trialTime, 0);
-   view.showAt(trialTime);
-   if (fitsAsShown(nodes, answer)) { return freeSince(first - 1, answer.nodes(), now); }
-  }
-  return giveUpAfter <= now ? Times.NEVER : searchFuture(nodes, first, space.timeline.countEndingBy(giveUpAfter, first), answer);
- } finally {
-  view.forgetVictims();
- }
-}
+    @Override
+    public long willRun(NodeMask candidates, List<Victim> victims, long trialTime, long giveUpAfter, Estimate answer) {
+        long now = space.context.now();
+        long[] nodes = candidates.words();
+        boolean fromTrialTime = trialTime > now && selector.batches().beginAtTrialTime();
+        view.showPresent();
+        if (!fromTrialTime && fitsAsShown(nodes, answer)) {
+            return now;
+        }
+        view.suppose(victims);
+        try {
+            if (!fromTrialTime && !victims.isEmpty() && fitsAsShown(nodes, answer)) {
+                return now;
+            }
+            if (giveUpAfter <= now && !fromTrialTime) {
+                return Times.NEVER;
+            }
+            if (skipsByCounts()) {
+                view.showAt(fromTrialTime ? Math.max(trialTime, giveUpAfter) : giveUpAfter);
+                if (!countsSuffice(nodes)) {
+                    return Times.NEVER;
+                }
+            }
+            int first = 0;
+            if (fromTrialTime) {
+                first = space.timeline.countEndingBy(trialTime, 0);
+                view.showAt(trialTime);
+                if (fitsAsShown(nodes, answer)) {
+                    return freeSince(first - 1, answer.nodes(), now);
+                }
+            }
+            return giveUpAfter <= now
+                    ? Times.NEVER
+                    : searchFuture(nodes, first, space.timeline.countEndingBy(giveUpAfter, first), answer);
+        } finally {
+            view.forgetVictims();
+        }
+    }
 
-/** When the chosen nodes came to be as they are after the job of this rank. */
-private long freeSince(int rank, NodeMask chosen, long now) {
- int last = space.lastToFree(chosen, rank, 0);
- return last < 0 ? now : Math.max(now + 1, space.timeline.end(last));
-}
+    /** When the chosen nodes came to be as they are after the job of this rank. */
+    private long freeSince(int rank, NodeMask chosen, long now) {
+        int last = space.lastToFree(chosen, rank, 0);
+        return last < 0 ? now : Math.max(now + 1, space.timeline.end(last));
+    }
 
-/** Counts only grow as jobs end, except where restacking the layers of an oversubscribed node shrinks its offer. */
-private boolean skipsByCounts() {
- return rule.layers == 1 && !space.context.exhaustive();
-}
+    /** Counts only grow as jobs end, except where restacking the layers of an oversubscribed node shrinks its offer. */
+    private boolean skipsByCounts() {
+        return rule.layers == 1 && !space.context.exhaustive();
+    }
 
-private long searchFuture(long[] candidates, int first, int late, Estimate answer) {
- Batches batches = selector.batches();
- batches.begin(candidates, first, late);
- boolean skips = skipsByCounts();
- boolean remembers = skips && !space.timeline.hasVictims && !selector.looksAtPresent();
- Placements.Placement known = remembers ? space.placements.of(rule, candidates) : null;
- for (int batch = skips ? firstWithEnough(batches, late - 1, candidates, known) : 0; batch < batches.countUpTo(batch + 1); batch++) {
-  long key = space.timeline.key(batches.last(batch));
-  if (known != null && known.holdsAfter(key)) {
-   known.repeat(answer);
-  } else if (!fitsAfter(batches.last(batch), candidates, answer)) {
-   continue;
-  } else if (known != null) {
-   known.keep(key, answer);
-  }
-  if (known != null) { known.batch = batch; }
-  return batches.start(batch, answer.nodes());
- }
- return Times.NEVER;
-}
+    private long searchFuture(long[] candidates, int first, int late, Estimate answer) {
+        Batches batches = selector.batches();
+        batches.begin(candidates, first, late);
+        boolean skips = skipsByCounts();
+        boolean remembers = skips && !space.timeline.hasVictims && !selector.looksAtPresent();
+        Placements.Placement known = remembers ? space.placements.of(rule, candidates) : null;
+        for (int batch = skips ? firstWithEnough(batches, late - 1, candidates, known) : 0;
+                batch < batches.countUpTo(batch + 1);
+                batch++) {
+            long key = space.timeline.key(batches.last(batch));
+            if (known != null && known.holdsAfter(key)) {
+                known.repeat(answer);
+            } else if (!fitsAfter(batches.last(batch), candidates, answer)) {
+                continue;
+            } else if (known != null) {
+                known.keep(key, answer);
+            }
+            if (known != null) {
+                known.batch = batch;
+            }
+            return batches.start(batch, answer.nodes());
+        }
+        return Times.NEVER;
+    }
 
-private boolean fitsAfter(int rank, long[] candidates, Estimate answer) {
- view.showAfter(rank);
- return skipsByCounts() ? fits(candidates, answer) : fitsAsShown(candidates, answer);
-}
+    private boolean fitsAfter(int rank, long[] candidates, Estimate answer) {
+        view.showAfter(rank);
+        return skipsByCounts() ? fits(candidates, answer) : fitsAsShown(candidates, answer);
+    }
 
-/**
- * The first batch worth a placement, given that the counts suffice after the job of rank {@code enough}. It is often
- * the same as last time, so the search strides out from there, and halves once it has overshot.
- */
-private int firstWithEnough(Batches batches, int enough, long[] candidates, Placements.@Nullable Placement known) {
- int low = 0;
- int high = Integer.MAX_VALUE;
- int batch = known == null || known.isBlank() ? likelyBatch : known.batch;
- for (int stride = 1; low < high; stride = Math.min(2 * stride, 1 << 20)) {
-  int count = batches.countUpTo(batch + 1);
-  if (count <= batch) {
-   high = count;
-   batch = count - 1;
-  }
-  if (low >= high) {
-   break;
-  }
-  int last = batches.last(batch);
-  if (last >= enough || (known != null && known.holdsAfter(space.timeline.key(last))) || countsSufficeAfter(last, candidates)) {
-   high = batch;
-   batch = Math.max(batch - stride, (low + high) >>> 1);
-  } else {
-   low = batch + 1;
-   batch = Math.min(batch + stride, (low + high) >>> 1);
-  }
- }
- likelyBatch = low;
- return low;
-}
+    /**
+     * The first batch worth a placement, given that the counts suffice after the job of rank {@code enough}. It is often
+     * the same as last time, so the search strides out from there, and halves once it has overshot.
+     */
+    private int firstWithEnough(Batches batches, int enough, long[] candidates, Placements.@Nullable Placement known) {
+        int low = 0;
+        int high = Integer.MAX_VALUE;
+        int batch = known == null || known.isBlank() ? likelyBatch : known.batch;
+        for (int stride = 1; low < high; stride = Math.min(2 * stride, 1 << 20)) {
+            int count = batches.countUpTo(batch + 1);
+            if (count <= batch) {
+                high = count;
+                batch = count - 1;
+            }
+            if (low >= high) {
+                break;
+            }
+            int last = batches.last(batch);
+            if (last >= enough
+                    || (known != null && known.holdsAfter(space.timeline.key(last)))
+                    || countsSufficeAfter(last, candidates)) {
+                high = batch;
+                batch = Math.max(batch - stride, (low + high) >>> 1);
+            } else {
+                low = batch + 1;
+                batch = Math.min(batch + stride, (low + high) >>> 1);
+            }
+        }
+        likelyBatch = low;
+        return low;
+    }
 
-private boolean countsSufficeAfter(int rank, long[] candidates) {
- view.showAfter(rank);
- return countsSuffice(candidates);
-}
+    private boolean countsSufficeAfter(int rank, long[] candidates) {
+        view.showAfter(rank);
+        return countsSuffice(candidates);
+    }
 
-private boolean fitsAsShown(long[] candidates, Estimate answer) { return countsSuffice(candidates) && fits(candidates, answer); }
+    private boolean fitsAsShown(long[] candidates, Estimate answer) {
+        return countsSuffice(candidates) && fits(candidates, answer);
+    }
 
-private boolean fits(long[] candidates, Estimate answer) {
-if (!fits(candidates)) { return false; }
-answer.nodes().copyFrom(space.choice.nodes());
-selector.charge(rule, answer);
-return true;
-}
+    private boolean fits(long[] candidates, Estimate answer) {
+        if (!fits(candidates)) {
+            return false;
+        }
+        answer.nodes().copyFrom(space.choice.nodes());
+        selector.charge(rule, answer);
+        return true;
+    }
 
     private boolean countsSuffice(long[] candidates) {
         view.depth = rule.layers == 1 ? 0 : rule.layers;

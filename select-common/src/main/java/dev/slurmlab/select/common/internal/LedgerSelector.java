@@ -35,9 +35,11 @@ public abstract class LedgerSelector<R extends OfferRule> implements NodeSelecto
     protected abstract Batches batches();
 
     /** Whether a placement in the future depends on more than how the candidates will be by then. */
-protected boolean looksAtPresent() { return false; }
+    protected boolean looksAtPresent() {
+        return false;
+    }
 
-/** Whether it heeds topology/tree, and so {@code --switches}. */
+    /** Whether it heeds topology/tree, and so {@code --switches}. */
     protected boolean followsTree() {
         return true;
     }

@@ -1,9 +1,9 @@
 package dev.slurmlab.select.common.internal;
 
-import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.site.Node;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A demand, prepared: how many CPUs a node offers it, and what the offers must add up to. An offer must never shrink
@@ -27,9 +27,9 @@ public abstract class OfferRule {
     public final boolean wholeNodes;
 
     /** A number that no other rule of the selector has. */
-final long serial;
+    final long serial;
 
-final int partition;
+    final int partition;
     final int layers;
     final Sharing sharing;
 
@@ -46,24 +46,25 @@ final int partition;
     boolean needsEveryCore = true;
 
     /** Whether a node with a free core may well offer nothing, so that it pays to remember which do. */
-boolean isChoosy;
+    boolean isChoosy;
 
-@Nullable Readiness readiness;
+    @Nullable
+    Readiness readiness;
 
-/** Whether any offers do that are enough in number and in sum. */
-boolean needsOnlySums;
+    /** Whether any offers do that are enough in number and in sum. */
+    boolean needsOnlySums;
 
-/** The largest offer of an idle node; and the same if all that offer anything offer that, or else 0. */
-int mostOffer;
+    /** The largest offer of an idle node; and the same if all that offer anything offer that, or else 0. */
+    int mostOffer;
 
-int commonOffer;
+    int commonOffer;
 
-final int[] idleOffers;
+    final int[] idleOffers;
     final long[] idleJobGres;
 
     protected OfferRule(Demand demand, Workspace space, boolean wholeNodes) {
         this.demand = demand;
-serial = space.rulesMade++;
+        serial = space.rulesMade++;
         this.wholeNodes = wholeNodes;
         gres = GresNeed.of(demand, space.machine);
         jobGres = gres.length == 0
@@ -128,14 +129,17 @@ serial = space.rulesMade++;
                 idleJobGres[kind * jobGres.length + need] = usable(jobGres[need], kind, scratch, idleOffers[kind]);
             }
             scratch.cores = Math.min(scratch.cores, node.usableCpus() / node.cpusPerCore() - 1);
-            needsEveryCore &= scratch.cores <= 0 || offer(kind, scratch) == 0; }
-for (int offer : idleOffers) { mostOffer = Math.max(mostOffer, offer); }
-commonOffer = mostOffer;
-for (int offer : idleOffers) { commonOffer = offer == 0 || offer == mostOffer ? commonOffer : 0; }
-isChoosy = floor > 1 || maxNodes == 1 || gres.length > 0;
-boolean anyCountCovers = (long) maxNodes * floor >= cpus || maxNodes >= machine.size();
-needsOnlySums = anyCountCovers && jobGres.length == 0 && requiredNodes.length == 0;
+            needsEveryCore &= scratch.cores <= 0 || offer(kind, scratch) == 0;
+        }
+        for (int offer : idleOffers) {
+            mostOffer = Math.max(mostOffer, offer);
+        }
+        commonOffer = mostOffer;
+        for (int offer : idleOffers) {
+            commonOffer = offer == 0 || offer == mostOffer ? commonOffer : 0;
+        }
+        isChoosy = floor > 1 || maxNodes == 1 || gres.length > 0;
+        boolean anyCountCovers = (long) maxNodes * floor >= cpus || maxNodes >= machine.size();
+        needsOnlySums = anyCountCovers && jobGres.length == 0 && requiredNodes.length == 0;
     }
-
-
 }

@@ -19,10 +19,10 @@ public final class Offers {
     private int[] idleOffers = {};
     private long[] idleJobGres = {};
     /** What every idle node offers that offers anything, or 0 if they differ. */
-private int commonOffer;
+    private int commonOffer;
 
-private boolean anyPartlyUsed;
-private int needs;
+    private boolean anyPartlyUsed;
+    private int needs;
     private int count;
 
     Offers(Machine machine, View view) {
@@ -85,7 +85,7 @@ private int needs;
         long cpusLeft = cpus;
         for (int word = 0; word < others.length; word++) {
             for (long bits = view.promising(rule, word, candidates[word] & others[word]); bits != 0; bits &= bits - 1) {
-                int offer = offerOf(word << 6 | Long.numberOfTrailingZeros(bits), rule);
+                int offer = offerOf(Bits.lowest(word, bits), rule);
                 if (offer > 0) {
                     nodesLeft--;
                     cpusLeft -= offer;
@@ -127,7 +127,7 @@ private int needs;
             usable[word] |= bits & idle[word];
             idleNodes += Long.bitCount(bits & idle[word]);
             for (bits = view.promising(rule, word, bits & others[word]); bits != 0; bits &= bits - 1) {
-                cpus += add(word << 6 | Long.numberOfTrailingZeros(bits), band.kind, rule);
+                cpus += add(Bits.lowest(word, bits), band.kind, rule);
             }
         }
         count += idleNodes;
@@ -140,9 +140,9 @@ private int needs;
         for (int i = 0; i < nodes.size(); i++) {
             int word = nodes.word(i);
             long among = candidates[word] & nodes.bits(i);
-long bits = (among & view.idle[word]) | view.promising(rule, word, among & others[word]);
+            long bits = (among & view.idle[word]) | view.promising(rule, word, among & others[word]);
             for (; bits != 0; bits &= bits - 1) {
-                int node = word << 6 | Long.numberOfTrailingZeros(bits);
+                int node = Bits.lowest(word, bits);
                 boolean idle = (view.idle[word] & (1L << node)) != 0;
                 if (idle ? rule.idleOffers[machine.kindOf[node]] > 0 : offerOf(node, rule) > 0) {
                     begin(rule);
@@ -157,14 +157,17 @@ long bits = (among & view.idle[word]) | view.promising(rule, word, among & other
     private void begin(OfferRule rule) {
         idleOffers = rule.idleOffers;
         idleJobGres = rule.idleJobGres;
-commonOffer = rule.commonOffer;
+        commonOffer = rule.commonOffer;
         needs = rule.jobGres.length;
         if (needs > partGres.length) {
             partGres = new long[needs][machine.size()];
         }
         count = 0;
         Arrays.fill(usable, 0);
-        if (anyPartlyUsed) { Arrays.fill(partlyUsed, 0); anyPartlyUsed = false; }
+        if (anyPartlyUsed) {
+            Arrays.fill(partlyUsed, 0);
+            anyPartlyUsed = false;
+        }
     }
 
     private int add(int node, int kind, OfferRule rule) {
@@ -174,7 +177,7 @@ commonOffer = rule.commonOffer;
             usable[node >>> 6] |= 1L << node;
             partlyUsed[node >>> 6] |= 1L << node;
             partCpus[node] = offer;
-anyPartlyUsed = true;
+            anyPartlyUsed = true;
             count++;
             for (int need = 0; need < needs; need++) {
                 partGres[need][node] = rule.usable(rule.jobGres[need], kind, free, offer);
@@ -209,7 +212,7 @@ anyPartlyUsed = true;
         }
         for (int word = 0; word < usable.length; word++) {
             for (long bits = partlyUsed[word]; bits != 0; bits &= bits - 1) {
-                nodesByOffer[partCpus[word << 6 | Long.numberOfTrailingZeros(bits)]]++;
+                nodesByOffer[partCpus[Bits.lowest(word, bits)]]++;
             }
         }
         int nodesLeft = rule.maxNodes;
@@ -263,7 +266,7 @@ anyPartlyUsed = true;
         int best = 0;
         for (int word = 0; word < usable.length; word++) {
             for (long bits = distinct(word, usable[word]); bits != 0; bits &= bits - 1) {
-                int offer = cpus(word << 6 | Long.numberOfTrailingZeros(bits));
+                int offer = cpus(Bits.lowest(word, bits));
                 if ((offer - cpus) * direction > 0 && (best == 0 || (best - offer) * direction > 0)) {
                     best = offer;
                 }
@@ -287,41 +290,46 @@ anyPartlyUsed = true;
     public long cpus(int word, long bits) {
         long idle = bits & ~partlyUsed[word];
         long sum = 0;
-        if (commonOffer > 0) { sum = (long) Long.bitCount(idle) * commonOffer;
+        if (commonOffer > 0) {
+            sum = (long) Long.bitCount(idle) * commonOffer;
         } else {
             for (int piece = machine.firstPiece[word]; piece < machine.firstPiece[word + 1]; piece++) {
                 sum += (long) Long.bitCount(idle & machine.pieceBits[piece]) * idleOffers[machine.pieceKind[piece]];
             }
         }
         for (long rest = bits & partlyUsed[word]; rest != 0; rest &= rest - 1) {
-            sum += partCpus[word << 6 | Long.numberOfTrailingZeros(rest)];
+            sum += partCpus[Bits.lowest(word, rest)];
         }
         return sum;
     }
 
     /** Sums the offers of each run of usable nodes. The runs are ascending, and together have every such node. */
-void sumRuns(int[] first, int[] end, int runs, long[] sums) {
- int common = commonOffer;
- for (int run = 0; run < runs; run++) {
-  sums[run] = common > 0 ? (long) common * (end[run] - first[run]) : sum(first[run], end[run]);
- }
- int run = 0;
- for (int word = 0; common > 0 && anyPartlyUsed && word < usable.length; word++) {
-  for (long bits = partlyUsed[word] & usable[word]; bits != 0; bits &= bits - 1) {
-   int node = word << 6 | Long.numberOfTrailingZeros(bits);
-   while (end[run] <= node) { run++; }
-   sums[run] += partCpus[node] - common;
-  }
- }
-}
+    void sumRuns(int[] first, int[] end, int runs, long[] sums) {
+        int common = commonOffer;
+        for (int run = 0; run < runs; run++) {
+            sums[run] = common > 0 ? (long) common * (end[run] - first[run]) : sum(first[run], end[run]);
+        }
+        int run = 0;
+        for (int word = 0; common > 0 && anyPartlyUsed && word < usable.length; word++) {
+            for (long bits = partlyUsed[word] & usable[word]; bits != 0; bits &= bits - 1) {
+                int node = Bits.lowest(word, bits);
+                while (end[run] <= node) {
+                    run++;
+                }
+                sums[run] += partCpus[node] - common;
+            }
+        }
+    }
 
-private long sum(int from, int to) {
- long sum = 0;
- for (int word = from >>> 6; word <= (to - 1) >>> 6; word++) { sum += cpus(word, RunFit.range(word, from, to)); }
- return sum;
-}
+    private long sum(int from, int to) {
+        long sum = 0;
+        for (int word = from >>> 6; word <= (to - 1) >>> 6; word++) {
+            sum += cpus(word, RunFit.range(word, from, to));
+        }
+        return sum;
+    }
 
-/** What a usable node offers towards one of the {@link OfferRule#jobGres}. */
+    /** What a usable node offers towards one of the {@link OfferRule#jobGres}. */
     public long gres(int need, int node) {
         return (partlyUsed[node >>> 6] & (1L << node)) != 0
                 ? partGres[need][node]
@@ -336,7 +344,7 @@ private long sum(int from, int to) {
                     * idleJobGres[machine.pieceKind[piece] * needs + need];
         }
         for (long rest = bits & partlyUsed[word]; rest != 0; rest &= rest - 1) {
-            sum += partGres[need][word << 6 | Long.numberOfTrailingZeros(rest)];
+            sum += partGres[need][Bits.lowest(word, rest)];
         }
         return sum;
     }

@@ -40,7 +40,7 @@ final class Readiness {
         }
         long ready = 0;
         for (long rest = bits; rest != 0; rest &= rest - 1) {
-            ready |= rest & -rest & ~((cut - keys[word << 6 | Long.numberOfTrailingZeros(rest)]) >> 63);
+            ready |= rest & -rest & ~((cut - keys[Bits.lowest(word, rest)]) >> 63);
         }
         return ready;
     }
@@ -58,7 +58,7 @@ final class Readiness {
 
     private void learn(int word, long bits) {
         for (long rest = bits; rest != 0; rest &= rest - 1) {
-            int node = word << 6 | Long.numberOfTrailingZeros(rest);
+            int node = Bits.lowest(word, rest);
             keys[node] = find(node);
         }
         known[word] |= bits;

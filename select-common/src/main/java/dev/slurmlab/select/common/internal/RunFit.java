@@ -15,9 +15,9 @@ public final class RunFit {
 
     private static final int FEW_RUNS = 8;
 
-private final Weights weights;
+    private final Weights weights;
     private final PluginContext context;
-private final Offers offers;
+    private final Offers offers;
     private final Choice choice;
     private final Style style;
 
@@ -27,7 +27,7 @@ private final Offers offers;
     private final int[] nodes;
     private final long[] cpus;
     private final LargestRuns largest;
-private int runs;
+    private int runs;
     private boolean weighs;
     private boolean hasRequired;
 
@@ -35,14 +35,14 @@ private int runs;
         Machine machine = space.machine;
         weights = space.weights;
         context = space.context;
-offers = space.offers;
+        offers = space.offers;
         choice = space.choice;
         this.style = style;
         first = new int[machine.size()];
         end = new int[machine.size()];
         nodes = new int[machine.size()];
         cpus = new long[machine.size()];
-largest = new LargestRuns(machine.size());
+        largest = new LargestRuns(machine.size());
     }
 
     /** Adds nodes to a choice that has begun, and tells whether they are enough. */
@@ -54,32 +54,46 @@ largest = new LargestRuns(machine.size());
         if (contiguous) {
             return fillFromOneRun(rule);
         }
-        if (!weighs && !hasRequired && runs > FEW_RUNS && !context.exhaustive()) { takeLargestWhileNoneSuffices(); }
-while (runs > 0 && choice.wantsMore()) {
+        if (!weighs && !hasRequired && runs > FEW_RUNS && !context.exhaustive()) {
+            takeLargestWhileNoneSuffices();
+        }
+        while (runs > 0 && choice.wantsMore()) {
             int run = bestRun();
-            takeFrom(run); if (choice.wantsMore()) { remove(run); } } return choice.isAcceptable();
+            takeFrom(run);
+            if (choice.wantsMore()) {
+                remove(run);
+            }
+        }
+        return choice.isAcceptable();
     }
 
     /** Until some run has all the CPUs that are left, the best is simply the largest. */
-private void takeLargestWhileNoneSuffices() {
- long most = 0;
-for (int run = 0; run < runs; run++) { most = Math.max(most, cpus[run]); }
-if (2 * most >= choice.cpusLeft()) { return; }
- largest.fill(cpus, runs);
- for (int left = runs; left > 0 && choice.wantsMore() && cpus[largest.first()] < choice.cpusLeft(); left--) {
-  takeFrom(largest.first());
-  nodes[largest.first()] = 0;
-  largest.removeFirst();
- }
- int kept = 0;
- for (int run = 0; run < runs; run++) {
-  first[kept] = first[run]; end[kept] = end[run]; nodes[kept] = nodes[run]; cpus[kept] = cpus[run];
-  kept += nodes[run] == 0 ? 0 : 1;
- }
- runs = kept;
-}
+    private void takeLargestWhileNoneSuffices() {
+        long most = 0;
+        for (int run = 0; run < runs; run++) {
+            most = Math.max(most, cpus[run]);
+        }
+        if (2 * most >= choice.cpusLeft()) {
+            return;
+        }
+        largest.fill(cpus, runs);
+        for (int left = runs; left > 0 && choice.wantsMore() && cpus[largest.first()] < choice.cpusLeft(); left--) {
+            takeFrom(largest.first());
+            nodes[largest.first()] = 0;
+            largest.removeFirst();
+        }
+        int kept = 0;
+        for (int run = 0; run < runs; run++) {
+            first[kept] = first[run];
+            end[kept] = end[run];
+            nodes[kept] = nodes[run];
+            cpus[kept] = cpus[run];
+            kept += nodes[run] == 0 ? 0 : 1;
+        }
+        runs = kept;
+    }
 
-private boolean fillFromOneRun(OfferRule rule) {
+    private boolean fillFromOneRun(OfferRule rule) {
         int[] required = rule.requiredNodes;
         for (int run = runs - 1; run >= 0; run--) {
             boolean holdsRequired =
@@ -103,8 +117,13 @@ private boolean fillFromOneRun(OfferRule rule) {
         return choice.isAcceptable();
     }
 
-    private void findRuns() { runs = 0; long[] usable = offers.usable();
-if (!weighs && !hasRequired && !context.exhaustive()) { findPlainRuns(usable); return; }
+    private void findRuns() {
+        runs = 0;
+        long[] usable = offers.usable();
+        if (!weighs && !hasRequired && !context.exhaustive()) {
+            findPlainRuns(usable);
+            return;
+        }
         for (int word = 0; word < usable.length; word++) {
             long cuts = weighs ? weights.tierStarts(word) : 0;
             long rest = usable[word];
@@ -119,24 +138,32 @@ if (!weighs && !hasRequired && !context.exhaustive()) { findPlainRuns(usable); r
     }
 
     /** Where nothing but a gap ends a run, the edges of the bitmap are the runs. */
-private void findPlainRuns(long[] usable) {
- int begun = 0;
- int ended = 0;
- long carry = 0;
- for (int word = 0; word < usable.length; word++) {
-  long shifted = usable[word] << 1 | carry;
-  carry = usable[word] >>> 63;
-  for (long bits = usable[word] & ~shifted; bits != 0; bits &= bits - 1) { first[begun++] = word << 6 | Long.numberOfTrailingZeros(bits); }
-  for (long bits = shifted & ~usable[word]; bits != 0; bits &= bits - 1) { end[ended++] = word << 6 | Long.numberOfTrailingZeros(bits); }
- }
- if (ended < begun) { end[ended] = usable.length << 6; }
- runs = begun;
- for (int run = 0; run < begun; run++) { nodes[run] = end[run] - first[run]; }
- offers.sumRuns(first, end, begun, cpus);
-}
+    private void findPlainRuns(long[] usable) {
+        int begun = 0;
+        int ended = 0;
+        long carry = 0;
+        for (int word = 0; word < usable.length; word++) {
+            long shifted = usable[word] << 1 | carry;
+            carry = usable[word] >>> 63;
+            for (long bits = usable[word] & ~shifted; bits != 0; bits &= bits - 1) {
+                first[begun++] = Bits.lowest(word, bits);
+            }
+            for (long bits = shifted & ~usable[word]; bits != 0; bits &= bits - 1) {
+                end[ended++] = Bits.lowest(word, bits);
+            }
+        }
+        if (ended < begun) {
+            end[ended] = usable.length << 6;
+        }
+        runs = begun;
+        for (int run = 0; run < begun; run++) {
+            nodes[run] = end[run] - first[run];
+        }
+        offers.sumRuns(first, end, begun, cpus);
+    }
 
-private void addStretch(int word, long stretch) {
-        int start = word << 6 | Long.numberOfTrailingZeros(stretch);
+    private void addStretch(int word, long stretch) {
+        int start = Bits.lowest(word, stretch);
         if (runs == 0 || end[runs - 1] != start || (weighs && weights.of(start) != weights.of(start - 1))) {
             first[runs] = start;
             nodes[runs] = 0;
@@ -150,8 +177,10 @@ private void addStretch(int word, long stretch) {
 
     /** One ascending comparison, as in Slurm: a later and larger run that is short of nodes displaces one that fits. */
     private int bestRun() {
-if (!hasRequired && !weighs && choice.jobGresCount() == 0 && !context.exhaustive()) { return bestByCounts(); }
-int best = 0;
+        if (!hasRequired && !weighs && choice.jobGresCount() == 0 && !context.exhaustive()) {
+            return bestByCounts();
+        }
+        int best = 0;
         boolean bestSuffices = suffices(0);
         for (int run = 1; run < runs; run++) {
             int precedence = hasRequired || weighs ? comparePrecedence(run, best) : 0;
@@ -168,20 +197,24 @@ int best = 0;
     }
 
     private int bestByCounts() {
- int nodesWanted = choice.leastNodesLeft();
- long cpusWanted = choice.cpusLeft();
- int best = 0;
- long bestCpus = cpus[0];
- boolean bestSuffices = nodes[0] >= nodesWanted && bestCpus >= cpusWanted;
- for (int run = 1; run < runs; run++) {
-  long own = cpus[run];
-  boolean suffices = own >= cpusWanted && nodes[run] >= nodesWanted;
-  if (suffices ? !bestSuffices || own < bestCpus : own > bestCpus) { best = run; bestCpus = own; bestSuffices = suffices; }
- }
- return best;
-}
+        int nodesWanted = choice.leastNodesLeft();
+        long cpusWanted = choice.cpusLeft();
+        int best = 0;
+        long bestCpus = cpus[0];
+        boolean bestSuffices = nodes[0] >= nodesWanted && bestCpus >= cpusWanted;
+        for (int run = 1; run < runs; run++) {
+            long own = cpus[run];
+            boolean suffices = own >= cpusWanted && nodes[run] >= nodesWanted;
+            if (suffices ? !bestSuffices || own < bestCpus : own > bestCpus) {
+                best = run;
+                bestCpus = own;
+                bestSuffices = suffices;
+            }
+        }
+        return best;
+    }
 
-private int comparePrecedence(int run, int other) {
+    private int comparePrecedence(int run, int other) {
         int byRequired = Boolean.compare(holdsRequired(other), holdsRequired(run));
         return byRequired != 0 || !weighs ? byRequired : Long.compare(weights.of(first[run]), weights.of(first[other]));
     }
@@ -233,7 +266,7 @@ private int comparePrecedence(int run, int other) {
         for (int word = first[run] >>> 6; word <= (end[run] - 1) >>> 6 && bestOffer > wanted; word++) {
             long bits = offers.distinct(word, range(word, first[run], end[run]));
             for (; bits != 0; bits &= bits - 1) {
-                int node = word << 6 | Long.numberOfTrailingZeros(bits);
+                int node = Bits.lowest(word, bits);
                 int offer = offers.cpus(node);
                 if (offer >= wanted && offer < bestOffer && coversGres(node, node + 1)) {
                     best = node;

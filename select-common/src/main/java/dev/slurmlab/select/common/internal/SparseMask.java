@@ -1,7 +1,7 @@
 package dev.slurmlab.select.common.internal;
 
-import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Allocation;
 
 /** A set of nodes that keeps only its non-empty bitmap words, so that small sets are cheap on large clusters. */
 public final class SparseMask {
@@ -23,12 +23,14 @@ public final class SparseMask {
     }
 
     SparseMask(Allocation allocation) {
- this(allocation.size() == 1 ? 1 : countWords(allocation.nodes().words()));
- long[] dense = allocation.nodes().words();
- for (int word = allocation.node(0) >>> 6; size < words.length; word++) { append(word, dense[word]); }
-}
+        this(allocation.size() == 1 ? 1 : countWords(allocation.nodes().words()));
+        long[] dense = allocation.nodes().words();
+        for (int word = allocation.node(0) >>> 6; size < words.length; word++) {
+            append(word, dense[word]);
+        }
+    }
 
-private static int countWords(long[] dense) {
+    private static int countWords(long[] dense) {
         int count = 0;
         for (long word : dense) {
             count += word == 0 ? 0 : 1;

@@ -39,8 +39,6 @@ final class Thresholds {
         return step == first ? 0 : stepBits[step - 1];
     }
 
-
-
     private void sort(int word) {
         int first = word << 6;
         int last = Math.min(first + 64, keys.length);

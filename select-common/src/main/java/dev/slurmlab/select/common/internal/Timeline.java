@@ -17,7 +17,7 @@ public final class Timeline {
     static final long NOTHING_RELEASED = 0;
 
     private static final int NEAR = 63;
-private static final int ID_BITS = 28;
+    private static final int ID_BITS = 28;
     private static final long ID_MASK = (1L << ID_BITS) - 1;
     private static final long LAST_END = (Long.MAX_VALUE >> ID_BITS) - 1;
     private static final Comparator<Holding> ORDER =
@@ -129,8 +129,10 @@ private static final int ID_BITS = 28;
     int countUpTo(long key, int atLeast) {
         int count = size();
         // The answer is mostly near, so a short reach is tried before the whole.
-int near = atLeast + NEAR;
-return near < count && keys[near] > key ? Keys.firstAbove(keys, atLeast, near, key) : Keys.firstAbove(keys, atLeast, count, key);
+        int near = atLeast + NEAR;
+        return near < count && keys[near] > key
+                ? Keys.firstAbove(keys, atLeast, near, key)
+                : Keys.firstAbove(keys, atLeast, count, key);
     }
 
     public int size() {
@@ -142,10 +144,13 @@ return near < count && keys[near] > key ? Keys.firstAbove(keys, atLeast, near, k
 
     /** How many jobs are expected to end by {@code time}, or {@code atLeast} if that is more. */
     public int countEndingBy(long time, int atLeast) {
-        return countUpTo(cutAt(time), atLeast); }
+        return countUpTo(cutAt(time), atLeast);
+    }
 
-/** The highest key that a job ending by {@code time} can have. */
-static long cutAt(long time) { return Math.min(time, LAST_END) << ID_BITS | ID_MASK; }
+    /** The highest key that a job ending by {@code time} can have. */
+    static long cutAt(long time) {
+        return Math.min(time, LAST_END) << ID_BITS | ID_MASK;
+    }
 
     public long end(int rank) {
         return keys[rank] >>> ID_BITS;

@@ -1,23 +1,22 @@
 package dev.slurmlab.select.common.internal;
 
 import dev.slurmlab.api.plugin.PluginContext;
-import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.plugin.PreemptMode;
 import dev.slurmlab.api.plugin.Victim;
-import dev.slurmlab.api.site.Node;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The cluster as one question sees it: now or after some releases, with or without victims. */
 public final class View {
     private static final long ALL_RELEASED = Long.MAX_VALUE;
 
     private final PluginContext context;
-private final Machine machine;
+    private final Machine machine;
     private final Ledger ledger;
     private final Futures futures;
     private final Readiness.Pool readiness;
-private final Layers layers = new Layers();
+    private final Layers layers = new Layers();
     private final Free free;
     private final long[] victimNodes;
     private final long[] scratch;
@@ -35,17 +34,16 @@ private final Layers layers = new Layers();
     int depth;
 
     View(PluginContext context, Machine machine, Ledger ledger) {
-this.context = context;
+        this.context = context;
         this.machine = machine;
         this.ledger = ledger;
         futures = new Futures(ledger);
-readiness = new Readiness.Pool(machine, ledger);
+        readiness = new Readiness.Pool(machine, ledger);
         free = new Free(machine);
         victimNodes = new long[machine.words];
         scratch = new long[machine.words];
         nothing = new long[machine.words];
         idle = ledger.idle.words();
-        
     }
 
     void showPresent() {
@@ -60,22 +58,27 @@ readiness = new Readiness.Pool(machine, ledger);
         future = null;
     }
 
-/** Shows the cluster once the job of this rank and all before it have ended. */
-void showAfter(int rank) { showAfterKey(ledger.timeline.key(rank)); }
+    /** Shows the cluster once the job of this rank and all before it have ended. */
+    void showAfter(int rank) {
+        showAfterKey(ledger.timeline.key(rank));
+    }
 
-/** Shows the cluster once the jobs have ended that are expected to by then. */
-void showAt(long time) {
- Timeline timeline = ledger.timeline;
- long key = Timeline.cutAt(time);
- showAfterKey(timeline.size() == 0 || timeline.key(0) > key ? Timeline.NOTHING_RELEASED : key);
-}
+    /** Shows the cluster once the jobs have ended that are expected to by then. */
+    void showAt(long time) {
+        Timeline timeline = ledger.timeline;
+        long key = Timeline.cutAt(time);
+        showAfterKey(timeline.size() == 0 || timeline.key(0) > key ? Timeline.NOTHING_RELEASED : key);
+    }
 
-private void showAfterKey(long key) {
- if (key == Timeline.NOTHING_RELEASED) { showPresent(); return; }
- cut = key;
- future = futures.after(cut);
- idle = future.idle();
-}
+    private void showAfterKey(long key) {
+        if (key == Timeline.NOTHING_RELEASED) {
+            showPresent();
+            return;
+        }
+        cut = key;
+        future = futures.after(cut);
+        idle = future.idle();
+    }
 
     /** Leaves out {@code gone} until {@link #forgetVictims}. */
     void suppose(List<Victim> gone) {
@@ -128,28 +131,28 @@ private void showAfterKey(long key) {
     }
 
     private long[] open() {
- return future != null ? future.open() : cut == ALL_RELEASED ? nothing : ledger.open.words();
-}
+        return future != null ? future.open() : cut == ALL_RELEASED ? nothing : ledger.open.words();
+    }
 
-/** Thins out some nodes of a word that are {@link #worthReading}, leaving all that offer anything. */
-long promising(OfferRule rule, int word, long bits) {
- return bits == 0 || !rule.isChoosy ? bits : ready(rule, word, bits);
-}
+    /** Thins out some nodes of a word that are {@link #worthReading}, leaving all that offer anything. */
+    long promising(OfferRule rule, int word, long bits) {
+        return bits == 0 || !rule.isChoosy ? bits : ready(rule, word, bits);
+    }
 
-private long ready(OfferRule rule, int word, long bits) {
- // A demand that is only ever asked about the present would not earn the work back.
- if ((future == null && rule.readiness == null) || !goesBySums(rule) || context.exhaustive()) {
-  return bits;
- }
- long vacated = bits & victimNodes[word];
- return vacated | readiness.of(rule).readyBy(cut, word, bits & ~vacated);
-}
+    private long ready(OfferRule rule, int word, long bits) {
+        // A demand that is only ever asked about the present would not earn the work back.
+        if ((future == null && rule.readiness == null) || !goesBySums(rule) || context.exhaustive()) {
+            return bits;
+        }
+        long vacated = bits & victimNodes[word];
+        return vacated | readiness.of(rule).readyBy(cut, word, bits & ~vacated);
+    }
 
-private boolean goesBySums(OfferRule rule) {
- return ledger.sharingJobs == 0 && rule.layers == 1 && rule.partitionCpus == Integer.MAX_VALUE;
-}
+    private boolean goesBySums(OfferRule rule) {
+        return ledger.sharingJobs == 0 && rule.layers == 1 && rule.partitionCpus == Integer.MAX_VALUE;
+    }
 
-/** What a node has free; its GRES only if the demand can take any. The answer is good until the next call. */
+    /** What a node has free; its GRES only if the demand can take any. The answer is good until the next call. */
     public Free read(int node, OfferRule rule) {
         if (!goesBySums(rule) || (hasVictims && (victimNodes[node >>> 6] & (1L << node)) != 0)) {
             readJobByJob(node, rule);
@@ -221,15 +224,15 @@ private boolean goesBySums(OfferRule rule) {
         }
     }
 
-private void readGres(int node) {
- int entries = free.setIdleGres(machine.kind(machine.kindOf[node]));
- long[] row = ledger.tenants[node];
- for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0 && row[at + Ledger.KEY] > cut; at -= Ledger.STRIDE) {
-  if (!hasVictims || !ledger.holdingOf(row[at + Ledger.WHO]).isSupposedGone()) {
-   for (int entry = 0; entry < entries; entry++) {
-    free.gres[entry] = Math.max(0, free.gres[entry] - ledger.gresOf(row, at, entry));
-   }
-  }
- }
-}
+    private void readGres(int node) {
+        int entries = free.setIdleGres(machine.kind(machine.kindOf[node]));
+        long[] row = ledger.tenants[node];
+        for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0 && row[at + Ledger.KEY] > cut; at -= Ledger.STRIDE) {
+            if (!hasVictims || !ledger.holdingOf(row[at + Ledger.WHO]).isSupposedGone()) {
+                for (int entry = 0; entry < entries; entry++) {
+                    free.gres[entry] = Math.max(0, free.gres[entry] - ledger.gresOf(row, at, entry));
+                }
+            }
+        }
+    }
 }

@@ -54,7 +54,7 @@ public final class Weights {
             int word = nodes.word(i);
             long bits = offers.distinct(word, nodes.bits(i) & offers.usable()[word]);
             for (; bits != 0; bits &= bits - 1) {
-                long gpus = gpus((word << 6) | Long.numberOfTrailingZeros(bits));
+                long gpus = gpus(Bits.lowest(word, bits));
                 most = gpus < bound ? Math.max(most, gpus) : most;
             }
         }
@@ -71,7 +71,7 @@ public final class Weights {
             int word = nodes.word(i);
             long members = 0;
             for (long bits = nodes.bits(i) & offers.usable()[word]; bits != 0; bits &= bits - 1) {
-                members |= gpus((word << 6) | Long.numberOfTrailingZeros(bits)) == gpus ? bits & -bits : 0;
+                members |= gpus(Bits.lowest(word, bits)) == gpus ? bits & -bits : 0;
             }
             tier.append(word, members);
             refinedStarts[word] |= members & ~(members << 1);

@@ -18,8 +18,8 @@ public final class Workspace {
 
     final Ledger ledger;
     final Placements placements;
-final Free scratch;
-long rulesMade;
+    final Free scratch;
+    long rulesMade;
 
     public Workspace(SelectContext context) {
         this.context = context;
@@ -33,7 +33,7 @@ long rulesMade;
         choice = new Choice(context, machine, offers);
         tree = new SwitchTree(context.site(), offers, choice);
         placements = new Placements(ledger);
-scratch = new Free(machine);
+        scratch = new Free(machine);
     }
 
     /** Whether the present attempt may put the job on cores that others hold. */
@@ -41,14 +41,14 @@ scratch = new Free(machine);
         return view.depth > 0;
     }
 
-/** The rank of the last job from {@code from} down to {@code downTo} whose end frees anything on some nodes, or -1. */
-public int lastToFree(NodeMask nodes, int from, int downTo) {
- long count = nodes.count();
- // Few nodes are quicker to ask than the many jobs that may lie between two of theirs.
- if (timeline.hasVictims || count * count > from - downTo || context.exhaustive()) {
-  return timeline.previousFreeing(from, downTo, nodes.words());
- }
- int rank = timeline.countUpTo(ledger.lastKeyOn(nodes.words(), timeline.key(from)), downTo) - 1;
- return timeline.previousFreeing(Math.min(rank, from), downTo, nodes.words());
-}
+    /** The rank of the last job from {@code from} down to {@code downTo} whose end frees anything on some nodes, or -1. */
+    public int lastToFree(NodeMask nodes, int from, int downTo) {
+        long count = nodes.count();
+        // Few nodes are quicker to ask than the many jobs that may lie between two of theirs.
+        if (timeline.hasVictims || count * count > from - downTo || context.exhaustive()) {
+            return timeline.previousFreeing(from, downTo, nodes.words());
+        }
+        int rank = timeline.countUpTo(ledger.lastKeyOn(nodes.words(), timeline.key(from)), downTo) - 1;
+        return timeline.previousFreeing(Math.min(rank, from), downTo, nodes.words());
+    }
 }

@@ -69,10 +69,12 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
     }
 
     @Override
-protected boolean looksAtPresent() { return options.busyNodesFirst; }
+    protected boolean looksAtPresent() {
+        return options.busyNodesFirst;
+    }
 
-@Override
-protected Batches batches() {
+    @Override
+    protected Batches batches() {
         return batches;
     }
 

@@ -1,16 +1,17 @@
 package dev.slurmlab.select.constres.internal;
 
-import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.site.Gres;
+import dev.slurmlab.select.common.internal.Bits;
 import dev.slurmlab.select.common.internal.Choice;
 import dev.slurmlab.select.common.internal.Claim;
 import dev.slurmlab.select.common.internal.Free;
 import dev.slurmlab.select.common.internal.GresNeed;
 import dev.slurmlab.select.common.internal.Workspace;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a choice of nodes into amounts: deals tasks and GRES within the shares, and rounds up to cores or sockets. */
 final class Dealer {
@@ -18,8 +19,8 @@ final class Dealer {
     private final Choice choice;
     private final boolean byCores;
 
-/** An empty allocation on each node. A mask of a large cluster would otherwise be most of a small job's memory. */
-private final @Nullable Allocation[] blanks;
+    /** An empty allocation on each node. A mask of a large cluster would otherwise be most of a small job's memory. */
+    private final @Nullable Allocation[] blanks;
 
     // By position among the chosen nodes.
     private final int[] nodes;
@@ -38,7 +39,7 @@ private final @Nullable Allocation[] blanks;
         choice = space.choice;
         int most = space.machine.size();
         blanks = new Allocation[most];
-nodes = new int[most];
+        nodes = new int[most];
         tasks = new int[most];
         room = new int[most];
         cpus = new int[most];
@@ -62,12 +63,15 @@ nodes = new int[most];
     }
 
     private Allocation alone(int node) {
- Allocation blank = blanks[node];
- if (blank == null) { blank = Allocation.on(choice.nodes()).build(); blanks[node] = blank; }
- return blank;
-}
+        Allocation blank = blanks[node];
+        if (blank == null) {
+            blank = Allocation.on(choice.nodes()).build();
+            blanks[node] = blank;
+        }
+        return blank;
+    }
 
-void charge(ConsRule rule, Estimate answer) {
+    void charge(ConsRule rule, Estimate answer) {
         if (isChargedAsAsked(rule) && !space.context.exhaustive()) {
             long total = Math.max(rule.cpus(), choice.count());
             answer.charge(total, total * rule.memoryPerCpu + choice.count() * rule.memoryPerNode);
@@ -123,7 +127,7 @@ void charge(ConsRule rule, Estimate answer) {
         long[] chosen = choice.nodes().words();
         for (int word = 0; word < chosen.length; word++) {
             for (long bits = chosen[word]; bits != 0; bits &= bits - 1) {
-                nodes[size++] = word << 6 | Long.numberOfTrailingZeros(bits);
+                nodes[size++] = Bits.lowest(word, bits);
             }
         }
         if (!rule.wholeNodes || rule.gres.length > 0) {
@@ -147,7 +151,7 @@ void charge(ConsRule rule, Estimate answer) {
         for (int i = 0; i < size; i++) {
             tasks[i] = 1;
             int share = choice.share(nodes[i]);
-room[i] = Math.max(1, Math.min(perNode, rule.cpusPerTask == 1 ? share : share / rule.cpusPerTask));
+            room[i] = Math.max(1, Math.min(perNode, rule.cpusPerTask == 1 ? share : share / rule.cpusPerTask));
             spare += room[i] - 1;
         }
         if (left < spare) {

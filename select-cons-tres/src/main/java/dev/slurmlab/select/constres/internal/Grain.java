@@ -1,8 +1,8 @@
 package dev.slurmlab.select.constres.internal;
 
-import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.select.common.internal.Consumables;
+import org.jspecify.annotations.Nullable;
 
 /** How cores turn into offered and charged CPUs on one kind of node, for one way of using its threads. */
 final class Grain {
@@ -57,8 +57,10 @@ final class Grain {
 
     /** The cores that a job occupies to use some CPUs. */
     int coresFor(int usedCpus) {
-        if (groupCpus == 1 && unitCores == 1) { return usedCpus; }
-return divideUp(divideUp(usedCpus, groupCpus) * groupCores, unitCores) * unitCores;
+        if (groupCpus == 1 && unitCores == 1) {
+            return usedCpus;
+        }
+        return divideUp(divideUp(usedCpus, groupCpus) * groupCores, unitCores) * unitCores;
     }
 
     int chargedCpus(int usedCpus) {
@@ -88,15 +90,19 @@ return divideUp(divideUp(usedCpus, groupCpus) * groupCores, unitCores) * unitCor
 
     /** All of a demand that a grain depends on. {@code cpusPerTask} matters only with {@code tasksPerCore}. */
     record Usage(Consumables.Unit unit, int threadsPerCore, int tasksPerCore, int cpusPerTask) {
-// Written out, because the methods that a record gets are slow to start and to run.
-@Override
-public boolean equals(@Nullable Object other) {
-return other instanceof Usage that && unit == that.unit && threadsPerCore == that.threadsPerCore && tasksPerCore == that.tasksPerCore && cpusPerTask == that.cpusPerTask;
-}
+        // Written out, because the methods that a record gets are slow to start and to run.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Usage that
+                    && unit == that.unit
+                    && threadsPerCore == that.threadsPerCore
+                    && tasksPerCore == that.tasksPerCore
+                    && cpusPerTask == that.cpusPerTask;
+        }
 
-@Override
-public int hashCode() {
-return 31 * (31 * threadsPerCore + tasksPerCore) + cpusPerTask;
-}
-}
+        @Override
+        public int hashCode() {
+            return 31 * (31 * threadsPerCore + tasksPerCore) + cpusPerTask;
+        }
+    }
 }

@@ -1,5 +1,6 @@
 package dev.slurmlab.select.constres.internal;
 
+import dev.slurmlab.select.common.internal.Bits;
 import dev.slurmlab.select.common.internal.Choice;
 import dev.slurmlab.select.common.internal.SparseMask;
 import dev.slurmlab.select.common.internal.Workspace;
@@ -68,7 +69,7 @@ final class OrderedFit {
             int word = nodes.word(i);
             long bits = choice.untaken(word, nodes.bits(i));
             for (bits = rule.maxNodes == 1 ? space.offers.distinct(word, bits) : bits; bits != 0; bits &= bits - 1) {
-                int node = word << 6 | Long.numberOfTrailingZeros(bits);
+                int node = Bits.lowest(word, bits);
                 byLoad[count++] = load(rule, node) << NODE_BITS | node;
             }
         }

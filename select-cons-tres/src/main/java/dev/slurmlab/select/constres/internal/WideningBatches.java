@@ -115,8 +115,9 @@ final class WideningBatches implements Batches {
 
     @Override
     public long start(int batch, NodeMask chosen) {
-        int decisive =
-                ignoresOtherNodes ? space.lastToFree(chosen,lasts[batch], batch == 0 ? first : lasts[batch - 1] + 1) : -1;
+        int decisive = ignoresOtherNodes
+                ? space.lastToFree(chosen, lasts[batch], batch == 0 ? first : lasts[batch - 1] + 1)
+                : -1;
         Job job = timeline.job(decisive < 0 ? lasts[batch] : decisive);
         return Math.max(space.context.now() + 1, space.context.releaseTime(job));
     }

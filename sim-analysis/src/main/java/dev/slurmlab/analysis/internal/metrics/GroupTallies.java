@@ -17,8 +17,8 @@ final class GroupTallies {
 
     private final Dimension[] dimensions = Dimension.values();
     // By position among the dimensions. Most jobs share most groups with the one before.
-private final List<Map<String, Tally>> tallies = new ArrayList<>();
-private final String[] names = new String[dimensions.length];
+    private final List<Map<String, Tally>> tallies = new ArrayList<>();
+    private final String[] names = new String[dimensions.length];
     private final Tally[] found = new Tally[dimensions.length];
     private final ZoneId zone;
     private TimeSpan week = new TimeSpan(0, 0);
@@ -26,7 +26,9 @@ private final String[] names = new String[dimensions.length];
 
     GroupTallies(ZoneId zone) {
         this.zone = zone;
-for (int i = 0; i < dimensions.length; i++) { tallies.add(new HashMap<>()); }
+        for (int i = 0; i < dimensions.length; i++) {
+            tallies.add(new HashMap<>());
+        }
     }
 
     /** The tallies to which a job belongs. The array is reused by the next call. */
@@ -34,14 +36,18 @@ for (int i = 0; i < dimensions.length; i++) { tallies.add(new HashMap<>()); }
         for (int i = 0; i < found.length; i++) {
             Dimension dimension = dimensions[i];
             String name = dimension == Dimension.WEEK ? weekOf(job) : dimension.groupOf(job, zone);
-            if (!name.equals(names[i])) { names[i] = name; found[i] = tallies.get(i).computeIfAbsent(name, unused -> new Tally(EXACT_LIMIT)); }
+            if (!name.equals(names[i])) {
+                names[i] = name;
+                found[i] = tallies.get(i).computeIfAbsent(name, unused -> new Tally(EXACT_LIMIT));
+            }
         }
         return found;
     }
 
     Map<Dimension, List<Summary.Group>> groups() {
         Map<Dimension, List<Summary.Group>> groups = new EnumMap<>(Dimension.class);
-        for (int i = 0; i < dimensions.length; i++) { Dimension dimension = dimensions[i];
+        for (int i = 0; i < dimensions.length; i++) {
+            Dimension dimension = dimensions[i];
             Map<String, Tally> sorted = new TreeMap<>(dimension.order());
             sorted.putAll(tallies.get(i));
             List<Summary.Group> list = new ArrayList<>();

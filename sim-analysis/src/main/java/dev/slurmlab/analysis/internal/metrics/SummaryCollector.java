@@ -36,6 +36,7 @@ public final class SummaryCollector implements RunListener {
     private final Map<Long, Runs> requeued = new TreeMap<>();
     private final List<JobRecord> unfinished = new ArrayList<>();
     private GroupTallies groups = new GroupTallies(ZoneOffset.UTC);
+    private boolean countsGroups = true;
     private Tres capacity = Tres.NONE;
     private TimeSpan window = new TimeSpan(Times.UNKNOWN, Times.NEVER);
     private long first = Times.NEVER;
@@ -62,6 +63,12 @@ public final class SummaryCollector implements RunListener {
     public SummaryCollector machine(Tres totals, ZoneId zone) {
         capacity = totals;
         groups = new GroupTallies(zone);
+        return this;
+    }
+
+    /** Leaves {@link Summary#groups} empty, which saves most of the time for a caller that shows only the totals. */
+    public SummaryCollector withoutGroups() {
+        countsGroups = false;
         return this;
     }
 
@@ -206,8 +213,10 @@ public final class SummaryCollector implements RunListener {
             neverStarted.add(hasReason ? job.reason() : job.state().name(), jobs, "job " + job.displayId());
         }
         count(runs, jobs, all);
-        for (Tally tally : groups.of(job)) {
-            count(runs, jobs, tally);
+        if (countsGroups) {
+            for (Tally tally : groups.of(job)) {
+                count(runs, jobs, tally);
+            }
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.slurmlab.formats.internal.accounts;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.InputException;
@@ -23,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** An accounting database that is being filled or edited. */
 public final class AccountBook {
@@ -49,18 +49,22 @@ public final class AccountBook {
         }
 
         static Key ofAccount(String account) {
-            return new Key(account, "", ""); }
+            return new Key(account, "", "");
+        }
 
-// Written out, because the methods that a record gets are slow to start and to run.
-@Override
-public boolean equals(@Nullable Object other) {
-return other instanceof Key that && account.equals(that.account) && user.equals(that.user) && partition.equals(that.partition);
-}
+        // Written out, because the methods that a record gets are slow to start and to run.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key that
+                    && account.equals(that.account)
+                    && user.equals(that.user)
+                    && partition.equals(that.partition);
+        }
 
-@Override
-public int hashCode() {
-return 31 * (31 * account.hashCode() + user.hashCode()) + partition.hashCode();
-}
+        @Override
+        public int hashCode() {
+            return 31 * (31 * account.hashCode() + user.hashCode()) + partition.hashCode();
+        }
     }
 
     public static AccountBook of(Accounts accounts) {

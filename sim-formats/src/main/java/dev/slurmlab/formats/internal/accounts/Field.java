@@ -1,6 +1,5 @@
 package dev.slurmlab.formats.internal.accounts;
 
-import org.jspecify.annotations.Nullable;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
@@ -10,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One {@code Key=value}, {@code Key+=value} or {@code Key-=value} of sacctmgr. {@code sign} is "", "+" or "-". */
 record Field(String key, String sign, String value) {
@@ -88,15 +88,17 @@ record Field(String key, String sign, String value) {
         return new InputException(key + "=" + Spelling.brief(value) + " " + problem, remedy);
     }
 
-// Written out, because the methods that a record gets are slow to start and to run.
-@Override
-public boolean equals(@Nullable Object other) {
-return other instanceof Field that && key.equals(that.key) && sign.equals(that.sign) && value.equals(that.value);
-}
+    // Written out, because the methods that a record gets are slow to start and to run.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Field that
+                && key.equals(that.key)
+                && sign.equals(that.sign)
+                && value.equals(that.value);
+    }
 
-@Override
-public int hashCode() {
-return 31 * (31 * key.hashCode() + sign.hashCode()) + value.hashCode();
-}
-
+    @Override
+    public int hashCode() {
+        return 31 * (31 * key.hashCode() + sign.hashCode()) + value.hashCode();
+    }
 }

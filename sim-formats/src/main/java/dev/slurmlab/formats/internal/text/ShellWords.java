@@ -33,7 +33,10 @@ public final class ShellWords {
         boolean control = false;
         for (int at = 0; at < word.length(); at++) {
             char next = word.charAt(at);
-            plain &= (next >= 'a' && next <= 'z') || (next >= '0' && next <= '9') || (next >= 'A' && next <= 'Z') || PLAIN_MARKS.indexOf(next) >= 0;
+            plain &= (next >= 'a' && next <= 'z')
+                    || (next >= '0' && next <= '9')
+                    || (next >= 'A' && next <= 'Z')
+                    || PLAIN_MARKS.indexOf(next) >= 0;
             control |= next == '\n' || next == '\r';
         }
         if (plain) {
@@ -51,9 +54,11 @@ public final class ShellWords {
     private static int word(String line, int from, List<String> words) {
         int at = from;
         for (int end = line.length(); at < end; at++) {
- char next = line.charAt(at);
- if ((next <= '\'' || next == '\\' || next > '~') && !isLiteral(next)) { break; }
-}
+            char next = line.charAt(at);
+            if ((next <= '\'' || next == '\\' || next > '~') && !isLiteral(next)) {
+                break;
+            }
+        }
         if (at == line.length() || isBlank(line.charAt(at))) {
             words.add(line.substring(from, at));
             return at;
