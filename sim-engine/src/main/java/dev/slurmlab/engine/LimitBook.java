@@ -52,7 +52,7 @@ final class LimitBook {
     private final boolean enforced;
     private final Map<List<Object>, Usage> counters = new LinkedHashMap<>();
     private final Map<Key, LimitRules> rules = new HashMap<>();
-    private final Function<Key, LimitRules> drafter = key -> new Draft(key).finish();
+    
 
     LimitBook(Site site, AssociationTree tree, Warnings warnings) {
         this.site = site;
@@ -92,7 +92,8 @@ final class LimitBook {
     }
 
     LimitRules rulesFor(Identity identity, PartitionPolicy policy) {
-        return inUse.isEmpty() ? LimitRules.NONE : rules.computeIfAbsent(new Key(identity, policy), drafter);
+        LimitRules known = inUse.isEmpty() ? LimitRules.NONE : rules.get(new Key(identity, policy));
+return known != null ? known : rules.computeIfAbsent(new Key(identity, policy), key -> new Draft(key).finish());
     }
 
     /** The rules for one key while they are being collected. The first level to define a limit wins. */

@@ -2,28 +2,36 @@ package dev.slurmlab.select.common.internal;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** The nodes of one kind over consecutive bitmap words, which one tight loop can count. */
 final class Band {
+    /** How many words to count before looking whether that is enough. */
+    private static final int STRETCH = 32;
+
     final int kind;
     final int firstWord;
+    final int endWord;
+
+    /** All nodes of its kind. */
     final long[] bits;
 
-    private Band(int kind, SparseMask nodes, int from, int to) {
+    private Band(int kind, long[] bits, int firstWord, int endWord) {
         this.kind = kind;
-        firstWord = nodes.word(from);
-        bits = IntStream.range(from, to).mapToLong(nodes::bits).toArray();
+        this.bits = bits;
+        this.firstWord = firstWord;
+        this.endWord = endWord;
     }
 
-    static Band[] of(SparseMask[] nodesByKind) {
+    static Band[] of(SparseMask[] nodesByKind, int words) {
         List<Band> bands = new ArrayList<>();
         for (int kind = 0; kind < nodesByKind.length; kind++) {
             SparseMask nodes = nodesByKind[kind];
+            long[] bits = new long[words];
+            nodes.addTo(bits);
             int from = 0;
             for (int to = 1; to <= nodes.size(); to++) {
                 if (to == nodes.size() || nodes.word(to) != nodes.word(to - 1) + 1) {
-                    bands.add(new Band(kind, nodes, from, to));
+                    bands.add(new Band(kind, bits, nodes.word(from), nodes.word(to - 1) + 1));
                     from = to;
                 }
             }
@@ -38,9 +46,12 @@ final class Band {
 
     /** Likewise, but it may stop once it has found {@code enough}. */
     int countUpTo(long enough, long[] one, long[] other) {
+        long[] own = bits;
         int count = 0;
-        for (int i = 0; i < bits.length && count < enough; i++) {
-            count += Long.bitCount(bits[i] & one[firstWord + i] & other[firstWord + i]);
+        for (int word = firstWord; word < endWord && count < enough; ) {
+            for (int end = Math.min(endWord, word + STRETCH); word < end; word++) {
+                count += Long.bitCount(own[word] & one[word] & other[word]);
+            }
         }
         return count;
     }

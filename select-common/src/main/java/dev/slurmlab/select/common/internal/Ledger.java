@@ -1,5 +1,6 @@
 package dev.slurmlab.select.common.internal;
 
+import dev.slurmlab.api.plugin.Allocation;
 import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.NodeMask;
@@ -34,13 +35,20 @@ final class Ledger {
 
     private static final long[] NO_TENANTS = {};
     private static final int LOGGED = 128;
+private static final long WRITTEN = -1;
 
     private final Machine machine;
     private @Nullable Holding[] bySlot = new Holding[64];
     private long starts;
 
     final Timeline timeline = new Timeline();
-    final long[][] tenants;
+    private final long[][] tenants;
+
+/**
+ * For a node that one job fills, that job as in {@link #WHO}; else {@link #WRITTEN}. Most nodes of large jobs are never
+ * looked at, so their arrays are written only when they are.
+ */
+private final long[] soleTenants;
 
     /** The length of the used part of each node's array of tenants. */
     final int[] filled;
@@ -79,7 +87,9 @@ final class Ledger {
         int size = machine.size();
         tenants = new long[size][];
         Arrays.fill(tenants, NO_TENANTS);
-        filled = new int[size];
+        soleTenants = new long[size];
+Arrays.fill(soleTenants, WRITTEN);
+filled = new int[size];
         steps = new long[size * STRIDE];
         usedCores = new int[size];
         usedMemory = new long[size];
@@ -124,7 +134,16 @@ final class Ledger {
         return requireNonNull(bySlot[(int) (who >>> 32)]);
     }
 
-    /** What the tenant at a place in a node's array holds of one of the node's GRES. */
+    /** A node's array of tenants. */
+long[] tenantsOf(int node) { writeSoleTenant(node); return tenants[node]; }
+
+private void writeSoleTenant(int node) { long who = soleTenants[node];
+ if (who != WRITTEN) {
+  soleTenants[node] = WRITTEN;
+  filled[node] = 0;
+  write(node, holdingOf(who), (int) who); } }
+
+/** What the tenant at a place in a node's array holds of one of the node's GRES. */
     long gresOf(long[] row, int at, int entry) {
         return entry == 0
                 ? row[at + FIRST_GRES]
@@ -165,8 +184,7 @@ final class Ledger {
         return step;
     }
 
-    private void findStep(int node, long cut, int step) {
-        long[] row = tenants[node];
+    private void findStep(int node, long cut, int step) { long[] row = tenantsOf(node);
         long cores = machine.cores[node];
         long memory = machine.memory[node];
         long until = Long.MAX_VALUE;
@@ -182,22 +200,53 @@ final class Ledger {
         steps[step + FREE_MEMORY] = Math.max(0, memory);
     }
 
-    private void enter(Holding holding) {
-        timeline.add(holding);
-        count(holding, 1);
-        long slot = (long) holding.job.slot() << 32;
-        for (int position = 0; position < holding.allocation.size(); position++) {
-            int node = holding.allocation.node(position);
-            int at = makeRoom(node, holding.key);
-            long[] row = tenants[node];
-            row[at + KEY] = holding.key;
-            row[at + CORES] = holding.cores(position);
-            row[at + MEMORY] = holding.allocation.memory(position);
-            row[at + WHO] = slot | position;
-            row[at + FIRST_GRES] = holding.allocation.gres(position, 0);
-            use(node, holding.cores(position), holding.allocation.memory(position));
-        }
-    }
+private void enter(Holding holding) {
+ timeline.add(holding);
+ count(holding, 1);
+ Allocation allocation = holding.allocation;
+ long slot = (long) holding.job.slot() << 32;
+ for (int position = 0; position < allocation.size(); position++) {
+  int node = allocation.node(position);
+  int cores = holding.cores(position);
+  if (filled[node] == 0 && cores == machine.cores[node] && cores > 0) {
+   fill(node, slot | position, holding.key, cores, allocation.memory(position));
+  } else {
+   writeSoleTenant(node);
+write(node, holding, position);
+   use(node, cores, allocation.memory(position));
+  }
+ }
+ mostTenants = Math.max(mostTenants, 1);
+}
+
+private void write(int node, Holding holding, int position) {
+ int at = makeRoom(node, holding.key);
+ long[] row = tenants[node];
+ row[at + KEY] = holding.key;
+ row[at + CORES] = holding.cores(position);
+ row[at + MEMORY] = holding.allocation.memory(position);
+ row[at + WHO] = (long) holding.job.slot() << 32 | position;
+ row[at + FIRST_GRES] = holding.allocation.gres(position, 0);
+}
+
+/** Gives an idle node to one job; or, with {@link #WRITTEN} and nothing else, makes such a node idle again. */
+private void fill(int node, long who, long key, int cores, long memory) {
+ soleTenants[node] = who;
+ filled[node] = cores == 0 ? 0 : STRIDE;
+ freeCores += usedCores[node] - cores;
+ usedCores[node] = cores;
+ usedMemory[node] = memory;
+ idle.words()[node >>> 6] ^= 1L << node;
+ changed(node, key, key);
+}
+
+private void changed(int node, long idleKey, long openKey) {
+ idleFrom.set(node, idleKey);
+ openFrom.set(node, openKey);
+ steps[node * STRIDE + STEP_UNTIL] = Timeline.NOTHING_RELEASED;
+ wordVersions[node >>> 6] = version;
+ nodeVersions[node] = version;
+}
 
     private void leave(Holding holding) {
         timeline.remove(holding);
@@ -205,8 +254,8 @@ final class Ledger {
         int slot = holding.job.slot();
         for (int position = 0; position < holding.allocation.size(); position++) {
             int node = holding.allocation.node(position);
-            long[] row = tenants[node];
-            int at = 0;
+if (soleTenants[node] != WRITTEN) { fill(node, WRITTEN, Timeline.NOTHING_RELEASED, 0, 0); continue; }
+long[] row = tenants[node]; int at = 0;
             while (row[at + WHO] >>> 32 != slot) {
                 at += STRIDE;
             }
@@ -262,14 +311,9 @@ final class Ledger {
         }
         idle.set(node, end == 0);
         open.set(node, end > 0 && usedCores[node] < capacity);
-        idleFrom.set(node, end == 0 ? Timeline.NOTHING_RELEASED : row[end - STRIDE + KEY]);
-        openFrom.set(node, opens);
+        changed(node, end == 0 ? Timeline.NOTHING_RELEASED : row[end - STRIDE + KEY], opens);
         if (cores == 0) {
-            withSuspended.set(node, hasSuspendedTenant(node));
-        }
-        steps[node * STRIDE + STEP_UNTIL] = Timeline.NOTHING_RELEASED;
-        wordVersions[node >>> 6] = version;
-        nodeVersions[node] = version;
+            withSuspended.set(node, hasSuspendedTenant(node)); }
     }
 
     private boolean hasSuspendedTenant(int node) {

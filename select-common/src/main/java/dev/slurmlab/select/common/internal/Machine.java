@@ -81,7 +81,7 @@ public final class Machine {
         nodesByKind = IntStream.range(0, kinds.length).mapToObj(this::collect).toArray(SparseMask[]::new);
         weightClasses = byWeight.values().stream().map(SparseMask::new).toArray(SparseMask[]::new);
 
-        bands = Band.of(nodesByKind);
+        bands = Band.of(nodesByKind, words);
 
         firstPiece = new int[words + 1];
         int[] kindOfPiece = new int[size];

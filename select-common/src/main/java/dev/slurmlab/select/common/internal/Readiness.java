@@ -73,7 +73,7 @@ final class Readiness {
         free.cores = machine.cores[node];
         free.memory = machine.memory[node];
         int entries = rule.gres.length == 0 ? 0 : free.setIdleGres(machine.kind(kind));
-        long[] row = ledger.tenants[node];
+        long[] row = ledger.tenantsOf(node);
         for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0; at -= Ledger.STRIDE) {
             free.cores = (int) Math.max(0, free.cores - row[at + Ledger.CORES]);
             free.memory = Math.max(0, free.memory - row[at + Ledger.MEMORY]);

@@ -22,12 +22,10 @@ final class Thresholds {
         steps = new int[machine.words];
     }
 
-    void set(int node, long key) {
-        if (keys[node] != key) {
-            keys[node] = key;
-            sorted[node >>> 6] = false;
-        }
-    }
+void set(int node, long key) {
+sorted[node >>> 6] &= keys[node] == key;
+keys[node] = key;
+}
 
     /** The nodes of a word whose key is at most {@code cut}. */
     long reachedBy(long cut, int word) {

@@ -189,7 +189,7 @@ public final class View {
 
     /** For victims, oversubscription and MaxCPUsPerNode, where it matters whose each core is. */
     private void readJobByJob(int node, OfferRule rule) {
-        long[] row = ledger.tenants[node];
+        long[] row = ledger.tenantsOf(node);
         long cores = 0;
         long memory = 0;
         long partitionCores = 0;
@@ -226,7 +226,7 @@ public final class View {
 
     private void readGres(int node) {
         int entries = free.setIdleGres(machine.kind(machine.kindOf[node]));
-        long[] row = ledger.tenants[node];
+        long[] row = ledger.tenantsOf(node);
         for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0 && row[at + Ledger.KEY] > cut; at -= Ledger.STRIDE) {
             if (!hasVictims || !ledger.holdingOf(row[at + Ledger.WHO]).isSupposedGone()) {
                 for (int entry = 0; entry < entries; entry++) {
