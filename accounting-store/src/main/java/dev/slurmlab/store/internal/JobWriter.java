@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns records into rows of {@code job_rows} and of the tables that it refers to. */
 final class JobWriter {
-    private final Inserter jobs;
+    /** Writing and simulating in turns of this many jobs lets each keep its code in the processor's cache. */
+private static final int TURN = 1024;
+
+private final List<JobRecord> waiting = new ArrayList<>();
+private final Inserter jobs;
     private final Inserter suspensions;
     private final Kinds<Values> owners;
     private final Kinds<Values> outcomes;
@@ -36,7 +40,18 @@ final class JobWriter {
     }
 
     void add(JobRecord job) {
-        long record = ++count;
+count++;
+waiting.add(job);
+if (waiting.size() == TURN) { writeWaiting(); }
+}
+
+private void writeWaiting() {
+long record = count - waiting.size();
+for (JobRecord job : waiting) { write(job, ++record); }
+waiting.clear();
+}
+
+private void write(JobRecord job, long record) {
         // SQLite numbers the rows just as they are counted here.
         jobs.add(
                 null,
@@ -65,7 +80,7 @@ final class JobWriter {
         return count;
     }
 
-    void flush() {
+    void flush() { writeWaiting();
         List.of(jobs, suspensions, owners.table, outcomes.table, resources.table)
                 .forEach(Inserter::flush);
     }

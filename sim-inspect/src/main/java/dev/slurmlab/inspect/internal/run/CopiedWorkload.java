@@ -1,5 +1,8 @@
 package dev.slurmlab.inspect.internal.run;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.NoSuchElementException;
 import com.google.common.collect.Streams;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
@@ -17,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A workload that writes itself out, normalised, as it is first read. That spares a stored run a second parse. */
 final class CopiedWorkload implements Workload, AutoCloseable {
-    private static final int CHUNK = 1 << 15;
+    /** Reading and simulating in turns of this many events lets each keep its code in the processor's cache. */
+private static final int TURN = 1024;
 
     private final Workload source;
     private final Supplier<OutputStream> target;
@@ -56,7 +60,7 @@ final class CopiedWorkload implements Workload, AutoCloseable {
     void finish() {
         pass = pass == null ? new Pass() : pass;
         pass.forEachRemaining(copied -> {});
-        pass.write();
+        
         try {
             pass.out.close();
         } catch (IOException e) {
@@ -76,23 +80,26 @@ final class CopiedWorkload implements Workload, AutoCloseable {
         private final StringBuilder text = new StringBuilder(Workloads.eventsHeader(source));
         private final Stream<WorkloadEvent> stream = source.events();
         private final Iterator<WorkloadEvent> events = stream.iterator();
+private final Deque<WorkloadEvent> ahead = new ArrayDeque<>();
 
         @Override
         public boolean hasNext() {
-            return events.hasNext();
-        }
+            if (ahead.isEmpty()) { readAhead(); }
+return !ahead.isEmpty(); }
 
-        @Override
-        public WorkloadEvent next() {
-            WorkloadEvent event = events.next();
-            Workloads.appendEvent(event, text);
-            if (text.length() > CHUNK) {
-                write();
-            }
-            return event;
-        }
+@Override
+public WorkloadEvent next() {
+ if (!hasNext()) { throw new NoSuchElementException(); }
+ return ahead.remove();
+}
 
-        void write() {
+private void readAhead() {
+ while (ahead.size() < TURN && events.hasNext()) { ahead.add(events.next()); }
+ for (WorkloadEvent event : ahead) { Workloads.appendEvent(event, text); }
+ write();
+}
+
+        private void write() {
             try {
                 out.write(text.toString().getBytes(StandardCharsets.UTF_8));
                 text.setLength(0);
