@@ -7,8 +7,6 @@ import com.google.gson.JsonParser;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
-import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
@@ -142,15 +140,8 @@ class AccuracyTest {
 
     private static Map<Long, Long> starts(Site site, List<Submission> jobs) {
         Map<Long, Long> starts = new HashMap<>();
-        Simulation.of(site, Workload.of(jobs))
-                .warnings(Warnings.IGNORE)
-                .listener(new RunListener() {
-                    @Override
-                    public void recorded(JobRecord job) {
-                        starts.put(job.label(), job.start());
-                    }
-                })
-                .run();
+        Schedules.of(Simulation.of(site, Workload.of(jobs)).warnings(Warnings.IGNORE))
+                .forEach(job -> starts.put(job.label(), job.start()));
         return starts;
     }
 

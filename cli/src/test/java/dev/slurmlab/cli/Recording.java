@@ -5,7 +5,6 @@ import com.google.gson.JsonParser;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
 import java.io.IOException;
@@ -14,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -93,16 +91,7 @@ record Recording(Path folder) {
     }
 
     Map<String, Run> simulated(long seed) {
-        List<JobRecord> records = new ArrayList<>();
-        simulation()
-                .seed(seed)
-                .listener(new RunListener() {
-                    @Override
-                    public void recorded(JobRecord record) {
-                        records.add(record);
-                    }
-                })
-                .run();
+        List<JobRecord> records = Schedules.of(simulation().seed(seed));
         records.sort(Comparator.comparingLong(JobRecord::submit));
         Map<String, Run> schedule = new TreeMap<>();
         records.forEach(job -> add(schedule, job.name(), job.displayId(), asSacctShows(job)));

@@ -7,7 +7,6 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.io.IOException;
@@ -15,7 +14,6 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
@@ -74,17 +72,9 @@ class RunCommandTest {
         Files.delete(site.resolve("workload.events"));
 
         try (RunStore store = RunStore.open(run)) {
-            List<JobRecord> replayed = new ArrayList<>();
-            RunInputs.load(store, List.of(), Warnings.IGNORE)
+            List<JobRecord> replayed = Schedules.of(RunInputs.load(store, List.of(), Warnings.IGNORE)
                     .simulation()
-                    .warnings(Warnings.IGNORE)
-                    .listener(new RunListener() {
-                        @Override
-                        public void recorded(JobRecord record) {
-                            replayed.add(record);
-                        }
-                    })
-                    .run();
+                    .warnings(Warnings.IGNORE));
 
             assertThat(replayed).hasSize(3).isEqualTo(store.jobs().toList());
             assertThat(RunInputs.overrides(store)).containsExactly("SchedulerParameters.bf_interval=200");

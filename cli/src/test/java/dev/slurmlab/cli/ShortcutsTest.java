@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
-import java.util.ArrayList;
+import dev.slurmlab.testkit.Scenario;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,8 +36,50 @@ class ShortcutsTest {
             first = Workload.of(events.limit(jobs).toList());
         }
 
-        List<JobRecord> fast = schedule(files.site(), first, false);
-        List<JobRecord> exhaustive = schedule(files.site(), first, true);
+        assertSameSchedule(files.site(), first, jobs);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"22.05, bf_continue", "26.05, bf_continue", "22.05, bf_busy_nodes"})
+    void soItDoesWhereJobsShareNodesAndGpus(String release, String option) {
+        Scenario scenario = Scenario.of("""
+                        SelectType=select/cons_tres
+                        SelectTypeParameters=CR_Core_Memory
+                        SchedulerType=sched/backfill
+                        DefMemPerCPU=1000
+                        GresTypes=gpu
+                        NodeName=c[1-150] CPUs=8 RealMemory=12000
+                        NodeName=g[1-40] CPUs=16 RealMemory=32000 Gres=gpu:a:2,gpu:b:2
+                        PartitionName=all Nodes=ALL Default=YES
+                        """).set("SlurmVersion=" + release, "SchedulerParameters=" + option);
+        List<String> kinds = List.of(
+                "-n 1",
+                "-c 3",
+                "-c 6 --mem=9000",
+                "-n 70",
+                "-n 400",
+                "-N 12 --exclusive",
+                "-N 5 --ntasks-per-node=4",
+                "-c 2 --gres=gpu:1",
+                "-c 4 --gres=gpu:b:2",
+                "-N 3 --gres=gpu:3",
+                "--gpus=9");
+        Random dice = new Random(1);
+        int jobs = 500;
+        for (int job = 0; job < jobs; job++) {
+            int minutes = 1 + dice.nextInt(20);
+            scenario = scenario.job(
+                    "0:" + 4 * job,
+                    minutes + ":00",
+                    kinds.get(dice.nextInt(kinds.size())) + " -t " + (minutes + dice.nextInt(30)));
+        }
+
+        assertSameSchedule(scenario.site(), scenario.workload(), jobs);
+    }
+
+    private static void assertSameSchedule(Site site, Workload workload, int jobs) {
+        List<JobRecord> fast = schedule(site, workload, false);
+        List<JobRecord> exhaustive = schedule(site, workload, true);
 
         assertThat(List.of(fast.size(), exhaustive.size())).containsOnly(jobs);
         assertThat(fast.stream().mapToLong(JobRecord::waitSeconds).max().orElse(0))
@@ -49,17 +91,6 @@ class ShortcutsTest {
     }
 
     private static List<JobRecord> schedule(Site site, Workload workload, boolean exhaustive) {
-        List<JobRecord> records = new ArrayList<>();
-        Simulation.of(site, workload)
-                .exhaustive(exhaustive)
-                .warnings(Warnings.IGNORE)
-                .listener(new RunListener() {
-                    @Override
-                    public void recorded(JobRecord record) {
-                        records.add(record);
-                    }
-                })
-                .run();
-        return records;
+        return Schedules.of(Simulation.of(site, workload).exhaustive(exhaustive).warnings(Warnings.IGNORE));
     }
 }

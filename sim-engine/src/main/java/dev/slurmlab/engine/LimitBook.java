@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +51,6 @@ final class LimitBook {
     private final boolean enforced;
     private final Map<List<Object>, Usage> counters = new LinkedHashMap<>();
     private final Map<Key, LimitRules> rules = new HashMap<>();
-    
 
     LimitBook(Site site, AssociationTree tree, Warnings warnings) {
         this.site = site;
@@ -93,7 +91,7 @@ final class LimitBook {
 
     LimitRules rulesFor(Identity identity, PartitionPolicy policy) {
         LimitRules known = inUse.isEmpty() ? LimitRules.NONE : rules.get(new Key(identity, policy));
-return known != null ? known : rules.computeIfAbsent(new Key(identity, policy), key -> new Draft(key).finish());
+        return known != null ? known : rules.computeIfAbsent(new Key(identity, policy), key -> new Draft(key).finish());
     }
 
     /** The rules for one key while they are being collected. The first level to define a limit wins. */

@@ -177,6 +177,11 @@ final class LiveJob implements Job {
     }
 
     @Override
+    public Map<String, Long> licenses() {
+        return Collections.unmodifiableMap(licenses);
+    }
+
+    @Override
     public JobState state() {
         return state;
     }

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** Turns records into rows of {@code job_rows} and of the tables that it refers to. */
 final class JobWriter {
     /** Writing and simulating in turns of this many jobs lets each keep its code in the processor's cache. */
-private static final int TURN = 1024;
+    private static final int TURN = 1024;
 
-private final List<JobRecord> waiting = new ArrayList<>();
-private final Inserter jobs;
+    private final List<JobRecord> waiting = new ArrayList<>();
+    private final Inserter jobs;
     private final Inserter suspensions;
     private final Kinds<Values> owners;
     private final Kinds<Values> outcomes;
@@ -40,18 +40,22 @@ private final Inserter jobs;
     }
 
     void add(JobRecord job) {
-count++;
-waiting.add(job);
-if (waiting.size() == TURN) { writeWaiting(); }
-}
+        count++;
+        waiting.add(job);
+        if (waiting.size() == TURN) {
+            writeWaiting();
+        }
+    }
 
-private void writeWaiting() {
-long record = count - waiting.size();
-for (JobRecord job : waiting) { write(job, ++record); }
-waiting.clear();
-}
+    private void writeWaiting() {
+        long record = count - waiting.size();
+        for (JobRecord job : waiting) {
+            write(job, ++record);
+        }
+        waiting.clear();
+    }
 
-private void write(JobRecord job, long record) {
+    private void write(JobRecord job, long record) {
         // SQLite numbers the rows just as they are counted here.
         jobs.add(
                 null,
@@ -80,7 +84,8 @@ private void write(JobRecord job, long record) {
         return count;
     }
 
-    void flush() { writeWaiting();
+    void flush() {
+        writeWaiting();
         List.of(jobs, suspensions, owners.table, outcomes.table, resources.table)
                 .forEach(Inserter::flush);
     }

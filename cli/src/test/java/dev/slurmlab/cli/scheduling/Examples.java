@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.cli.Schedules;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.testkit.Run;
 import dev.slurmlab.testkit.Scenario;
@@ -53,16 +53,7 @@ final class Examples {
     /** Runs a scenario, and makes sure that the shortcuts changed nothing. */
     static Run run(Scenario scenario) {
         Run fast = scenario.run();
-        List<JobRecord> exhaustive = new ArrayList<>();
-        scenario.simulation()
-                .exhaustive(true)
-                .listener(new RunListener() {
-                    @Override
-                    public void recorded(JobRecord record) {
-                        exhaustive.add(record);
-                    }
-                })
-                .run();
+        List<JobRecord> exhaustive = Schedules.of(scenario.simulation().exhaustive(true));
         assertThat(schedule(fast.records())).as("the fast path").isEqualTo(schedule(exhaustive));
         return fast;
     }

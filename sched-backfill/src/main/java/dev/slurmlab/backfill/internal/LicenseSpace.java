@@ -3,7 +3,6 @@ package dev.slurmlab.backfill.internal;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.workload.JobRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,13 +25,13 @@ final class LicenseSpace {
 
     void hold(Job job, long from, long to) {
         if (!job.request().licenses().isEmpty()) {
-            uses.add(new Use(from, to, JobRequest.parseLicenses(job.request().licenses())));
+            uses.add(new Use(from, to, job.licenses()));
         }
     }
 
     /** The first time from {@code start} on at which a job's licences are free for a whole span. */
     long earliest(Job job, long start, long duration) {
-        Map<String, Long> wanted = JobRequest.parseLicenses(job.request().licenses());
+        Map<String, Long> wanted = job.licenses();
         return LongStream.concat(
                         LongStream.of(start),
                         uses.stream()

@@ -7,6 +7,7 @@ import dev.slurmlab.api.site.Accounts;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.workload.JobRequest;
 import java.util.List;
+import java.util.Map;
 
 /** A live, read-only view of a job. It does not tell how long the job will really run. */
 public interface Job {
@@ -29,6 +30,11 @@ public interface Job {
 
     /** Its QOS; one with an empty name and default values if it has none. */
     Qos qos();
+
+    /** The licences that it asks for, by name. */
+    default Map<String, Long> licenses() {
+        return JobRequest.parseLicenses(request().licenses());
+    }
 
     JobState state();
 

@@ -1,9 +1,9 @@
 package dev.slurmlab.select.common.internal;
 
-import dev.slurmlab.api.plugin.Allocation;
 import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Job;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ final class Ledger {
 
     private static final long[] NO_TENANTS = {};
     private static final int LOGGED = 128;
-private static final long WRITTEN = -1;
+    private static final long WRITTEN = -1;
 
     private final Machine machine;
     private @Nullable Holding[] bySlot = new Holding[64];
@@ -44,11 +44,11 @@ private static final long WRITTEN = -1;
     final Timeline timeline = new Timeline();
     private final long[][] tenants;
 
-/**
- * For a node that one job fills, that job as in {@link #WHO}; else {@link #WRITTEN}. Most nodes of large jobs are never
- * looked at, so their arrays are written only when they are.
- */
-private final long[] soleTenants;
+    /**
+     * For a node that one job fills, that job as in {@link #WHO}; else {@link #WRITTEN}. Most nodes of large jobs are never
+     * looked at, so their arrays are written only when they are.
+     */
+    private final long[] soleTenants;
 
     /** The length of the used part of each node's array of tenants. */
     final int[] filled;
@@ -88,8 +88,8 @@ private final long[] soleTenants;
         tenants = new long[size][];
         Arrays.fill(tenants, NO_TENANTS);
         soleTenants = new long[size];
-Arrays.fill(soleTenants, WRITTEN);
-filled = new int[size];
+        Arrays.fill(soleTenants, WRITTEN);
+        filled = new int[size];
         steps = new long[size * STRIDE];
         usedCores = new int[size];
         usedMemory = new long[size];
@@ -135,15 +135,21 @@ filled = new int[size];
     }
 
     /** A node's array of tenants. */
-long[] tenantsOf(int node) { writeSoleTenant(node); return tenants[node]; }
+    long[] tenantsOf(int node) {
+        writeSoleTenant(node);
+        return tenants[node];
+    }
 
-private void writeSoleTenant(int node) { long who = soleTenants[node];
- if (who != WRITTEN) {
-  soleTenants[node] = WRITTEN;
-  filled[node] = 0;
-  write(node, holdingOf(who), (int) who); } }
+    private void writeSoleTenant(int node) {
+        long who = soleTenants[node];
+        if (who != WRITTEN) {
+            soleTenants[node] = WRITTEN;
+            filled[node] = 0;
+            write(node, holdingOf(who), (int) who);
+        }
+    }
 
-/** What the tenant at a place in a node's array holds of one of the node's GRES. */
+    /** What the tenant at a place in a node's array holds of one of the node's GRES. */
     long gresOf(long[] row, int at, int entry) {
         return entry == 0
                 ? row[at + FIRST_GRES]
@@ -184,7 +190,8 @@ private void writeSoleTenant(int node) { long who = soleTenants[node];
         return step;
     }
 
-    private void findStep(int node, long cut, int step) { long[] row = tenantsOf(node);
+    private void findStep(int node, long cut, int step) {
+        long[] row = tenantsOf(node);
         long cores = machine.cores[node];
         long memory = machine.memory[node];
         long until = Long.MAX_VALUE;
@@ -200,53 +207,53 @@ private void writeSoleTenant(int node) { long who = soleTenants[node];
         steps[step + FREE_MEMORY] = Math.max(0, memory);
     }
 
-private void enter(Holding holding) {
- timeline.add(holding);
- count(holding, 1);
- Allocation allocation = holding.allocation;
- long slot = (long) holding.job.slot() << 32;
- for (int position = 0; position < allocation.size(); position++) {
-  int node = allocation.node(position);
-  int cores = holding.cores(position);
-  if (filled[node] == 0 && cores == machine.cores[node] && cores > 0) {
-   fill(node, slot | position, holding.key, cores, allocation.memory(position));
-  } else {
-   writeSoleTenant(node);
-write(node, holding, position);
-   use(node, cores, allocation.memory(position));
-  }
- }
- mostTenants = Math.max(mostTenants, 1);
-}
+    private void enter(Holding holding) {
+        timeline.add(holding);
+        count(holding, 1);
+        Allocation allocation = holding.allocation;
+        long slot = (long) holding.job.slot() << 32;
+        for (int position = 0; position < allocation.size(); position++) {
+            int node = allocation.node(position);
+            int cores = holding.cores(position);
+            if (filled[node] == 0 && cores == machine.cores[node] && cores > 0) {
+                fill(node, slot | position, holding.key, cores, allocation.memory(position));
+            } else {
+                writeSoleTenant(node);
+                write(node, holding, position);
+                use(node, cores, allocation.memory(position));
+            }
+        }
+        mostTenants = Math.max(mostTenants, 1);
+    }
 
-private void write(int node, Holding holding, int position) {
- int at = makeRoom(node, holding.key);
- long[] row = tenants[node];
- row[at + KEY] = holding.key;
- row[at + CORES] = holding.cores(position);
- row[at + MEMORY] = holding.allocation.memory(position);
- row[at + WHO] = (long) holding.job.slot() << 32 | position;
- row[at + FIRST_GRES] = holding.allocation.gres(position, 0);
-}
+    private void write(int node, Holding holding, int position) {
+        int at = makeRoom(node, holding.key);
+        long[] row = tenants[node];
+        row[at + KEY] = holding.key;
+        row[at + CORES] = holding.cores(position);
+        row[at + MEMORY] = holding.allocation.memory(position);
+        row[at + WHO] = (long) holding.job.slot() << 32 | position;
+        row[at + FIRST_GRES] = holding.allocation.gres(position, 0);
+    }
 
-/** Gives an idle node to one job; or, with {@link #WRITTEN} and nothing else, makes such a node idle again. */
-private void fill(int node, long who, long key, int cores, long memory) {
- soleTenants[node] = who;
- filled[node] = cores == 0 ? 0 : STRIDE;
- freeCores += usedCores[node] - cores;
- usedCores[node] = cores;
- usedMemory[node] = memory;
- idle.words()[node >>> 6] ^= 1L << node;
- changed(node, key, key);
-}
+    /** Gives an idle node to one job; or, with {@link #WRITTEN} and nothing else, makes such a node idle again. */
+    private void fill(int node, long who, long key, int cores, long memory) {
+        soleTenants[node] = who;
+        filled[node] = cores == 0 ? 0 : STRIDE;
+        freeCores += usedCores[node] - cores;
+        usedCores[node] = cores;
+        usedMemory[node] = memory;
+        idle.words()[node >>> 6] ^= 1L << node;
+        changed(node, key, key);
+    }
 
-private void changed(int node, long idleKey, long openKey) {
- idleFrom.set(node, idleKey);
- openFrom.set(node, openKey);
- steps[node * STRIDE + STEP_UNTIL] = Timeline.NOTHING_RELEASED;
- wordVersions[node >>> 6] = version;
- nodeVersions[node] = version;
-}
+    private void changed(int node, long idleKey, long openKey) {
+        idleFrom.set(node, idleKey);
+        openFrom.set(node, openKey);
+        steps[node * STRIDE + STEP_UNTIL] = Timeline.NOTHING_RELEASED;
+        wordVersions[node >>> 6] = version;
+        nodeVersions[node] = version;
+    }
 
     private void leave(Holding holding) {
         timeline.remove(holding);
@@ -254,8 +261,12 @@ private void changed(int node, long idleKey, long openKey) {
         int slot = holding.job.slot();
         for (int position = 0; position < holding.allocation.size(); position++) {
             int node = holding.allocation.node(position);
-if (soleTenants[node] != WRITTEN) { fill(node, WRITTEN, Timeline.NOTHING_RELEASED, 0, 0); continue; }
-long[] row = tenants[node]; int at = 0;
+            if (soleTenants[node] != WRITTEN) {
+                fill(node, WRITTEN, Timeline.NOTHING_RELEASED, 0, 0);
+                continue;
+            }
+            long[] row = tenants[node];
+            int at = 0;
             while (row[at + WHO] >>> 32 != slot) {
                 at += STRIDE;
             }
@@ -313,7 +324,8 @@ long[] row = tenants[node]; int at = 0;
         open.set(node, end > 0 && usedCores[node] < capacity);
         changed(node, end == 0 ? Timeline.NOTHING_RELEASED : row[end - STRIDE + KEY], opens);
         if (cores == 0) {
-            withSuspended.set(node, hasSuspendedTenant(node)); }
+            withSuspended.set(node, hasSuspendedTenant(node));
+        }
     }
 
     private boolean hasSuspendedTenant(int node) {

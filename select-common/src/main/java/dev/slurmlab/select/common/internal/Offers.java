@@ -118,7 +118,8 @@ public final class Offers {
         long[] idle = view.idle;
         int idleNodes = 0;
         long cpus = 0;
-        for (int word = band.firstWord; word < band.endWord; word++) { long bits = candidates[word] & band.bits[word] & (idle[word] | others[word]);
+        for (int word = band.firstWord; word < band.endWord; word++) {
+            long bits = candidates[word] & band.bits[word] & (idle[word] | others[word]);
             if (bits == 0) {
                 continue;
             }

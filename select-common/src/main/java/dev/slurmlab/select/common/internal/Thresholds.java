@@ -22,10 +22,10 @@ final class Thresholds {
         steps = new int[machine.words];
     }
 
-void set(int node, long key) {
-sorted[node >>> 6] &= keys[node] == key;
-keys[node] = key;
-}
+    void set(int node, long key) {
+        sorted[node >>> 6] &= keys[node] == key;
+        keys[node] = key;
+    }
 
     /** The nodes of a word whose key is at most {@code cut}. */
     long reachedBy(long cut, int word) {

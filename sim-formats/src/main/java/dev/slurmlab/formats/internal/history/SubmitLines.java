@@ -51,10 +51,14 @@ final class SubmitLines {
     }
 
     /** With its quotes lost, where a wrapped command ends cannot be known. */
-    private static List<String> withoutWrapped(List<String> words) {
+    private List<String> withoutWrapped(List<String> words) {
         int end = 1;
         while (end < words.size() && !words.get(end).startsWith("--wrap")) {
             end++;
+        }
+        if (words.stream().skip(end + 1L).anyMatch(word -> word.startsWith("-"))) {
+            tally.note(
+                    where, "SubmitLine: options after --wrap cannot be told from the command's own, and are not used");
         }
         return words.subList(1, end);
     }

@@ -1,8 +1,5 @@
 package dev.slurmlab.inspect.internal.run;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.NoSuchElementException;
 import com.google.common.collect.Streams;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
@@ -11,8 +8,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** A workload that writes itself out, normalised, as it is first read. That spares a stored run a second parse. */
 final class CopiedWorkload implements Workload, AutoCloseable {
     /** Reading and simulating in turns of this many events lets each keep its code in the processor's cache. */
-private static final int TURN = 1024;
+    private static final int TURN = 1024;
 
     private final Workload source;
     private final Supplier<OutputStream> target;
@@ -60,7 +60,7 @@ private static final int TURN = 1024;
     void finish() {
         pass = pass == null ? new Pass() : pass;
         pass.forEachRemaining(copied -> {});
-        
+
         try {
             pass.out.close();
         } catch (IOException e) {
@@ -80,24 +80,33 @@ private static final int TURN = 1024;
         private final StringBuilder text = new StringBuilder(Workloads.eventsHeader(source));
         private final Stream<WorkloadEvent> stream = source.events();
         private final Iterator<WorkloadEvent> events = stream.iterator();
-private final Deque<WorkloadEvent> ahead = new ArrayDeque<>();
+        private final Deque<WorkloadEvent> ahead = new ArrayDeque<>();
 
         @Override
         public boolean hasNext() {
-            if (ahead.isEmpty()) { readAhead(); }
-return !ahead.isEmpty(); }
+            if (ahead.isEmpty()) {
+                readAhead();
+            }
+            return !ahead.isEmpty();
+        }
 
-@Override
-public WorkloadEvent next() {
- if (!hasNext()) { throw new NoSuchElementException(); }
- return ahead.remove();
-}
+        @Override
+        public WorkloadEvent next() {
+            if (!hasNext()) {
+                throw new NoSuchElementException();
+            }
+            return ahead.remove();
+        }
 
-private void readAhead() {
- while (ahead.size() < TURN && events.hasNext()) { ahead.add(events.next()); }
- for (WorkloadEvent event : ahead) { Workloads.appendEvent(event, text); }
- write();
-}
+        private void readAhead() {
+            while (ahead.size() < TURN && events.hasNext()) {
+                ahead.add(events.next());
+            }
+            for (WorkloadEvent event : ahead) {
+                Workloads.appendEvent(event, text);
+            }
+            write();
+        }
 
         private void write() {
             try {
