@@ -23,7 +23,7 @@ final class HeadStart implements Runnable {
     @Override
     public void run() {
         try {
-            Subcommand.zone().getRules();
+            Subcommand.zone();
             if (stores) {
                 Database.prepareDriver();
             }
