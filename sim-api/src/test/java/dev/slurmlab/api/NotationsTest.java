@@ -1,5 +1,8 @@
 package dev.slurmlab.api;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.ZoneId;
@@ -84,4 +87,10 @@ class NotationsTest {
         return Arbitraries.maps(Arbitraries.of(Tres.CPU, Tres.MEM, Tres.GPU, "gres/gpu:a100", "license/solver"), sizes)
                 .ofMaxSize(4);
     }
+
+@ParameterizedTest
+@ValueSource(strings = {"", "-", ":", "1-", "-2", "1:", ":1", "1::2", "1:2:3:4", "1-2-3", "1:2-3", "12345678-0", "12345678901", "1 ", "+1", "1.5", "\u0663"})
+void refusesWhatIsNoDuration(String text) {
+ assertThatThrownBy(() -> Durations.parse(text)).isInstanceOf(InputException.class).hasMessageContaining("is not a duration");
+}
 }

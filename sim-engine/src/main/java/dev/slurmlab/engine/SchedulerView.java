@@ -1,5 +1,7 @@
 package dev.slurmlab.engine;
 
+import java.util.AbstractList;
+import java.util.RandomAccess;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
@@ -20,6 +22,17 @@ final class SchedulerView extends BaseContext implements SchedulerContext {
 
     private final Starter starter;
 
+/** Its own class, since calls through the JDK's read-only list are slow where that also wraps other lists. */
+private final List<QueueEntry> queue = new QueueView();
+
+private final class QueueView extends AbstractList<QueueEntry> implements RandomAccess {
+ @Override
+ public QueueEntry get(int index) { return controller.queue.get(index); }
+
+ @Override
+ public int size() { return controller.queue.size(); }
+}
+
     SchedulerView(Controller controller, String pluginName) {
         super(controller);
         this.pluginName = pluginName;
@@ -28,7 +41,8 @@ final class SchedulerView extends BaseContext implements SchedulerContext {
 
     @Override
     public List<QueueEntry> queue() {
-        return Collections.unmodifiableList(controller.eligibility.build());
+        controller.eligibility.build();
+return queue;
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.plugin.Fitter;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -25,6 +26,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 5, time = 1)
 @Fork(1)
 public class SelectionBenchmark {
+    private final SplittableRandom dice = new SplittableRandom(1);
     private Fitter[] fitters = {};
     private NodeMask candidates = new NodeMask(0);
     private Estimate estimate = new Estimate(0);
@@ -51,8 +53,21 @@ public class SelectionBenchmark {
         return nextFitter().mayFitNow(candidates);
     }
 
+    /** The candidates differ each time, so that no earlier placement can be used again. */
     @Benchmark
     public long willRun() {
+        int left = dice.nextInt(candidates.size());
+        int right = dice.nextInt(candidates.size());
+        candidates.remove(left);
+        candidates.remove(right);
+        long start = willRunAgain();
+        candidates.add(left);
+        candidates.add(right);
+        return start;
+    }
+
+    @Benchmark
+    public long willRunAgain() {
         return nextFitter().willRun(candidates, List.of(), now, Times.NEVER, estimate);
     }
 
