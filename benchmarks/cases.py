@@ -61,9 +61,10 @@ def real(site: str, workload: str, *settings: str) -> Callable[[Bench], list[str
     return lambda bench: [str(bench.shared / site), "--workload", str(bench.shared / workload), *overrides]
 
 
-def large(description: str, *options: str) -> Callable[[Bench], list[str]]:
-    site = ROOT / "examples/large"
-    return lambda bench: bench.generate(site, site / f"{description}.conf", "".join([description, *options]), *options)
+def large(description: str, *options: str, release: str = "22.05") -> Callable[[Bench], list[str]]:
+    site, name = ROOT / "examples/large", "".join([description, *options])
+    return lambda bench: [*bench.generate(site, site / f"{description}.conf", name, *options),
+                          "--set", f"SlurmVersion={release}"]
 
 
 def growth(jobs: int, nodes: int, users: int) -> Callable[[Bench], list[str]]:
@@ -131,10 +132,11 @@ CASES = [
     Case("nodes-x10", "growth", growth(30_000, 2000, 50)),
     Case("users-x10", "growth", growth(30_000, 200, 500)),
     Case("deep-queue", "shapes", deep_queue, heap="1g"),
-    Case("flood", "shapes", large("flood"), heap="2g"),
+    Case("flood", "shapes", large("flood", release="26.05"), heap="2g"),
     Case("array", "shapes", array),
     Case("idle", "shapes", idle),
     Case("preemption", "shapes", preemption),
     Case("week", "large", large("year", "--days", "7"), heap="1g"),
+    Case("week-26.05", "large", large("year", "--days", "7", release="26.05"), heap="1g"),
     Case("year", "large", large("year"), heap="1g", most_cpu_seconds=600),
 ]
