@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "advise",
-        description = "Suggests time limits from the time that jobs used, and says what they would save.",
+        description = "Suggest time limits from the time that jobs used, and say what they would save.",
         sortOptions = false)
 final class AdviseCommand extends Subcommand {
     private static final int ROWS = 40;

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "explain",
-        description = "Says why a job waited, who was in its way, and what started it.",
+        description = "Say why a job waited, who was in its way, and what started it.",
         sortOptions = false)
 final class ExplainCommand extends Subcommand {
     private static final int ROWS = 10;

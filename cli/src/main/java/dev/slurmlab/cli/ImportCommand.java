@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "import",
-        description = "Loads real history into a run, for sacct, timeline, sreport and report.",
+        description = "Load real history into a run, for sacct, timeline, sreport and report.",
         sortOptions = false)
 final class ImportCommand extends Subcommand {
     @Parameters(

@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "predict",
-        description = "Says when a job would start, and whether another limit, QOS, account or partition would help.",
+        description = "Say when a job would start, and whether another limit, QOS, account or partition would help.",
         sortOptions = false)
 final class PredictCommand extends Subcommand {
     private static final int MOST_DRAWS = 10_000;

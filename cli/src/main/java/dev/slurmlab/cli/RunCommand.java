@@ -40,7 +40,7 @@ final class RunCommand extends Subcommand {
     @Option(names = "--seed", paramLabel = "N", description = "Moves timer phases and latencies. The default is 1.")
     long seed = 1;
 
-    @Option(names = "--exhaustive", description = "Turn every shortcut off. The schedule stays the same.")
+    @Option(names = "--exhaustive", description = "Plan every pass in full. The schedule stays the same.")
     boolean exhaustive;
 
     @Option(names = "--json", description = "Print the summary as JSON, with its figures by user, partition and more.")

@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "timeline",
-        description = "Writes the jobs and resources that were pending, running and suspended over time, as CSV.",
+        description = "Write the jobs and resources that were pending, running and suspended over time, as CSV.",
         sortOptions = false)
 final class TimelineCommand extends Subcommand {
     @Option(names = "--run", required = true, paramLabel = "DIR", description = "The run or imported history.")

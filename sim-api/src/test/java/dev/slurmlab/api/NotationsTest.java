@@ -1,9 +1,7 @@
 package dev.slurmlab.api;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -17,6 +15,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is written in Slurm's notations is read back the same. */
 class NotationsTest {
@@ -88,9 +88,30 @@ class NotationsTest {
                 .ofMaxSize(4);
     }
 
-@ParameterizedTest
-@ValueSource(strings = {"", "-", ":", "1-", "-2", "1:", ":1", "1::2", "1:2:3:4", "1-2-3", "1:2-3", "12345678-0", "12345678901", "1 ", "+1", "1.5", "\u0663"})
-void refusesWhatIsNoDuration(String text) {
- assertThatThrownBy(() -> Durations.parse(text)).isInstanceOf(InputException.class).hasMessageContaining("is not a duration");
-}
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "-",
+                ":",
+                "1-",
+                "-2",
+                "1:",
+                ":1",
+                "1::2",
+                "1:2:3:4",
+                "1-2-3",
+                "1:2-3",
+                "12345678-0",
+                "12345678901",
+                "1 ",
+                "+1",
+                "1.5",
+                "\u0663"
+            })
+    void refusesWhatIsNoDuration(String text) {
+        assertThatThrownBy(() -> Durations.parse(text))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("is not a duration");
+    }
 }

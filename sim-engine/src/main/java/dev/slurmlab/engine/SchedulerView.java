@@ -1,7 +1,5 @@
 package dev.slurmlab.engine;
 
-import java.util.AbstractList;
-import java.util.RandomAccess;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
@@ -13,8 +11,9 @@ import dev.slurmlab.api.plugin.SchedulerContext;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.CycleStats;
 import dev.slurmlab.api.result.JobRecord;
-import java.util.Collections;
+import java.util.AbstractList;
 import java.util.List;
+import java.util.RandomAccess;
 
 /** The engine as a scheduler plugin sees it. */
 final class SchedulerView extends BaseContext implements SchedulerContext {
@@ -22,16 +21,20 @@ final class SchedulerView extends BaseContext implements SchedulerContext {
 
     private final Starter starter;
 
-/** Its own class, since calls through the JDK's read-only list are slow where that also wraps other lists. */
-private final List<QueueEntry> queue = new QueueView();
+    /** Its own class, since calls through the JDK's read-only list are slow where that also wraps other lists. */
+    private final List<QueueEntry> queue = new QueueView();
 
-private final class QueueView extends AbstractList<QueueEntry> implements RandomAccess {
- @Override
- public QueueEntry get(int index) { return controller.queue.get(index); }
+    private final class QueueView extends AbstractList<QueueEntry> implements RandomAccess {
+        @Override
+        public QueueEntry get(int index) {
+            return controller.queue.get(index);
+        }
 
- @Override
- public int size() { return controller.queue.size(); }
-}
+        @Override
+        public int size() {
+            return controller.queue.size();
+        }
+    }
 
     SchedulerView(Controller controller, String pluginName) {
         super(controller);
@@ -42,7 +45,7 @@ private final class QueueView extends AbstractList<QueueEntry> implements Random
     @Override
     public List<QueueEntry> queue() {
         controller.eligibility.build();
-return queue;
+        return queue;
     }
 
     @Override

@@ -83,7 +83,7 @@ public final class Simulation implements AutoCloseable {
     }
 
     /**
-     * Turns every shortcut off, or on again. The schedule stays the same, but only passes planned in full keep pending
+     * Has every pass planned in full, or the shortcuts taken again. The schedule stays the same, but only passes planned in full keep pending
      * reasons, start estimates and cycle statistics up to date; a few scheduling intervals suffice for that.
      */
     public void setExhaustive(boolean exhaustive) {

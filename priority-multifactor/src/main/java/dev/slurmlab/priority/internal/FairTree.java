@@ -21,7 +21,7 @@ final class FairTree implements FairShare {
     // By account: whether anything beneath it has changed, and how the last walk entered and left it.
     private final boolean[] stale;
     private final int[] enteredWith;
-    private final int[] enteredTiedTo;
+    private final int[] enteredAfter;
     private final int[] usersBeneath;
     private final int[] leftWith;
 
@@ -40,7 +40,7 @@ final class FairTree implements FairShare {
         stale = new boolean[tree.size()];
         Arrays.fill(stale, true);
         enteredWith = new int[tree.size()];
-        enteredTiedTo = new int[tree.size()];
+        enteredAfter = new int[tree.size()];
         usersBeneath = new int[tree.size()];
         leftWith = new int[tree.size()];
     }
@@ -142,15 +142,16 @@ final class FairTree implements FairShare {
 
     /** Ranks the users under an account. If the account tied with its predecessor, so does its first member. */
     private void walk(int account, boolean accountTied) {
-        int tiedTo = accountTied ? lastRank : -1;
-        if (stale[account] || enteredWith[account] != usersLeft || enteredTiedTo[account] != tiedTo) {
+        // Even an account that is not tied may pass the last rank on, if its first member is an account without users.
+        int entry = accountTied ? lastRank : -lastRank;
+        if (stale[account] || enteredWith[account] != usersLeft || enteredAfter[account] != entry) {
             stale[account] = false;
             enteredWith[account] = usersLeft;
-            enteredTiedTo[account] = tiedTo;
+            enteredAfter[account] = entry;
             walkMembers(account, accountTied);
             usersBeneath[account] = enteredWith[account] - usersLeft;
             leftWith[account] = lastRank;
-        } else if (usersBeneath[account] > 0) {
+        } else {
             usersLeft -= usersBeneath[account];
             lastRank = leftWith[account];
         }

@@ -11,7 +11,8 @@ import java.util.Deque;
  * moment at which the passing of time would have given the map another shape.
  *
  * <p>Neighbouring slices differ in few nodes. So the bitmap words are grouped into at most 64 <i>blocks</i>, and each
- * slice notes the blocks in which it loses and gains nodes; a walk along the slices visits only those.
+ * slice notes the blocks in which it loses and gains nodes: releases are sought only there, and a slice with none is
+ * merged. Spans of slices are intersected through {@link HoldBeginnings}.
  */
 final class NodeSpace {
     static final int NONE = -1;

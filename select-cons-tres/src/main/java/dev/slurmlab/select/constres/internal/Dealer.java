@@ -15,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a choice of nodes into amounts: deals tasks and GRES within the shares, and rounds up to cores or sockets. */
 final class Dealer {
+    private static final int MOST_BLANK_BITS = 1 << 27;
+
     private final Workspace space;
     private final Choice choice;
     private final boolean byCores;
 
-    /** An empty allocation on each node. A mask of a large cluster would otherwise be most of a small job's memory. */
+    /** Empty allocations on single nodes. A mask of a large cluster would otherwise be most of a small job's memory. */
     private final @Nullable Allocation[] blanks;
 
     // By position among the chosen nodes.
@@ -38,7 +40,7 @@ final class Dealer {
         this.byCores = byCores;
         choice = space.choice;
         int most = space.machine.size();
-        blanks = new Allocation[most];
+        blanks = new Allocation[Math.max(1, Math.min(most, MOST_BLANK_BITS / Math.max(1, most)))];
         nodes = new int[most];
         tasks = new int[most];
         room = new int[most];
@@ -63,10 +65,11 @@ final class Dealer {
     }
 
     private Allocation alone(int node) {
-        Allocation blank = blanks[node];
-        if (blank == null) {
+        int slot = node % blanks.length;
+        Allocation blank = blanks[slot];
+        if (blank == null || blank.node(0) != node) {
             blank = Allocation.on(choice.nodes()).build();
-            blanks[node] = blank;
+            blanks[slot] = blank;
         }
         return blank;
     }

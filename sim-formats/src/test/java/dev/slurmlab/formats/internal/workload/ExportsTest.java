@@ -63,15 +63,18 @@ class ExportsTest {
     }
 
     @Test
-void warnsOfOptionsAfterAWrappedCommand() {
- String size = "cpu=1,node=1|cpu=1,node=1||";
- assertThat(Sample.of(HEAD + row("1", "0 0 5 65", "COMPLETED", size + "sbatch --wrap date --nice=7")).warnings())
-  .anyMatch(warning -> warning.contains("options after --wrap"));
- assertThat(Sample.of(HEAD + row("1", "0 0 5 65", "COMPLETED", size + "sbatch --nice=7 --wrap date")).warnings())
-  .noneMatch(warning -> warning.contains("--wrap"));
-}
+    void warnsOfOptionsAfterAWrappedCommand() {
+        String size = "cpu=1,node=1|cpu=1,node=1||";
+        assertThat(Sample.of(HEAD + row("1", "0 0 5 65", "COMPLETED", size + "sbatch --wrap date --nice=7"))
+                        .warnings())
+                .anyMatch(warning -> warning.contains("options after --wrap"));
+        assertThat(Sample.of(HEAD + row("1", "0 0 5 65", "COMPLETED", size + "sbatch --nice=7 --wrap date"))
+                        .warnings())
+                .noneMatch(warning -> warning.contains("--wrap"));
+    }
 
-@Test void replaysEachWayOfEnding() {
+    @Test
+    void replaysEachWayOfEnding() {
         String size = "cpu=1,node=1|cpu=1,node=1||";
         Sample sample = Sample.of(HEAD
                 + row("1", "0 40 50 665", "TIMEOUT", size)
