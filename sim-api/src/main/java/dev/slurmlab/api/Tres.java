@@ -143,10 +143,12 @@ public final class Tres {
 
     @Override
     public int hashCode() {
-        if (hash == 0) {
-            hash = 31 * Arrays.hashCode(names) + Arrays.hashCode(amounts);
+        int known = hash;
+        if (known == 0) {
+            known = 31 * Arrays.hashCode(names) + Arrays.hashCode(amounts);
+            hash = known;
         }
-        return hash;
+        return known;
     }
 
     /** The text that sacct prints, which {@link #parse} reads back. */

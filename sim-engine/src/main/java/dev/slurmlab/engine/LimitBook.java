@@ -90,8 +90,16 @@ final class LimitBook {
     }
 
     LimitRules rulesFor(Identity identity, PartitionPolicy policy) {
-        LimitRules known = inUse.isEmpty() ? LimitRules.NONE : rules.get(new Key(identity, policy));
-        return known != null ? known : rules.computeIfAbsent(new Key(identity, policy), key -> new Draft(key).finish());
+        if (inUse.isEmpty()) {
+            return LimitRules.NONE;
+        }
+        Key key = new Key(identity, policy);
+        LimitRules known = rules.get(key);
+        if (known == null) {
+            known = new Draft(key).finish();
+            rules.put(key, known);
+        }
+        return known;
     }
 
     /** The rules for one key while they are being collected. The first level to define a limit wins. */

@@ -150,7 +150,7 @@ final class NodeSpace {
         long[] nodes = mask.words();
         int furthest = parameters.roundsEndsUp ? size - 1 : Math.min(size - 1, last + 2);
         for (int slice = first + 1; slice <= furthest; slice++) {
-            if (gains[slice] != 0 && gainsAny(slice, nodes)) {
+            if (gainsAny(slice, nodes)) {
                 return slice;
             }
         }
