@@ -2,6 +2,7 @@ package dev.slurmlab.store;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.CycleStats;
 import dev.slurmlab.api.result.JobRecord;
@@ -10,6 +11,7 @@ import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.store.internal.Database;
 import dev.slurmlab.store.internal.JobQuery;
+import dev.slurmlab.store.internal.Meta;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -110,6 +112,14 @@ public final class RunStore implements AutoCloseable {
     /** The run's last moment. */
     public long ended() {
         return database.ended();
+    }
+
+    /** For a history or its replay, the time in which a job must be submitted to count in the figures. */
+    public Optional<TimeSpan> window() {
+        return meta(Meta.FROM)
+                .map(from -> new TimeSpan(
+                        Long.parseLong(from),
+                        meta(Meta.UNTIL).map(Long::parseLong).orElse(Times.NEVER)));
     }
 
     public boolean isImported() {

@@ -1,5 +1,7 @@
 package dev.slurmlab.store;
 
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.CycleStats;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.NodeOutage;
@@ -7,6 +9,7 @@ import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.store.internal.DatabaseWriter;
+import dev.slurmlab.store.internal.Meta;
 import dev.slurmlab.store.internal.Staging;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -54,6 +57,14 @@ final class RunWriter implements RunStore.Writer {
     @Override
     public void began(Site site, long time) {
         database.began(site, time);
+    }
+
+    @Override
+    public void window(TimeSpan counted) {
+        database.meta(Meta.FROM, Long.toString(counted.start()));
+        if (counted.end() < Times.NEVER) {
+            database.meta(Meta.UNTIL, Long.toString(counted.end()));
+        }
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.inspect.internal.check.Remark;
 import dev.slurmlab.inspect.internal.check.SiteCheck;
 import java.util.LinkedHashSet;
@@ -41,9 +42,10 @@ final class CheckCommand extends Subcommand {
                 warnings().notice(location, message);
             }
         };
-        Site site = config.site(warnings);
+        SiteInputs inputs = config.inputs(warnings);
+        Site site = inputs.site();
         List<Plugin> available = plugins.load(site, warnings);
-        SiteCheck check = new SiteCheck(site, config.optionalWorkload(warnings), available, warnings);
+        SiteCheck check = new SiteCheck(site, inputs.workload(), available, warnings);
         if (json) {
             check.toJson().put("warnings", warned).print(out());
         } else {

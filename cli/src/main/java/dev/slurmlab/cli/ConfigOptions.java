@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
-import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.formats.SlurmFiles;
+import dev.slurmlab.formats.internal.replay.SiteInputs;
+import dev.slurmlab.formats.internal.text.ReadOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,8 @@ final class ConfigOptions {
     @Option(
             names = "--accounts",
             paramLabel = "FILE",
-            description = "A sacctmgr script, dump or table, or the output of sshare. May be repeated.")
+            description =
+                    "A sacctmgr script, dump or table, or the output of sshare, to add to those beside CONFIG. May be repeated.")
     List<Path> accountFiles = new ArrayList<>();
 
     @Option(
@@ -55,8 +56,6 @@ final class ConfigOptions {
     @Option(names = "--strict", description = "Refuse rows that would be dropped or guessed at.")
     boolean strict;
 
-    private @Nullable SlurmFiles files;
-
     Path path() {
         return requireNonNull(config);
     }
@@ -66,46 +65,18 @@ final class ConfigOptions {
         return strict || workloadFile != null || !overrides.isEmpty() || !accountFiles.isEmpty() || !fields.isEmpty();
     }
 
-    Site site(Warnings warnings) {
-        return files(warnings).site();
+    SiteInputs inputs(Warnings warnings) {
+        return new SiteInputs(path(), new ReadOptions(Subcommand.zone(), fields, strict, warnings))
+                .set(overrides)
+                .accounts(accountFiles)
+                .workload(Optional.ofNullable(workloadFile));
     }
 
-    Workload workload(Warnings warnings) {
-        return optionalWorkload(warnings)
+    Workload workload(SiteInputs inputs) {
+        return inputs.workload()
                 .orElseThrow(() -> new InputException(
                         Location.of(path().toString()),
                         "there is no workload",
                         "give one with --workload, or make one with 'slurmlab generate'"));
-    }
-
-    Optional<Workload> optionalWorkload(Warnings warnings) {
-        return files(warnings).findWorkload();
-    }
-
-    /** These options with other files in place of some. */
-    ConfigOptions with(Optional<Path> otherConfig, Optional<Path> otherAccounts, Optional<Path> otherWorkload) {
-        ConfigOptions copy = new ConfigOptions();
-        copy.config = otherConfig.orElse(config);
-        copy.accountFiles = otherAccounts.map(List::of).orElse(accountFiles);
-        copy.workloadFile = otherWorkload.orElse(workloadFile);
-        copy.overrides = overrides;
-        copy.fields = fields;
-        copy.strict = strict;
-        return copy;
-    }
-
-    private SlurmFiles files(Warnings warnings) {
-        if (files == null) {
-            files = SlurmFiles.of(path())
-                    .set(overrides)
-                    .accounts(accountFiles)
-                    .fields(fields)
-                    .strict(strict)
-                    .zone(Subcommand.zone());
-            if (workloadFile != null) {
-                files.workload(workloadFile);
-            }
-        }
-        return files.warnings(warnings);
     }
 }

@@ -63,7 +63,7 @@ final class FairnessCommand extends Subcommand {
     @Override
     void execute() throws IOException {
         checkOptions();
-        Site site = config.site(warnings());
+        Site site = config.inputs(warnings()).presentSite();
         Fairness fairness =
                 Fairness.of(site, plugins.load(site, warnings())).seed(seed).tries(tries);
         List<Verdict> verdicts = new ArrayList<>();

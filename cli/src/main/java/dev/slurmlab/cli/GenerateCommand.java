@@ -12,6 +12,7 @@ import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
+import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.formats.internal.text.TextFile;
 import dev.slurmlab.formats.internal.workload.Workloads;
 import dev.slurmlab.inspect.internal.output.Figures;
@@ -104,7 +105,7 @@ final class GenerateCommand extends Subcommand {
             throw new InputException("generate makes a workload, and takes none", "use --fit to imitate one");
         }
         Description description = description();
-        Generator generator = generator(config.site(warnings()), description);
+        Generator generator = generator(config.inputs(warnings()), description);
         GeneratedWorkload workload = generator.workload(description.seed());
         if (history == null) {
             warnOfImpossibleJobs(generator.site(), workload);
@@ -140,12 +141,12 @@ final class GenerateCommand extends Subcommand {
                 .toList());
     }
 
-    private Generator generator(Site site, Description description) {
+    private Generator generator(SiteInputs inputs, Description description) {
+        Site site = inputs.presentSite();
         if (history == null) {
             return Generator.of(site, description, warnings());
         }
-        Workload model = config.with(Optional.empty(), Optional.empty(), Optional.of(history))
-                .workload(warnings());
+        Workload model = config.workload(inputs.with(Optional.empty(), Optional.empty(), Optional.of(history)));
         try (Simulation idle = idle(site, model)) {
             return Generator.fitted(
                     site, description, model, request -> idle.whyNever(request).isEmpty(), warnings());

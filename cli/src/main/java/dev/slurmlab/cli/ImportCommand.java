@@ -3,8 +3,7 @@ package dev.slurmlab.cli;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
-import dev.slurmlab.api.site.Site;
-import dev.slurmlab.formats.SlurmFiles;
+import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.inspect.internal.sacct.Import;
 import java.nio.file.Path;
@@ -55,8 +54,8 @@ final class ImportCommand extends Subcommand {
 
     @Override
     void execute() {
-        Import.Result result =
-                Import.run(exports, new ReadOptions(zone(), fields, strict, warnings()), site(), dir, force);
+        ReadOptions options = new ReadOptions(zone(), fields, strict, warnings());
+        Import.Result result = Import.run(exports, options, site(options), dir, force);
         out().println("Imported " + result.jobs() + " job records into " + dir);
         if (result.jobs() > 0) {
             TimeSpan span = result.span();
@@ -67,14 +66,9 @@ final class ImportCommand extends Subcommand {
         }
     }
 
-    private Optional<Site> site() {
+    private Optional<SiteInputs> site(ReadOptions options) {
         if (config != null) {
-            return Optional.of(SlurmFiles.of(config)
-                    .set(overrides)
-                    .accounts(accountFiles)
-                    .zone(zone())
-                    .warnings(warnings())
-                    .site());
+            return Optional.of(new SiteInputs(config, options).set(overrides).accounts(accountFiles));
         }
         if (!overrides.isEmpty() || !accountFiles.isEmpty()) {
             throw new InputException("--set and --accounts need a configuration", "add --config slurm.conf");

@@ -23,6 +23,10 @@ final class ReportCommand extends Subcommand {
     void execute() throws IOException {
         Path beside = Files.isDirectory(folder) ? folder.resolve("report.html") : folder.resolveSibling("report.html");
         Path page = options.file != null || options.printsData() ? options.file : beside;
-        options.produce(List.of(folder), page, this, report -> out().println(page));
+        options.produce(List.of(folder), page, this, report -> {
+            report.printScope(err());
+            err().flush();
+            out().println(page);
+        });
     }
 }

@@ -61,11 +61,15 @@ final class ReportOptions {
             checkWritable(page);
         }
         try (Closer stores = Closer.create()) {
+            List<RunStore> opened = new ArrayList<>();
+            for (Path folder : folders) {
+                RunStore store = RunStore.open(folder);
+                stores.register(store::close);
+                opened.add(store);
+            }
             List<RunProfile> runs = new ArrayList<>();
             for (String name : names(folders)) {
-                RunStore store = RunStore.open(folders.get(runs.size()));
-                stores.register(store::close);
-                runs.add(new RunProfile(name, store, Subcommand.zone()));
+                runs.add(new RunProfile(name, opened.get(runs.size()), Subcommand.zone(), opened));
             }
             if (!noReplay && (page != null || json)) {
                 List<Plugin> found = plugins.load(command.warnings());

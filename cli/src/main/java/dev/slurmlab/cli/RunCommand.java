@@ -2,12 +2,11 @@ package dev.slurmlab.cli;
 
 import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
 import dev.slurmlab.analysis.internal.metrics.SummaryText;
-import dev.slurmlab.analysis.internal.validate.WarmUp;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.inspect.internal.run.RunRecorder;
 import dev.slurmlab.inspect.internal.snapshot.Snapshots;
@@ -28,7 +27,7 @@ final class RunCommand extends Subcommand {
     PluginOptions plugins = new PluginOptions();
 
     @Mixin
-    WarmUpOptions start = new WarmUpOptions();
+    WindowOptions window = new WindowOptions();
 
     @Option(names = "--out", paramLabel = "DIR", description = "Store the run here, for sacct, report and the rest.")
     @Nullable
@@ -50,7 +49,9 @@ final class RunCommand extends Subcommand {
     void execute() {
         long began = System.nanoTime();
         SummaryCollector collector = json ? new SummaryCollector() : new SummaryCollector().withoutGroups();
-        RunInputs inputs = inputs(collector);
+        SiteInputs files = window.applyTo(config.inputs(warnings()));
+        RunInputs inputs =
+                new RunInputs(files.site(), config.workload(files), seed, plugins.load(files.site(), warnings()));
         List<String> used = simulate(inputs, collector);
         RunOutcome outcome = new RunOutcome(inputs, used, collector.summary(), (System.nanoTime() - began) / 1e9);
         if (json) {
@@ -64,18 +65,6 @@ final class RunCommand extends Subcommand {
         if (outcome.summary().rejected() > 0 && json) {
             warnings().warn(Location.NONE, outcome.rejections());
         }
-    }
-
-    /** What to simulate. If only a part of it counts, the collector is told which. */
-    private RunInputs inputs(SummaryCollector collector) {
-        Site site = start.withEvents(config.site(warnings()), warnings());
-        Workload workload = config.workload(warnings());
-        if (start.selectsPart(site)) {
-            WarmUp warmUp = start.apply(site, workload, warnings());
-            site = warmUp.site();
-            collector.window(warmUp.window());
-        }
-        return new RunInputs(site, workload, seed, plugins.load(site, warnings()));
     }
 
     /** Returns the names of the plugins that were used. */

@@ -20,6 +20,7 @@ record RunOutcome(RunInputs inputs, List<String> plugins, Summary summary, doubl
         String release = site.release() + (site.settings().has("SlurmVersion") ? "" : " (SlurmVersion is unset)");
         SummaryText.line("Slurm", release + ": " + String.join(", ", plugins) + "; seed " + inputs.seed(), out);
         SummaryText.line("Machine", Figures.machine(machine), out);
+        summary.window().ifPresent(window -> SummaryText.line("Window", SummaryText.window(window, site.zone()), out));
         SummaryText.print(summary, out);
         StatusPolling polling = StatusPolling.of(site);
         if (polling.isActive()) {

@@ -12,6 +12,7 @@ import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.formats.internal.text.TextFile;
 import java.io.File;
 import java.io.IOException;
@@ -47,6 +48,9 @@ final class SweepCommand extends Subcommand {
 
     @Mixin
     PluginOptions pluginOptions = new PluginOptions();
+
+    @Mixin
+    WindowOptions window = new WindowOptions();
 
     @Option(
             names = "--vary",
@@ -165,10 +169,11 @@ final class SweepCommand extends Subcommand {
                 axes.isEmpty()
                         && !force
                         && !config.hasOptions()
+                        && !window.anyGiven()
                         && Stream.of(experimentFile, description, seed, folder).allMatch(Objects::isNull),
                 config.path() + " is a sweep, whose variants and inputs are fixed",
                 "give its folder alone, or a configuration in its place");
-        return Sweep.open(config.path(), options(Settings.NONE), program(pluginOptions.load(warnings())));
+        return Sweep.open(config.path(), options(Settings.NONE), program(pluginOptions.load(warnings())), warnings());
     }
 
     private Sweep plan() throws IOException {
@@ -180,13 +185,14 @@ final class SweepCommand extends Subcommand {
                 .map(experiment::withCommon)
                 .orElse(experiment)
                 .vary(axes);
-        Site site = config.site(warnings());
+        SiteInputs inputs = window.applyTo(config.inputs(warnings()));
+        Site site = inputs.described();
         List<Plugin> plugins = pluginOptions.load(site, warnings());
         pluginFolders.addAll(PluginOptions.foldersOf(site));
         return Sweep.plan(
                 requireNonNull(folder),
                 new Experiment(experiment.variants(), options(experiment.options())),
-                new SweepSources(config, warnings()),
+                new SweepSources(config, inputs),
                 program(plugins),
                 force,
                 warnings());

@@ -1,22 +1,50 @@
 package dev.slurmlab.cli;
 
 import dev.slurmlab.analysis.internal.sweep.Sweep;
-import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.formats.internal.replay.SiteInputs;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /** The files of a sweep, read under the command line's options. */
-record SweepSources(ConfigOptions options, Warnings warnings) implements Sweep.Sources {
+final class SweepSources implements Sweep.Sources {
+    private final ConfigOptions options;
+    private final SiteInputs own;
+    private final Map<Path, SiteInputs> otherWorkloads = new HashMap<>();
+
+    SweepSources(ConfigOptions options, SiteInputs own) {
+        this.options = options;
+        this.own = own;
+    }
+
+    @Override
+    public Site described() {
+        return own.described();
+    }
+
     @Override
     public Site site(Optional<Path> config, Optional<Path> accounts) {
-        boolean own = config.isEmpty() && accounts.isEmpty();
-        return (own ? options : options.with(config, accounts, Optional.empty())).site(warnings);
+        return (config.isEmpty() && accounts.isEmpty() ? own : own.with(config, accounts, Optional.empty()))
+                .presentSite();
+    }
+
+    @Override
+    public Site siteFor(Optional<Path> workload, Optional<Path> config, Optional<Path> accounts) {
+        SiteInputs base = with(workload);
+        return config.isEmpty() && accounts.isEmpty() ? base.site() : base.siteOf(own.with(config, accounts, workload));
     }
 
     @Override
     public Workload workload(Optional<Path> file) {
-        return (file.isEmpty() ? options : options.with(Optional.empty(), Optional.empty(), file)).workload(warnings);
+        return options.workload(with(file));
+    }
+
+    private SiteInputs with(Optional<Path> workload) {
+        return workload.map(file -> otherWorkloads.computeIfAbsent(
+                        file, absent -> own.with(Optional.empty(), Optional.empty(), workload)))
+                .orElse(own);
     }
 }

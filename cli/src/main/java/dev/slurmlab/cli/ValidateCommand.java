@@ -1,14 +1,11 @@
 package dev.slurmlab.cli;
 
 import dev.slurmlab.analysis.internal.validate.Validation;
-import dev.slurmlab.analysis.internal.validate.WarmUp;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
-import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.formats.internal.history.Histories;
+import dev.slurmlab.api.Warnings;
 import dev.slurmlab.formats.internal.history.History;
-import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,14 +29,14 @@ final class ValidateCommand extends Subcommand {
     PluginOptions plugins = new PluginOptions();
 
     @Mixin
-    WarmUpOptions start = new WarmUpOptions();
+    WindowOptions window = new WindowOptions();
 
     @Option(
             names = "--history",
             paramLabel = "EXPORT",
-            required = true,
-            description = "A sacct export or a jobcomp log.")
-    Path export = Path.of("");
+            description = "A sacct export or a jobcomp log. Default: the workload beside CONFIG.")
+    @Nullable
+    Path export;
 
     @Option(names = "--seeds", paramLabel = "N", description = "How many replays. The default is 5.")
     int seeds = 5;
@@ -65,12 +62,18 @@ final class ValidateCommand extends Subcommand {
     @Override
     void execute() throws IOException {
         checkOptions();
-        Site site = start.withEvents(config.site(warnings()), warnings());
-        History history = Histories.read(export, new ReadOptions(zone(), config.fields, config.strict, warnings()));
-        Workload workload = history.workload();
-        WarmUp warmUp = start.apply(site, workload, warnings());
-        RunInputs inputs = new RunInputs(warmUp.site(), workload, seed, plugins.load(site, warnings()));
-        Validation validation = new Validation(inputs, history, warmUp.window(), seeds, warnings());
+        SiteInputs files = window.applyTo(config.inputs(warnings()))
+                .workload(Optional.ofNullable(export == null ? config.workloadFile : export));
+        History history = files.history()
+                .orElseThrow(
+                        () -> new InputException(
+                                Location.of((export == null ? config.path() : export).toString()),
+                                "there is no history of real jobs to compare with",
+                                "give a sacct export or a jobcomp log with --history, or export the cluster with the script of 'slurmlab init'"));
+        checkPage(files.workloadFile(Warnings.IGNORE).orElseThrow());
+        RunInputs inputs =
+                new RunInputs(files.site(), config.workload(files), seed, plugins.load(files.site(), warnings()));
+        Validation validation = new Validation(inputs, history, seeds, warnings());
         if (json) {
             validation.json().print(out());
         } else {
@@ -89,20 +92,24 @@ final class ValidateCommand extends Subcommand {
             throw new InputException(
                     Location.of("--seeds"), seeds + " is out of range", "give a number from 1 to 1,000");
         }
-        if (config.workloadFile != null) {
+        if (config.workloadFile != null && export != null) {
             throw new InputException(
                     Location.of("--workload"), "validate replays the jobs of --history", "leave it out");
         }
-        if (page != null) {
-            ReportOptions.checkWritable(page);
-            if (Files.exists(page) && Files.exists(export) && Files.isSameFile(page, export)) {
-                throw new InputException(
-                        Location.of("--out"), "the page would replace the history", "name another file");
-            }
-        }
+
         // It may hold the user's review of an earlier one.
         if (idleFile != null && Files.exists(idleFile)) {
             throw new InputException(Location.of(idleFile.toString()), "the file exists", "remove it, or name another");
+        }
+    }
+
+    private void checkPage(Path history) throws IOException {
+        if (page != null) {
+            ReportOptions.checkWritable(page);
+            if (Files.exists(page) && Files.isSameFile(page, history)) {
+                throw new InputException(
+                        Location.of("--out"), "the page would replace the history", "name another file");
+            }
         }
     }
 

@@ -12,6 +12,15 @@ public record TimeSpan(long start, long end) {
         return end - start;
     }
 
+    public boolean contains(long time) {
+        return start <= time && time < end;
+    }
+
+    /** The seconds that lie in both. */
+    public long shared(TimeSpan other) {
+        return Math.max(0, Math.min(end, other.end) - Math.max(start, other.start));
+    }
+
     public boolean overlaps(TimeSpan other) {
         return Math.max(start, other.start) < Math.min(end, other.end);
     }

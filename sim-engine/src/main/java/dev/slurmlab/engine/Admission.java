@@ -29,54 +29,84 @@ final class Admission {
         maxArraySize = Math.min(ArrayTasks.LARGEST, site.settings().count("MaxArraySize", 1001));
     }
 
-    void submit(Submission submission) {
+    /** Takes one submission, or those of a history's tasks that queued as one job. */
+    void submit(List<Submission> submissions) {
         clock.active();
         LiveJob job;
         try {
-            job = accept(submission);
+            job = accept(submissions);
         } catch (Refused e) {
-            controller.listener.rejected(new Rejection(clock.now(), submission, e.message, e.detail));
+            submissions.forEach(
+                    one -> controller.listener.rejected(new Rejection(clock.now(), one, e.message, e.detail)));
             return;
         }
-        Family family = job.family;
-        if (submission.cancelAfter().isPresent()) {
-            family.cancellation = clock.at(
-                    clock.now() + submission.cancelAfter().getAsLong(), () -> controller.lifecycle.cancel(family));
-        }
-        controller.warmStart.submitted(job);
-        if (job.tasks != null && job.dependency != null && job.dependency.has(Dependency.Type.AFTERCORR)) {
+        job.submission.cancelAfter().ifPresent(seconds -> cancelAt(clock.now() + seconds, job));
+        controller.drift.submitted(job, submissions);
+        controller.warmStart.submitted(job, submissions);
+        if (job.tasks != null
+                && job.dependency != null
+                && job.dependency.has(Dependency.Type.AFTERCORR)
+                && !job.submission.neverRan()
+                && (job.hold == null || !job.submission.isOfHistory())) {
             // Each task waits for a different job.
-            while (job.tasks != null) {
-                controller.eligibility.review(split(job, job.tasks.first()));
-            }
+            splitAll(job);
         }
         controller.eligibility.review(job);
         controller.mainPass.submitted(job);
     }
 
-    private LiveJob accept(Submission submission) {
+    private void cancelAt(long time, LiveJob job) {
+        if (job.submission.arrayJob() > 0) {
+            job.cancellation = clock.at(
+                    time,
+                    () -> controller.lifecycle.cancel(job, job.identity.user().uid()));
+        } else {
+            job.family.cancellation = clock.at(time, () -> controller.lifecycle.cancel(job.family));
+        }
+    }
+
+    private void splitAll(LiveJob array) {
+        while (array.tasks != null) {
+            controller.eligibility.review(split(array, array.tasks.first()));
+        }
+    }
+
+    private LiveJob accept(List<Submission> submissions) {
+        Submission submission = submissions.get(submissions.size() - 1);
         JobRequest request = filtered(submission.request());
-        ArrayTasks tasks = request.array().isEmpty() ? null : new ArrayTasks(request.array(), maxArraySize);
+        ArrayTasks tasks =
+                request.array().isEmpty() ? null : new ArrayTasks(submissions, request.array(), maxArraySize);
         if (tasks != null && !submission.components().isEmpty()) {
             throw new Refused(Refused.ARRAY, "a heterogeneous job cannot be an array");
         }
         int count = tasks == null ? 1 + submission.components().size() : tasks.remaining();
-        jobs.requireRoom(count);
-        List<Vetting.Vetted> parts = new ArrayList<>(1);
-        parts.add(vetting.submission(request, count));
-        for (JobRequest component : submission.components()) {
-            parts.add(vetting.submission(filtered(component), count));
+        Vetting.Proof proof = !submission.isOfHistory()
+                ? Vetting.Proof.NONE
+                : controller.warmStart.isWarming() ? Vetting.Proof.PAST : Vetting.Proof.ACCEPTED;
+        if (proof == Vetting.Proof.NONE
+                || (proof == Vetting.Proof.ACCEPTED && controller.drift.reallyFillsTable(count))) {
+            jobs.requireRoom(count);
         }
-        Dependency dependency = dependency(request);
+        List<Vetting.Vetted> parts = new ArrayList<>(1);
+        parts.add(vetting.submission(request, count, proof));
+        for (JobRequest component : submission.components()) {
+            parts.add(vetting.submission(filtered(component), count, proof));
+        }
+        Dependency dependency = dependency(request, submission.isOfHistory());
         long begin = time(request.begin(), Times.UNKNOWN);
         long deadline = time(request.deadline(), Times.NEVER);
 
-        Family family = jobs.newFamily(submission, count);
+        Family family = jobs.familyFor(submission, count);
         family.isArray = tasks != null;
-        family.throttle = tasks == null ? 0 : tasks.throttle;
+        family.throttle = Math.max(family.throttle, tasks == null ? 0 : tasks.throttle);
+        List<LiveJob> members = new ArrayList<>(parts.size());
         for (Vetting.Vetted part : parts) {
-            LiveJob job = jobs.newJob(family, part.identity(), part.request(), family.members.size());
+            LiveJob job = jobs.newJob(family, submission, part.identity(), part.request(), members.size());
+            members.add(job);
             job.tasks = tasks;
+            if (tasks != null && tasks.remaining() == 1 && submission.arrayJob() > 0) {
+                split(job, tasks.first());
+            }
             job.submitTime = clock.now();
             job.beginTime = begin;
             job.deadline = deadline;
@@ -88,7 +118,7 @@ final class Admission {
             controller.listener.submitted(job);
         }
         controller.counters.add("submitted", count);
-        LiveJob leader = family.members.iterator().next();
+        LiveJob leader = members.get(0);
         controller.eligibility.setDependency(leader, dependency);
         return leader;
     }
@@ -105,9 +135,11 @@ final class Admission {
         return filtered;
     }
 
+    /** That a real cluster {@code accepted} the job shows that it knew the jobs which the dependency names. */
     @Nullable
-    Dependency dependency(JobRequest request) {
-        return request.dependency().isEmpty() ? null : Dependency.parse(request.dependency(), jobs, controller.release);
+    Dependency dependency(JobRequest request, boolean accepted) {
+        boolean mustExist = !accepted && controller.release.has(Release.Behaviour.DEPENDENCY_TARGET_MUST_EXIST);
+        return request.dependency().isEmpty() ? null : Dependency.parse(request.dependency(), jobs, mustExist);
     }
 
     long time(String text, long unset) {
@@ -133,7 +165,8 @@ final class Admission {
         job.licenses = vetted.licenses();
         jobs.setEntries(job, terms);
         for (Entry entry : job.entries) {
-            entry.taskKey = job.tasks == null ? job.task : Integer.MAX_VALUE;
+            entry.taskKey =
+                    job.tasks == null ? job.task : job.submission.arrayJob() > 0 ? job.tasks.last() : Integer.MAX_VALUE;
             controller.preemption.classify(entry);
             if (entry.ownsNodes()) {
                 controller.queue.likenesses.tellUsersApart(controller.queue);
@@ -173,8 +206,15 @@ final class Admission {
             array.task = index;
             return array;
         }
+        Submission own = tasks.submissionOf(index);
+        if (own != null && index == tasks.last()) {
+            // The array's job has this task's id, so the others must leave it.
+            splitAll(array);
+            return array;
+        }
         tasks.remove(index);
-        LiveJob task = jobs.newJob(array.family, array.identity, array.request, 0);
+        LiveJob task =
+                jobs.newJob(array.family, own != null ? own : array.submission, array.identity, array.request, 0);
         task.task = index;
         task.inherit(array);
         jobs.setEntries(task, array.entries.stream().map(entry -> entry.terms).toList());
@@ -231,7 +271,7 @@ final class Admission {
                     controller.reservations.find(filtered.reservation()).isPresent()
                             ? filtered
                             : filtered.toBuilder().reservation("").build();
-            List<Optional<String>> causes = vetting.submission(plain, 1).terms().stream()
+            List<Optional<String>> causes = vetting.submission(plain, 1, Vetting.Proof.NONE).terms().stream()
                     .map(terms -> neverRuns(plain, terms))
                     .toList();
             return causes.stream().allMatch(Optional::isPresent) ? causes.get(0) : Optional.empty();

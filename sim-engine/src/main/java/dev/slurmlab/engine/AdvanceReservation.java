@@ -78,7 +78,7 @@ final class AdvanceReservation {
     /** Whether a job's user, group and account all pass the lists that are set. */
     boolean admits(Identity who, AssociationTree tree) {
         return passes("Users", List.of(who.user().name()))
-                && passes("Groups", List.of(who.user().group()))
+                && passes("Groups", who.user().groups())
                 && passes("Accounts", tree.accountsAbove(who))
                 && passes("QOS", List.of(who.qos().name()));
     }

@@ -1,10 +1,15 @@
 package dev.slurmlab.engine;
 
+import dev.slurmlab.api.workload.Submission;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The indices of an array's tasks that have not been split off. A million cost 125 kB. */
 final class ArrayTasks {
@@ -12,11 +17,15 @@ final class ArrayTasks {
     static final int LARGEST = 4_000_001;
 
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9})(?::(\\d{1,9}))?)?");
+    private static final Pattern SINGLE = Pattern.compile("(\\d{1,9})(?:%\\d+)?");
     private static final Pattern WHOLE = Pattern.compile("\\[?([^%\\]]+)(?:%(\\d{1,9}))?\\]?");
 
     int throttle;
 
     private final BitSet indices = new BitSet();
+    /** How each task behaves, where a history tells them apart. */
+    private final Map<Integer, Submission> recorded = new HashMap<>();
+
     private int remaining;
     private int lowest;
 
@@ -31,6 +40,42 @@ final class ArrayTasks {
             addRange(item, size);
         }
         remaining = indices.cardinality();
+    }
+
+    /** Gathers the submissions of which each {@link #follows} the one before; any single submission will do. */
+    ArrayTasks(List<Submission> tasks, String first, int size) {
+        this(first, size);
+        for (Submission task : tasks.size() > 1 ? tasks : List.<Submission>of()) {
+            addRange(Integer.toString(indexOf(task)), size);
+            recorded.put(indexOf(task), task);
+        }
+        remaining = indices.cardinality();
+    }
+
+    /** Whether a task of a history is a later one of the same array, with the same request and fate. */
+    static boolean follows(Submission task, Submission before) {
+        return task.arrayJob() == before.arrayJob()
+                && task.time() == before.time()
+                && indexOf(before) >= 0
+                && indexOf(task) > indexOf(before)
+                && task.neverRan() == before.neverRan()
+                && task.cancelAfter().equals(before.cancelAfter())
+                && task.request().toBuilder()
+                        .array(before.request().array())
+                        .build()
+                        .equals(before.request());
+    }
+
+    /** The index of the one task that is submitted, or -1. */
+    static int indexOf(Submission task) {
+        Matcher single = SINGLE.matcher(task.request().array());
+        return single.matches() ? Integer.parseInt(single.group(1)) : -1;
+    }
+
+    /** The task's own submission, if it has one. */
+    @Nullable
+    Submission submissionOf(int index) {
+        return recorded.get(index);
     }
 
     private void addRange(String item, int size) {
@@ -58,6 +103,10 @@ final class ArrayTasks {
         return lowest;
     }
 
+    int last() {
+        return indices.length() - 1;
+    }
+
     boolean contains(int index) {
         return indices.get(index);
     }
@@ -79,7 +128,7 @@ final class ArrayTasks {
     String describe() {
         String suffix = throttle > 0 ? "%" + throttle : "";
         int first = first();
-        int last = indices.length() - 1;
+        int last = last();
         int step = remaining > 2 ? indices.nextSetBit(first + 1) - first : 1;
         if (step > 1
                 && last - first == (long) step * (remaining - 1)

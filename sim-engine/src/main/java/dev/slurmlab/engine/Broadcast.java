@@ -1,5 +1,6 @@
 package dev.slurmlab.engine;
 
+import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.result.CycleStats;
 import dev.slurmlab.api.result.JobRecord;
@@ -22,6 +23,13 @@ final class Broadcast implements RunListener {
     public void began(Site site, long time) {
         for (RunListener listener : listeners) {
             listener.began(site, time);
+        }
+    }
+
+    @Override
+    public void window(TimeSpan counted) {
+        for (RunListener listener : listeners) {
+            listener.window(counted);
         }
     }
 

@@ -23,6 +23,7 @@ final class Controller {
     final Warnings warnings;
     final RunListener listener;
     final Clock clock;
+    final Bounds bounds;
     final Counters counters = new Counters();
     final Partitions partitions;
     final AssociationTree tree;
@@ -42,6 +43,7 @@ final class Controller {
     final Priorities priorities;
     final Eligibility eligibility;
     final Admission admission;
+    final Drift drift;
     final Lifecycle lifecycle;
     final Records records;
     final WarmStart warmStart;
@@ -60,9 +62,16 @@ final class Controller {
     private boolean exhaustive;
 
     Controller(
-            Site site, Composition plugins, Clock clock, RunListener listener, Warnings warnings, boolean exhaustive) {
+            Site site,
+            Composition plugins,
+            Clock clock,
+            Bounds bounds,
+            RunListener listener,
+            Warnings warnings,
+            boolean exhaustive) {
         this.site = site;
         this.clock = clock;
+        this.bounds = bounds;
         this.listener = listener;
         this.warnings = warnings;
         this.exhaustive = exhaustive;
@@ -100,10 +109,11 @@ final class Controller {
                 priorityValuesMatter(policy),
                 site.settings().options("PriorityFlags").has("CALCULATE_RUNNING") ? nodes.running() : List.of());
         eligibility = new Eligibility(this, site, clock, queue, jobs);
+        drift = new Drift(this, site, clock);
         admission = new Admission(this, site, clock, jobs);
         lifecycle = new Lifecycle(this, site, clock, nodes);
         records = new Records(this);
-        warmStart = new WarmStart(this, site, clock);
+        warmStart = new WarmStart(this, clock);
         starter = new Starter(this, site, plugins.select().name());
         mainPass = new MainPass(this, site);
         commands = new Commands(this);

@@ -1,6 +1,5 @@
 package dev.slurmlab.engine;
 
-import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Times;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,7 +37,7 @@ record Dependency(List<Term> terms, boolean any) {
     record Term(Type type, @Nullable Family target, int task, long delay) {}
 
     /** Throws {@link Refused} if the text is malformed, or names an unknown job where that is not allowed. */
-    static Dependency parse(String text, JobTable jobs, Release release) {
+    static Dependency parse(String text, JobTable jobs, boolean mustExist) {
         boolean any = text.contains("?");
         if (any && text.contains(",")) {
             throw new Refused(Refused.DEPENDENCY);
@@ -56,20 +55,20 @@ record Dependency(List<Term> terms, boolean any) {
                 terms.add(new Term(type, null, LiveJob.NO_TASK, 0));
             }
             for (int i = 1; i < words.length; i++) {
-                terms.add(term(type, words[i], jobs, release));
+                terms.add(term(type, words[i], jobs, mustExist));
             }
         }
         return new Dependency(List.copyOf(terms), any);
     }
 
-    private static Term term(Type type, String word, JobTable jobs, Release release) {
+    private static Term term(Type type, String word, JobTable jobs, boolean mustExist) {
         Matcher parts = TARGET.matcher(word);
         if (!parts.matches()) {
             throw new Refused(Refused.DEPENDENCY);
         }
         Family target = jobs.find(Long.parseLong(parts.group(1)));
         boolean needsOutcome = type == Type.AFTEROK || type == Type.AFTERNOTOK;
-        if (target == null && needsOutcome && release.has(Release.Behaviour.DEPENDENCY_TARGET_MUST_EXIST)) {
+        if (target == null && needsOutcome && mustExist) {
             throw new Refused(
                     Refused.DEPENDENCY, "job " + parts.group(1) + " is unknown, or ended more than MinJobAge ago");
         }
@@ -147,7 +146,9 @@ record Dependency(List<Term> terms, boolean any) {
         boolean wrongOutcome = term.type == Type.AFTERNOTOK
                 ? !failed
                 : failed && (term.type == Type.AFTEROK || term.type == Type.AFTERCORR);
-        return wrongOutcome ? IMPOSSIBLE : 0;
+        // A job that really ran after this same outcome had been freed by hand.
+        boolean freed = job.submission.recorded().isPresent() && !target.anyCutShort;
+        return wrongOutcome && !freed ? IMPOSSIBLE : 0;
     }
 
     private static long when(boolean satisfied) {

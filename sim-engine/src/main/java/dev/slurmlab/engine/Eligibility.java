@@ -51,6 +51,13 @@ final class Eligibility {
 
     /** Brings the queue up to date, as the start of a pass or cycle does. */
     PendingQueue build() {
+        catchUp();
+        queue.update();
+        return queue;
+    }
+
+    /** Looks at the jobs for which something has changed. */
+    void catchUp() {
         while (nextReview() <= clock.now()) {
             LiveJob job = timed.remove().job;
             job.nextReview = Times.NEVER;
@@ -63,8 +70,6 @@ final class Eligibility {
             review(job);
         }
         accrual.fillSlots();
-        queue.update();
-        return queue;
     }
 
     /** When time alone next changes some job's eligibility. */

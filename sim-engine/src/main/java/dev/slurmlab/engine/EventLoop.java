@@ -1,5 +1,7 @@
 package dev.slurmlab.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Times;
@@ -7,7 +9,9 @@ import dev.slurmlab.api.plugin.PluginException;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +42,7 @@ final class EventLoop {
         this.schedulerName = schedulerName;
         this.events = events;
         clock = controller.clock;
-        long stop = Clock.moment(controller.site, "TimeStop");
-        stopTime = stop == Times.UNKNOWN ? Times.NEVER : Math.max(stop, clock.began);
+        stopTime = Math.max(controller.bounds.stop(), clock.began);
         next = events.hasNext() ? events.next() : null;
         for (AdminCommand command : controller.site.commands()) {
             clock.inBackground(command.time(), () -> controller.commands.execute(command, true));
@@ -52,6 +55,7 @@ final class EventLoop {
         if (!begun) {
             begun = true;
             controller.listener.began(controller.site, clock.began);
+            controller.bounds.counted().ifPresent(controller.listener::window);
         }
         while (!over) {
             long time = nextTime();
@@ -92,8 +96,7 @@ final class EventLoop {
         clock.advanceTo(now);
         clock.fireTimers();
         while (next != null && clock.origin + next.time() <= now) {
-            play(next);
-            next = events.hasNext() ? events.next() : null;
+            play(take());
             clock.fireTimers();
         }
         controller.warmStart.placeDue();
@@ -121,7 +124,7 @@ final class EventLoop {
 
     private void play(WorkloadEvent event) {
         if (event instanceof Submission submission) {
-            controller.admission.submit(submission);
+            controller.admission.submit(withFellowTasks(submission));
         } else if (event instanceof AdminCommand command) {
             clock.active();
             controller.commands.execute(command, false);
@@ -129,6 +132,25 @@ final class EventLoop {
             throw new InputException(
                     event.location(), "unknown kind of event: " + event, "use Submission or AdminCommand");
         }
+    }
+
+    private WorkloadEvent take() {
+        WorkloadEvent event = requireNonNull(next);
+        next = events.hasNext() ? events.next() : null;
+        return event;
+    }
+
+    /** A history has a row for each task of an array, but the tasks queued as one job. */
+    private List<Submission> withFellowTasks(Submission first) {
+        if (first.arrayJob() == 0) {
+            return List.of(first);
+        }
+        List<Submission> tasks = new ArrayList<>(List.of(first));
+        while (next instanceof Submission task && ArrayTasks.follows(task, tasks.get(tasks.size() - 1))) {
+            tasks.add(task);
+            take();
+        }
+        return tasks;
     }
 
     /** The time after which no event can change anything. */

@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The jobs of one submission: a single job, an array's tasks or a heterogeneous job's components. */
 final class Family {
-    final Submission submission;
     final long id;
+
+    /** The number by which the trace names it, or 0. */
+    final long label;
     /** Those that have not finished completing, in order of creation. */
     final Set<LiveJob> members = new LinkedHashSet<>(2);
     /** Jobs whose dependency names this family. */
@@ -36,6 +38,9 @@ final class Family {
 
     boolean anyFailed;
 
+    /** Whether a member failed that succeeds when it is left to run. */
+    boolean anyCutShort;
+
     @Nullable
     BitSet failedTasks;
 
@@ -48,7 +53,7 @@ final class Family {
 
     Family(Submission submission, long id) {
         heterogeneous = !submission.components().isEmpty();
-        this.submission = submission;
+        label = submission.arrayJob() > 0 ? submission.arrayJob() : submission.label();
         this.id = id;
     }
 
@@ -69,6 +74,9 @@ final class Family {
     void ended(LiveJob job) {
         boolean succeeded = job.state == JobState.COMPLETED;
         anyFailed |= !succeeded;
+        anyCutShort |= !succeeded
+                && job.submission.endState() == JobState.COMPLETED
+                && job.submission.runTime() != Submission.UNTIL_KILLED;
         members.remove(job);
         if (isArray && !succeeded) {
             failedTasks = failedTasks == null ? new BitSet() : failedTasks;

@@ -52,21 +52,28 @@ final class JobTable {
         }
     }
 
-    Family newFamily(Submission submission, int count) {
-        Family family = new Family(submission, takeId(submission.label()));
-        family.unstarted = count;
-        size += count;
-        byId.put(family.id, family);
-        if (submission.label() > 0) {
-            byLabel.put(submission.label(), family);
+    /** Makes room for {@code count} jobs in a new family, or in that of the array to which they belong. */
+    Family familyFor(Submission submission, int count) {
+        Family family = submission.arrayJob() > 0 ? byLabel.get(submission.arrayJob()) : null;
+        if (family == null || !family.isArray || family.members.isEmpty()) {
+            family = new Family(
+                    submission, submission.arrayJob() > 0 ? submission.arrayJob() : takeId(submission.label()));
+            byId.put(family.id, family);
+            if (family.label > 0) {
+                byLabel.put(family.label, family);
+            }
         }
+        family.unstarted += count;
+        size += count;
         return family;
     }
 
-    /** Adds a member. The first has the family's id, and each further one the next free id. */
-    LiveJob newJob(Family family, Identity identity, JobRequest request, int component) {
-        long id = family.members.isEmpty() ? family.id : takeId(0);
-        LiveJob job = new LiveJob(family, id, jobSlots.take(), identity, request, component);
+    /** Adds a member. The first has the family's id, and each further one the next free id; a history's tasks keep theirs. */
+    LiveJob newJob(Family family, Submission submission, Identity identity, JobRequest request, int component) {
+        long id = submission.arrayJob() > 0
+                ? takeId(submission.label())
+                : family.members.isEmpty() ? family.id : takeId(0);
+        LiveJob job = new LiveJob(family, submission, id, jobSlots.take(), identity, request, component);
         if (job.slot == bySlot.size()) {
             bySlot.add(job);
         }
@@ -112,7 +119,7 @@ final class JobTable {
         }
         // A labelled family that only happens to have this id is not the job that the trace meant.
         Family numbered = byId.get(number);
-        return numbered != null && numbered.submission.label() == 0 ? numbered : null;
+        return numbered != null && numbered.label == 0 ? numbered : null;
     }
 
     boolean isEmpty() {
@@ -141,7 +148,7 @@ final class JobTable {
             size -= ended.count;
             if (ended.last) {
                 byId.remove(ended.family.id, ended.family);
-                byLabel.remove(ended.family.submission.label(), ended.family);
+                byLabel.remove(ended.family.label, ended.family);
             }
         }
     }

@@ -82,8 +82,10 @@ final class JobUpdates {
             case "dependency" ->
                 controller.eligibility.setDependency(
                         job,
-                        controller.admission.dependency(request.dependency(value.equals("0") ? "" : value)
-                                .build()));
+                        controller.admission.dependency(
+                                request.dependency(value.equals("0") ? "" : value)
+                                        .build(),
+                                false));
             default -> controller.warnUnless(false, setting, "is not modelled in scontrol update");
         }
         controller.admission.update(job, request.build());

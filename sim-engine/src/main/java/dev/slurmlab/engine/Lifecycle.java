@@ -41,7 +41,7 @@ final class Lifecycle {
         this.clock = clock;
         this.nodes = nodes;
         Settings settings = site.settings();
-        launchLatency = settings.count("LaunchLatency", 2);
+        launchLatency = settings.count("LaunchLatency", controller.bounds.isHistory() ? 0 : 2);
         completionLatency = settings.count("CompletionLatency", 2);
         requeueDelay =
                 settings.options("SchedulerParameters").number("requeue_delay", REQUEUE_DELAY - 1, 0, Integer.MAX_VALUE)
@@ -152,8 +152,11 @@ final class Lifecycle {
 
     /** A job's work is done. */
     private void exited(LiveJob job) {
-        Submission submission = job.family.submission;
-        if (mayRequeue(job) && requeueExit.requeues(job)) {
+        Submission submission = job.submission;
+        JobState recorded = job.run().requeuesAs;
+        if (recorded != null) {
+            end(job, recorded, true);
+        } else if (mayRequeue(job) && requeueExit.requeues(job)) {
             job.hold = requeueExit.holds(job) ? Reasons.HELD_BY_USER : job.hold;
             end(job, JobState.REQUEUED, true);
         } else {
@@ -288,6 +291,20 @@ final class Lifecycle {
         }
     }
 
+    /** Takes out a job whose turn has come, but which never ran in its history. */
+    void leave(LiveJob job) {
+        job.hold = JobRecord.NEVER_RAN;
+        job.waitsFor(JobRecord.NEVER_RAN);
+        controller.eligibility.withdraw(job);
+        // A pass is going through the queue, so the job's entries must outlast it.
+        clock.at(clock.now(), () -> {
+            if (job.state == JobState.PENDING) {
+                endPending(job, JobState.CANCELLED);
+                controller.mainPass.request();
+            }
+        });
+    }
+
     /** Ends a job that never started, with the rest of its array or its fellow components. */
     void endPending(LiveJob job, JobState state) {
         for (LiveJob member : job.family.isHeterogeneous() ? List.copyOf(job.family.members) : List.of(job)) {
@@ -307,6 +324,10 @@ final class Lifecycle {
         if (job.family.members.isEmpty() && job.family.cancellation != null) {
             job.family.cancellation.cancel();
         }
+        if (job.cancellation != null) {
+            job.cancellation.cancel();
+        }
+        controller.drift.tryAgain();
     }
 
     /** The owner gives up on a submission. */

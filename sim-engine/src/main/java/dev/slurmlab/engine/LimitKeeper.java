@@ -36,11 +36,16 @@ final class LimitKeeper {
                 !site.settings().text("PriorityUsageResetPeriod", "NONE").matches("(?i)NONE|NOW");
     }
 
-    /** Refuses {@code count} jobs that break a submit limit, or under DenyOnLimit any limit on their own. */
-    void admit(Entry.Terms terms, long shortestLimit, int count) {
+    /**
+     * Refuses {@code count} jobs that break a submit limit, or under DenyOnLimit any limit on their own. Those that were
+     * really {@code accepted} must break a submit limit by the real counts too; otherwise {@link Drift} has them wait.
+     */
+    void admit(Entry.Terms terms, long shortestLimit, int count, boolean accepted) {
         LimitRules rules = terms.rules();
         for (LimitCheck check : rules.atSubmission) {
-            if (check.usage().submitted + count > check.value()) {
+            Usage usage = check.usage();
+            if ((accepted ? Math.min(usage.submitted, usage.reallySubmitted) : usage.submitted) + count
+                    > check.value()) {
                 throw new Refused(Refused.POLICY, check.reason());
             }
         }

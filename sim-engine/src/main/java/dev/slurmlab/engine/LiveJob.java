@@ -9,6 +9,7 @@ import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Submission;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,10 @@ final class LiveJob implements Job {
     static final int NO_TASK = -1;
 
     final Family family;
+
+    /** How it behaves. The rest of a history's array has that of its last task. */
+    final Submission submission;
+
     final long id;
     final int slot;
     /** Its place among the components of a heterogeneous job. */
@@ -41,6 +46,12 @@ final class LiveJob implements Job {
     long beginTime = Times.UNKNOWN;
     long deadline = Times.NEVER;
     int restarts;
+
+    /** How many of its submission's earlier runs are behind it. */
+    int earlierRunsDone;
+
+    /** Set where only these tasks of a history's array were cancelled. */
+    Clock.@Nullable Timer cancellation;
 
     /** The uid of whoever cancelled it; negative if the controller did, or if the uid is unknown. */
     long cancelledBy = -1;
@@ -87,8 +98,16 @@ final class LiveJob implements Job {
     @Nullable
     Run run;
 
-    LiveJob(Family family, long id, int slot, Identity identity, JobRequest request, int component) {
+    LiveJob(
+            Family family,
+            Submission submission,
+            long id,
+            int slot,
+            Identity identity,
+            JobRequest request,
+            int component) {
         this.family = family;
+        this.submission = submission;
         this.id = id;
         this.slot = slot;
         this.identity = identity;

@@ -148,6 +148,10 @@ final class MainWalk {
         }
         switch (verdict) {
             case STARTED -> stopped = ++starts == maxStarts;
+            case LEFT -> {
+                remembered = true;
+                return false;
+            }
             case NO_LICENSES -> {
                 show(entry, Reasons.LICENSES);
                 stopped = licensesEndPass;

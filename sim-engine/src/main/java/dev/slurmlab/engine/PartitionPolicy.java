@@ -91,7 +91,7 @@ final class PartitionPolicy {
         }
         // Only users.sim knows groups; a user of whom it says nothing is let in.
         if (!who.user().group().isEmpty()
-                && !permits("AllowGroups", "", List.of(who.user().group()))) {
+                && !permits("AllowGroups", "", who.user().groups())) {
             return Misfit.refused("User's group not permitted to use this partition", "");
         }
         boolean newer = site.release().has(Release.Behaviour.ACCOUNT_LISTS_COVER_SUBACCOUNTS);

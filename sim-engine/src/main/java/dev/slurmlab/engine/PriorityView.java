@@ -19,7 +19,7 @@ final class PriorityView extends BaseContext implements PriorityContext {
     @Override
     public long initialUsageTime() {
         boolean given = site().accounts().associations().stream().anyMatch(one -> one.initialUsage() > 0);
-        return given ? Clock.moment(site(), "WarmStart") : Times.UNKNOWN;
+        return given ? controller.bounds.usageTime() : Times.UNKNOWN;
     }
 
     @Override

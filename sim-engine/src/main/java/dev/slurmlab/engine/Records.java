@@ -33,7 +33,7 @@ final class Records {
         AdvanceReservation reservation = entry.reservation();
         JobRecord.Builder record = JobRecord.builder(job.id)
                 .displayId(job.displayId())
-                .label(job.family.submission.label())
+                .label(job.submission.label())
                 .name(job.request.name())
                 .user(user.name())
                 .uid(user.uid())
@@ -79,8 +79,8 @@ final class Records {
     }
 
     private int exitCode(LiveJob job) {
-        if (job.state == job.family.submission.endState()) {
-            return job.family.submission.exitCode();
+        if (job.state == job.submission.endState()) {
+            return job.submission.exitCode();
         }
         return job.state == JobState.NODE_FAIL && controller.release.has(Release.Behaviour.NODE_FAIL_EXIT_CODE) ? 1 : 0;
     }

@@ -50,7 +50,7 @@ final class RequeueExit {
         if (job.restarts >= MOST_RESTARTS && !warned) {
             warned = true;
             warnings.warn(
-                    job.family.submission.location(),
+                    job.submission.location(),
                     "exit code " + code + " would requeue " + job + " for ever; such jobs end after " + MOST_RESTARTS
                             + " restarts");
         }
@@ -62,6 +62,6 @@ final class RequeueExit {
     }
 
     private static int code(LiveJob job) {
-        return Math.floorMod(job.family.submission.exitCode(), EXIT_CODES);
+        return Math.floorMod(job.submission.exitCode(), EXIT_CODES);
     }
 }

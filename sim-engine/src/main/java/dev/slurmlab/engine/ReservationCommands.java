@@ -96,6 +96,9 @@ final class ReservationCommands {
         trial.duration = reservation.duration;
         trial.nodes = reservation.nodes;
         apply(trial, command.options());
+        if (reservation.end(clock.now()) <= clock.now()) {
+            controller.reservations.report(reservation, clock.now());
+        }
         apply(reservation, command.options());
         controller.reservations.put(reservation);
     }

@@ -6,6 +6,7 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.JobState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -50,6 +51,10 @@ final class Run {
     boolean requeues;
 
     boolean cancelledWhileCompleting;
+
+    /** If it repeats a run after which the job was really requeued, how that ended. */
+    @Nullable
+    JobState requeuesAs;
     /** When it is to be killed for something other than its time limit. */
     long killAt = Times.NEVER;
 

@@ -187,7 +187,7 @@ final class SchedulerView extends BaseContext implements SchedulerContext {
         return switch (verdict) {
             case STARTED -> Outcome.STARTED;
             case BUSY, PREEMPTING -> Outcome.BUSY;
-            case LIMITED, NO_LICENSES -> Outcome.REFUSED;
+            case LIMITED, NO_LICENSES, LEFT -> Outcome.REFUSED;
         };
     }
 

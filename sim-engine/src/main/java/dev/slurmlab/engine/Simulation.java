@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
@@ -41,18 +43,32 @@ public final class Simulation implements AutoCloseable {
         events = builder.workload.events();
         try {
             PeekingIterator<WorkloadEvent> upcoming = Iterators.peekingIterator(events.iterator());
+            Bounds bounds = Bounds.of(site, builder.workload.window());
             Clock clock = new Clock(
-                    site,
+                    bounds.isHistory() ? withOwnTimes(site, warnings) : site,
                     builder.workload.origin(),
                     upcoming.hasNext() ? requireNonNull(upcoming.peek()).time() : 0,
                     builder.seed);
             RunListener listener = new Broadcast(builder.listeners);
-            controller = new Controller(site, plugins, clock, listener, warnings, builder.exhaustive);
+            controller = new Controller(site, plugins, clock, bounds, listener, warnings, builder.exhaustive);
             loop = new EventLoop(controller, plugins.schedule().name(), upcoming);
         } catch (RuntimeException e) {
             events.close();
             throw e;
         }
+    }
+
+    /** A history that was moved would miss its outages and reservations. */
+    private static Site withOwnTimes(Site site, Warnings warnings) {
+        List<Setting> kept = new ArrayList<>();
+        for (Setting setting : site.settings().all()) {
+            if (!setting.key().matches("(?i)TimeStart|SecondsBeforeFirstJob")) {
+                kept.add(setting);
+            } else {
+                warnings.warn(setting.location(), setting.key() + " is set aside: a history keeps its own times");
+            }
+        }
+        return site.toBuilder().settings(Settings.of(kept)).build();
     }
 
     public static Builder of(Site site, Workload workload) {

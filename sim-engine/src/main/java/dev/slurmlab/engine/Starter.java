@@ -22,7 +22,9 @@ final class Starter {
         LIMITED,
         NO_LICENSES,
         BUSY,
-        PREEMPTING
+        PREEMPTING,
+        /** It would have started, but never ran in its history. */
+        LEFT
     }
 
     private final Controller controller;
@@ -138,6 +140,10 @@ final class Starter {
         if (breaks(limits.afterSelection(entry, timeLimit, tres, allocation.nodes()))) {
             return Verdict.LIMITED;
         }
+        if (entry.job.submission.neverRan()) {
+            controller.lifecycle.leave(entry.job);
+            return Verdict.LEFT;
+        }
         if (!victims.isEmpty() && !controller.preemption.clearWay(entry, victims)) {
             return Verdict.PREEMPTING;
         }
@@ -157,6 +163,10 @@ final class Starter {
         for (Run run : runs) {
             limits.ended(run, false);
             controller.licenses.take(run.entry, -1);
+        }
+        if (verdict == Verdict.STARTED && components.get(0).job.submission.neverRan()) {
+            controller.lifecycle.leave(components.get(0).job);
+            return Verdict.LEFT;
         }
         if (verdict == Verdict.STARTED) {
             runs.forEach(run -> controller.lifecycle.launch(

@@ -16,6 +16,10 @@ final class Usage {
 
     long running;
     long submitted;
+
+    /** Of a history's jobs, those that were in the real cluster at this time. */
+    long reallySubmitted;
+
     long accruing;
     double usedWall;
 

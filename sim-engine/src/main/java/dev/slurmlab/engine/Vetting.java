@@ -21,6 +21,15 @@ final class Vetting {
     /** A request that has passed. */
     record Vetted(JobRequest request, Identity identity, List<Entry.Terms> terms, Map<String, Long> licenses) {}
 
+    /** What a history shows of a submission. */
+    enum Proof {
+        NONE,
+        /** The real cluster accepted it, so only a new rule refuses it. */
+        ACCEPTED,
+        /** It came before the warm start, when no new rule was in force. */
+        PAST
+    }
+
     private enum Enforcement {
         NO,
         ANY,
@@ -49,14 +58,15 @@ final class Vetting {
     }
 
     /** Makes every check of a new submission of {@code count} jobs. */
-    Vetted submission(JobRequest request, int count) {
+    Vetted submission(JobRequest request, int count, Proof proof) {
         Vetted vetted = update(request);
         if (request.qos().contains(",") && !warnedOfQosList) {
             warnedOfQosList = true;
             controller.warnings.warn(
                     Location.NONE, "a job that lists several QOS runs only under the one of highest priority");
         }
-        if (request.nice() < 0
+        if (proof == Proof.NONE
+                && request.nice() < 0
                 && !vetted.identity.user().operator()
                 && !request.user().equals("root")) {
             throw new Refused("Invalid --nice value");
@@ -71,11 +81,11 @@ final class Vetting {
         for (Entry.Kind kind : request.prefer().isEmpty()
                 ? List.of(Entry.Kind.PLAIN)
                 : List.of(Entry.Kind.PLAIN, Entry.Kind.PREFERRED)) {
-            requireFit(vetted.terms, kind);
+            requireFit(vetted.terms, kind, proof == Proof.PAST ? Enforcement.NO : enforcement);
         }
-        for (Entry.Terms terms : vetted.terms) {
+        for (Entry.Terms terms : proof == Proof.PAST ? List.<Entry.Terms>of() : vetted.terms) {
             long least = Durations.roundUpToMinute(request.timeMin());
-            controller.limits.admit(terms, least > 0 ? least : terms.timeLimit(), count);
+            controller.limits.admit(terms, least > 0 ? least : terms.timeLimit(), count, proof == Proof.ACCEPTED);
         }
         return vetted;
     }
@@ -200,7 +210,7 @@ final class Vetting {
     }
 
     /** Refuses a request unless enough of its entries of one kind fit their partitions. */
-    private void requireFit(List<Entry.Terms> all, Entry.Kind kind) {
+    private static void requireFit(List<Entry.Terms> all, Entry.Kind kind, Enforcement enforcement) {
         Misfit first = null;
         boolean anyAccepted = false;
         for (Entry.Terms terms : all) {

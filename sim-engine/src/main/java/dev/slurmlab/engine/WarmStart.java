@@ -8,28 +8,37 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Cluster;
-import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Submission;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Until the time {@code WarmStart}, nothing is scheduled: jobs start when and where the history says they did. That
- * leaves the nodes, the queue and fair-share usage as they really were.
+ * Until a history's window begins, nothing is scheduled: jobs start when and where the history says they did. That leaves
+ * the nodes, the queue and fair-share usage as they really were.
  */
 final class WarmStart {
+    /** One recorded run, which is the {@code number}th of its job, or of that task if the job is an array. */
+    private record Placement(LiveJob job, int task, int number, Submission.Recorded run) {}
+
     private final Controller controller;
     private final Clock clock;
     private final long time;
-    private final List<LiveJob> due = new ArrayList<>();
+    private final List<Placement> due = new ArrayList<>();
+
+    /** The tasks that have left their arrays and have another run to be placed. */
+    private final Map<List<Object>, LiveJob> requeuedTasks = new HashMap<>();
+
     private long moved;
     private long unplaced;
 
-    WarmStart(Controller controller, Site site, Clock clock) {
+    WarmStart(Controller controller, Clock clock) {
         this.controller = controller;
         this.clock = clock;
-        time = Clock.moment(site, "WarmStart");
+        time = controller.bounds.warmUntil();
         if (time != Times.UNKNOWN) {
             clock.at(time, this::handOver);
         }
@@ -40,21 +49,49 @@ final class WarmStart {
         return time;
     }
 
-    void submitted(LiveJob job) {
-        if (time == Times.UNKNOWN) {
-            return;
-        }
-        job.family
-                .submission
-                .recorded()
-                .filter(recorded -> clock.origin + recorded.start() < time && job.tasks == null)
-                .ifPresent(recorded -> clock.at(clock.origin + recorded.start(), () -> due.add(job)));
+    boolean isWarming() {
+        return clock.now() < time;
     }
 
-    /** The seconds of work in a run. A run that is placed as recorded also ends as recorded. */
+    void submitted(LiveJob job, List<Submission> submissions) {
+        if (!isWarming() || (job.tasks != null && submissions.size() == 1)) {
+            return;
+        }
+        for (Submission submission : submissions) {
+            int task = job.tasks == null ? LiveJob.NO_TASK : ArrayTasks.indexOf(submission);
+            List<Submission.EarlierRun> earlier = submission.earlierRuns();
+            for (int number = 0; number < earlier.size(); number++) {
+                expect(new Placement(job, task, number, earlier.get(number).run()));
+            }
+            submission.recorded().ifPresent(run -> expect(new Placement(job, task, earlier.size(), run)));
+        }
+    }
+
+    private void expect(Placement placement) {
+        if (clock.origin + placement.run.start() <= time) {
+            clock.at(clock.origin + placement.run.start(), () -> due.add(placement));
+        }
+    }
+
+    /** The seconds of work in the run that begins. One that is placed as recorded also ends as recorded. */
     long workOf(LiveJob job) {
-        Submission submission = job.family.submission;
-        return job.run().startedBy == JobRecord.StartedBy.UNKNOWN && submission.runTime() >= 0
+        Submission submission = job.submission;
+        List<Submission.EarlierRun> earlier = submission.earlierRuns();
+        boolean placed = job.run().startedBy == JobRecord.StartedBy.UNKNOWN;
+        while (job.earlierRunsDone < earlier.size()) {
+            Submission.EarlierRun next = earlier.get(job.earlierRunsDone++);
+            if (next.state() == JobState.REQUEUED
+                    || (placed && clock.origin + next.run().end() <= time)) {
+                job.run().requeuesAs = next.state();
+                return Math.max(0, next.run().end() - next.run().start());
+            } else if (placed) {
+                // Whether it is cut short again is for the simulation to say.
+                return submission.runTime() < 0
+                        ? submission.runTime()
+                        : Math.max(submission.runTime(), time - clock.now());
+            }
+        }
+        return placed && submission.runTime() >= 0
                 ? submission
                         .recorded()
                         .filter(real -> real.end() >= real.start())
@@ -65,31 +102,60 @@ final class WarmStart {
 
     /** Places the jobs that started in this second, now that those which ended in it are gone. */
     void placeDue() {
+        if (isWarming()) {
+            // No pass runs, but jobs must become eligible and age as they did.
+            controller.eligibility.catchUp();
+        }
         if (due.isEmpty()) {
             return;
         }
-        // A job that ended in the second of its start makes room for the next.
-        due.sort(Comparator.comparingLong(
-                job -> job.family.submission.recorded().orElseThrow().end()));
+        // A job that ended in the second of its start makes room for the next; an array gives up its tasks in order.
+        due.sort(Comparator.comparing((Placement one) -> one.run.end() > one.run.start())
+                .thenComparingInt(Placement::task));
         for (int i = 0; i < due.size(); i++) {
-            if (due.get(i).state == JobState.PENDING) {
-                place(due.get(i));
+            LiveJob job = jobOf(due.get(i));
+            if (job != null && job.state == JobState.PENDING) {
+                place(job, due.get(i));
                 clock.fireTimers();
             }
         }
         due.clear();
     }
 
-    private void place(LiveJob job) {
-        Submission.Recorded recorded = job.family.submission.recorded().orElseThrow();
-        List<LiveJob> members = List.copyOf(job.family.members);
+    private @Nullable LiveJob jobOf(Placement placement) {
+        LiveJob array = placement.job;
+        if (placement.task == LiveJob.NO_TASK) {
+            return array;
+        }
+        List<Object> key = List.of(array, placement.task);
+        LiveJob task = requeuedTasks.remove(key);
+        if (task == null && array.includes(placement.task)) {
+            task = controller.admission.split(array, placement.task);
+            controller.eligibility.reviewSoon(task);
+        } else if (task == null) {
+            task = array.family.waitingTasks.stream()
+                    .filter(one -> one.task == placement.task)
+                    .findFirst()
+                    .orElse(null);
+        }
+        if (task != null && placement.number < task.submission.earlierRuns().size()) {
+            requeuedTasks.put(key, task);
+        }
+        return task;
+    }
+
+    private void place(LiveJob job, Placement placement) {
+        job.earlierRunsDone = placement.number;
+        // A hold that the history does not date was over by now.
+        job.hold = null;
+        List<LiveJob> members = job.family.isHeterogeneous() ? List.copyOf(job.family.members) : List.of(job);
         if (job.family.isHeterogeneous()) {
             placeTogether(members);
         } else {
-            placeAlone(job, recorded);
+            placeAlone(job, placement.run);
         }
-        long end = clock.origin + recorded.end();
-        if (recorded.end() >= recorded.start() && end < time) {
+        long end = clock.origin + placement.run.end();
+        if (placement.number == job.submission.earlierRuns().size() && end >= clock.now() && end < time) {
             // Neither a late check of time limits nor a failed placement may carry the job past its real end.
             clock.at(end, () -> members.forEach(this::endAsRecorded));
         }
@@ -104,13 +170,19 @@ final class WarmStart {
     }
 
     private void placeAlone(LiveJob job, Submission.Recorded recorded) {
-        Entry entry = job.entries.get(job.entries.size() - 1);
         Cluster cluster = controller.site.cluster();
         int[] known = names(recorded.nodeList()).stream()
                 .mapToInt(cluster::indexOf)
                 .filter(node -> node >= 0)
                 .toArray();
-        if (known.length == 0 || !controller.starter.force(entry, NodeMask.of(cluster.size(), known))) {
+        NodeMask nodes = NodeMask.of(cluster.size(), known);
+        // Of several partitions, the job ran in one that has its nodes.
+        Entry entry = job.entries.stream()
+                .filter(one -> one.terms.kind() == Entry.Kind.PLAIN
+                        && one.policy().nodes.containsAll(nodes))
+                .findFirst()
+                .orElse(job.entries.get(job.entries.size() - 1));
+        if (known.length == 0 || !controller.starter.force(entry, nodes)) {
             if (controller.starter.force(entry, entry.shape.possible)) {
                 moved += known.length == 0 ? 0 : 1;
             } else {
@@ -132,6 +204,8 @@ final class WarmStart {
             controller.lifecycle.end(job, JobState.TIMEOUT, false);
         } else if (job.state == JobState.PENDING) {
             controller.lifecycle.endPending(job, JobState.CANCELLED);
+        } else if (job.run != null) {
+            job.run.cancelledWhileCompleting = true;
         }
     }
 

@@ -90,6 +90,6 @@ class ParsersTest {
         Site site = Site.builder(new Cluster(List.of(Node.builder("n1").build()), List.of(), List.of()))
                 .build();
         Clock clock = new Clock(site, OptionalLong.empty(), 0, 1);
-        return Dependency.parse(text, new JobTable(Settings.NONE, clock), Release.parse("22.05"));
+        return Dependency.parse(text, new JobTable(Settings.NONE, clock), false);
     }
 }

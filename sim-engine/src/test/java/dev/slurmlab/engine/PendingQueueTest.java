@@ -62,7 +62,7 @@ class PendingQueueTest {
         List<Entry> entries = new ArrayList<>();
         for (int id = 0; id < JOBS; id++) {
             LiveJob job =
-                    new LiveJob(new Family(sample.family.submission, id), id, id, sample.identity, sample.request, 0);
+                    new LiveJob(new Family(sample.submission, id), sample.submission, id, id, sample.identity, sample.request, 0);
             Entry entry = new Entry(job, id, 0, sample.entry().terms);
             job.entries = List.of(entry);
             job.submitTime = random.nextInt(5);

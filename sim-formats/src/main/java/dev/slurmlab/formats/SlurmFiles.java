@@ -1,11 +1,12 @@
 package dev.slurmlab.formats;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.formats.internal.config.SiteFolder;
 import dev.slurmlab.formats.internal.config.SiteText;
+import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.workload.Workloads;
 import java.io.Writer;
@@ -25,11 +26,11 @@ import org.jspecify.annotations.Nullable;
  * thread. Bad input throws {@link InputException}.
  */
 public final class SlurmFiles {
-    private final SiteFolder folder;
+    private final Path config;
     private final List<String> overrides = new ArrayList<>();
     private final List<Path> accountFiles = new ArrayList<>();
     private @Nullable Path workloadFile;
-    private @Nullable Site site;
+    private @Nullable SiteInputs inputs;
     private List<String> fields = List.of();
     private boolean strict;
     private ZoneId zone = ZoneOffset.UTC;
@@ -37,7 +38,7 @@ public final class SlurmFiles {
             System.getLogger(SlurmFiles.class.getName()).log(System.Logger.Level.WARNING, location.prefix(message));
 
     private SlurmFiles(Path config) {
-        folder = new SiteFolder(config);
+        this.config = config;
     }
 
     /**
@@ -54,7 +55,7 @@ public final class SlurmFiles {
         return changed();
     }
 
-    /** Adds account files. One that defines users takes the place of {@code sacctmgr.script}. */
+    /** Adds account files. They are read with those beside the configuration. */
     public SlurmFiles accounts(List<Path> files) {
         accountFiles.addAll(files);
         return changed();
@@ -63,13 +64,13 @@ public final class SlurmFiles {
     /** Names the workload, in place of the one that would be found. */
     public SlurmFiles workload(Path file) {
         workloadFile = file;
-        return this;
+        return changed();
     }
 
     /** Names the columns of a sacct export that has no header. */
     public SlurmFiles fields(List<String> names) {
         fields = List.copyOf(names);
-        return this;
+        return changed();
     }
 
     /** Makes a row that would be dropped or guessed at an error. */
@@ -90,19 +91,14 @@ public final class SlurmFiles {
         return this;
     }
 
-    /** Reads the site, once. */
+    /** Reads the site, once. If the workload is the site's history, this is the site as it was when that began. */
     public Site site() {
-        if (site == null) {
-            site = folder.read(accountFiles, overrides, options());
-        }
-        return site;
+        return inputs().hasHistory() ? inputs().site() : inputs().presentSite();
     }
 
     /** Reads the workload that was named; else {@code workload.*} in the folder; else the one that sim.conf names. */
     public Optional<Workload> findWorkload() {
-        return Optional.ofNullable(workloadFile)
-                .or(() -> folder.findWorkload(site().settings(), warnings))
-                .map(file -> Workloads.read(file, options()));
+        return inputs().workload();
     }
 
     /** The site as normalised files, by name. Saved in a folder, they are a configuration like any other. */
@@ -125,12 +121,29 @@ public final class SlurmFiles {
         Workloads.writeEvents(workload, out);
     }
 
-    private ReadOptions options() {
-        return new ReadOptions(zone, fields, strict, warnings);
+    private SiteInputs inputs() {
+        if (inputs == null) {
+            Warnings latest = new Warnings() {
+                @Override
+                public void warn(Location location, String message) {
+                    warnings.warn(location, message);
+                }
+
+                @Override
+                public void notice(Location location, String message) {
+                    warnings.notice(location, message);
+                }
+            };
+            inputs = new SiteInputs(config, new ReadOptions(zone, fields, strict, latest))
+                    .set(overrides)
+                    .accounts(accountFiles)
+                    .workload(Optional.ofNullable(workloadFile));
+        }
+        return inputs;
     }
 
     private SlurmFiles changed() {
-        site = null;
+        inputs = null;
         return this;
     }
 }

@@ -3,10 +3,19 @@ package dev.slurmlab.store.internal;
 /** The keys of the table {@code meta} that the store itself reads. */
 public final class Meta {
     public static final String CLUSTER = "cluster";
+
+    /** The clusters that an import's records name, in lower case. */
+    public static final String CLUSTERS = "exported_clusters";
+
     public static final String RELEASE = "slurm_version";
 
     /** The columns of an import's exports, one a line. */
     public static final String COLUMNS = "exported_columns";
+
+    /** The time in which a job must be submitted to count; the second key is absent if that has no end. */
+    public static final String FROM = "window_from";
+
+    public static final String UNTIL = "window_until";
 
     static final String SOURCE = "source";
     static final String IMPORTED = "import";

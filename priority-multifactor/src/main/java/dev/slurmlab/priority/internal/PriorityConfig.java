@@ -87,7 +87,8 @@ final class PriorityConfig {
         }
         warnings.warn(
                 site.settings().get(key).orElseThrow().location(),
-                key + " has no effect under accounting_storage/none, as in Slurm");
+                key
+                        + " has no effect without accounting, as in Slurm; if the site has it, set AccountingStorageType=accounting_storage/slurmdbd");
         return 0;
     }
 

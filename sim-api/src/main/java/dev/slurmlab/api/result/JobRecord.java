@@ -15,6 +15,9 @@ import java.util.Map;
  */
 @AutoValue
 public abstract class JobRecord {
+    /** The {@link #reason} of a job that never ran in its history, and so left the replay when its turn came. */
+    public static final String NEVER_RAN = "NeverRan";
+
     /** What started the job. */
     public enum StartedBy {
         UNKNOWN,

@@ -1,5 +1,6 @@
 package dev.slurmlab.api.result;
 
+import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.site.Site;
 
@@ -7,6 +8,12 @@ import dev.slurmlab.api.site.Site;
 public interface RunListener {
     /** The run begins at {@code time}; {@code site} has any associations that were made from the workload. */
     default void began(Site site, long time) {}
+
+    /**
+     * Only jobs submitted in {@code counted} belong in the figures; earlier ones start and end as recorded. Heard once,
+     * after {@link #began}, and only in the replay of a history.
+     */
+    default void window(TimeSpan counted) {}
 
     /** A job, or a whole array, was accepted. The job is live: copy what you keep. */
     default void submitted(Job job) {}

@@ -2,6 +2,7 @@ package dev.slurmlab.api.site;
 
 import com.google.auto.value.AutoValue;
 import dev.slurmlab.api.Release;
+import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.JobRequest;
@@ -10,6 +11,7 @@ import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Everything that a run needs apart from its workload. */
 @AutoValue
@@ -50,9 +52,17 @@ public abstract class Site {
                 .orElse(consRes ? new Release(23, 2) : Release.NEWEST);
     }
 
-    /** Whether there is an accounting database, which there is unless it is turned off by name. */
+    /** As AccountingStorageType says; if it is unset, whether there are accounts or other AccountingStorage keys. */
     public final boolean hasAccounting() {
-        return !settings().text("AccountingStorageType", "").equalsIgnoreCase("accounting_storage/none");
+        Optional<Setting> type = settings().get("AccountingStorageType");
+        if (type.isPresent()) {
+            return !type.get().value().equalsIgnoreCase("accounting_storage/none");
+        }
+        String prefix = "AccountingStorage";
+        return !accounts().associations().isEmpty()
+                || !accounts().qos().isEmpty()
+                || settings().all().stream()
+                        .anyMatch(setting -> setting.key().regionMatches(true, 0, prefix, 0, prefix.length()));
     }
 
     /** Whether {@code PreemptType} names a policy. */

@@ -1,6 +1,9 @@
 package dev.slurmlab.api.site;
 
 import com.google.auto.value.AutoValue;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** What users.sim and the accounting database know of a person. */
 @AutoValue
@@ -13,6 +16,7 @@ public abstract class User {
                 .uid(-1)
                 .group("")
                 .gid(-1)
+                .otherGroups(List.of())
                 .defaultAccount("")
                 .operator(false);
     }
@@ -28,6 +32,9 @@ public abstract class User {
     /** -1 if unknown. */
     public abstract long gid();
 
+    /** The supplementary groups that are known. */
+    public abstract List<String> otherGroups();
+
     /** Empty to use the user's first association. */
     public abstract String defaultAccount();
 
@@ -35,6 +42,11 @@ public abstract class User {
     public abstract boolean operator();
 
     public abstract Builder toBuilder();
+
+    /** The primary group, and then the others. */
+    public final List<String> groups() {
+        return Stream.concat(Stream.of(group()), otherGroups().stream()).toList();
+    }
 
     /** Builds a {@link User}. */
     @AutoValue.Builder
@@ -48,6 +60,8 @@ public abstract class User {
         public abstract Builder group(String value);
 
         public abstract Builder gid(long value);
+
+        public abstract Builder otherGroups(Collection<String> value);
 
         public abstract Builder defaultAccount(String value);
 

@@ -19,7 +19,17 @@ public abstract class Submission implements WorkloadEvent {
      *
      * @param nodeList a host list; empty if the history lacks it
      */
-    public record Recorded(long start, long end, String nodeList) {}
+    public record Recorded(long start, long end, String nodeList) {
+        private Recorded shifted(long seconds) {
+            return new Recorded(start + seconds, end + seconds, nodeList);
+        }
+    }
+
+    /**
+     * A run after which the job really went back into the queue. A warm start places any. Later, the job repeats only
+     * those that are REQUEUED, which it ended itself: preemption and node failures are left to the simulation.
+     */
+    public record EarlierRun(Recorded run, JobState state) {}
 
     Submission() {}
 
@@ -32,6 +42,9 @@ public abstract class Submission implements WorkloadEvent {
                 .components(List.of())
                 .endState(JobState.COMPLETED)
                 .exitCode(0)
+                .neverRan(false)
+                .arrayJob(0)
+                .earlierRuns(List.of())
                 .location(Location.NONE);
     }
 
@@ -60,10 +73,42 @@ public abstract class Submission implements WorkloadEvent {
     /** Present for a job that started in a real history; a warm start places it as it was. */
     public abstract Optional<Recorded> recorded();
 
+    /** The runs before the {@link #recorded} one, in order. */
+    public abstract List<EarlierRun> earlierRuns();
+
+    /** Whether the job really queued but never started. It has no work to do, so it leaves when its turn comes. */
+    public abstract boolean neverRan();
+
+    /**
+     * The number of the array to which these tasks of a history belong, or 0. The request's {@code array} has their own
+     * indices. Tasks that follow each other in one second queue as one job, as they did.
+     */
+    public abstract long arrayJob();
+
     @Override
     public abstract Location location();
 
     public abstract Builder toBuilder();
+
+    /** Whether a real cluster accepted the job. */
+    public final boolean isOfHistory() {
+        return neverRan() || recorded().isPresent();
+    }
+
+    /** The same job with all its times so many seconds later. */
+    public final Submission shifted(long seconds) {
+        return toBuilder()
+                .time(time() + seconds)
+                .recorded(recorded().map(run -> run.shifted(seconds)))
+                .earlierRuns(
+                        earlierRuns().isEmpty()
+                                ? earlierRuns()
+                                : earlierRuns().stream()
+                                        .map(earlier ->
+                                                new EarlierRun(earlier.run().shifted(seconds), earlier.state()))
+                                        .toList())
+                .build();
+    }
 
     /** Builds a {@link Submission}. */
     @AutoValue.Builder
@@ -91,6 +136,12 @@ public abstract class Submission implements WorkloadEvent {
         public abstract Builder recorded(Recorded value);
 
         public abstract Builder recorded(Optional<Recorded> value);
+
+        public abstract Builder earlierRuns(Collection<EarlierRun> value);
+
+        public abstract Builder neverRan(boolean value);
+
+        public abstract Builder arrayJob(long value);
 
         public abstract Builder location(Location value);
 

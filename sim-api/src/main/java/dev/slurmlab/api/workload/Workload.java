@@ -3,7 +3,9 @@ package dev.slurmlab.api.workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +36,42 @@ public interface Workload {
         return sorted::stream;
     }
 
+    /** Events that are in time order, with the {@link #origin} and {@link #window} that they have. */
+    static Workload of(Supplier<Stream<WorkloadEvent>> events, OptionalLong origin, Optional<Window> window) {
+        return new Workload() {
+            @Override
+            public Stream<WorkloadEvent> events() {
+                return events.get();
+            }
+
+            @Override
+            public OptionalLong origin() {
+                return origin;
+            }
+
+            @Override
+            public Optional<Window> window() {
+                return window;
+            }
+        };
+    }
+
     /** Opens the events from the beginning. The caller closes the stream. */
     Stream<WorkloadEvent> events();
 
     /** The epoch second from which event times count, if the trace knows it. */
     default OptionalLong origin() {
         return OptionalLong.empty();
+    }
+
+    /** Present for a site's history, which then keeps its own times and whose run times include the launch. */
+    default Optional<Window> window() {
+        return Optional.empty();
+    }
+
+    /** Other events, in time order, with the same origin and window. */
+    default Workload withEvents(Supplier<Stream<WorkloadEvent>> events) {
+        return of(events, origin(), window());
     }
 
     /** The number of submissions. */

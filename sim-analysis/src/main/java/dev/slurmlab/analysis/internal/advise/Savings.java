@@ -1,23 +1,22 @@
 package dev.slurmlab.analysis.internal.advise;
 
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Simulates a workload as it was and as advised, on the same seeds, and compares the waits. */
 final class Savings {
@@ -33,10 +32,17 @@ final class Savings {
         final Map<Habit.Key, LongSummaryStatistics> byHabit = new HashMap<>();
         final LongSummaryStatistics all = new LongSummaryStatistics();
 
+        private TimeSpan counted = new TimeSpan(Times.UNKNOWN, Times.NEVER);
+
+        @Override
+        public void window(TimeSpan window) {
+            counted = window;
+        }
+
         @Override
         public void recorded(JobRecord job) {
             Habit.Key key = new Habit.Key(job.user(), job.name());
-            if (job.started() && habits.containsKey(key)) {
+            if (job.started() && habits.containsKey(key) && counted.contains(job.submit())) {
                 byHabit.computeIfAbsent(key, absent -> new LongSummaryStatistics())
                         .accept(job.waitSeconds());
                 all.accept(job.waitSeconds());
@@ -88,17 +94,8 @@ final class Savings {
     }
 
     private Workload advised(Workload original) {
-        return new Workload() {
-            @Override
-            public Stream<WorkloadEvent> events() {
-                return original.events().map(event -> event instanceof Submission job ? advised(job) : event);
-            }
-
-            @Override
-            public OptionalLong origin() {
-                return original.origin();
-            }
-        };
+        return original.withEvents(() ->
+                original.events().map(event -> event instanceof Submission job ? advised(job) : event));
     }
 
     /** Limits only shrink, and never so as to kill a job: less work would pass for a saving. */

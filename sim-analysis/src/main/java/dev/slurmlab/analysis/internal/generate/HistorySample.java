@@ -10,14 +10,13 @@ import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.internal.history.JobId;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.math3.random.MersenneTwister;
@@ -98,6 +97,7 @@ final class HistorySample implements JobSource {
                 .begin("")
                 .deadline("")
                 .reservation("")
+                .array(job.arrayJob() > 0 ? "" : job.request().array())
                 .flags(job.request().flags().stream()
                         .filter(flag -> flag != JobRequest.Flag.HOLD)
                         .toList())
@@ -105,7 +105,8 @@ final class HistorySample implements JobSource {
         long limit = request.timeLimit() > 0 ? request.timeLimit() : Durations.UNLIMITED;
         long seconds = job.runTime() == Submission.UNTIL_KILLED ? limit : Math.min(limit, job.runTime());
         // Such a job ended by a cancellation, which is not copied.
-        boolean endless = seconds >= Durations.UNLIMITED
+        boolean endless = job.neverRan()
+                || seconds >= Durations.UNLIMITED
                 || (job.runTime() == Submission.UNTIL_KILLED
                         && job.cancelAfter().isPresent());
         double held = endless ? 0 : (double) seconds * tasks(request.array());
@@ -119,16 +120,8 @@ final class HistorySample implements JobSource {
     }
 
     private static long tasks(String array) {
-        long count = 0;
-        Matcher range = ARRAY_RANGE.matcher(array.replaceFirst("%.*", ""));
-        while (range.find()) {
-            long span = range.group(2) == null ? 0 : Long.parseLong(range.group(2)) - Long.parseLong(range.group(1));
-            count += 1 + span / (range.group(3) == null ? 1 : Math.max(1, Long.parseLong(range.group(3))));
-        }
-        return Math.max(1, count);
+        return new JobId(0, -1, array, -1).count();
     }
-
-    private static final Pattern ARRAY_RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9})(?::(\\d{1,9}))?)?");
 
     private void dropImpossible(Predicate<JobRequest> canRun, Warnings warnings) {
         long before = sampledJobs();

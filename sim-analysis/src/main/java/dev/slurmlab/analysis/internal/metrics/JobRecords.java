@@ -3,34 +3,20 @@ package dev.slurmlab.analysis.internal.metrics;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.formats.internal.history.JobId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** What the analyses need to know of a record beyond its fields. */
 public final class JobRecords {
-    private static final Pattern RANGE = Pattern.compile("(\\d{1,9})-(\\d{1,9})(?::([1-9]\\d{0,8}))?");
 
     private JobRecords() {}
 
     /** How many jobs a record stands for: one, or the tasks of an array range such as {@code 12_[4-9,11%2]}. */
     public static long tasks(JobRecord job) {
-        String id = job.displayId();
-        int open = id.indexOf('[');
-        if (open < 0) {
-            return 1;
-        }
-        long tasks = 0;
-        for (String item : id.substring(open + 1).split("[%\\]]", -1)[0].split(",", -1)) {
-            Matcher range = RANGE.matcher(item);
-            if (range.matches()) {
-                long step = range.group(3) == null ? 1 : Long.parseLong(range.group(3));
-                tasks += Math.max(0, Long.parseLong(range.group(2)) - Long.parseLong(range.group(1))) / step;
-            }
-            tasks++;
-        }
-        return tasks;
+        return job.displayId().indexOf('[') < 0
+                ? 1
+                : JobId.parse(job.displayId()).count();
     }
 
     /** When the job was eligible and waiting, counting up to {@code now}; empty if it never became eligible. */

@@ -4,6 +4,7 @@ import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.result.JobState;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The figures of a whole run, as docs/running.md defines them. Times are in seconds and shares run from 0 to 1; a figure
@@ -12,7 +13,8 @@ import java.util.Map;
  * @param states the accepted jobs by their last state
  * @param rejections the refused submissions by cause, the commonest first
  * @param neverStartedReasons the accepted jobs that never started by reason, the commonest first
- * @param span from the first submission to the last end, whatever the measuring window
+ * @param span from the first submission, or the window's beginning, to the last end
+ * @param window for a history, the time in which the jobs that count were submitted, and over which use is averaged
  */
 public record Summary(
         long started,
@@ -24,6 +26,7 @@ public record Summary(
         Utilization utilization,
         double meanQueueLength,
         TimeSpan span,
+        Optional<TimeSpan> window,
         double backfilledShare,
         Loss preemption,
         Loss otherRequeues,

@@ -11,9 +11,11 @@ import dev.slurmlab.api.site.Site;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -24,6 +26,9 @@ import java.util.TreeMap;
  */
 public final class SummaryCollector implements RunListener {
     private static final int EXACT_LIMIT = 1 << 20;
+    /** The cause under which jobs are counted that would have started, but have no work to do. */
+    public static final String LEFT = "left at their turn, having never run in the history";
+
     private static final Summary.Loss NO_LOSS = new Summary.Loss(0, 0, 0);
 
     /** A job's runs so far: the latest, and sums over all of them. */
@@ -50,13 +55,10 @@ public final class SummaryCollector implements RunListener {
     private Summary.Loss preemption = NO_LOSS;
     private Summary.Loss otherRequeues = NO_LOSS;
 
-    /**
-     * Leaves out warm-up and drain-out: only jobs submitted within {@code epochSeconds} are counted, and utilisation and
-     * queue length are averaged over it. Call this before the first record.
-     */
-    public SummaryCollector window(TimeSpan epochSeconds) {
-        window = epochSeconds;
-        return this;
+    /** Only jobs submitted within the span are counted, and utilisation and queue length are averaged over it. */
+    @Override
+    public void window(TimeSpan counted) {
+        window = counted;
     }
 
     /** Gives what {@link #began} would: the machine's totals, if they are known, and the zone in which weeks begin. */
@@ -93,7 +95,7 @@ public final class SummaryCollector implements RunListener {
 
     /** Counts a refused submission, which came from {@code place}. */
     public void rejected(long time, String message, String detail, String place) {
-        if (measures(time)) {
+        if (window.contains(time)) {
             rejections.add(detail.isEmpty() ? message : message + " (" + detail + ")", 1, place);
         }
     }
@@ -103,18 +105,28 @@ public final class SummaryCollector implements RunListener {
         long arrival = job.submit() == Times.UNKNOWN ? job.start() : job.submit();
         first = arrival == Times.UNKNOWN ? first : Math.min(first, arrival);
         last = Math.max(last, Math.max(arrival, job.end()));
-        if (job.end() == Times.UNKNOWN) {
+        if (job.end() == Times.UNKNOWN || lacksEarlierRun(job)) {
             unfinished.add(job);
         } else {
             add(job);
         }
     }
 
+    /** An export may list a job's runs in any order. */
+    private boolean lacksEarlierRun(JobRecord job) {
+        Runs earlier = job.restarts() == 0 ? null : requeued.get(job.id());
+        return job.restarts() > 0 && (earlier == null || earlier.latest().restarts() < job.restarts() - 1);
+    }
+
     @Override
     public void ended(long time) {
         for (JobRecord job : unfinished) {
-            last = job.started() ? Math.max(last, time) : last;
+            last = job.started() && job.end() == Times.UNKNOWN ? Math.max(last, time) : last;
         }
+        last = unfinished.isEmpty() || window.end() >= Times.NEVER
+                ? last
+                : Math.max(last, Math.min(time, window.end()));
+        unfinished.sort(Comparator.comparingInt(JobRecord::restarts));
         unfinished.forEach(this::add);
         unfinished.clear();
         // An export may stop between a requeue and the next run.
@@ -124,8 +136,15 @@ public final class SummaryCollector implements RunListener {
 
     /** The figures, once the run has {@link #ended}. */
     public Summary summary() {
-        TimeSpan span = first > last ? new TimeSpan(0, 0) : new TimeSpan(first, last);
-        double seconds = (double) inWindow(span);
+        TimeSpan span =
+                first > last ? new TimeSpan(0, 0) : new TimeSpan(Math.min(last, Math.max(first, window.start())), last);
+        Optional<TimeSpan> counted = window.start() == Times.UNKNOWN
+                ? Optional.empty()
+                : Optional.of(
+                        window.end() < Times.NEVER
+                                ? window
+                                : new TimeSpan(window.start(), Math.max(window.start(), last)));
+        double seconds = (double) counted.orElse(span).length();
         Summary.Group total = all.toGroup("");
         Summary.Utilization utilization = new Summary.Utilization(
                 share(cpuSeconds, capacity.get(Tres.CPU), seconds),
@@ -143,6 +162,7 @@ public final class SummaryCollector implements RunListener {
                 utilization,
                 seconds == 0 ? 0 : queuedSeconds / seconds,
                 span,
+                counted,
                 (double) backfilled / startsOfKnownKind,
                 preemption,
                 otherRequeues,
@@ -156,7 +176,7 @@ public final class SummaryCollector implements RunListener {
         Runs runs = earlier == null
                 ? new Runs(job, job.started(), job.waitSeconds(), work)
                 : followedBy(earlier, job, work);
-        if (job.started() && measures(runs.latest().submit())) {
+        if (job.started() && window.contains(runs.latest().submit())) {
             addStart(job, work);
         }
         if (job.requeued()) {
@@ -176,10 +196,10 @@ public final class SummaryCollector implements RunListener {
     }
 
     private void addUsage(JobRecord job) {
-        queuedSeconds += (double) inWindow(JobRecords.queued(job, last)) * JobRecords.tasks(job);
+        queuedSeconds += (double) window.shared(JobRecords.queued(job, last)) * JobRecords.tasks(job);
         Tres held = job.allocated();
         for (TimeSpan span : JobRecords.running(job, last)) {
-            double seconds = (double) inWindow(span);
+            double seconds = (double) window.shared(span);
             cpuSeconds += seconds * held.get(Tres.CPU);
             memorySeconds += seconds * held.get(Tres.MEM);
             gpuSeconds += seconds * held.get(Tres.GPU);
@@ -203,14 +223,17 @@ public final class SummaryCollector implements RunListener {
 
     private void count(Runs runs) {
         JobRecord job = runs.latest();
-        if (!measures(job.submit())) {
+        if (!window.contains(job.submit())) {
             return;
         }
         long jobs = runs.started() ? 1 : JobRecords.tasks(job);
         states.merge(job.state(), jobs, Long::sum);
         if (!runs.started()) {
             boolean hasReason = job.state() == JobState.PENDING && !job.reason().isEmpty();
-            neverStarted.add(hasReason ? job.reason() : job.state().name(), jobs, "job " + job.displayId());
+            String cause = job.reason().equals(JobRecord.NEVER_RAN)
+                    ? LEFT
+                    : hasReason ? job.reason() : job.state().name();
+            neverStarted.add(cause, jobs, "job " + job.displayId());
         }
         count(runs, jobs, all);
         if (countsGroups) {
@@ -226,14 +249,6 @@ public final class SummaryCollector implements RunListener {
         } else {
             tally.addNeverStarted(jobs);
         }
-    }
-
-    private boolean measures(long time) {
-        return window.start() <= time && time < window.end();
-    }
-
-    private long inWindow(TimeSpan span) {
-        return Math.max(0, Math.min(span.end(), window.end()) - Math.max(span.start(), window.start()));
     }
 
     // Under OverSubscribe more can be allocated than there is.

@@ -1,7 +1,9 @@
 package dev.slurmlab.analysis.internal.metrics;
 
+import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.inspect.internal.output.Json;
 import java.util.List;
+import java.util.Optional;
 
 /** A {@link Summary} under the JSON keys that docs/running.md lists. */
 public final class SummaryJson {
@@ -9,9 +11,16 @@ public final class SummaryJson {
 
     /** Adds the figures of the whole run to {@code json}. */
     public static Json addTotals(Summary summary, Json json) {
-        json.put("jobs", summary.jobs())
+        addWindow(summary.window(), json)
+                .put("jobs", summary.jobs())
                 .put("started", summary.started())
                 .put("never_started", summary.neverStarted())
+                .put(
+                        "left",
+                        summary.neverStartedReasons().stream()
+                                .filter(cause -> cause.cause().equals(SummaryCollector.LEFT))
+                                .mapToLong(Summary.Cause::jobs)
+                                .sum())
                 .put("rejected", summary.rejected());
         return addWaits(summary.waits(), json)
                 .put("mean_bounded_slowdown", summary.meanBoundedSlowdown())
@@ -28,6 +37,10 @@ public final class SummaryJson {
                 .put("states", summary.states())
                 .put("rejections", causes(summary.rejections()))
                 .put("never_started_reasons", causes(summary.neverStartedReasons()));
+    }
+
+    public static Json addWindow(Optional<TimeSpan> window, Json json) {
+        return json.put("from", window.map(TimeSpan::start)).put("until", window.map(TimeSpan::end));
     }
 
     /** Adds {@code by_partition}, {@code by_user} and so on to {@code json}. */

@@ -1,8 +1,12 @@
 package dev.slurmlab.analysis.internal.metrics;
 
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.TextTable;
 import java.io.PrintWriter;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -32,6 +36,13 @@ public final class SummaryText {
         }
         loss("Preempted", summary.preemption(), summary, out);
         loss("Requeued", summary.otherRequeues(), summary, out);
+    }
+
+    /** Says which jobs count. */
+    public static String window(TimeSpan window, ZoneId zone) {
+        return "jobs submitted from " + Times.format(window.start(), zone) + " until "
+                + Times.format(window.end(), zone) + " (" + (zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone)
+                + ")";
     }
 
     /** Prints one labelled line, aligned with those of the summary. */

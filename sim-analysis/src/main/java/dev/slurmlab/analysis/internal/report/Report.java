@@ -3,6 +3,7 @@ package dev.slurmlab.analysis.internal.report;
 import dev.slurmlab.analysis.internal.page.Page;
 import dev.slurmlab.inspect.internal.output.Csv;
 import dev.slurmlab.inspect.internal.output.Json;
+import dev.slurmlab.inspect.internal.output.TextTable;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.List;
@@ -50,10 +51,21 @@ public final class Report {
 
     /** Prints the comparison for a terminal. */
     public void printComparison(PrintWriter out) {
+        printScope(out);
         ComparisonTables.headlines(runs).print(out);
         out.println();
         ComparisonTables.starts(differences).print(out);
         out.println();
         out.println(ComparisonTables.CAVEAT);
+    }
+
+    /** Says which jobs of a history count. */
+    public void printScope(PrintWriter out) {
+        boolean alike = runs.stream().map(RunProfile::scope).distinct().count() == 1;
+        for (RunProfile run : alike ? runs.subList(0, 1) : runs) {
+            run.scope()
+                    .ifPresent(scope -> out.println("Counted" + (alike ? "" : " in " + TextTable.printable(run.name))
+                            + " are the " + scope + "."));
+        }
     }
 }

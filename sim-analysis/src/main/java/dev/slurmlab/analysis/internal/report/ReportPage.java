@@ -141,7 +141,7 @@ final class ReportPage {
         if (!total.isEmpty()) {
             facts.add(Figures.machine(total));
         }
-        facts.add(TimeSections.minute(run.span.start(), run.zone) + " to "
+        facts.add((run.scope().isPresent() ? "window " : "") + TimeSections.minute(run.span.start(), run.zone) + " to "
                 + TimeSections.minute(run.span.end(), run.zone) + " (" + run.zone + ")");
         run.store.meta(RunInputs.SEED).ifPresent(seed -> facts.add("seed " + seed));
         RunInputs.overrides(run.store).forEach(override -> facts.add("--set " + override));

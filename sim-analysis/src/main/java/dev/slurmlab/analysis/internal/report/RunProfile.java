@@ -3,6 +3,7 @@ package dev.slurmlab.analysis.internal.report;
 import dev.slurmlab.analysis.internal.metrics.Dimension;
 import dev.slurmlab.analysis.internal.metrics.Summary;
 import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
+import dev.slurmlab.analysis.internal.metrics.SummaryText;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.TimeSpan;
@@ -32,7 +33,10 @@ public final class RunProfile {
     final String name;
     final RunStore store;
     final ZoneId zone;
+
+    /** The window if there is one, else the whole run. */
     final TimeSpan span;
+
     final Optional<Site> site;
     final Timeline timeline;
     final NodeUse nodes;
@@ -41,6 +45,8 @@ public final class RunProfile {
 
     private final Shares shares = new Shares();
     private final SummaryCollector collector = new SummaryCollector();
+    private final TimeSpan whole;
+    private final Optional<TimeSpan> window;
     private final long stride;
     private final Summary summary;
     private long records;
@@ -50,11 +56,21 @@ public final class RunProfile {
 
     /** Reads a run, which must stay open while the profile is used. */
     public RunProfile(String name, RunStore store, ZoneId zone) {
+        this(name, store, zone, List.of());
+    }
+
+    /** Counts only the part of a history's window that the {@code others} count too. */
+    public RunProfile(String name, RunStore store, ZoneId zone, List<RunStore> others) {
         this.name = name;
         this.store = store;
         this.zone = zone;
-        span = new TimeSpan(store.began(), Math.max(store.began(), store.ended()));
         site = RunInputs.storedSite(store);
+        whole = new TimeSpan(store.began(), Math.max(store.began(), store.ended()));
+        window = RunInputs.window(store, site).map(own -> shared(own, others));
+        span = window.map(counted -> counted.end() < Times.NEVER
+                        ? counted
+                        : new TimeSpan(counted.start(), Math.max(counted.start(), whole.end())))
+                .orElse(whole);
         timeline = new Timeline(span);
         nodes = new NodeUse(span, site.map(known -> known.cluster().nodes()).orElse(List.of()));
         stride = Math.max(1, (store.jobCount() + MOST_JOBS_DRAWN - 1) / MOST_JOBS_DRAWN);
@@ -65,6 +81,26 @@ public final class RunProfile {
         } else if (RunInputs.wasExhaustive(store)) {
             cycles = BackfillCycles.stored(store, span);
         }
+    }
+
+    private static TimeSpan shared(TimeSpan own, List<RunStore> runs) {
+        List<TimeSpan> all = runs.stream()
+                .flatMap(run -> RunInputs.window(run, RunInputs.storedSite(run)).stream())
+                .toList();
+        long start = all.stream().mapToLong(TimeSpan::start).reduce(own.start(), Math::max);
+        long end = all.stream().mapToLong(TimeSpan::end).reduce(own.end(), Math::min);
+        // Histories of different months have nothing in common, and each keeps its own.
+        return start < end ? new TimeSpan(start, end) : own;
+    }
+
+    /** Whether a job that was first submitted then counts in the figures. */
+    boolean counts(long submit) {
+        return window.map(counted -> counted.contains(submit)).orElse(true);
+    }
+
+    /** Says which jobs count, unless all do. */
+    Optional<String> scope() {
+        return summary.window().map(counted -> SummaryText.window(counted, zone));
     }
 
     /** Samples backfill's cycles, unless they are stored or unknowable. This takes about as long as the run did. */
@@ -106,7 +142,8 @@ public final class RunProfile {
     }
 
     private Summary read() {
-        collector.machine(store.total(), zone);
+        collector.machine(store.total(), site.map(Site::zone).orElse(zone));
+        window.ifPresent(collector::window);
         try (Stream<JobRecord> jobs = store.jobs()) {
             jobs.forEach(this::add);
         }
@@ -117,7 +154,7 @@ public final class RunProfile {
         if (!tracksGpus()) {
             collector.untracked(Tres.GPU);
         }
-        collector.ended(span.end());
+        collector.ended(whole.end());
         return collector.summary();
     }
 
@@ -125,9 +162,9 @@ public final class RunProfile {
         collector.recorded(job);
         timeline.add(job);
         nodes.add(job);
-        shares.add(job, span.end());
+        shares.add(job, span);
         fingerprint += BackfillCycles.fingerprint(job);
-        if (records++ % stride == 0 && job.submit() != Times.UNKNOWN) {
+        if (records++ % stride == 0 && job.submit() != Times.UNKNOWN && counts(job.submit())) {
             sample.add(job);
         }
     }

@@ -1,6 +1,9 @@
 package dev.slurmlab.analysis.internal.report;
 
 import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.JobRecords;
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Accounts;
@@ -23,9 +26,15 @@ final class Shares {
 
     private final Map<Member, Double> usage = new LinkedHashMap<>();
 
-    void add(JobRecord job, long now) {
+    void add(JobRecord job, TimeSpan span) {
+        if (job.submit() > span.end() || (job.end() != Times.UNKNOWN && job.end() < span.start())) {
+            return;
+        }
+        long seconds = JobRecords.running(job, span.end()).stream()
+                .mapToLong(span::shared)
+                .sum();
         long billing = job.allocated().get(job.allocated().has(Tres.BILLING) ? Tres.BILLING : Tres.CPU);
-        usage.merge(new Member(job.account(), job.user()), (double) billing * job.elapsed(now), Double::sum);
+        usage.merge(new Member(job.account(), job.user()), (double) billing * seconds, Double::sum);
     }
 
     /** The tree that a simulation makes when it is given none: one share each. */

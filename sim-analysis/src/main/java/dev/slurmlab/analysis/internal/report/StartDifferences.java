@@ -91,6 +91,7 @@ final class StartDifferences {
                             new Start(job.user(), job.submit(), job.start() - job.submit()),
                             (one, other) -> other.submit() < one.submit() ? other : one));
         }
+        starts.values().removeIf(start -> !run.counts(start.submit()));
         return starts;
     }
 

@@ -46,6 +46,10 @@ record Manifest(
     record Inputs(
             String site, String workload, String generatorSite, List<String> workloadChanges, long jobs, int nodes) {}
 
+    Manifest withReplicas(int count) {
+        return new Manifest(format, version, zone, seed, count, plugins, focus, variants);
+    }
+
     /** Why the runs of {@code other} cannot be pooled with these, if they cannot. */
     Optional<String> conflict(Manifest other) {
         if (!identities().equals(other.identities())) {

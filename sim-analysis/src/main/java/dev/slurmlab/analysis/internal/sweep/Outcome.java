@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.internal.sweep;
 
 import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.api.TimeSpan;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
@@ -18,6 +19,10 @@ record Outcome(Manifest.Entry variant, List<RunResult> runs, Optional<RunResult>
 
     boolean isBaseline() {
         return variant.against().equals(variant.name());
+    }
+
+    Optional<TimeSpan> window() {
+        return runs.stream().findFirst().map(RunResult::window);
     }
 
     double[] values(Metric metric) {

@@ -92,10 +92,16 @@ final class Planner {
     private Manifest.Inputs inputs(Variant variant) throws IOException {
         String config = variant.last("Config").map(Setting::value).orElse("");
         String accounts = variant.last("Accounts").map(Setting::value).orElse("");
-        Site base = site(config, accounts);
-        Stored stored = workload(variant.last("Workload", "Generate"));
-        if (config.isEmpty() && accounts.isEmpty()) {
-            base = stored.site;
+        Optional<Setting> source = variant.last("Workload", "Generate");
+        Stored stored = workload(source);
+        Site base = stored.site;
+        if (!config.isEmpty() || !accounts.isEmpty()) {
+            String jobs = source.map(Setting::value).orElse("");
+            base = stored.generatorSite.isEmpty()
+                    ? sites.computeIfAbsent(
+                            List.of(config, accounts, jobs),
+                            key -> sources.siteFor(file(jobs), file(config), file(accounts)))
+                    : site(config, accounts);
         }
         Site site = variant.apply(base, warnings);
         warnOfIdleSettings(variant, site);
@@ -111,7 +117,7 @@ final class Planner {
 
     /** A setting that is not simulated would otherwise pass for one that makes no difference. */
     private void warnOfIdleSettings(Variant variant, Site site) {
-        Set<String> common = SettingsReview.of(site("", ""), plugins).stream()
+        Set<String> common = SettingsReview.of(sources.described(), plugins).stream()
                 .map(Finding::written)
                 .collect(Collectors.toSet());
         for (Finding finding : SettingsReview.of(site, plugins)) {
@@ -144,7 +150,12 @@ final class Planner {
 
     private Stored recorded(String file) throws IOException {
         Workload workload = sources.workload(file(file));
-        return new Stored(store.addEvents(workload), "", site("", ""), workload, workload.submissions());
+        return new Stored(
+                store.addEvents(workload),
+                "",
+                sources.siteFor(file(file), Optional.empty(), Optional.empty()),
+                workload,
+                workload.submissions());
     }
 
     private Stored generated(String file) throws IOException {

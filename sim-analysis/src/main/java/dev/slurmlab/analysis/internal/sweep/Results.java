@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.internal.sweep;
 
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.inspect.internal.output.Json;
 import java.io.IOException;
@@ -120,6 +121,11 @@ public final class Results {
         return outcomes.values().stream()
                 .filter(outcome -> outcome.failure().isEmpty())
                 .toList();
+    }
+
+    /** The window of the first variant that has one. */
+    Optional<TimeSpan> window() {
+        return outcomes().stream().flatMap(outcome -> outcome.window().stream()).findFirst();
     }
 
     List<Comparison> comparisons() {

@@ -4,6 +4,8 @@ import dev.slurmlab.analysis.internal.metrics.Dimension;
 import dev.slurmlab.analysis.internal.metrics.Summary;
 import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
@@ -29,6 +31,7 @@ final class RunMeter implements RunListener, Warnings {
     private final SummaryCollector collector = new SummaryCollector();
     private final Map<List<Object>, Long> heldByGroup = new HashMap<>();
     private final Set<String> warnings = new LinkedHashSet<>();
+    private TimeSpan counted = new TimeSpan(Times.UNKNOWN, Times.NEVER);
     private long held;
     private double controllerLoad;
     private double databaseLoad;
@@ -51,8 +54,13 @@ final class RunMeter implements RunListener, Warnings {
     }
 
     @Override
+    public void window(TimeSpan window) {
+        counted = window;
+    }
+
+    @Override
     public void recorded(JobRecord job) {
-        if (job.started() && job.restarts() == 0 && job.eligible() > job.submit()) {
+        if (job.started() && counted.contains(job.submit()) && job.restarts() == 0 && job.eligible() > job.submit()) {
             long seconds = job.eligible() - job.submit();
             held += seconds;
             for (Dimension dimension : DIMENSIONS) {
@@ -72,7 +80,14 @@ final class RunMeter implements RunListener, Warnings {
         }
         Map<String, Map<String, RunResult.Group>> groups = new LinkedHashMap<>();
         DIMENSIONS.forEach(dimension -> groups.put(dimension.key(), groups(summary, dimension)));
-        return new RunResult(metrics, groups, List.copyOf(warnings), "", false, cpuSeconds);
+        return new RunResult(
+                metrics,
+                groups,
+                List.copyOf(warnings),
+                "",
+                false,
+                cpuSeconds,
+                summary.window().orElse(null));
     }
 
     private Map<String, RunResult.Group> groups(Summary summary, Dimension dimension) {

@@ -1,8 +1,10 @@
 package dev.slurmlab.analysis.internal.sweep;
 
 import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.api.TimeSpan;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is kept of one run: a file under results/.
@@ -12,6 +14,7 @@ import java.util.Map;
  * @param error why the run failed, or empty
  * @param badInput whether the failure was the input's rather than slurmlab's
  * @param cpuSeconds the processor time of the simulation, which is the one thing here that differs between repeats
+ * @param window which jobs of a history were counted
  */
 record RunResult(
         Map<String, Double> metrics,
@@ -19,12 +22,13 @@ record RunResult(
         List<String> warnings,
         String error,
         boolean badInput,
-        double cpuSeconds) {
+        double cpuSeconds,
+        @Nullable TimeSpan window) {
     /** The jobs of one user, account and so on that started. */
     record Group(long started, double meanWaitS, double meanSubmitToStartS) {}
 
     static RunResult failure(String error, boolean badInput) {
-        return new RunResult(Map.of(), Map.of(), List.of(), error, badInput, 0);
+        return new RunResult(Map.of(), Map.of(), List.of(), error, badInput, 0, null);
     }
 
     boolean failed() {

@@ -24,7 +24,6 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -115,17 +114,6 @@ final class Runner {
         try (Stream<WorkloadEvent> events = stored.events()) {
             all = events.toList();
         }
-        OptionalLong origin = stored.origin();
-        return new Workload() {
-            @Override
-            public Stream<WorkloadEvent> events() {
-                return all.stream();
-            }
-
-            @Override
-            public OptionalLong origin() {
-                return origin;
-            }
-        };
+        return stored.withEvents(all::stream);
     }
 }

@@ -27,7 +27,18 @@ import java.util.UUID;
 public final class Sweep {
     /** Reads the user's files. An empty path stands for what the command line gave. */
     public interface Sources {
+        /** The site as it is today, for jobs that are generated. */
         Site site(Optional<Path> config, Optional<Path> accounts);
+
+        /** The site on which a workload runs; for a history, as it was then. */
+        default Site siteFor(Optional<Path> workload, Optional<Path> config, Optional<Path> accounts) {
+            return site(config, accounts);
+        }
+
+        /** The command line's site, for reading its settings. */
+        default Site described() {
+            return site(Optional.empty(), Optional.empty());
+        }
 
         Workload workload(Optional<Path> file);
     }
@@ -55,8 +66,10 @@ public final class Sweep {
     private final SweepFolder folder;
     private final Manifest manifest;
     private final Program program;
+    private final boolean readOnly;
 
-    private Sweep(SweepFolder folder, Manifest manifest, Program program) {
+    private Sweep(SweepFolder folder, Manifest manifest, Program program, boolean readOnly) {
+        this.readOnly = readOnly;
         this.folder = folder;
         this.manifest = manifest;
         this.program = program;
@@ -67,7 +80,7 @@ public final class Sweep {
     }
 
     /** Opens a sweep as it stands; Replicas and Focus among {@code options} replace its own. */
-    public static Sweep open(Path path, Settings options, Program program) throws IOException {
+    public static Sweep open(Path path, Settings options, Program program, Warnings warnings) throws IOException {
         SweepFolder folder = new SweepFolder(path);
         Manifest old = folder.manifest();
         Manifest manifest = new Manifest(
@@ -79,12 +92,30 @@ public final class Sweep {
                 old.plugins(),
                 focus(options, old.focus()),
                 old.variants());
-        Sweep sweep = new Sweep(folder, manifest, program);
+        Sweep sweep = new Sweep(folder, manifest, program, false);
+        if (manifest.equals(old)
+                && !old.version().equals(program.version)
+                && !old.runs().stream().allMatch(folder::hasResult)) {
+            warnings.warn(
+                    Location.of(path.toString()),
+                    "slurmlab " + old.version()
+                            + " left this sweep unfinished, and its runs cannot be pooled with new ones; what is complete is shown");
+            return new Sweep(folder, old.withReplicas(completeReplicas(folder, old)), program, true);
+        }
         if (!manifest.equals(old)) {
             sweep.requireCompletable(manifest.runs());
             folder.save(manifest);
         }
         return sweep;
+    }
+
+    /** How many replicas all the variants have that have any. */
+    private static int completeReplicas(SweepFolder folder, Manifest manifest) {
+        return manifest.runs().stream()
+                .filter(run -> !folder.hasResult(run) && folder.hasResult(new RunId(run.variant(), 0)))
+                .mapToInt(RunId::replica)
+                .min()
+                .orElse(manifest.replicas());
     }
 
     /** Begins a sweep, or resumes it if the folder holds the same one. {@code force} replaces whatever sweep is there. */
@@ -110,7 +141,7 @@ public final class Sweep {
                 delete(target);
                 Files.move(staged.path(), target);
             }
-            return new Sweep(folder, manifest, program);
+            return new Sweep(folder, manifest, program, false);
         } finally {
             delete(staged.path());
         }
@@ -120,7 +151,7 @@ public final class Sweep {
             SweepFolder staged, Experiment experiment, Sources sources, Program program, Warnings warnings)
             throws IOException {
         Settings options = experiment.options();
-        ZoneId zone = sources.site(Optional.empty(), Optional.empty()).zone();
+        ZoneId zone = sources.described().zone();
         return new Manifest(
                 Manifest.FORMAT,
                 program.version,
@@ -206,6 +237,9 @@ public final class Sweep {
     }
 
     private boolean mayRun(List<RunId> runs) throws IOException {
+        if (readOnly) {
+            return false;
+        }
         requireCompletable(runs);
         return conflict().isEmpty();
     }

@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.internal.sweep;
 
+import dev.slurmlab.analysis.internal.metrics.SummaryJson;
 import dev.slurmlab.inspect.internal.output.Json;
 import java.util.Arrays;
 import java.util.List;
@@ -12,7 +13,7 @@ final class SweepJson {
     private SweepJson() {}
 
     static Json of(Results results) {
-        return Json.object()
+        return SummaryJson.addWindow(results.window(), Json.object())
                 .put("replicas", results.manifest().replicas())
                 .put("seed", results.manifest().seed())
                 .put("confidence", 1 - Estimate.ALPHA)
@@ -35,6 +36,7 @@ final class SweepJson {
                         "verdict",
                         comparison.map(found ->
                                 found.change(Metric.MEAN_WAIT).verdict().key()));
+        SummaryJson.addWindow(outcome.window(), json);
         Json metrics = Json.object();
         for (Metric metric : Metric.values()) {
             json.put(metric.key(), outcome.estimate(metric).mean());

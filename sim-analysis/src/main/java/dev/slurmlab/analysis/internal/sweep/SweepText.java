@@ -1,8 +1,11 @@
 package dev.slurmlab.analysis.internal.sweep;
 
+import dev.slurmlab.analysis.internal.metrics.SummaryText;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.TextTable;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -166,11 +169,21 @@ final class SweepText {
         Manifest manifest = results.manifest();
         boolean generated = manifest.runs().stream()
                 .allMatch(run -> !manifest.inputs(run).generatorSite().isEmpty());
-        return List.of(
+        List<String> lines = new ArrayList<>();
+        results.window()
+                .ifPresent(window -> lines.add("Counted are the "
+                        + SummaryText.window(window, ZoneId.of(manifest.zone()))
+                        + (results.succeeded().stream()
+                                        .allMatch(outcome -> outcome.window().equals(results.window()))
+                                ? "."
+                                : ", unless a variant moves that window.")));
+        Collections.addAll(
+                lines,
                 "Means of " + Figures.count(manifest.replicas(), "replica")
                         + " with paired seeds; ± is a 95% confidence interval.",
                 generated
                         ? "Each replica has its own generated workload, the same for a variant and its baseline unless changed."
                         : "Replicas vary Slurm's timing, not the jobs: the verdicts hold for this workload.");
+        return lines;
     }
 }

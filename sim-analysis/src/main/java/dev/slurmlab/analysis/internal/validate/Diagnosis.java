@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.internal.validate;
 
 import dev.slurmlab.analysis.internal.metrics.Summary;
+import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
@@ -10,6 +11,7 @@ import dev.slurmlab.formats.internal.settings.Finding;
 import dev.slurmlab.formats.internal.settings.SettingsReview;
 import dev.slurmlab.formats.internal.settings.Support;
 import dev.slurmlab.inspect.internal.output.Figures;
+import dev.slurmlab.inspect.internal.run.RunInputs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -23,6 +25,7 @@ import java.util.stream.Stream;
 /** Looks for what the replay was not told. Its findings are leads for someone who knows the site, not proofs. */
 final class Diagnosis {
     private static final int NAMED = 3;
+    private static final double CHANCE_SHORTFALL = 0.05;
     /** Idleness counts from this share of the machine, and only if the replay has less than half as much. */
     private static final double NOTABLE_SHARE = 0.01;
 
@@ -35,12 +38,14 @@ final class Diagnosis {
     private final List<Cause> causes = new ArrayList<>();
     private List<IdleNodes.Span> idle = List.of();
 
-    Diagnosis(Site site, List<Plugin> plugins, Columns columns, Validation.Side real, Validation.Side replay) {
-        this.site = site;
+    Diagnosis(RunInputs inputs, Columns columns, Validation.Side real, Validation.Side replay) {
+        this.site = inputs.site();
         this.real = real.schedule();
         this.replay = replay.schedule();
-        jobsNotRun(real.summary(), replay.summary());
-        beginning();
+        jobsNotRun(
+                real.summary(),
+                replay.summary(),
+                inputs.workload().window().orElseThrow().stop() < Times.NEVER);
         List<Ceiling> ceilings = Ceiling.find(this.real, this.replay);
         ceilings.stream().limit(NAMED).forEach(this::limit);
         if (columns.has("NodeList")) {
@@ -51,13 +56,13 @@ final class Diagnosis {
         if (!columns.losses().isEmpty()) {
             add("missing_columns", "The export lacks " + String.join("; ", columns.losses()) + ".");
         }
-        if (this.real.inReservations > 0) {
+        if (this.real.inReservations > 0 && this.replay.inReservations == 0) {
             add(
                     "reservations",
                     Figures.count(this.real.inReservations, "job")
-                            + " ran in reservations, and had to compete with the others in the replay.");
+                            + " ran in reservations that no file defines, and had to compete with the others in the replay.");
         }
-        settings(plugins);
+        settings(inputs.plugins());
     }
 
     List<Cause> causes() {
@@ -68,7 +73,7 @@ final class Diagnosis {
         return idle;
     }
 
-    private void jobsNotRun(Summary history, Summary replayed) {
+    private void jobsNotRun(Summary history, Summary replayed, boolean stops) {
         replayed.rejections().stream()
                 .limit(NAMED)
                 .forEach(refusal -> add(
@@ -76,38 +81,19 @@ final class Diagnosis {
                         "The replay refused " + Figures.count(refusal.jobs(), "job")
                                 + " that the site accepted, such as " + refusal.example() + ": " + refusal.cause()
                                 + "."));
+        // A replay that stops at the export leaves a few jobs waiting that had just started.
+        if ((double) (history.started() - replayed.started() - replayed.rejected())
+                <= (stops ? CHANCE_SHORTFALL * (double) history.started() : 0)) {
+            return;
+        }
         replayed.neverStartedReasons().stream()
-                .filter(reason -> !reason.cause().matches("CANCELLED|JobHeldUser"))
+                .filter(reason -> !reason.cause().matches("CANCELLED|JobHeldUser")
+                        && !reason.cause().equals(SummaryCollector.LEFT))
                 .limit(NAMED)
                 .forEach(reason -> add(
                         "never_started",
                         "The replay never started " + Figures.count(reason.jobs(), "job") + ", such as "
                                 + reason.example() + ": " + reason.cause() + "."));
-        long extra = replayed.started() - history.started();
-        if (extra > 0) {
-            add(
-                    "started_only_in_replay",
-                    "The replay started " + Figures.count(extra, "job")
-                            + " more than the site, where they were cancelled first or still waiting. Their run times are guesses.");
-        }
-    }
-
-    /** sacct -S leaves out the jobs that had ended by then, so that those before it seem to wait on an empty machine. */
-    private void beginning() {
-        long firstEnd =
-                real.runs.stream().mapToLong(run -> run.running().end()).min().orElse(0);
-        long firstStart =
-                real.runs.stream().mapToLong(run -> run.running().start()).min().orElse(0);
-        long firstQueued =
-                real.runs.stream().mapToLong(run -> run.queued().start()).min().orElse(0);
-        long emptyWait = firstStart - firstQueued;
-        if (emptyWait >= IdleNodes.LEAST_WAIT && real.bins.span().start() <= firstStart) {
-            add(
-                    "cold_start",
-                    "The first jobs waited " + Figures.duration((double) emptyWait)
-                            + " for others that are not in the export, while the replay began empty. Give --from "
-                            + Times.format(firstEnd, site.zone()) + " or later.");
-        }
     }
 
     private void limit(Ceiling ceiling) {

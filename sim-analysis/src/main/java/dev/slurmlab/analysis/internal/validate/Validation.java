@@ -4,12 +4,16 @@ import dev.slurmlab.analysis.internal.metrics.Dimension;
 import dev.slurmlab.analysis.internal.metrics.Summary;
 import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
 import dev.slurmlab.analysis.internal.page.Page;
+import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
+import dev.slurmlab.formats.internal.history.Histories;
 import dev.slurmlab.formats.internal.history.History;
 import dev.slurmlab.inspect.internal.output.Json;
 import dev.slurmlab.inspect.internal.run.RunInputs;
@@ -47,15 +51,20 @@ public final class Validation {
     final List<Summary> replays;
     final Diagnosis diagnosis;
 
-    /** Replays the workload of {@code given}, which came from {@code history}, with its seed and the following ones. */
-    public Validation(RunInputs given, History history, TimeSpan window, int seeds, Warnings warnings) {
+    /** Replays the inputs, which came from {@code history}, with their seed and the following ones. */
+    public Validation(RunInputs inputs, History history, int seeds, Warnings warnings) {
         Columns columns = new Columns(history.columns());
-        Site site = ExportedSite.of(given.site(), columns, warnings);
-        this.window = window;
-        inputs = new RunInputs(site, given.workload(), given.seed(), given.plugins());
-        real = read(history, columns.has("Eligible"));
-        Schedule schedule = new Schedule(window);
+        this.inputs = inputs;
+        Window whole = inputs.workload()
+                .window()
+                .filter(known -> known.until() < Times.NEVER)
+                .orElseThrow(() -> new InputException(
+                        "the history does not say when its jobs really started",
+                        "use one with Submit, Start and End, exported with: " + Histories.EXPORT_COMMAND));
+        Schedule schedule = new Schedule(whole.counted());
         firstReplay = new Side(replay(inputs.simulation().listener(schedule).warnings(warnings)), schedule);
+        window = firstReplay.summary().window().orElseThrow();
+        real = read(history, whole, columns.has("Eligible"));
         List<Summary> others = IntStream.range(1, seeds)
                 .parallel()
                 .mapToObj(
@@ -63,7 +72,7 @@ public final class Validation {
                 .toList();
         replays =
                 Stream.concat(Stream.of(firstReplay.summary()), others.stream()).toList();
-        diagnosis = new Diagnosis(site, inputs.plugins(), columns, real, firstReplay);
+        diagnosis = new Diagnosis(inputs, columns, real, firstReplay);
     }
 
     public String text() {
@@ -114,29 +123,25 @@ public final class Validation {
         return groups;
     }
 
-    private Summary replay(Simulation.Builder simulation) {
-        SummaryCollector collector = new SummaryCollector().window(window);
+    private static Summary replay(Simulation.Builder simulation) {
+        SummaryCollector collector = new SummaryCollector();
         simulation.listener(collector).run();
         return collector.summary();
     }
 
-    private Side read(History history, boolean hasEligible) {
+    private Side read(History history, Window whole, boolean hasEligible) {
         Site site = inputs.site();
         SummaryCollector collector =
-                new SummaryCollector().window(window).machine(site.cluster().total(), site.zone());
-        Schedule schedule = new Schedule(window);
-        try (Stream<JobRecord> records = history.records()) {
-            // Each run of a requeued job is replayed as a job of its own, so it is counted as one here too.
-            records.map(job -> job.toBuilder()
-                            .requeued(false)
-                            .eligible(hasEligible ? job.eligible() : job.submit())
-                            .build())
-                    .forEach(job -> {
-                        collector.recorded(job);
-                        schedule.recorded(job);
-                    });
-        }
-        collector.ended(window.end());
+                new SummaryCollector().machine(site.cluster().total(), site.zone());
+        collector.window(window);
+        Schedule schedule = new Schedule(whole.counted());
+        history.forEach((row, where) -> {
+            JobRecord job =
+                    hasEligible ? row : row.toBuilder().eligible(row.submit()).build();
+            collector.recorded(job);
+            schedule.recorded(job);
+        });
+        collector.ended(whole.until());
         return new Side(collector.summary(), schedule);
     }
 }

@@ -1,11 +1,11 @@
 package dev.slurmlab.analysis.internal.validate;
 
 import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.SummaryText;
 import dev.slurmlab.analysis.internal.page.Axis;
 import dev.slurmlab.analysis.internal.page.Chart;
 import dev.slurmlab.analysis.internal.page.Page;
 import dev.slurmlab.analysis.internal.report.Load;
-import dev.slurmlab.api.Times;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.Json;
 import dev.slurmlab.inspect.internal.output.TextTable;
@@ -98,9 +98,8 @@ final class ValidationReport {
     }
 
     private String scope() {
-        return Figures.count(validation.real.summary().jobs(), "job") + " submitted from "
-                + Times.format(validation.window.start(), zone) + " to "
-                + Times.format(validation.window.end() - 1, zone)
+        return Figures.count((double) validation.real.summary().jobs()) + " "
+                + SummaryText.window(validation.window, zone)
                 + ", replayed as Slurm " + validation.inputs.site().release() + " with "
                 + Figures.count(validation.replays.size(), "seed") + ".";
     }

@@ -3,18 +3,19 @@ package dev.slurmlab.analysis.internal.variant;
 import dev.slurmlab.analysis.internal.syntax.Numbers;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -48,23 +49,24 @@ public final class WorkloadChanges {
         if (steps.isEmpty() && load == 1) {
             return original;
         }
-        return new Workload() {
-            @Override
-            public Stream<WorkloadEvent> events() {
-                long first = load == 1 ? 0 : firstTime(original);
-                return original.events().<WorkloadEvent>mapMulti((event, sink) -> {
+        long first = load == 1 ? 0 : firstTime(original);
+        long begins = original.origin().orElse(0) + first;
+        return Workload.of(
+                () -> original.events().<WorkloadEvent>mapMulti((event, sink) -> {
                     WorkloadEvent changed = event instanceof Submission job ? change(job, step -> {}) : event;
                     if (changed != null) {
                         sink.accept(load == 1 ? changed : rescale(changed, first));
                     }
-                });
-            }
-
-            @Override
-            public OptionalLong origin() {
-                return original.origin();
-            }
-        };
+                }),
+                original.origin(),
+                original.window()
+                        .map(window -> load == 1
+                                ? window
+                                : new Window(
+                                        window.since(),
+                                        window.from(),
+                                        rescale(window.until() - 1, begins) + 1,
+                                        rescale(window.stop() - 1, begins) + 1)));
     }
 
     /** Warns of each rule that no job meets, which is nearly always a slip of the pen. */
@@ -92,19 +94,26 @@ public final class WorkloadChanges {
         return job;
     }
 
-    /** The time of the first job that is yet to be scheduled; a history's earlier ones come before its origin. */
+    /** The time from which jobs are scheduled; a history's earlier ones stay where they were. */
     private static long firstTime(Workload workload) {
+        if (workload.window().isPresent()) {
+            return workload.window().get().from() - workload.origin().orElse(0);
+        }
         try (Stream<WorkloadEvent> events = workload.events()) {
             return Math.max(0, events.findFirst().map(WorkloadEvent::time).orElse(0L));
         }
     }
 
+    private long rescale(long time, long first) {
+        return time <= first || time >= Times.NEVER - 1 ? time : first + Math.round((time - first) / load);
+    }
+
     private WorkloadEvent rescale(WorkloadEvent event, long first) {
-        long time = event.time() <= first ? event.time() : first + Math.round((event.time() - first) / load);
+        long time = rescale(event.time(), first);
         if (event instanceof AdminCommand command) {
             return new AdminCommand(time, command.verb(), command.targets(), command.options(), command.location());
         }
-        return ((Submission) event).toBuilder().time(time).build();
+        return ((Submission) event).shifted(time - event.time());
     }
 
     private static Function<Submission, @Nullable Submission> edit(Rule rule, Site site) {

@@ -1,5 +1,7 @@
 package dev.slurmlab.analysis.internal.report;
 
+import dev.slurmlab.api.TimeSpan;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slurmlab.analysis.internal.metrics.Dimension;
@@ -30,9 +32,9 @@ class SharesTest {
                 List.of(),
                 List.of());
         Shares shares = new Shares();
-        shares.add(job("alice", "physics", "cpu=1,billing=6"), 10);
-        shares.add(job("bob", "physics", "cpu=1"), 10);
-        shares.add(job("bob", "art", "cpu=1"), 10);
+        shares.add(job("alice", "physics", "cpu=1,billing=6"), new TimeSpan(0, 10));
+        shares.add(job("bob", "physics", "cpu=1"), new TimeSpan(0, 10));
+        shares.add(job("bob", "art", "cpu=1"), new TimeSpan(0, 10));
 
         assertThat(shares.by(Dimension.ACCOUNT, tree))
                 .containsExactly(new Shares.Row("physics", 0.875, 0.75), new Shares.Row("art", 0.125, 0.25));

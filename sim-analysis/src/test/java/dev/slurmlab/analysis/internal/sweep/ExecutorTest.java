@@ -41,7 +41,7 @@ class ExecutorTest {
                     if (run.replica() == 1 || (run.replica() == 2 && attempts.getAndIncrement() == 0)) {
                         throw new OutOfMemoryError();
                     }
-                    return new RunResult(Map.of(), Map.of(), List.of(), "", false, 0);
+                    return new RunResult(Map.of(), Map.of(), List.of(), "", false, 0, null);
                 })
                 .execute(runs, 2, done -> {});
 

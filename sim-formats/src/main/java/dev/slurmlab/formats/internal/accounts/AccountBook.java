@@ -38,6 +38,7 @@ public final class AccountBook {
     private final Map<String, Qos> qos = new LinkedHashMap<>();
     private final Map<String, User> users = new LinkedHashMap<>();
     private final Set<String> mentionedQos = new LinkedHashSet<>();
+    private final Set<Key> deleted = new LinkedHashSet<>();
     private boolean opened;
     private boolean rootUserImplied;
     private boolean rootUserSettled;
@@ -189,6 +190,27 @@ public final class AccountBook {
             associations.remove(key);
             keysByUser.computeIfPresent(key.user(), (user, own) -> own.remove(key) && own.isEmpty() ? null : own);
         }
+    }
+
+    void markDeleted(Association association) {
+        deleted.add(Key.of(association));
+    }
+
+    /** Removes the associations that a listing showed as deleted, and returns them. */
+    public List<Association> takeDeleted() {
+        deleted.remove(Key.ofAccount(ROOT));
+        // An account is not gone while anything under it is left.
+        for (Association live : associations()) {
+            for (String above = deleted.contains(Key.of(live)) ? "" : live.parent();
+                    deleted.remove(Key.ofAccount(above)); ) {
+                above = requireAccount(above).parent();
+            }
+        }
+        List<Association> gone =
+                deleted.stream().flatMap(key -> find(key).stream()).toList();
+        remove(gone);
+        deleted.clear();
+        return gone;
     }
 
     /** Slurm gives the user root an association of its own, which counts in fair-share. Exports list it; scripts do not. */

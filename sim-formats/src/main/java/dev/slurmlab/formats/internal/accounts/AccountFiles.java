@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 public final class AccountFiles {
     private static final int MAX_LINES = 2_000_000;
     private static final long MAX_CHARS = 1L << 27;
+    private static final Pattern JSON_KEYS = Pattern.compile("\"(?:associations|qos|QOS|accounts|users)\" *: *\\[");
     private static final Pattern ADDS_USER = Pattern.compile("(?i)(?:^|\\s)(?:add|cre\\w*+)\\s++(?:-i\\s++)?u\\w*+\\s");
 
     /** In the order of reading. */
@@ -32,14 +33,29 @@ public final class AccountFiles {
         USERS,
         SCRIPT,
         SHARES,
-        EVENTS
+        EVENTS,
+        RESERVATIONS
     }
 
     private AccountFiles() {}
 
-    /** Whether the file is an export of sacctmgr or sshare, as opposed to a script or anything else. */
+    /** Whether the file is an export of sacctmgr or sshare, as opposed to a script or anything else that a folder may hold. */
     public static boolean isExport(TextFile file) {
-        return kind(file).filter(kind -> kind != Kind.SCRIPT).isPresent();
+        return kind(file)
+                .filter(kind -> switch (kind) {
+                    case SCRIPT -> false;
+                    case JSON ->
+                        JSON_KEYS.matcher(String.join("", FileHead.lines(file))).find();
+                    case QOS -> Listings.isMostlyKnown(table(file), QosFields::knows);
+                    case ASSOCIATIONS -> Listings.isMostlyKnown(table(file), AssociationFields::knows);
+                    default -> true;
+                })
+                .isPresent();
+    }
+
+    /** Whether the file is sshare's, whose usage is that of the moment at which it was run. */
+    public static boolean showsUsage(TextFile file) {
+        return kind(file).equals(Optional.of(Kind.SHARES));
     }
 
     /** Whether the file defines users, rather than adjusting those of another. */
@@ -55,8 +71,9 @@ public final class AccountFiles {
         };
     }
 
-    /** Fills the book, and returns the node outages that the files list. */
-    public static List<AdminCommand> read(List<TextFile> files, String cluster, AccountBook book, ReadOptions options) {
+    /** Fills the book, and returns the {@code known} commands with the outages and reservations that the files list. */
+    public static List<AdminCommand> read(
+            List<TextFile> files, List<AdminCommand> known, String cluster, AccountBook book, ReadOptions options) {
         Map<Kind, List<TextFile>> byKind = new EnumMap<>(Kind.class);
         for (TextFile file : files) {
             Kind kind = kind(file)
@@ -64,12 +81,13 @@ public final class AccountFiles {
                             () -> new InputException(
                                     new Location(file.name(), 1),
                                     "this is not an account file",
-                                    "give sacctmgr commands, a sacctmgr dump, or the output of 'sacctmgr -P show qos|assoc|event' or 'sshare -aP' with its header"));
+                                    "give sacctmgr commands, a sacctmgr dump, or the output of 'sacctmgr -P show qos|assoc|event|reservation' or 'sshare -aP' with its header"));
             byKind.computeIfAbsent(kind, key -> new ArrayList<>()).add(file);
         }
         Tally tally = new Tally(options);
         Listings listings = new Listings(book, cluster, tally);
-        List<AdminCommand> outages = new ArrayList<>();
+        List<AdminCommand> commands = new ArrayList<>(known);
+        List<ReservationLog.Row> reservations = new ArrayList<>();
         byKind.forEach((kind, ofKind) -> {
             for (TextFile file : ofKind) {
                 switch (kind) {
@@ -80,12 +98,14 @@ public final class AccountFiles {
                     case USERS -> listings.readUsers(table(file));
                     case SCRIPT -> new Script(book, cluster, tally).run(file);
                     case SHARES -> listings.readShares(table(file));
-                    case EVENTS -> outages.addAll(Outages.read(table(file), cluster, options.zone(), tally));
+                    case EVENTS -> commands.addAll(Outages.read(table(file), cluster, options.zone(), tally));
+                    case RESERVATIONS ->
+                        reservations.addAll(ReservationLog.read(table(file), cluster, options.zone(), tally));
                 }
                 tally.report();
             }
         });
-        return outages;
+        return ReservationLog.merged(commands, reservations, options.zone());
     }
 
     private static Table table(TextFile file) {
@@ -118,6 +138,9 @@ public final class AccountFiles {
         if (table.has("jobid", "jobidraw", "jobname", "submit", "runtime")) {
             return Optional.empty();
         }
+        if (table.has("name") && table.has("timestart", "start") && table.has("timeend", "end")) {
+            return Optional.of(Kind.RESERVATIONS);
+        }
         if (table.has("nodename")) {
             return table.has("timestart", "start") ? Optional.of(Kind.EVENTS) : Optional.empty();
         }
@@ -131,7 +154,7 @@ public final class AccountFiles {
     }
 
     /** Of the clusters in a file, the one that slurm.conf names, or the only one. */
-    static String choose(String cluster, Set<String> inFile, Location where) {
+    public static String choose(String cluster, Set<String> inFile, Location where) {
         List<String> named = inFile.stream().filter(name -> !name.isEmpty()).toList();
         if (named.size() > 1 && !named.contains(cluster)) {
             throw new InputException(

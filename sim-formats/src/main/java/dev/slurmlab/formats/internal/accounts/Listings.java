@@ -1,5 +1,6 @@
 package dev.slurmlab.formats.internal.accounts;
 
+import dev.slurmlab.api.site.Association;
 import dev.slurmlab.formats.internal.settings.Spelling;
 import dev.slurmlab.formats.internal.text.Tally;
 import java.util.HashSet;
@@ -29,7 +30,8 @@ final class Listings {
             "rgt",
             "lineage",
             "descr",
-            "org");
+            "org",
+            "deleted");
 
     private final AccountBook book;
     private final String cluster;
@@ -73,7 +75,11 @@ final class Listings {
             if (ours.test(row) && !row.get("account").isEmpty() && !isTotal(row, "account")) {
                 String indented = tree.parentOf(row);
                 String named = row.get("parname", "parentname", "parent");
-                rows.add(key(row), named.isEmpty() ? indented : named, row.fields(settings::contains), row.location());
+                Association added = rows.add(
+                        key(row), named.isEmpty() ? indented : named, row.fields(settings::contains), row.location());
+                if (row.get("deleted").equalsIgnoreCase("yes")) {
+                    book.markDeleted(added);
+                }
             }
         });
         rows.finish();
@@ -138,6 +144,14 @@ final class Listings {
     private static AccountBook.Key key(Table.Row row) {
         String user = row.get("user");
         return new AccountBook.Key(Spelling.fold(row.get("account")), user, user.isEmpty() ? "" : row.get("partition"));
+    }
+
+    static boolean isMostlyKnown(Table table, Predicate<String> known) {
+        return 2
+                        * table.columns().stream()
+                                .filter(known.or(IDENTIFYING::contains))
+                                .count()
+                > table.columns().size();
     }
 
     private Set<String> settingsOf(Table table, Predicate<String> known) {

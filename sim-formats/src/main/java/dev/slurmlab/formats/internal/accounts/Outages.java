@@ -42,11 +42,12 @@ public final class Outages {
         Predicate<Table.Row> ours = table.ofCluster(cluster);
         Moments moments = new Moments(zone, new DayOrder(table.file()), true, tally);
         Map<String, List<Outage>> byNode = new TreeMap<>(HostList.NATURAL_ORDER);
+        int[] kept = {0};
         table.forEach(row -> {
-            AccountBook.requireRoom(row.location().line(), 100_000, "events");
             String node = row.get("nodename");
             // A row without a node records the size of the cluster, and the state UNK a start of the controller.
-            if (ours.test(row) && !node.isEmpty() && !row.get("state").startsWith("UNK")) {
+            if (ours.test(row) && !node.isEmpty() && !row.get("state").startsWith("UNK") && !isPowerSaving(row)) {
+                AccountBook.requireRoom(++kept[0], 100_000, "events");
                 outage(row, moments, tally)
                         .ifPresent(outage -> byNode.computeIfAbsent(AccountBook.name(node), name -> new ArrayList<>())
                                 .add(outage));
@@ -55,6 +56,13 @@ public final class Outages {
         List<AdminCommand> commands = new ArrayList<>();
         byNode.forEach((node, outages) -> addCommands(node, outages, commands));
         return commands;
+    }
+
+    /** A cloud site has an event for each power-down, and the simulation powers nodes down itself. */
+    private static boolean isPowerSaving(Table.Row row) {
+        String state = row.get("state");
+        return row.get("reason").startsWith("Powered down")
+                || (stateOf(state).isEmpty() && (state.contains("POWER") || state.contains("~")));
     }
 
     private static Optional<Outage> outage(Table.Row row, Moments moments, Tally tally) {
@@ -91,7 +99,7 @@ public final class Outages {
         }
     }
 
-    private static AdminCommand update(long time, String node, Settings options) {
+    public static AdminCommand update(long time, String node, Settings options) {
         return new AdminCommand(time, AdminCommand.Verb.UPDATE_NODE, List.of(node), options, Location.NONE);
     }
 }

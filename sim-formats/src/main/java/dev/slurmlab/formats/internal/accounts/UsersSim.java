@@ -1,12 +1,13 @@
 package dev.slurmlab.formats.internal.accounts;
 
+import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.site.User;
 import dev.slurmlab.formats.internal.settings.Spelling;
 import dev.slurmlab.formats.internal.text.TextFile;
 import java.util.List;
 
-/** Reads and writes users.sim, whose lines are {@code name:uid[:group:gid]}. */
+/** Reads and writes users.sim, whose lines are {@code name:uid[:group:gid[:other,groups]]}. */
 public final class UsersSim {
     private UsersSim() {}
 
@@ -18,6 +19,13 @@ public final class UsersSim {
                         .uid(Field.of("uid", fields.get(1)).count())
                         .group(fields.size() > 2 && !fields.get(2).equals("-") ? fields.get(2) : "")
                         .gid(fields.size() > 3 ? Field.of("gid", fields.get(3)).count() : -1)
+                        .otherGroups(
+                                fields.size() > 4
+                                        ? Splitter.on(',')
+                                                .trimResults()
+                                                .omitEmptyStrings()
+                                                .splitToList(fields.get(4))
+                                        : List.of())
                         .build());
             }
         });
@@ -25,18 +33,20 @@ public final class UsersSim {
 
     private static List<String> fields(String line) {
         List<String> fields = Words.split(line, c -> c == ':');
-        if (fields.size() == 1 || fields.size() > 4) {
+        if (fields.size() == 1 || fields.size() > 5) {
             throw new InputException(
-                    "'" + Spelling.brief(line) + "' is not a user", "write name:uid or name:uid:group:gid");
+                    "'" + Spelling.brief(line) + "' is not a user",
+                    "write name:uid, name:uid:group:gid or name:uid:group:gid:other,groups");
         }
         return fields;
     }
 
     public static String toLine(User user) {
         String line = quoted(user.name()) + ":" + user.uid();
-        return user.group().isEmpty() && user.gid() < 0
+        return user.group().isEmpty() && user.gid() < 0 && user.otherGroups().isEmpty()
                 ? line
-                : line + ":" + (user.group().isEmpty() ? "-" : quoted(user.group())) + ":" + user.gid();
+                : line + ":" + (user.group().isEmpty() ? "-" : quoted(user.group())) + ":" + user.gid()
+                        + (user.otherGroups().isEmpty() ? "" : ":" + quoted(String.join(",", user.otherGroups())));
     }
 
     private static String quoted(String name) {

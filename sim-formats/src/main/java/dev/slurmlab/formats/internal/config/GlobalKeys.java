@@ -58,6 +58,13 @@ final class GlobalKeys {
         return settings.get(key);
     }
 
+    /** Adds a licence, unless it is listed already. */
+    void addLicense(Setting name, long total) {
+        if (items("Licenses").stream().noneMatch(item -> item.split("[:*]", 2)[0].equals(name.value()))) {
+            edit(new Place("Licenses", name.value()), Optional.of(name.value() + ":" + total), name.location());
+        }
+    }
+
     /** Takes {@code --set Key=value}. */
     void override(Setting written) {
         Setting setting = present(written);

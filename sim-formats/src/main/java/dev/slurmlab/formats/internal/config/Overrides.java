@@ -69,6 +69,10 @@ final class Overrides {
         }
     }
 
+    boolean editsEntities() {
+        return !edits.isEmpty();
+    }
+
     void applyTo(GlobalKeys keys) {
         for (Setting setting : globals) {
             int dot = setting.key().indexOf('.');

@@ -3,10 +3,12 @@ package dev.slurmlab.formats.internal.config;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.formats.internal.accounts.FileHead;
 import dev.slurmlab.formats.internal.accounts.Outages;
+import dev.slurmlab.formats.internal.accounts.ReservationLog;
 import dev.slurmlab.formats.internal.settings.Catalogue;
 import dev.slurmlab.formats.internal.text.Lines;
 import dev.slurmlab.formats.internal.text.ReadOptions;
@@ -21,17 +23,19 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Reads what {@code scontrol show config}, {@code node}, {@code partition}, {@code reservation} and {@code topology} print. */
+/** Reads what {@code scontrol show config}, {@code node}, {@code partition}, {@code reservation}, {@code licenses} and {@code topology} print. */
 final class ScontrolOutput {
     static final String CONFIG = "config";
 
     private static final Pattern RECORD =
-            Pattern.compile("(NodeName|PartitionName|ReservationName|SwitchName)=.*", Pattern.DOTALL);
+            Pattern.compile("(NodeName|PartitionName|ReservationName|LicenseName|SwitchName)=.*", Pattern.DOTALL);
     private static final Pattern KEY = Pattern.compile("(?<!\\S)([A-Za-z][\\w/]*+)=");
     private static final Pattern CONFIG_LINE = Pattern.compile("(\\w++)(?:\\[\\d+])? *+= *+(.*)", Pattern.DOTALL);
     private static final Pattern SIGN = Pattern.compile(
-            "(?m)^(?:Configuration data as of |ReservationName=|No reservations in the system|SLURM_VERSION +=)"
+            "(?m)^(?:Configuration data as of |ReservationName=|LicenseName=|No reservations in the system|SLURM_VERSION +=)"
                     + "|^[^#\\n]*?[ \\t](?:CPUTot|TotalCPUs|TotalNodes|Level)=\\d");
+    private static final String AS_OF = "Configuration data as of ";
+    private static final Pattern REASON_TIME = Pattern.compile("@([\\dT:-]+)]$");
     private static final Set<String> UNSET = Set.of("", "(null)", "N/A", "n/a", "n/s", "(null type)");
     private static final Set<String> NOT_SETTINGS = Set.of(
             "BOOT_TIME", "HASH_VAL", "NEXT_JOB_ID", "SLURM_CONF", "LicensesUsed", "MULTIPLE_SLURMD", "PluginDir");
@@ -107,6 +111,9 @@ final class ScontrolOutput {
             ConfigLimits.check(record.length(), ConfigLimits.LINE_CHARS, "characters in a record", where);
         } else {
             endRecord();
+            if (line.startsWith(AS_OF)) {
+                draft.shownAt(moment(line.substring(AS_OF.length()).strip()));
+            }
             // The settings of cgroup.conf and the like follow those of slurm.conf, under titles of their own.
             inPluginSection = !line.startsWith("Configuration data")
                     && (inPluginSection || line.strip().endsWith("Configuration:"));
@@ -115,6 +122,13 @@ final class ScontrolOutput {
                 addGlobal(new Setting(setting.group(1), setting.group(2), where));
             }
         }
+    }
+
+    /** SLURM_TIME_FORMAT may have printed anything, and then the time is unknown. */
+    private long moment(String text) {
+        return text.matches("\\d{9,11}|\\d{4}-[01]\\d-[0-3]\\dT[\\d:]{8}")
+                ? Times.parsePast(text, 0, options.zone())
+                : Times.UNKNOWN;
     }
 
     private void addGlobal(Setting shown) {
@@ -155,6 +169,7 @@ final class ScontrolOutput {
             case "NodeName" -> addNode(name, attributes);
             case "PartitionName" -> addPartition(name, attributes);
             case "SwitchName" -> draft.addSwitches(() -> List.of(new ConfLine(name, attributes.all())));
+            case "LicenseName" -> addLicense(name, attributes);
             default -> addReservation(name, attributes);
         }
     }
@@ -201,9 +216,13 @@ final class ScontrolOutput {
                 name.location());
         Outages.stateOf(flags).ifPresent(state -> {
             String reason = shown.get("Reason").map(Setting::value).orElse("").replaceFirst(" ?\\[[^\\[]*+$", "");
-            draft.addSnapshotState(new ConfLine(
-                    Attributes.named(name, "DownNodes"),
-                    List.of(Attributes.of("State", state), Attributes.of("Reason", reason))));
+            Matcher since =
+                    REASON_TIME.matcher(shown.get("Reason").map(Setting::value).orElse(""));
+            draft.addSnapshotState(
+                    new ConfLine(
+                            Attributes.named(name, "DownNodes"),
+                            List.of(Attributes.of("State", state), Attributes.of("Reason", reason))),
+                    since.find() ? moment(since.group(1)) : Times.UNKNOWN);
         });
     }
 
@@ -222,17 +241,37 @@ final class ScontrolOutput {
         draft.addConf(List.of(new ConfLine(name, shown.all())));
     }
 
+    /** The configuration lists only local licences; those of the database are remote. */
+    private void addLicense(Setting name, Attributes shown) {
+        long total = shown.get("Total")
+                .orElseThrow(() -> name.invalid("has no Total", "export it again, whole, with: scontrol show licenses"))
+                .asLong(0, Long.MAX_VALUE);
+        draft.globals().addLicense(name, total);
+    }
+
     private void addReservation(Setting name, Attributes shown) {
         Attributes kept = new Attributes(RESERVATION_KEYS.stream()
                 .flatMap(key -> shown.get(key).stream())
                 .toList());
-        for (String key : List.of("StartTime", "EndTime")) {
-            Setting time = kept.get(key)
-                    .orElseThrow(() ->
-                            name.invalid("has no " + key, "export it again, whole, with: scontrol show reservation"));
-            long epoch = time.parse(text -> Times.parsePast(text, 0, options.zone()));
-            kept.put(Attributes.valued(time, Times.format(epoch, options.zone())));
+        long start = time(name, kept, "StartTime");
+        long end = Math.max(start, time(name, kept, "EndTime"));
+        Settings times = ReservationLog.during(Settings.NONE, new TimeSpan(start, end), options.zone());
+        if (kept.get("Flags")
+                .filter(flags -> flags.value().contains("TIME_FLOAT"))
+                .isPresent()) {
+            // It keeps its distance from the present, which was the export's.
+            if (draft.exportedAt() == Times.UNKNOWN) {
+                options.warnings()
+                        .warn(
+                                name.location(),
+                                "the floating reservation " + name.value()
+                                        + " is left out, for no file says when it was exported; add the output of 'scontrol show config'");
+                return;
+            }
+            long ahead = Math.max(0, start - draft.exportedAt());
+            times = Settings.of("StartTime=now+" + ahead, "EndTime=now+" + (ahead + end - start));
         }
+        times.all().forEach(kept::put);
         kept.take("Flags")
                 .ifPresent(flags -> kept.replace(Attributes.valued(
                         flags,
@@ -244,5 +283,12 @@ final class ScontrolOutput {
         }
         draft.addCommand(new AdminCommand(
                 0, AdminCommand.Verb.CREATE_RESERVATION, List.of(name.value()), kept.toSettings(), Location.NONE));
+    }
+
+    private long time(Setting name, Attributes shown, String key) {
+        return shown.get(key)
+                .orElseThrow(
+                        () -> name.invalid("has no " + key, "export it again, whole, with: scontrol show reservation"))
+                .parse(text -> Times.parsePast(text, 0, options.zone()));
     }
 }

@@ -1,8 +1,10 @@
 package dev.slurmlab.formats.internal.config;
 
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A site's reservations and outages, as lines of {@code Time=EPOCH Command=VERB Target=NAME Key=value...}. */
@@ -52,14 +55,36 @@ final class SiteCommands {
             if (node.matches("[^\\[,]+") && cluster.indexOf(node) < 0) {
                 gone.add(node);
             } else {
-                kept.add(command);
+                kept.add(withoutLostNodes(command, cluster, gone));
             }
         }
         if (!gone.isEmpty()) {
             warnings.warn(
                     Location.NONE,
-                    "the outages of " + gone.size() + " undefined nodes are left out: " + Hosts.brief(gone));
+                    "the outages and reservations of " + gone.size() + " undefined nodes are left out: "
+                            + Hosts.brief(gone));
         }
         return kept;
+    }
+
+    private static AdminCommand withoutLostNodes(AdminCommand command, Cluster cluster, Set<String> gone) {
+        Optional<Setting> list =
+                command.options().get("Nodes").filter(nodes -> !nodes.value().equalsIgnoreCase("ALL"));
+        List<String> names = list.map(nodes -> nodes.parse(HostList::expand)).orElse(List.of());
+        List<String> left =
+                names.stream().filter(name -> cluster.indexOf(name) >= 0).toList();
+        if (left.size() == names.size()) {
+            return command;
+        }
+        names.stream().filter(name -> cluster.indexOf(name) < 0).forEach(gone::add);
+        Settings options = Settings.of(command.options().all().stream()
+                .filter(setting -> !setting.key().equalsIgnoreCase("Nodes"))
+                .toList());
+        return new AdminCommand(
+                command.time(),
+                command.verb(),
+                command.targets(),
+                left.isEmpty() ? options : options.with("Nodes", HostList.compress(left)),
+                command.location());
     }
 }

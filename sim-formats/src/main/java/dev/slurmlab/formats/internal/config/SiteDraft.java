@@ -3,6 +3,7 @@ package dev.slurmlab.formats.internal.config;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Partition;
@@ -17,8 +18,12 @@ import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.text.TextFile;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Collects what the files of a site say, and makes a {@link Site} of it. */
@@ -30,9 +35,13 @@ final class SiteDraft {
     private final List<AdminCommand> commands = new ArrayList<>();
     private final List<TextFile> accountFiles = new ArrayList<>();
     private final List<ConfLine> snapshotStates = new ArrayList<>();
+    private final Map<String, Long> outSince = new HashMap<>();
     private final AccountBook book = new AccountBook();
     private final Location source;
     private final ReadOptions options;
+    private List<ConfLine> undated = List.of();
+    private ExportConf export = ExportConf.NONE;
+    private long shownAt = Times.UNKNOWN;
 
     /** {@code source} is blamed for what is missing. */
     SiteDraft(Location source, ReadOptions options) {
@@ -56,6 +65,26 @@ final class SiteDraft {
         }
     }
 
+    /** Takes the lines of a site's own slurm.conf, which may date it. */
+    void addMain(List<ConfLine> lines) {
+        undated = lines;
+        addConf(lines);
+    }
+
+    void describe(ExportConf conf) {
+        export = conf;
+    }
+
+    /** Notes when scontrol showed the configuration. */
+    void shownAt(long time) {
+        shownAt = time;
+    }
+
+    /** When the site was exported, or {@link Times#UNKNOWN}. */
+    long exportedAt() {
+        return export.exportedAt() == Times.UNKNOWN ? shownAt : export.exportedAt();
+    }
+
     void addGres(List<ConfLine> lines) {
         gres.addAll(lines);
     }
@@ -73,8 +102,11 @@ final class SiteDraft {
         commands.add(command);
     }
 
-    /** Takes a DownNodes line for a state that scontrol saw at one moment. */
-    void addSnapshotState(ConfLine line) {
+    /** Takes a DownNodes line for a state that scontrol saw at one moment, and that began at {@code since} if that is known. */
+    void addSnapshotState(ConfLine line, long since) {
+        if (since != Times.UNKNOWN) {
+            outSince.put(line.head().value(), since);
+        }
         snapshotStates.add(line);
     }
 
@@ -90,28 +122,37 @@ final class SiteDraft {
         return globals;
     }
 
-    Site build(Overrides overrides) {
+    SiteFolder.Contents build(Overrides overrides) {
         overrides.applyTo(globals);
-        Settings settings = globals.resolve(options.warnings());
-        List<AdminCommand> outages = AccountFiles.read(accountFiles, settings.text("ClusterName", ""), book, options);
-        if (outages.isEmpty() && !snapshotStates.isEmpty()) {
-            records.addAll(snapshotStates);
-            String names = Hosts.brief(
-                    snapshotStates.stream().map(line -> line.head().value()).toList());
-            options.warnings()
-                    .warn(
-                            snapshotStates.get(0).location(),
-                            "nodes that were down or drained at the export stay so: " + names
-                                    + "; --set NodeName.ALL.State=UP resumes them");
+        if (globals.get("SlurmVersion").isEmpty()) {
+            ReleaseDating.of(undated, options.warnings()).ifPresent(globals::put);
         }
-        commands.addAll(outages);
-        commands.sort(Comparator.comparingLong(AdminCommand::time));
+        Settings settings = globals.resolve(options.warnings());
+        List<AdminCommand> all = new ArrayList<>(
+                AccountFiles.read(accountFiles, commands, settings.text("ClusterName", ""), book, options));
+        // A log of outages has those that were going on, too.
+        Set<String> logged = all.stream()
+                .filter(command -> command.verb() == AdminCommand.Verb.UPDATE_NODE)
+                .flatMap(command -> command.targets().stream())
+                .collect(Collectors.toSet());
+        snapshotStates.removeIf(line -> logged.contains(line.head().value()));
+        records.addAll(snapshotStates);
+        all.sort(Comparator.comparingLong(AdminCommand::time));
         Site site = Site.builder(cluster(settings))
                 .settings(settings)
-                .commands(commands)
+                .commands(all)
                 .zone(options.zone())
                 .build();
-        return finish(site, book, overrides, options.warnings());
+        Export facts = new Export(
+                exportedAt(),
+                export.window(),
+                accountFiles.stream().anyMatch(AccountFiles::showsUsage),
+                book.takeDeleted(),
+                outSince);
+        return new SiteFolder.Contents(
+                finish(site, book, overrides, options.warnings()),
+                facts,
+                snapshotStates.stream().map(ConfLine::head).toList());
     }
 
     static Site override(Site site, Overrides overrides, Warnings warnings) {
@@ -137,7 +178,8 @@ final class SiteDraft {
 
     private static Site finish(Site site, AccountBook book, Overrides overrides, Warnings warnings) {
         Cluster cluster = overrides.applyTo(site.cluster(), warnings);
-        if (site.hasAccounting()) {
+        // A partition's QOS asks for accounting, unless that is turned off by name.
+        if (site.hasAccounting() || !site.settings().has("AccountingStorageType")) {
             cluster.partitions().forEach(partition -> mentionQos(partition, book));
         }
         book.endOfFiles();

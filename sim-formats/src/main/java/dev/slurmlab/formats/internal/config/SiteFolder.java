@@ -6,6 +6,8 @@ import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.formats.internal.accounts.AccountFiles;
 import dev.slurmlab.formats.internal.text.ReadOptions;
@@ -31,6 +33,25 @@ import java.util.stream.Stream;
 public final class SiteFolder {
     private static final int MAX_FILES = 1000;
 
+    /** What the files say, and the nodes that scontrol showed as down or drained. */
+    public record Contents(Site site, Export export, List<Setting> nodesOut) {
+        /** Names those of these nodes that are out for the whole of a run on {@code used}. */
+        public void warnOfNodesOut(Site used, Warnings warnings) {
+            Cluster cluster = used.cluster();
+            List<Setting> out = nodesOut.stream()
+                    .filter(node -> cluster.indexOf(node.value()) >= 0
+                            && cluster.node(cluster.indexOf(node.value())).state() != Node.State.UP)
+                    .toList();
+            if (!out.isEmpty()) {
+                warnings.warn(
+                        out.get(0).location(),
+                        "nodes that were down or drained at the export stay so: "
+                                + Hosts.brief(out.stream().map(Setting::value).toList())
+                                + "; --set NodeName.ALL.State=UP resumes them");
+            }
+        }
+    }
+
     private final Path config;
     private final Path folder;
     private final Optional<Path> main;
@@ -49,34 +70,62 @@ public final class SiteFolder {
         folder = main.map(file -> file.resolveSibling("")).orElse(config);
     }
 
-    public Site read(List<Path> accountFiles, List<String> overrides, ReadOptions options) {
+    /** With {@code replace}, account files that define users take the place of the folder's; otherwise they add to them. */
+    public Contents read(List<Path> accountFiles, boolean replace, List<String> overrides, ReadOptions given) {
         Overrides changes = new Overrides(overrides);
-        SiteDraft draft = new SiteDraft(Location.of(main.orElse(config).toString()), options);
-        List<TextFile> given = accountFiles.stream().map(TextFile::of).toList();
         Optional<SwfHeader> log = swfHeader();
-        List<TextFile> found = List.of();
+        ExportConf export = beside(ExportConf.NAME)
+                .filter(path -> log.isEmpty())
+                .map(path -> ExportConf.read(path, given.warnings()))
+                .orElse(ExportConf.NONE);
+        ReadOptions options = given.withZone(export.zone().orElse(given.zone()));
+        SiteDraft draft = new SiteDraft(Location.of(main.orElse(config).toString()), options);
+        draft.describe(export);
+        List<TextFile> found = new ArrayList<>();
         if (log.isPresent()) {
             draft.addConf(SwfMachine.lines(log.get(), Location.of(config.toString())));
         } else {
-            boolean exports = main.isEmpty()
-                    || (Files.isRegularFile(main.get()) && ScontrolOutput.recognises(TextFile.of(main.get())));
-            found = new ArrayList<>(exports ? readExports(draft, accountFiles, options) : List.of());
-            if (!exports) {
+            if (main.isEmpty()
+                    || (Files.isRegularFile(main.get()) && ScontrolOutput.recognises(TextFile.of(main.get())))) {
+                readExports(draft, accountFiles, options);
+            } else {
                 addMain(draft, options);
+                readControllerState(draft, accountFiles, options);
             }
             readCompanions(draft, options);
-            beside(SiteText.ACCOUNTS).map(TextFile::of).ifPresent(found::add);
-            if (!exports && found.isEmpty() && given.isEmpty()) {
-                mentionUnread(options.warnings());
-            }
+            candidates()
+                    .filter(path -> is(path, AccountFiles::isExport))
+                    .map(TextFile::of)
+                    .forEach(found::add);
+            beside(SiteText.ACCOUNTS)
+                    .map(TextFile::of)
+                    .filter(script ->
+                            found.stream().noneMatch(file -> file.name().equals(script.name())))
+                    .ifPresent(found::add);
         }
-        addAccounts(draft, found, given, options);
+        addAccounts(draft, found, accountFiles.stream().map(TextFile::of).toList(), replace, options);
         return draft.build(changes);
+    }
+
+    /** Whether the file is the folder's {@code workload.*}, which export.conf describes. */
+    public boolean isOwnWorkload(Path file) {
+        return isWorkload(file) && isSame(file.toAbsolutePath().resolveSibling(""), folder);
+    }
+
+    /** Reads what slurm.conf cannot hold, from what scontrol printed: reservations and remote licences. */
+    private void readControllerState(SiteDraft draft, List<Path> given, ReadOptions options) {
+        candidates()
+                .filter(path -> given.stream().noneMatch(other -> isSame(other, path)))
+                .filter(path -> is(
+                        path,
+                        file -> ScontrolOutput.recognises(file)
+                                && ScontrolOutput.kind(file).matches("ReservationName|LicenseName")))
+                .forEach(path -> ScontrolOutput.read(TextFile.of(path), draft, options));
     }
 
     private void addMain(SiteDraft draft, ReadOptions options) {
         try {
-            draft.addConf(ConfReader.read(main.orElseThrow(), options.warnings()));
+            draft.addMain(ConfReader.read(main.orElseThrow(), options.warnings()));
         } catch (InputException e) {
             if (Files.isRegularFile(config) && Workloads.hasEventsOrHeader(TextFile.of(config))) {
                 throw new InputException(
@@ -92,9 +141,9 @@ public final class SiteFolder {
         return Files.isRegularFile(config) ? Workloads.swfHeader(config) : Optional.empty();
     }
 
-    /** Files that are given take the place of those that were found, unless they only adjust them. */
-    private static void addAccounts(SiteDraft draft, List<TextFile> found, List<TextFile> given, ReadOptions options) {
-        boolean replaced = !found.isEmpty() && given.stream().anyMatch(AccountFiles::definesUsers);
+    private static void addAccounts(
+            SiteDraft draft, List<TextFile> found, List<TextFile> given, boolean replace, ReadOptions options) {
+        boolean replaced = replace && given.stream().anyMatch(AccountFiles::definesUsers);
         for (TextFile file : found) {
             boolean superseded = replaced && (!AccountFiles.isExport(file) || AccountFiles.definesUsers(file));
             if (!superseded && given.stream().noneMatch(other -> isSame(Path.of(other.name()), Path.of(file.name())))) {
@@ -114,8 +163,8 @@ public final class SiteFolder {
         return one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
     }
 
-    /** Reads every export of scontrol in the folder, and returns those of sacctmgr and sshare. */
-    private List<TextFile> readExports(SiteDraft draft, List<Path> given, ReadOptions options) {
+    /** Reads every export of scontrol in the folder. */
+    private void readExports(SiteDraft draft, List<Path> given, ReadOptions options) {
         List<Path> shown = files(folder).stream()
                 .filter(path -> is(path, ScontrolOutput::recognises))
                 .toList();
@@ -146,11 +195,13 @@ public final class SiteFolder {
                 .map(ScontrolOutput::kind)
                 .forEach(byKind::remove);
         byKind.values().forEach(path -> ScontrolOutput.read(TextFile.of(path), draft, options));
-        return accountExports().map(TextFile::of).toList();
     }
 
-    private Stream<Path> accountExports() {
-        return files(folder).stream().filter(path -> !isWorkload(path) && is(path, AccountFiles::isExport));
+    /** The files that may be exports of sacctmgr or scontrol. */
+    private Stream<Path> candidates() {
+        return files(folder).stream()
+                .filter(path ->
+                        !isWorkload(path) && !isBackup(path) && !name(path).endsWith(".conf"));
     }
 
     /** Other files in the folder may be anything, and unreadable. */
@@ -160,15 +211,6 @@ public final class SiteFolder {
         } catch (InputException e) {
             return false;
         }
-    }
-
-    private void mentionUnread(Warnings warnings) {
-        files(folder).stream()
-                .filter(path -> name(path).matches("(?i).*(?:sacctmgr|sshare|assoc|qos|dump|\\.cfg).*")
-                        && is(path, AccountFiles::isExport))
-                .forEach(path -> warnings.warn(
-                        Location.of(path.toString()),
-                        "this account file is not read unless it is given with --accounts"));
     }
 
     private void readCompanions(SiteDraft draft, ReadOptions options) {
@@ -250,7 +292,11 @@ public final class SiteFolder {
     }
 
     private static boolean isWorkload(Path path) {
-        return name(path).startsWith("workload.") && !name(path).matches(".*(?:~|\\.bak|\\.orig|\\.swp)");
+        return name(path).startsWith("workload.") && !isBackup(path);
+    }
+
+    private static boolean isBackup(Path path) {
+        return name(path).matches(".*(?:~|\\.bak|\\.old|\\.orig|\\.swp)");
     }
 
     private static String name(Path path) {

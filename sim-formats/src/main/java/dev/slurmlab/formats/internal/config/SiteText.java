@@ -65,11 +65,16 @@ public final class SiteText {
         file.apply(USERS).ifPresent(draft::addUsers);
         file.apply(ACCOUNTS).ifPresent(draft::addAccounts);
         file.apply(COMMANDS).map(ConfReader::read).ifPresent(draft::addCommands);
-        return draft.build(new Overrides(overrides));
+        return draft.build(new Overrides(overrides)).site();
     }
 
     public static Site override(Site site, List<String> overrides, Warnings warnings) {
         return overrides.isEmpty() ? site : SiteDraft.override(site, new Overrides(overrides), warnings);
+    }
+
+    /** Whether an override changes a node, partition, QOS, account or user, rather than a global key. */
+    public static boolean editsEntity(String override) {
+        return new Overrides(List.of(override)).editsEntities();
     }
 
     private static String text(Stream<String> lines) {

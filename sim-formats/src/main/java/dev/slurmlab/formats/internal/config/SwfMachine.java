@@ -31,6 +31,7 @@ final class SwfMachine {
                 "SelectTypeParameters=CR_Core",
                 "SchedulerType=sched/backfill",
                 "PriorityType=priority/basic",
+                "AccountingStorageType=accounting_storage/slurmdbd",
                 "MaxJobCount=" + Integer.MAX_VALUE,
                 "NodeName=n[1-" + whole + "] Sockets=1 CoresPerSocket=" + cpus,
                 "PartitionName=batch Nodes=ALL Default=YES"));

@@ -3,20 +3,24 @@ package dev.slurmlab.formats.internal.history;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.formats.internal.text.Moments;
 import dev.slurmlab.formats.internal.text.Numbers;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The spellings of durations, counts and memory in an export. */
-final class Amounts {
+public final class Amounts {
     /** Old releases print a per-CPU amount with this bit set, and call it per node. */
     private static final long PER_CPU_BIT = 1L << 31;
 
     /** What the accounting database holds for a limit that is unset; one more is unlimited. */
     private static final long NO_VALUE = 0xFFFFFFFEL;
+
+    private static final Pattern DURATION = Pattern.compile("\\d{1,9}|(\\d{1,4}-)?\\d\\d(:\\d\\d){1,2}");
 
     private static final Pattern DAYS = Pattern.compile("(\\d{1,7}) days?,?(?: (.+))?");
 
@@ -101,5 +105,18 @@ final class Amounts {
             }
         }
         return Tres.NONE.merge(parsed);
+    }
+
+    /** The seconds that a job had run when its row was written; 0 for an unfinished one whose row does not say. */
+    public static long elapsed(JobRecord job) {
+        Map<String, String> kept = job.columns();
+        String text = kept.getOrDefault(Column.ELAPSED_RAW.title, kept.getOrDefault(Column.ELAPSED.title, "INVALID"));
+        return text.equals("INVALID") ? job.elapsed(job.start()) : Math.min(Numbers.MOST_SECONDS, seconds(text, 1));
+    }
+
+    /** The seconds for which a job was suspended, or 0 if its row has none that can be read. */
+    public static long suspended(JobRecord job) {
+        String text = job.columns().getOrDefault(Column.SUSPENDED.title, "");
+        return !text.isEmpty() && DURATION.matcher(text).matches() ? seconds(text, 1) : 0;
     }
 }

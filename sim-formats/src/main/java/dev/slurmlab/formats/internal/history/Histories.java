@@ -58,12 +58,12 @@ public final class Histories {
     public static Optional<History> find(TextFile file, ReadOptions options) {
         if (isJson(file)) {
             return Optional.of(
-                    new History(file, new Layout(JsonJob.COLUMNS, false), tally -> new JsonRows(file), options));
+                    History.of(file, new Layout(JsonJob.COLUMNS, false), tally -> new JsonRows(file), options));
         }
         List<String> sample = sample(file);
         if (sample.stream().anyMatch(JobcompRows::begins)) {
             Layout layout = new Layout(JobcompRows.COLUMNS, false);
-            return Optional.of(new History(file, layout, tally -> new JobcompRows(file, tally), options));
+            return Optional.of(History.of(file, layout, tally -> new JobcompRows(file, tally), options));
         }
         return header(file)
                 .or(() -> withoutHeader(file, sample, options.fields()))
@@ -76,7 +76,7 @@ public final class Histories {
                     }
                     Layout layout =
                             new Layout(header.names(), header.delimiter().isEmpty());
-                    return new History(file, layout, tally -> new TableRows(file, header, tally), options);
+                    return History.of(file, layout, tally -> new TableRows(file, header, tally), options);
                 });
     }
 

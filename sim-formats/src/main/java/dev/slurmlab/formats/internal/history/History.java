@@ -1,7 +1,11 @@
 package dev.slurmlab.formats.internal.history;
 
+import com.google.common.base.Suppliers;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.formats.internal.accounts.AccountFiles;
 import dev.slurmlab.formats.internal.text.Cursor;
 import dev.slurmlab.formats.internal.text.DayOrder;
 import dev.slurmlab.formats.internal.text.Moments;
@@ -9,36 +13,137 @@ import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.text.TextFile;
 import dev.slurmlab.formats.internal.workload.ScannedWorkload;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A site's jobs in a file. They can be read many times, from several threads, and need not fit in memory. */
+/** A site's job records. They can be read many times, from several threads, and need not fit in memory. */
 public final class History {
-    private final TextFile file;
+    /** One pass over the records. */
+    public interface Pass extends Cursor<JobRecord> {
+        /** The place of the record last returned. */
+        Location location();
+    }
+
+    private final String name;
     private final Layout layout;
-    private final Function<Tally, Cursor<Row>> rows;
+    private final Function<Tally, Pass> passes;
+    private final Supplier<Set<String>> clusters;
+    private final LongUnaryOperator components;
     private final ReadOptions options;
-    private final DayOrder dayOrder;
-    private final Supplier<Repeats> repeats;
     private final AtomicBoolean warned = new AtomicBoolean();
 
-    History(TextFile file, Layout layout, Function<Tally, Cursor<Row>> rows, ReadOptions options) {
-        this.file = file;
+    private History(
+            String name,
+            Layout layout,
+            Function<Tally, Pass> passes,
+            Supplier<Set<String>> clusters,
+            LongUnaryOperator components,
+            ReadOptions options) {
+        this.name = name;
         this.layout = layout;
-        this.rows = rows;
+        this.passes = passes;
+        this.clusters = clusters;
+        this.components = components;
         this.options = options;
-        this.dayOrder = new DayOrder(file);
-        this.repeats = com.google.common.base.Suppliers.memoize(
-                () -> new Repeats(layout, () -> rows.apply(Tally.silent()), moments(Tally.silent())));
+    }
+
+    static History of(TextFile file, Layout layout, Function<Tally, Cursor<Row>> rows, ReadOptions options) {
+        DayOrder dayOrder = new DayOrder(file);
+        Function<Tally, Moments> moments = tally -> new Moments(options.zone(), dayOrder, true, tally);
+        Supplier<Repeats> repeats = Suppliers.memoize(
+                () -> new Repeats(layout, () -> rows.apply(Tally.silent()), moments.apply(Tally.silent())));
+        Function<Tally, Pass> passes = tally -> {
+            Repeats known = repeats.get();
+            return new Records(
+                    rows.apply(tally), layout, known, new RecordParser(layout, moments.apply(tally), tally), tally);
+        };
+        return new History(
+                file.name(),
+                layout,
+                passes,
+                () -> repeats.get().clusters(),
+                leader -> repeats.get().components(leader),
+                options);
+    }
+
+    /** Records that were read from exports with these columns. The line of each one's place counts them from 1. */
+    public static History of(
+            Supplier<Stream<JobRecord>> records, List<String> columns, Set<String> clusters, ReadOptions options) {
+        Function<Tally, Pass> passes = tally -> new Pass() {
+            private final Stream<JobRecord> stream = records.get();
+            private final Iterator<JobRecord> each = stream.iterator();
+            private long number;
+
+            @Override
+            public @Nullable JobRecord next() {
+                number++;
+                return each.hasNext() ? each.next() : null;
+            }
+
+            @Override
+            public Location location() {
+                return new Location("", number);
+            }
+
+            @Override
+            public void close() {
+                stream.close();
+            }
+        };
+        return new History("", new Layout(columns, false), passes, () -> clusters, leader -> Long.MAX_VALUE, options);
     }
 
     /** The columns that the file has, by sacct's names. */
     public List<String> columns() {
-        return layout.names().stream().filter(name -> !name.isEmpty()).toList();
+        return layout.names().stream().filter(column -> !column.isEmpty()).toList();
+    }
+
+    /** The clusters that the records name, in lower case. */
+    public Set<String> clusters() {
+        return clusters.get();
+    }
+
+    /** The records of the cluster of that name, or of the only one that there is. */
+    public History ofCluster(String clusterName) {
+        if (clusters.get().stream().filter(cluster -> !cluster.isEmpty()).count() < 2) {
+            return this;
+        }
+        String chosen = AccountFiles.choose(clusterName, clusters.get(), Location.of(name));
+        Function<Tally, Pass> filtered = tally -> new Pass() {
+            private final Pass all = passes.apply(tally);
+
+            @Override
+            public @Nullable JobRecord next() {
+                JobRecord job = all.next();
+                for (; job != null && !isOf(chosen, job); job = all.next()) {
+                    tally.note(location(), "the job is of another cluster than " + chosen + "; it is left out");
+                }
+                return job;
+            }
+
+            @Override
+            public Location location() {
+                return all.location();
+            }
+
+            @Override
+            public void close() {
+                all.close();
+            }
+        };
+        return new History(name, layout, filtered, () -> Set.of(chosen), components, options);
+    }
+
+    public static boolean isOf(String cluster, JobRecord job) {
+        return job.columns().getOrDefault(Column.CLUSTER.title, cluster).equalsIgnoreCase(cluster);
     }
 
     /**
@@ -47,7 +152,7 @@ public final class History {
      */
     public Stream<JobRecord> records() {
         Tally tally = new Tally(options);
-        Records records = open(tally);
+        Pass records = passes.apply(tally);
         return new Cursor<JobRecord>() {
             @Override
             public @Nullable JobRecord next() {
@@ -65,18 +170,31 @@ public final class History {
         }.stream();
     }
 
-    /** The jobs as they were submitted. Refuses an export that lacks the columns for that. */
-    public Workload workload() {
-        Replay.checkColumns(layout, file);
-        return ScannedWorkload.scan(file, options, tally -> new Replay(open(tally), layout, repeats.get(), tally));
+    /** The same records, for further passes once the warnings are given. */
+    public History quietly() {
+        return new History(name, layout, passes, clusters, components, options.withWarnings(Warnings.IGNORE));
     }
 
-    private Records open(Tally tally) {
-        Repeats known = repeats.get();
-        return new Records(rows.apply(tally), layout, known, new RecordParser(layout, moments(tally), tally), tally);
+    /** Gives each record and its place to an action, without warnings. */
+    public void forEach(BiConsumer<JobRecord, Location> action) {
+        try (Pass records = passes.apply(new Tally(options.strict(), Warnings.IGNORE))) {
+            for (JobRecord job = records.next(); job != null; job = records.next()) {
+                action.accept(job, records.location());
+            }
+        }
     }
 
-    private Moments moments(Tally tally) {
-        return new Moments(options.zone(), dayOrder, true, tally);
+    /** Refuses an export that lacks the columns for {@link #workload}. */
+    public void requireReplayable() {
+        Replay.checkColumns(layout, name);
+    }
+
+    /** The jobs as they were submitted, in the light of what the whole history shows. */
+    public Workload workload(Hindsight hindsight) {
+        return ScannedWorkload.scan(
+                name,
+                options,
+                tally -> new Replay(
+                        passes.apply(tally), new Resubmission(layout, hindsight, tally), components, hindsight, tally));
     }
 }

@@ -1,6 +1,9 @@
 package dev.slurmlab.formats.internal.history;
 
 import dev.slurmlab.formats.internal.text.Numbers;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The parts of an id such as {@code 12}, {@code 12_3}, {@code 12_[4-9%2]} or {@code 12+1}.
@@ -10,7 +13,8 @@ import dev.slurmlab.formats.internal.text.Numbers;
  * @param tasks the indices of an array's unstarted tasks, or empty
  * @param component the place in a heterogeneous job, or -1
  */
-record JobId(long number, long task, String tasks, long component) {
+public record JobId(long number, long task, String tasks, long component) {
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9})(?::([1-9]\\d{0,8}))?)?");
     private static final JobId NONE = new JobId(-1, -1, "", -1);
 
     static boolean isStep(String text) {
@@ -18,7 +22,7 @@ record JobId(long number, long task, String tasks, long component) {
         return dot > 0 && Character.isDigit(text.charAt(0)) && !text.startsWith("...", dot);
     }
 
-    static JobId parse(String text) {
+    public static JobId parse(String text) {
         int mark = Math.max(text.indexOf('_'), 0);
         mark = mark > 0 ? mark : text.indexOf('+');
         long number = Numbers.digits(text, 0, mark < 0 ? text.length() : mark);
@@ -33,5 +37,34 @@ record JobId(long number, long task, String tasks, long component) {
             return NONE;
         }
         return text.charAt(mark) == '_' ? new JobId(number, after, "", -1) : new JobId(number, -1, "", after);
+    }
+
+    public boolean isArray() {
+        return task >= 0 || !tasks.isEmpty();
+    }
+
+    /** How many jobs the id stands for: one, or the tasks of its ranges. */
+    public long count() {
+        return Math.max(
+                1,
+                ranges().mapToLong(range -> 1
+                                + Math.max(0, last(range) - Long.parseLong(range.group(1)))
+                                        / (range.group(3) == null ? 1 : Long.parseLong(range.group(3))))
+                        .sum());
+    }
+
+    /** The highest index, or -1. */
+    public long lastTask() {
+        return ranges().mapToLong(JobId::last).max().orElse(task);
+    }
+
+    private Stream<MatchResult> ranges() {
+        return tasks.isEmpty()
+                ? Stream.empty()
+                : RANGE.matcher(tasks.split("%", 2)[0]).results();
+    }
+
+    private static long last(MatchResult range) {
+        return Long.parseLong(range.group(range.group(2) == null ? 1 : 2));
     }
 }

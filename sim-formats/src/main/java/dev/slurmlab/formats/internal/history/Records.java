@@ -8,7 +8,7 @@ import dev.slurmlab.formats.internal.text.Tally;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the job rows of a history. */
-final class Records implements Cursor<JobRecord> {
+final class Records implements History.Pass {
     private final Cursor<Row> rows;
     private final Layout layout;
     private final Repeats repeats;
@@ -61,8 +61,8 @@ final class Records implements Cursor<JobRecord> {
         return null;
     }
 
-    /** The place of the record last returned. */
-    Location location() {
+    @Override
+    public Location location() {
         return location;
     }
 

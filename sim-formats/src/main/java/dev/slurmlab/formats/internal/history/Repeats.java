@@ -3,6 +3,7 @@ package dev.slurmlab.formats.internal.history;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
+import dev.slurmlab.formats.internal.settings.Spelling;
 import dev.slurmlab.formats.internal.text.Cursor;
 import dev.slurmlab.formats.internal.text.Moments;
 import dev.slurmlab.formats.internal.text.Numbers;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 
 /**
@@ -40,18 +42,20 @@ final class Repeats {
 
     private static final int INDEX_BITS = 22;
     private static final int PAGE_BITS = 9;
+    private static final int MOST_CLUSTERS = 1000;
 
     private final Layout layout;
     private final Map<Long, Verdict> verdicts = new HashMap<>();
     private final Map<Long, Long> components = new HashMap<>();
+    private final Set<String> clusters = new TreeSet<>();
 
     Repeats(Layout layout, Supplier<Cursor<Row>> rows, Moments moments) {
         this.layout = layout;
-        if (!layout.hasSacctIds()) {
+        if (!layout.hasSacctIds() && !layout.has(Column.CLUSTER)) {
             return;
         }
         Set<Long> repeated = repeatedKeys(rows);
-        if (!repeated.isEmpty()) {
+        if (layout.hasSacctIds() && !repeated.isEmpty()) {
             judge(sightings(rows, repeated, moments));
         }
     }
@@ -59,6 +63,11 @@ final class Repeats {
     /** {@code row} counts from 0, steps included. */
     Verdict of(long row) {
         return verdicts.isEmpty() ? Verdict.ALONE : verdicts.getOrDefault(row, Verdict.ALONE);
+    }
+
+    /** The clusters that the rows name, in lower case. */
+    Set<String> clusters() {
+        return clusters;
     }
 
     /** How many components the heterogeneous job has. */
@@ -74,6 +83,9 @@ final class Repeats {
                 JobId id = JobId.parse(layout.displayId(row));
                 if (id.number() < 0) {
                     continue;
+                }
+                if (clusters.size() < MOST_CLUSTERS) {
+                    clusters.add(Spelling.fold(row.cell(layout.index(Column.CLUSTER))));
                 }
                 if (id.component() > 0) {
                     components.merge(id.number(), id.component() + 1, Math::max);

@@ -8,36 +8,48 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.text.Tally;
-import dev.slurmlab.formats.internal.text.TextFile;
 import dev.slurmlab.formats.internal.workload.EventReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the records of a history back into submissions, with epoch times. */
 final class Replay implements EventReader {
 
-    private final Records records;
-    private final Repeats repeats;
-    private final Tally tally;
+    private final History.Pass records;
     private final Resubmission resubmission;
+    private final LongUnaryOperator components;
+    private final Hindsight hindsight;
+    private final Tally tally;
     private final Map<String, SortedMap<Long, Submission>> heterogeneous = new LinkedHashMap<>();
-    private Location where = Location.NONE;
+    private final Map<List<Object>, NavigableMap<Integer, Run>> requeued = new LinkedHashMap<>();
 
-    Replay(Records records, Layout layout, Repeats repeats, Tally tally) {
+    private record Run(JobRecord job, Location where) {}
+
+    Replay(
+            History.Pass records,
+            Resubmission resubmission,
+            LongUnaryOperator components,
+            Hindsight hindsight,
+            Tally tally) {
         this.records = records;
-        this.repeats = repeats;
+        this.resubmission = resubmission;
+        this.components = components;
+        this.hindsight = hindsight;
         this.tally = tally;
-        this.resubmission = new Resubmission(layout, tally);
     }
 
-    static void checkColumns(Layout layout, TextFile file) {
+    static void checkColumns(Layout layout, String name) {
         List<String> missing = new ArrayList<>();
         if (!layout.has(Column.SUBMIT)) {
             missing.add("Submit");
@@ -52,7 +64,7 @@ final class Replay implements EventReader {
         }
         if (!missing.isEmpty()) {
             throw new InputException(
-                    new Location(file.name(), 1),
+                    new Location(name, 1),
                     "the export cannot be replayed, for it lacks the columns: " + String.join(", ", missing),
                     "export with: " + Histories.EXPORT_COMMAND);
         }
@@ -60,9 +72,17 @@ final class Replay implements EventReader {
 
     @Override
     public @Nullable WorkloadEvent next() {
-        for (JobRecord job = records.next(); job != null; job = records.next()) {
-            where = records.location();
-            Submission submission = whole(job);
+        for (JobRecord row = records.next(); row != null; row = records.next()) {
+            JobRecord job = hindsight.bounded(row);
+            Submission submission =
+                    job.requeued() || job.restarts() > 0 ? withOtherRuns(job) : whole(List.of(job), records.location());
+            if (submission != null) {
+                return submission;
+            }
+        }
+        // An export may lack some of a job's runs.
+        while (!requeued.isEmpty()) {
+            Submission submission = ofRuns(requeued.keySet().iterator().next());
             if (submission != null) {
                 return submission;
             }
@@ -70,9 +90,18 @@ final class Replay implements EventReader {
         if (heterogeneous.isEmpty()) {
             return null;
         }
-        Submission partial = joined(heterogeneous.keySet().iterator().next());
-        tally.guess(partial.location(), "a heterogeneous job lacks a component", "it runs with the others");
+        String key = heterogeneous.keySet().iterator().next();
+        boolean counted = components.applyAsLong(Long.parseLong(key.split(" ", 2)[0])) < Long.MAX_VALUE;
+        Submission partial = joined(key);
+        if (counted) {
+            tally.guess(partial.location(), "a heterogeneous job lacks a component", "it runs with the others");
+        }
         return partial;
+    }
+
+    @Override
+    public Optional<Window> window() {
+        return Optional.of(hindsight.window());
     }
 
     @Override
@@ -90,8 +119,33 @@ final class Replay implements EventReader {
         records.close();
     }
 
-    /** Returns null for a row that is left out, or that waits for the other components of its job. */
-    private @Nullable Submission whole(JobRecord job) {
+    /** Returns null until all the runs of the job have been read. */
+    private @Nullable Submission withOtherRuns(JobRecord job) {
+        if (job.displayId().contains("+")) {
+            // The engine does not requeue a heterogeneous job.
+            tally.note(records.location(), "a heterogeneous job was requeued; each of its runs is replayed as a job");
+            return whole(List.of(job), records.location());
+        }
+        List<Object> key = List.of(job.id(), job.displayId(), job.user());
+        NavigableMap<Integer, Run> runs = requeued.computeIfAbsent(key, absent -> new TreeMap<>());
+        int place = job.restarts();
+        while (runs.containsKey(place)) {
+            place++;
+        }
+        runs.put(place, new Run(job, records.location()));
+        boolean complete = !runs.lastEntry().getValue().job.requeued() && runs.size() > runs.lastKey();
+        return complete ? ofRuns(key) : null;
+    }
+
+    private @Nullable Submission ofRuns(List<Object> key) {
+        NavigableMap<Integer, Run> runs = requireNonNull(requeued.remove(key));
+        return whole(
+                runs.values().stream().map(Run::job).toList(), runs.lastEntry().getValue().where);
+    }
+
+    /** Returns null for a job that is left out, or that waits for its other components. */
+    private @Nullable Submission whole(List<JobRecord> runs, Location where) {
+        JobRecord job = runs.get(0);
         if (job.submit() == Times.UNKNOWN
                 || (job.requested().get(Tres.CPU) == 0 && job.requested().get(Tres.NODE) == 0)) {
             String lacking = job.submit() == Times.UNKNOWN ? "submit time" : "CPUs or nodes";
@@ -101,7 +155,7 @@ final class Replay implements EventReader {
         JobId id = JobId.parse(job.displayId());
         Submission submission;
         try {
-            submission = resubmission.of(job, where);
+            submission = resubmission.of(runs, where);
         } catch (InputException e) {
             if (!e.location().equals(Location.NONE)) {
                 throw e;
@@ -115,7 +169,7 @@ final class Replay implements EventReader {
         String key = id.number() + " " + job.restarts();
         SortedMap<Long, Submission> parts = heterogeneous.computeIfAbsent(key, absent -> new TreeMap<>());
         parts.put(id.component(), submission);
-        return parts.size() < repeats.components(id.number()) ? null : joined(key);
+        return parts.size() < components.applyAsLong(id.number()) ? null : joined(key);
     }
 
     private Submission joined(String key) {

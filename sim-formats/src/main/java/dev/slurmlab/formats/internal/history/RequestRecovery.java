@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Works out what a job asked for from the totals that accounting keeps, and from its command line if that is there. */
-final class RequestRecovery {
+public final class RequestRecovery {
     /** A node's CPUs are handed out by whole cores, which may have this many threads. */
     private static final int MOST_THREADS = 4;
 
@@ -32,25 +32,28 @@ final class RequestRecovery {
     private record Size(int cpus, int nodes, boolean pinned, boolean exclusive) {}
 
     private final Tally tally;
-    private final SubmitLines submitLines;
+
     private final Memo<Amounts.Memory> memories = new Memo<>(Amounts::memory);
     private final Memo<List<String>> partitions =
             new Memo<>(text -> Splitter.on(',').omitEmptyStrings().splitToList(text));
 
     RequestRecovery(Tally tally) {
         this.tally = tally;
-        this.submitLines = new SubmitLines(tally);
     }
 
-    JobRequest.Builder recover(JobRecord job, Location where) {
-        String user = job.user().isEmpty() ? (job.uid() < 0 ? "user" : "uid" + job.uid()) : job.user();
-        JobRequest.Builder request = JobRequest.builder(user)
+    /** The name under which a job is replayed. */
+    public static String userOf(JobRecord job) {
+        return job.user().isEmpty() ? (job.uid() < 0 ? "user" : "uid" + job.uid()) : job.user();
+    }
+
+    JobRequest.Builder recover(JobRecord job, Optional<JobRequest> typed, Location where) {
+        JobRequest.Builder request = JobRequest.builder(userOf(job))
                 .name(job.name())
                 .account(job.account())
                 .qos(job.qos())
                 .partitions(partitions.get(job.partition()))
                 .constraint(job.constraints().equals("(null)") ? "" : job.constraints());
-        Optional<JobRequest> typed = submitLines.read(job.columns().getOrDefault(Column.SUBMIT_LINE.title, ""), where);
+
         Size size = size(job, typed);
         if (size.exclusive()) {
             tally.note(where, "the job got far more CPUs than it asked for; it is replayed as --exclusive");
@@ -61,7 +64,12 @@ final class RequestRecovery {
         }
         layOut(size, job, request);
         memory(size, job, request);
-        gres(size, job, request);
+        if (gres(size, job, request) < job.allocated().get(Tres.GPU) && !size.exclusive()) {
+            tally.note(
+                    where,
+                    "the job held more GPUs than it asked for, as on whole nodes; it is replayed as --exclusive");
+            request.sharing(Sharing.EXCLUSIVE);
+        }
         licenses(job, request);
         typed.ifPresent(line -> SubmitLines.overlay(line, job, size.cpus(), request));
         return request;
@@ -139,7 +147,8 @@ final class RequestRecovery {
         }
     }
 
-    private static void gres(Size size, JobRecord job, JobRequest.Builder request) {
+    /** Returns the GPUs that the request would get on as many nodes as the job had. */
+    private static long gres(Size size, JobRecord job, JobRequest.Builder request) {
         List<Gres> totals = totals(job.requested());
         if (totals.isEmpty()) {
             String perNode = job.columns().getOrDefault(Column.REQ_GRES.title, "");
@@ -147,7 +156,7 @@ final class RequestRecovery {
                 request.gresPerNode(GresText.parse(perNode).stream()
                         .filter(gres -> gres.count() > 0 && !gres.name().equals("PER_NODE"))
                         .toList());
-                return;
+                return job.allocated().get(Tres.GPU);
             }
             // Old releases left GRES out of ReqTRES; a job with whole nodes gets them without asking.
             boolean asAsked = job.allocated().get(Tres.CPU) <= job.requested().get(Tres.CPU);
@@ -155,18 +164,26 @@ final class RequestRecovery {
         }
         List<Gres> perNode = new ArrayList<>();
         List<Gres> perJob = new ArrayList<>();
+        long givenNodes = Math.max(size.nodes(), job.allocated().get(Tres.NODE));
+        long gpus = 0;
         for (Gres total : totals) {
-            boolean spread = total.count() % size.nodes() != 0
-                    || (!size.pinned() && job.allocated().get(Tres.NODE) > 1);
+            long each = (total.count() + size.nodes() - 1) / size.nodes();
+            // ReqTRES counts a request per node only for the fewest nodes that the job could have had.
+            boolean onEachNode = job.allocated().get(GRES + total.name()) == each * givenNodes;
+            boolean spread = total.count() % size.nodes() != 0 || (!size.pinned() && givenNodes > 1);
             if (spread
+                    && !onEachNode
                     && total.name().equals("gpu")
                     && total.count() >= job.allocated().get(Tres.NODE)) {
                 perJob.add(total);
+                gpus += total.count();
             } else {
-                perNode.add(new Gres(total.name(), total.type(), (total.count() + size.nodes() - 1) / size.nodes()));
+                perNode.add(new Gres(total.name(), total.type(), each));
+                gpus += total.name().equals("gpu") ? each * givenNodes : 0;
             }
         }
         request.gresPerNode(perNode).gresPerJob(perJob);
+        return gpus;
     }
 
     /** A typed GRES is counted under its plain name too. */

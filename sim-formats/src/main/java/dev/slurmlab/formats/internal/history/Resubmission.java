@@ -8,87 +8,141 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
-import dev.slurmlab.formats.internal.text.Numbers;
 import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.workload.RequestCheck;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
-/** Turns one record of a history back into its submission. One instance serves one thread. */
-public final class Resubmission {
-    /** How the warning about a job without an end begins. */
-    public static final String UNFINISHED = "the job had not ended when the export was made";
-
+/** Turns the records of one job back into its submission, with the work that was done. One instance serves one thread. */
+final class Resubmission {
     private static final int MINUTE = 60;
 
     private final Layout layout;
+    private final Hindsight hindsight;
     private final Tally tally;
     private final RequestRecovery recovery;
+    private final SubmitLines submitLines;
     private final boolean hasStart;
-    private final boolean hasEligible;
     private final boolean hasLimit;
     private String cluster = "";
     private Location where = Location.NONE;
 
-    /** For records of an export that had these columns. */
-    public Resubmission(List<String> columns, Tally tally) {
-        this(new Layout(columns, false), tally);
-    }
-
-    Resubmission(Layout layout, Tally tally) {
+    Resubmission(Layout layout, Hindsight hindsight, Tally tally) {
         this.layout = layout;
+        this.hindsight = hindsight;
         this.tally = tally;
         this.recovery = new RequestRecovery(tally);
+        this.submitLines = new SubmitLines(tally);
         this.hasStart = layout.has(Column.START);
-        this.hasEligible = layout.has(Column.ELIGIBLE);
         this.hasLimit = layout.hasAny(Column.TIME_LIMIT, Column.TIME_LIMIT_RAW, Column.TIME_LIMIT_SECONDS);
     }
 
-    /** The submission behind a record, with epoch times. A request that makes no sense is an InputException. */
-    public Submission of(JobRecord job, Location location) {
+    /** The submission behind a job's rows, with epoch times. A request that makes no sense is an InputException. */
+    Submission of(List<JobRecord> rows, Location location) {
         where = location;
-        long elapsed = elapsed(job);
+        List<JobRecord> runs = rows.size() == 1 ? rows : runsOf(rows);
+        JobRecord first = rows.get(0);
+        JobRecord job = runs.isEmpty() ? rows.get(rows.size() - 1) : runs.get(runs.size() - 1);
+        long elapsed = Amounts.elapsed(job);
         boolean ran = hasStart ? job.started() : elapsed > 0 || job.state() == JobState.COMPLETED;
         long limit = timeLimit(job, ran, elapsed);
-        JobRequest.Builder request = recovery.recover(job, where).timeLimit(limit);
-        release(job, ran, request);
-        array(JobId.parse(job.displayId()), request);
         noteLosses(job);
-        boolean limited = limit > 0 && limit < Durations.UNLIMITED;
-        // A job that Slurm killed at its limit needed more, by an unknown amount.
-        boolean killed = job.state() == JobState.TIMEOUT && limited && elapsed > limit - MINUTE;
-        boolean finished = ran && job.state().isEnded();
-        boolean cancelled = !ran && job.state().isEnded();
-        boolean open = killed || (!finished && (limited || cancelled));
-        Submission.Builder submission = Submission.builder(
-                        job.submit(), request.build(), open ? Submission.UNTIL_KILLED : elapsed)
+
+        JobRecord asSubmitted = rows.size() == 1
+                ? job
+                : job.toBuilder()
+                        .submit(first.submit())
+                        .eligible(first.eligible())
+                        .build();
+        JobRequest request = request(asSubmitted, ran, limit, runs.size() > 1);
+        Submission.Builder submission = Submission.builder(first.submit(), request, Submission.UNTIL_KILLED)
                 .label(job.id())
+                .arrayJob(
+                        request.array().isEmpty()
+                                ? 0
+                                : Math.max(0, JobId.parse(job.displayId()).number()))
                 .location(where);
-        if (finished && !killed) {
-            submission.endState(job.state()).exitCode(job.exitCode());
-        } else if (cancelled) {
-            submission.cancelAfter(Math.max(0, job.end() - job.submit()));
-        } else if (!finished) {
-            tally.guess(where, UNFINISHED, "it runs to its time limit");
+        if (!ran) {
+            if (job.state().isEnded()) {
+                submission.cancelAfter(Math.max(0, job.end() - first.submit()));
+            }
+            return submission.neverRan(true).build();
         }
-        if (job.started()) {
-            long end = finished && job.end() != Times.UNKNOWN
-                    ? job.end()
-                    : job.start() + Math.max(elapsed, limited ? limit : 0);
-            submission.recorded(
-                    new Submission.Recorded(job.start(), end, job.nodeList().endsWith("+") ? "" : job.nodeList()));
-        }
-        return submission.build();
+        work(job, elapsed, limit, submission);
+        return submission
+                .earlierRuns(runs.subList(0, runs.size() - 1).stream()
+                        .map(this::earlier)
+                        .toList())
+                .build();
     }
 
-    private static long elapsed(JobRecord job) {
-        Map<String, String> kept = job.columns();
-        String text = kept.getOrDefault(Column.ELAPSED_RAW.title, kept.getOrDefault(Column.ELAPSED.title, "INVALID"));
-        if (!text.equals("INVALID")) {
-            return Math.min(Numbers.MOST_SECONDS, Amounts.seconds(text, 1));
+    /** The rows that ran. A job that was resized has a row for each size, but ran once. */
+    private static List<JobRecord> runsOf(List<JobRecord> rows) {
+        List<JobRecord> runs = new ArrayList<>();
+        for (JobRecord row : rows) {
+            int last = runs.size() - 1;
+            if (row.started() && last >= 0 && runs.get(last).state() == JobState.RESIZING) {
+                Map<String, String> columns = new HashMap<>(runs.get(last).columns());
+                columns.keySet().removeAll(List.of(Column.ELAPSED.title, Column.ELAPSED_RAW.title));
+                runs.set(
+                        last,
+                        runs.get(last).toBuilder()
+                                .end(row.end())
+                                .state(row.state())
+                                .exitCode(row.exitCode())
+                                .requeued(row.requeued())
+                                .columns(columns)
+                                .build());
+            } else if (row.started()) {
+                runs.add(row);
+            }
         }
-        return job.elapsed(job.start());
+        return runs;
+    }
+
+    private Submission.EarlierRun earlier(JobRecord run) {
+        JobState shown = run.state() == JobState.PREEMPTED || run.state() == JobState.NODE_FAIL
+                ? run.state()
+                : JobState.REQUEUED;
+        boolean simulated = shown == JobState.PREEMPTED || hindsight.isSimulated(shown);
+        JobState state = !simulated ? JobState.REQUEUED : shown == JobState.NODE_FAIL ? shown : JobState.PREEMPTED;
+        return new Submission.EarlierRun(recorded(run, Math.max(run.start(), run.end())), state);
+    }
+
+    private static Submission.Recorded recorded(JobRecord job, long end) {
+        return new Submission.Recorded(job.start(), end, job.nodeList().endsWith("+") ? "" : job.nodeList());
+    }
+
+    private void work(JobRecord job, long elapsed, long limit, Submission.Builder submission) {
+        long end = job.end() == Times.UNKNOWN ? job.start() + elapsed : job.end();
+        if (!job.state().isEnded()) {
+            // In a faithful replay it is still running when the run stops.
+            long stop = hindsight.window().stop();
+            end = stop < Times.NEVER && job.started() ? Math.max(end, stop + 1) : end;
+            long known = job.state() == JobState.RUNNING ? end - job.start() - Amounts.suspended(job) : elapsed;
+            submission.runTime(within(limit, Math.max(elapsed, known)));
+        } else if (job.state() == JobState.PREEMPTED || job.state() == JobState.REQUEUED) {
+            // It lasts a little longer, so that the simulated policy has the chance that the real one took.
+            submission.runTime(within(limit, elapsed + MINUTE));
+        } else if (job.state() != JobState.TIMEOUT
+                || limit <= 0
+                || limit >= Durations.UNLIMITED
+                || elapsed <= limit - MINUTE) {
+            // A job that Slurm killed at its limit needed more, by an unknown amount, and so runs until it is killed.
+            submission.runTime(elapsed).endState(job.state()).exitCode(job.exitCode());
+        }
+        if (job.started()) {
+            submission.recorded(recorded(job, end));
+        }
+    }
+
+    private static long within(long limit, long work) {
+        return limit > 0 ? Math.min(work, limit - 1) : work;
     }
 
     private long timeLimit(JobRecord job, boolean ran, long elapsed) {
@@ -104,24 +158,38 @@ public final class Resubmission {
         if (job.state() == JobState.TIMEOUT) {
             return Math.max(MINUTE, elapsed / MINUTE * MINUTE);
         }
-        return hasLimit || !ran ? 0 : Durations.roundUpToMinute(elapsed + 1);
+        return hasLimit || !ran || !job.state().isEnded() ? 0 : Durations.roundUpToMinute(elapsed + 1);
     }
 
-    /** Whatever held the job back (a dependency, a hold, a begin time, an array's throttle) ended at Eligible. */
-    private void release(JobRecord job, boolean ran, JobRequest.Builder request) {
-        if (job.eligible() > job.submit()) {
-            request.begin("now+" + Math.min(Integer.MAX_VALUE, job.eligible() - job.submit()));
-        } else if (job.eligible() == Times.UNKNOWN && hasEligible && !ran) {
-            request.flags(EnumSet.of(JobRequest.Flag.HOLD));
+    private JobRequest request(JobRecord job, boolean ran, long limit, boolean wasRequeued) {
+        Optional<JobRequest> typed = submitLines.read(job.columns().getOrDefault(Column.SUBMIT_LINE.title, ""), where);
+        JobRequest.Builder builder = recovery.recover(job, typed, where).timeLimit(limit);
+        array(JobId.parse(job.displayId()), builder);
+        boolean undated = job.eligible() == Times.UNKNOWN && (ran || !layout.has(Column.ELIGIBLE));
+        JobRequest request = hindsight
+                .complete(
+                        builder,
+                        undated ? job.toBuilder().eligible(job.submit()).build() : job,
+                        typed,
+                        where,
+                        tally)
+                .build();
+        if (!wasRequeued) {
+            return request;
         }
+        Set<JobRequest.Flag> flags = EnumSet.of(JobRequest.Flag.REQUEUE);
+        request.flags().stream()
+                .filter(flag -> flag != JobRequest.Flag.NO_REQUEUE && flag != JobRequest.Flag.INTERACTIVE)
+                .forEach(flags::add);
+        return request.toBuilder().flags(flags).build();
     }
 
     private void array(JobId id, JobRequest.Builder request) {
-        if (id.tasks().isEmpty()) {
-            return;
-        }
         try {
-            RequestCheck.check(request.array(id.tasks()).build());
+            if (id.isArray()) {
+                RequestCheck.check(request.array(id.task() >= 0 ? Long.toString(id.task()) : id.tasks())
+                        .build());
+            }
         } catch (InputException e) {
             tally.guess(
                     where, "an array's list of tasks is cut short (SLURM_BITSTR_LEN=0 avoids this)", "it is one job");
@@ -130,12 +198,6 @@ public final class Resubmission {
     }
 
     private void noteLosses(JobRecord job) {
-        if (job.requeued()) {
-            tally.note(where, "the job was requeued; each of its runs is replayed as a job of its own");
-        }
-        if (!job.reservation().isEmpty()) {
-            tally.note(where, "the job ran in a reservation, which no export defines; it is replayed outside it");
-        }
         if (job.user().isEmpty()) {
             tally.guess(
                     where,

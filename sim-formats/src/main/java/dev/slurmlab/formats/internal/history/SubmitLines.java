@@ -64,8 +64,8 @@ final class SubmitLines {
     }
 
     /**
-     * Adds what only the command line tells, where it agrees with the totals. Holds, dependencies and begin times are
-     * left to Eligible.
+     * Adds what only the command line tells, where it agrees with the totals. What held the job back is
+     * left to {@link Hindsight}.
      */
     static void overlay(JobRequest line, JobRecord job, int cpus, JobRequest.Builder request) {
         Set<Flag> flags = EnumSet.noneOf(Flag.class);

@@ -27,4 +27,12 @@ public record ReadOptions(ZoneId zone, List<String> fields, boolean strict, Warn
     public ReadOptions withStrict(boolean value) {
         return new ReadOptions(zone, fields, value, warnings);
     }
+
+    public ReadOptions withZone(ZoneId value) {
+        return new ReadOptions(value, fields, strict, warnings);
+    }
+
+    public ReadOptions withWarnings(Warnings value) {
+        return new ReadOptions(zone, fields, strict, value);
+    }
 }

@@ -103,7 +103,7 @@ final class CsvWriter {
                 guarded(otherOptions(job)));
     }
 
-    private static String otherOptions(Submission job) {
+    private String otherOptions(Submission job) {
         JobRequest request = job.request();
         JobRequest.Builder rest = request.toBuilder();
         if (job.components().isEmpty()) {
@@ -114,7 +114,9 @@ final class CsvWriter {
             rest.name(request.name().matches("(?:\\S(?:.*\\S)?)?") ? "" : request.name());
         }
         boolean unlabelled = job.label() == 0 && EventLine.labelIn(request.name()) != 0;
-        return ((unlabelled ? "-jid 0 " : "")
+        StringBuilder links = new StringBuilder();
+        EventsWriter.appendLinks(job.shifted(origin.orElse(0)), links);
+        return (links + " " + (unlabelled ? "-jid 0 " : "")
                         + (request.has(JobRequest.Flag.INTERACTIVE) ? Sbatch.INTERACTIVE + " " : "")
                         + SbatchWriter.format(rest.build(), job.components()))
                 .strip();

@@ -21,6 +21,7 @@ final class EventBatch {
             bytes += size(job.request());
             bytes +=
                     job.recorded().isPresent() ? job.recorded().get().nodeList().length() : 0;
+            bytes += (long) BYTES_EACH * job.earlierRuns().size();
             for (JobRequest component : job.components()) {
                 bytes += size(component);
             }

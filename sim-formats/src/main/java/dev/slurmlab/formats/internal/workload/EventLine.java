@@ -10,6 +10,7 @@ import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.text.Numbers;
 import dev.slurmlab.formats.internal.text.ShellWords;
 import dev.slurmlab.formats.internal.text.Tally;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -82,6 +83,9 @@ final class EventLine {
         Submission.Builder submission = Submission.builder(time, first, behaviour.runTime)
                 .label(behaviour.label < 0 ? labelIn(first.name()) : behaviour.label)
                 .location(where);
+        if (behaviour.arrayJob > 0 && first.array().isEmpty()) {
+            throw new InputException("-sim-array is given without --array", "add the task's index, as in --array=3");
+        }
         if (components.size() > 1) {
             submission.components(components.subList(1, components.size()));
         }
@@ -97,6 +101,9 @@ final class EventLine {
         private OptionalLong cancelAfter = OptionalLong.empty();
         private long @Nullable [] ran;
         private String nodes = "";
+        private boolean neverRan;
+        long arrayJob;
+        private final List<Submission.EarlierRun> earlierRuns = new ArrayList<>(0);
 
         @Override
         public boolean take(String word, Iterator<String> rest) {
@@ -112,6 +119,12 @@ final class EventLine {
                 case "-sim-state" -> state = endState(Sbatch.value(word, rest));
                 case "-sim-ran" -> ran = new long[] {moment(word, rest), moment(word, rest)};
                 case "-sim-nodes" -> nodes = Sbatch.value(word, rest);
+                case "-sim-never-ran" -> neverRan = true;
+                case "-sim-array" -> arrayJob = Numbers.whole(word, Sbatch.value(word, rest), 1, Long.MAX_VALUE / 2);
+                case "-sim-requeued" ->
+                    earlierRuns.add(new Submission.EarlierRun(
+                            new Submission.Recorded(moment(word, rest), moment(word, rest), Sbatch.value(word, rest)),
+                            endState(Sbatch.value(word, rest))));
                 default -> {
                     return false;
                 }
@@ -125,7 +138,13 @@ final class EventLine {
             } else if (!nodes.isEmpty()) {
                 throw new InputException("-sim-nodes is given without -sim-ran", "add -sim-ran START END, or use -w");
             }
+            if (neverRan && (ran != null || !earlierRuns.isEmpty())) {
+                throw new InputException("-sim-never-ran is given for a job that ran", "remove it, or the job's runs");
+            }
             return submission
+                    .neverRan(neverRan)
+                    .arrayJob(arrayJob)
+                    .earlierRuns(earlierRuns)
                     .exitCode(exitCode)
                     .endState(state == null ? impliedState(exitCode) : state)
                     .cancelAfter(cancelAfter);

@@ -1,11 +1,18 @@
 package dev.slurmlab.formats.internal.workload;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Comparators;
+import com.google.common.primitives.Longs;
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.text.Lines;
 import dev.slurmlab.formats.internal.text.Numbers;
 import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.text.TextFile;
+import java.util.Comparator;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +21,15 @@ final class EventsReader implements EventReader {
     /** Begins a comment, so that other tools pass over it. */
     static final String ORIGIN = "# origin=";
 
+    static final String WINDOW = "# window=";
+
+    /** Stands in a window for a time that never comes. */
+    static final String OPEN = "open";
+
     private final Lines lines;
     private final EventLine parser;
     private OptionalLong origin = OptionalLong.empty();
+    private Optional<Window> window = Optional.empty();
 
     EventsReader(TextFile file, Tally tally) {
         this.lines = file.open();
@@ -30,6 +43,8 @@ final class EventsReader implements EventReader {
             String text = line.strip();
             if (text.startsWith(ORIGIN)) {
                 origin = OptionalLong.of(origin(text.substring(ORIGIN.length())));
+            } else if (text.startsWith(WINDOW)) {
+                window = Optional.of(window(text.substring(WINDOW.length())));
             } else if (!text.isEmpty() && text.charAt(0) != '#') {
                 WorkloadEvent event = parser.parse(text, 0, lines.location());
                 if (event != null) {
@@ -48,6 +63,11 @@ final class EventsReader implements EventReader {
     }
 
     @Override
+    public Optional<Window> window() {
+        return window;
+    }
+
+    @Override
     public void close() {
         lines.close();
     }
@@ -58,5 +78,25 @@ final class EventsReader implements EventReader {
         } catch (InputException e) {
             throw e.at(lines.location());
         }
+    }
+
+    private Window window(String text) {
+        long[] times = Splitter.on(',')
+                .trimResults()
+                .splitToStream(text)
+                .mapToLong(time -> time.equals(OPEN) ? Times.NEVER : Numbers.digits(time))
+                .toArray();
+        if (origin.isEmpty()
+                || times.length != 4
+                || times[0] < 0
+                || times[1] >= Times.NEVER
+                || times[3] > Times.NEVER
+                || !Comparators.isInOrder(Longs.asList(times), Comparator.naturalOrder())) {
+            throw new InputException(
+                    lines.location(),
+                    "this is not a window",
+                    "after the line '# origin=', write SINCE,FROM,UNTIL,STOP in rising epoch seconds, or remove the line");
+        }
+        return new Window(times[0], times[1], times[2], times[3]);
     }
 }

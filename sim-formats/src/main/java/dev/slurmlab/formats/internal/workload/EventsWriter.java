@@ -1,8 +1,10 @@
 package dev.slurmlab.formats.internal.workload;
 
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.text.ShellWords;
@@ -10,6 +12,8 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.Iterator;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Writes the {@code .events} form, which holds all that a workload has. */
@@ -32,7 +36,16 @@ final class EventsWriter {
 
     static String header(Workload workload) {
         OptionalLong origin = workload.origin();
-        return origin.isPresent() ? EventsReader.ORIGIN + origin.getAsLong() + "\n" : "";
+        return origin.isPresent()
+                ? EventsReader.ORIGIN + origin.getAsLong() + "\n"
+                        + workload.window().map(EventsWriter::line).orElse("")
+                : "";
+    }
+
+    private static String line(Window window) {
+        return LongStream.of(window.since(), window.from(), window.until(), window.stop())
+                .mapToObj(time -> time >= Times.NEVER ? EventsReader.OPEN : Long.toString(time))
+                .collect(Collectors.joining(",", EventsReader.WINDOW, "\n"));
     }
 
     /** Appends one line, with its end. */
@@ -71,7 +84,26 @@ final class EventsWriter {
             line.append(" -sim-ran ").append(ran.start()).append(' ').append(ran.end());
             options.text("-sim-nodes ", ran.nodeList());
         }
+        appendLinks(job, line);
         options.write(job.request(), job.components());
         line.append(' ').append(Sbatch.PLACEHOLDER_SCRIPT);
+    }
+
+    /** Appends the words, each after a blank, that tie a history's job to its array, its earlier runs and its fate. */
+    static void appendLinks(Submission job, StringBuilder line) {
+        if (job.neverRan()) {
+            line.append(" -sim-never-ran");
+        }
+        if (job.arrayJob() > 0) {
+            line.append(" -sim-array ").append(job.arrayJob());
+        }
+        for (Submission.EarlierRun earlier : job.earlierRuns()) {
+            line.append(" -sim-requeued ")
+                    .append(earlier.run().start())
+                    .append(' ')
+                    .append(earlier.run().end());
+            ShellWords.quote(earlier.run().nodeList(), line.append(' '));
+            line.append(' ').append(earlier.state().name());
+        }
     }
 }

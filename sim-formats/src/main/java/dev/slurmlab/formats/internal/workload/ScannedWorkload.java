@@ -2,16 +2,18 @@ package dev.slurmlab.formats.internal.workload;
 
 import com.google.common.base.Suppliers;
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.text.Tally;
-import dev.slurmlab.formats.internal.text.TextFile;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
@@ -29,6 +31,7 @@ public final class ScannedWorkload implements Workload {
     private final Function<Tally, EventReader> opener;
     private final Set<Submitter> submitters = new LinkedHashSet<>();
     private final OptionalLong origin;
+    private final Optional<Window> window;
     private final long shift;
     private final Supplier<Stream<WorkloadEvent>> source;
     private @Nullable Submitter lastSubmitter;
@@ -37,7 +40,7 @@ public final class ScannedWorkload implements Workload {
 
     private boolean sorted = true;
 
-    private ScannedWorkload(TextFile file, Tally tally, Function<Tally, EventReader> opener) {
+    private ScannedWorkload(String name, Tally tally, Function<Tally, EventReader> opener) {
         this.opener = opener;
         EventBatch batch = new EventBatch();
         Comparator<WorkloadEvent> order;
@@ -53,28 +56,34 @@ public final class ScannedWorkload implements Workload {
             boolean epoch = reader.hasEpochTimes() && submissions > 0;
             shift = epoch ? earliest : 0;
             origin = epoch ? OptionalLong.of(earliest) : reader.origin();
+            window = reader.window();
         }
         tally.report();
         if (earliest == Long.MAX_VALUE) {
             throw new InputException(
-                    file.location(), "the workload has no jobs", "check that it is the file you meant");
+                    Location.of(name), "the workload has no jobs", "check that it is the file you meant");
         }
-        source = batch.isFull() ? fromDisk(file.name()) : batch.sorted(order)::stream;
+        source = batch.isFull() ? fromDisk(name) : batch.sorted(order)::stream;
     }
 
     /** Makes the first pass. {@code opener} begins a pass that counts its doubts in the given tally. */
-    public static Workload scan(TextFile file, ReadOptions options, Function<Tally, EventReader> opener) {
-        return new ScannedWorkload(file, new Tally(options), opener);
+    public static Workload scan(String name, ReadOptions options, Function<Tally, EventReader> opener) {
+        return new ScannedWorkload(name, new Tally(options), opener);
     }
 
     @Override
     public Stream<WorkloadEvent> events() {
-        return shift == 0 ? source.get() : source.get().map(this::shifted);
+        return shift == 0 ? source.get() : source.get().map(event -> ((Submission) event).shifted(-shift));
     }
 
     @Override
     public OptionalLong origin() {
         return origin;
+    }
+
+    @Override
+    public Optional<Window> window() {
+        return window;
     }
 
     @Override
@@ -130,14 +139,5 @@ public final class ScannedWorkload implements Workload {
                     "the workload is past the limit of 500,000 combinations of user, account and QOS",
                     "check that the user column holds users");
         }
-    }
-
-    private WorkloadEvent shifted(WorkloadEvent event) {
-        Submission job = (Submission) event;
-        return job.toBuilder()
-                .time(job.time() - shift)
-                .recorded(job.recorded()
-                        .map(ran -> new Submission.Recorded(ran.start() - shift, ran.end() - shift, ran.nodeList())))
-                .build();
     }
 }

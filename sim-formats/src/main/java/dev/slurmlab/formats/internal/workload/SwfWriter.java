@@ -107,6 +107,10 @@ final class SwfWriter {
     }
 
     private long runTime(Submission job, long limit) {
+        if (job.neverRan()) {
+            lose(job, "a job that queued and never ran", "its run time is unknown");
+            return -1;
+        }
         if (job.runTime() != Submission.UNTIL_KILLED) {
             return job.runTime();
         }
@@ -144,6 +148,9 @@ final class SwfWriter {
         }
         if (!job.components().isEmpty()) {
             lose(job, "heterogeneous jobs", "only the first component is written");
+        }
+        if (!job.earlierRuns().isEmpty()) {
+            lose(job, "the earlier runs of a requeued job", "only the last is written");
         }
         if (job.cancelAfter().isPresent()) {
             lose(job, "the time of a cancellation", "it is left out");

@@ -3,6 +3,8 @@ package dev.slurmlab.formats.internal.workload;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.history.Histories;
+import dev.slurmlab.formats.internal.history.History;
+import dev.slurmlab.formats.internal.replay.SiteHistory;
 import dev.slurmlab.formats.internal.text.DayOrder;
 import dev.slurmlab.formats.internal.text.Header;
 import dev.slurmlab.formats.internal.text.Lines;
@@ -16,10 +18,8 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Reads a workload in any known form, recognised by its content, and writes the forms that can be written. */
 public final class Workloads {
@@ -36,24 +36,41 @@ public final class Workloads {
     }
 
     public static Workload read(TextFile file, ReadOptions options) {
+        return written(file, options)
+                .map(Supplier::get)
+                .orElseGet(() -> SiteHistory.workloadOf(requireHistory(file, options), options));
+    }
+
+    /** The history in a file, or nothing if the file is a workload of another form. */
+    public static Optional<History> history(TextFile file, ReadOptions options) {
+        return written(file, options).isPresent() ? Optional.empty() : Optional.of(requireHistory(file, options));
+    }
+
+    private static History requireHistory(TextFile file, ReadOptions options) {
+        return Histories.find(file, options)
+                .orElseThrow(() -> Histories.unrecognised(file, "events, SWF, CSV, a sacct export or a jobcomp log"));
+    }
+
+    /** What reads the file, unless it can only be a history. */
+    private static Optional<Supplier<Workload>> written(TextFile file, ReadOptions options) {
         if (TraceReader.recognises(file)) {
-            return ScannedWorkload.scan(file, options, tally -> new TraceReader(file));
+            return Optional.of(() -> ScannedWorkload.scan(file.name(), options, tally -> new TraceReader(file)));
         }
         if (!Histories.isJson(file)) {
             if (anyAtTop(file, EVENT)) {
-                return ScannedWorkload.scan(file, options, tally -> new EventsReader(file, tally));
+                return Optional.of(
+                        () -> ScannedWorkload.scan(file.name(), options, tally -> new EventsReader(file, tally)));
             }
             if (options.fields().isEmpty() && isSwf(file)) {
-                return ScannedWorkload.scan(file, options, tally -> new SwfReader(file, tally));
+                return Optional.of(
+                        () -> ScannedWorkload.scan(file.name(), options, tally -> new SwfReader(file, tally)));
             }
             Optional<Header> plain = Header.find(file, CsvColumns::isKnown).filter(header -> isPlain(file, header));
             if (plain.isPresent()) {
-                return readCsv(file, plain.get(), options);
+                return Optional.of(() -> readCsv(file, plain.get(), options));
             }
         }
-        return Histories.find(file, options)
-                .orElseThrow(() -> Histories.unrecognised(file, "events, SWF, CSV, a sacct export or a jobcomp log"))
-                .workload();
+        return Optional.empty();
     }
 
     /** Whether the top of the file shows events, or the header of a table of jobs. No slurm.conf does. */
@@ -97,26 +114,16 @@ public final class Workloads {
     /** Reads what {@link #writeEvents} wrote, gzipped or not. It is known to be sound and sorted, so is not scanned. */
     public static Workload readEvents(String name, Supplier<InputStream> bytes) {
         TextFile file = TextFile.ofStream(name, bytes);
-        return new Workload() {
-            @Override
-            public Stream<WorkloadEvent> events() {
-                return new EventsReader(file, Tally.silent()).stream();
-            }
-
-            @Override
-            public OptionalLong origin() {
-                try (EventReader reader = new EventsReader(file, Tally.silent())) {
-                    reader.next();
-                    return reader.origin();
-                }
-            }
-        };
+        try (EventReader head = new EventsReader(file, Tally.silent())) {
+            head.next();
+            return Workload.of(() -> new EventsReader(file, Tally.silent()).stream(), head.origin(), head.window());
+        }
     }
 
     private static Workload readCsv(TextFile file, Header header, ReadOptions options) {
         DayOrder order = new DayOrder(file);
         return ScannedWorkload.scan(
-                file,
+                file.name(),
                 options,
                 tally -> new CsvReader(file, header, new Moments(options.zone(), order, false, tally), tally));
     }

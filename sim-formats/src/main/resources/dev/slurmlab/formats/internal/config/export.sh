@@ -1,33 +1,63 @@
 #!/bin/sh
 # Exports this Slurm cluster for slurmlab. It only asks Slurm questions, and writes one new folder.
-# Usage: sh SCRIPT [FOLDER]. Where PrivateData is set, run it as an operator, or it sees only your own jobs.
+# Usage: sh SCRIPT [FOLDER [START]]. START, such as 2025-03-01, is where the window begins instead of some days ago.
+# Where PrivateData is set, run it as an operator.
 set -eu
 days=30
 out=${1:-slurm-export}
 out=${out%/}
-if [ -e "$out" ]; then
-    echo "$out exists; name a new folder" >&2
+new=$out.partial
+fail() {
+    printf '%s\n' "$@" >&2
     exit 2
-fi
+}
+[ ! -e "$out" ] || fail "$out exists; name a new folder"
+[ ! -e "$new" ] || fail "$new exists; remove it, unless another export is running"
+now=$(date +%s)
+since=$(date -d "${2:-$days days ago}" +%s)
+[ "$since" -lt "$now" ] || fail "the window must begin in the past"
+
+# An abbreviation such as BST or CST stands for several zones, so only a full name or an offset will do.
+zone=$(date +%:z)
+for name in "$(cat /etc/timezone 2>/dev/null)" "$(readlink /etc/localtime || true)" "${TZ:-}"; do
+    name=${name#:}
+    name=${name##*zoneinfo/}
+    name=${name#posix/}
+    case $name in */*|UTC) if [ "$(TZ=$name date +%:z)" = "$(date +%:z)" ]; then zone=$name; fi ;; esac
+done
+
+# Times are printed as epoch seconds and asked for in UTC, which has no hour that comes twice.
+export SLURM_TIME_FORMAT=%s SLURM_BITSTR_LEN=0 LC_ALL=C TZ=UTC
+for name in $(env | sed -nE 's/^((SACCT|SQUEUE|SCONTROL)_[A-Z0-9_]*|SLURM_CLUSTERS)=.*/\1/p'); do unset "$name"; done
+iso() { date -d "@$1" +%Y-%m-%dT%H:%M:%S; }
+
 umask 077
-mkdir "$out.partial"
-
-# Epoch times are the same in every time zone.
-export SLURM_TIME_FORMAT=%s LC_ALL=C
-unset SACCT_FORMAT
-since=$(date -d "$days days ago" +%Y-%m-%dT%H:%M:%S)
-cluster=$(scontrol show config | awk '$1 == "ClusterName" { print $3 }')
-if [ -z "$cluster" ]; then
-    rmdir "$out.partial"
-    echo "scontrol cannot reach a cluster; run this on a login node" >&2
-    exit 2
-fi
-
+mkdir "$new"
+trap 'rm -rf "$new"' EXIT
+trap 'exit 130' HUP INT TERM
 save() {
-    file=$out.partial/$1
+    file=$new/$1
     shift
     "$@" >"$file" || { echo "left out, because it failed: $*" >&2; rm "$file"; }
 }
+setting() { awk -v key="$1" '$1 == key { print $3 }'; }
+
+scontrol show config >"$new/scontrol-show-config.txt" || true
+cluster=$(setting ClusterName <"$new/scontrol-show-config.txt")
+[ -n "$cluster" ] || fail "scontrol cannot reach a cluster; run this on a login node"
+
+# Fair-share usage at the window's beginning is rebuilt from five half-lives of earlier jobs, or 180 days.
+lead=$(setting PriorityDecayHalfLife <"$new/scontrol-show-config.txt" | awk -F '[-:]' '
+    NF >= 3 { half = (NF > 3) * $1 * 86400 + $(NF - 2) * 3600 + $(NF - 1) * 60 + $NF }
+    END { half = NR ? half : 7 * 86400; print (half > 36 * 86400 ? 180 * 86400 : 5 * half) }')
+first=$((since - lead))
+
+private=$({ cat "$new/scontrol-show-config.txt"; sacctmgr show config 2>/dev/null || true; } | setting PrivateData |
+    tr , '\n' | grep -Ex 'accounts|events|jobs|nodes|partitions|reservations|usage|users' | sort -u | paste -sd , -)
+if [ "$(id -u)" = 0 ] || setting SlurmUser <"$new/scontrol-show-config.txt" | grep -qF "($(id -u))" ||
+    sacctmgr -nP show user "$(id -un)" format=AdminLevel 2>/dev/null | grep -Eq 'Operator|Admin'; then
+    private=
+fi
 
 # Of the given columns of a sacctmgr table, those that this release has.
 known() {
@@ -48,22 +78,77 @@ qos=$qos$(known qos PreemptExemptTime LimitFactor GrpJobsAccrue MaxJobsAccruePU 
 jobs=JobID,JobIDRaw,Cluster,User,Group,Account,Partition,QOS,Reservation,Submit,Eligible,Start,End,ElapsedRaw
 jobs=$jobs,Suspended,Timelimit,State,ExitCode,ReqCPUS,ReqNodes,ReqMem,ReqTRES,AllocTRES,NodeList,Priority
 for column in Flags Reason Constraints Licenses JobName SubmitLine; do
-    if sacct --helpformat | grep -qw "$column"; then jobs=$jobs,$column; fi
+    if sacct --helpformat 2>/dev/null | grep -qw "$column"; then jobs=$jobs,$column; fi
 done
 
-save scontrol-show-config.txt scontrol show config
 save scontrol-show-node.txt scontrol -a -o show node
 save scontrol-show-partition.txt scontrol -a -o show partition
 save scontrol-show-reservation.txt scontrol -a -o show reservation
-if grep -q 'topology/tree' "$out.partial/scontrol-show-config.txt"; then
+save scontrol-show-license.txt scontrol -o show licenses
+if grep -q 'topology/tree' "$new/scontrol-show-config.txt"; then
     save scontrol-show-topology.txt scontrol show topology
 fi
-save sacctmgr-show-qos.txt sacctmgr -P show qos format="$qos"
-save sacctmgr-show-assoc.txt sacctmgr -P show assoc cluster="$cluster" format="$assoc"
-save sacctmgr-show-user.txt sacctmgr -P show user format=User,DefaultAccount,AdminLevel
-save sacctmgr-show-event.txt sacctmgr -P show event cluster="$cluster" start="$since" format=NodeName,Start,End,State,Reason
 save sshare.txt sshare -a -m -P -o Account,User,Partition,RawShares,RawUsage
-save workload.sacct sacct -a -X -D -P --delimiter='^|^' --noconvert -S "$since" -E now -o "$jobs"
+save sacctmgr-show-qos.txt sacctmgr -P show qos WithDeleted format="$qos"
+save live sacctmgr -P show assoc cluster="$cluster" format="$assoc"
+# No column tells a deleted association in every release, so the two listings are compared.
+[ ! -e "$new/live" ] || sacctmgr -nP show assoc WithDeleted cluster="$cluster" format="$assoc" | awk -F '|' '
+    NR == 1 { print $0 "|Deleted"; next }
+    !seen[$2, $4, $5]++ { print $0 (FILENAME ~ /live$/ ? "|" : "|yes") }' "$new/live" - >"$new/sacctmgr-show-assoc.txt"
+save sacctmgr-show-user.txt sacctmgr -P show user format=User,DefaultAccount,AdminLevel
+save live sacctmgr -P show event cluster="$cluster" start="$(iso "$first")" format=NodeName,Start,End,State,Reason
+# A cloud site has an event for every power-down, and none of them is an outage.
+[ ! -e "$new/live" ] || sed '/|Powered down/d' "$new/live" >"$new/sacctmgr-show-event.txt"
+save sacctmgr-show-reservation.txt sacctmgr -P show reservation cluster="$cluster" start="$(iso "$first")" \
+    end="$(iso "$now")" format=Name,TimeStart,TimeEnd,NodeNames,Flags,TRES
+rm -f "$new/live"
+
+# rows CONDITION OPTION...: the jobs that sacct lists and awk's CONDITION picks. A row may have several lines.
+rows() {
+    condition=$1
+    shift
+    sacct -a -X -D -n -P --delimiter='^|^' --noconvert -o "$jobs" "$@" >"$new/rows" 2>"$new/errors" &&
+        ! grep -qi 'error' "$new/errors" &&
+        awk -F '\\^\\|\\^' -v from="$from" -v to="$to" -v now="$now" '
+            NF > 20 && $2 ~ /^[0-9]+$/ {
+                eligible = $11 + 0 > 0 && $11 + 0 < to; end = $13 + 0
+                ends = end ? end >= from && (end < to || to == now) : to == now
+                keep = $10 + 0 < now && ('"$condition"')
+            }
+            keep' "$new/rows"
+}
+
+# A day at a time spares slurmdbd; where MaxQueryTimeRange refuses that, less. A job goes with the slice of its end.
+all_jobs() {
+    echo "$jobs" | sed 's/,/^|^/g'
+    slice=86400
+    from=$first
+    while [ "$from" -lt "$now" ]; do
+        to=$((from + slice < now ? from + slice : now))
+        # Only a query by state or by id lists jobs that were never eligible.
+        if { rows 'eligible && ends' -S "$(iso "$from")" -E "$(iso "$to")" &&
+            rows '!eligible && end && ends' -S "$(iso "$from")" -E "$(iso "$to")" -s CA,DL; } >"$new/slice"; then
+            cat "$new/slice"
+            from=$to
+        else
+            slice=$((slice / 2))
+            [ "$slice" -ge 300 ] || return 1
+        fi
+    done
+    squeue -a -h -t PD -o %A >"$new/slice" || echo "left out, because squeue failed: jobs not yet eligible" >&2
+    sort -un "$new/slice" | xargs -r -n 500 | tr ' ' , | while read -r ids; do
+        rows '!eligible && !end' -j "$ids" || exit 1
+    done
+}
+
+status=0
+if ! all_jobs >"$new/workload.sacct"; then
+    cat "$new/errors" >&2
+    echo "THE JOBS ARE LEFT OUT, because sacct failed. Under MaxQueryTimeRange, run this as an operator." >&2
+    rm "$new/workload.sacct"
+    status=1
+fi
+rm -f "$new/rows" "$new/errors" "$new/slice"
 # Names are replaced from here
 
 # Replace the names of users, groups and accounts, alike in every file, and drop free text, hosts and paths.
@@ -90,7 +175,9 @@ function table(    i, n, cell, line) {
     }
     return line
 }
-function record(    i, j, n, key, name, list) {
+function record(    i, j, n, key, name, list, dated) {
+    dated = match($0, / Reason=.*@[0-9]+\]/) ? substr($0, RSTART, RLENGTH) : ""
+    sub(/.*@/, " Reason=hidden [root@", dated)
     sub(/ (Reason|Comment|Extra)=.*/, "")
     for (i = 2; i <= NF; i++) {
         key = substr($i, 1, index($i, "=") - 1)
@@ -100,7 +187,7 @@ function record(    i, j, n, key, name, list) {
         for (j = 1; j <= n; j++) list = list (j > 1 ? "," : "") alias(kindOf(key), name[j])
         $i = key "=" list
     }
-    return $0
+    return $0 dated
 }
 function setting() {
     if ($1 ~ /^Slurmctld\(/) return ""
@@ -108,10 +195,17 @@ function setting() {
     return $0
 }
 { print (FILENAME ~ /config.txt$/ ? setting() : FILENAME ~ /scontrol[^\/]*$/ ? record() : table()) > (FILENAME ".new") }
-' "$out.partial"/*
-for file in "$out.partial"/*.new; do mv "$file" "${file%.new}"; done
+' "$new"/*
+for file in "$new"/*.new; do mv "$file" "${file%.new}"; done
 # to here.
 
-mv "$out.partial" "$out"
+printf '%s\n' '# What this export covers, in epoch seconds.' "JobsFrom=$first" "WindowFrom=$since" "ExportedAt=$now" \
+    "TimeZone=$zone" ${private:+"PrivateData=$private"} >"$new/export.conf"
+mv "$new" "$out"
+if [ -n "$private" ]; then
+    echo "THE EXPORT IS INCOMPLETE: PrivateData hides other users' $private from you. Run this as an operator." >&2
+    status=1
+fi
 echo "Copy $out to your own machine, and run there: slurmlab check $out"
-echo "Set TZ to this cluster's zone ($(date +%Z)) to see its local times."
+case $zone in [A-Z]*) echo "To see this cluster's local times there, set TZ=$zone" ;; esac
+exit $status

@@ -53,7 +53,10 @@ public final class WorkloadCheck {
     private void add(Submission submission) {
         firstTime = jobs++ == 0 ? submission.time() : firstTime;
         lastTime = submission.time();
-        JobRequest request = submission.request();
+        // The tasks of a history's array differ only in their indices.
+        JobRequest request = submission.arrayJob() > 0
+                ? submission.request().toBuilder().array("").build()
+                : submission.request();
         users.add(request.user());
         if (request.timeLimit() < Durations.UNLIMITED) {
             longestLimit = Math.max(longestLimit, request.timeLimit());

@@ -12,6 +12,7 @@ import dev.slurmlab.inspect.internal.run.JobIds;
 import dev.slurmlab.store.RunStore;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Explains the wait of a job: in full for a simulated run, and as far as the records tell for a real history. */
@@ -23,8 +24,10 @@ public final class Explainer {
             RunStore store, String jobId, OptionalInt restart, List<Plugin> plugins, Warnings warnings) {
         JobRecord job = find(store, jobId, restart);
         long until = job.started() ? job.start() : (job.end() == Times.UNKNOWN ? store.ended() : job.end());
-        if (!store.isImported()) {
-            return ReplayedWait.explain(store, job, until, plugins, warnings);
+        Optional<Explanation> replayed =
+                store.isImported() ? Optional.empty() : ReplayedWait.explain(store, job, until, plugins, warnings);
+        if (replayed.isPresent()) {
+            return replayed.get();
         }
         if (job.submit() == Times.UNKNOWN) {
             throw new InputException(
@@ -32,7 +35,8 @@ public final class Explainer {
         }
         warnings.warn(
                 Location.NONE,
-                "a history holds no pending reasons or priority parts, so this is only what its records show");
+                (store.isImported() ? "a history holds" : "records hold")
+                        + " no pending reasons or priority parts, so this is only what the records show");
         return new RecordedWait(store, job, until).explain();
     }
 

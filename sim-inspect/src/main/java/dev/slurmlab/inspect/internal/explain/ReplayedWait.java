@@ -50,14 +50,20 @@ final class ReplayedWait {
         overtaking = new Overtaking(record, until);
     }
 
-    static Explanation explain(RunStore store, JobRecord record, long until, List<Plugin> plugins, Warnings warnings) {
+    /** Empty if the replay does not give the stored schedule. */
+    static Optional<Explanation> explain(
+            RunStore store, JobRecord record, long until, List<Plugin> plugins, Warnings warnings) {
         ReplayedWait wait = new ReplayedWait(record, until);
         long step = 1 + (until - record.submit()) / MOST_READINGS;
         try (Replay replay = Replay.of(store, plugins, warnings, wait.overtaking)) {
             wait.overtaking.observe(replay.simulation().state());
             wait.follow(replay, until, step);
             replay.skipTo(until);
-            return new Explanation(
+            replay.planTo(until);
+            if (!replay.reproduces()) {
+                return Optional.empty();
+            }
+            return Optional.of(new Explanation(
                     record,
                     until,
                     step,
@@ -66,7 +72,7 @@ final class ReplayedWait {
                     wait.obstacles(),
                     wait.overtaking.overtakers(),
                     new Ending(store, record, Replay.leadTime(replay.inputs().site()))
-                            .describe(wait.lastHolders, wait.lastLimit));
+                            .describe(wait.lastHolders, wait.lastLimit)));
         }
     }
 

@@ -28,17 +28,30 @@ public final class Moments {
     public static void read(Request request, Moment.Topic topic, Warnings warnings, Consumer<Moment> reader) {
         try (RunStore store = RunStore.open(request.run())) {
             long time = timeOf(request, store, warnings);
-            if (store.isImported()) {
+            if (store.isImported() || !replayed(store, time, request, topic, warnings, reader)) {
                 Moment moment = new RecordedMoment(store, time);
                 moment.caveat(topic).ifPresent(caveat -> warnings.warn(Location.NONE, caveat));
                 reader.accept(moment);
-                return;
             }
-            Observer observer = new Observer();
-            try (Replay replay = Replay.of(store, request.plugins(), warnings, observer)) {
-                boolean counts = topic == Moment.Topic.STATISTICS;
-                reader.accept(observer.moment(counts ? countDay(replay, observer, store, time) : replay.at(time)));
+        }
+    }
+
+    /** Says whether the replay gave the stored schedule, and so the reader its moment. */
+    private static boolean replayed(
+            RunStore store,
+            long time,
+            Request request,
+            Moment.Topic topic,
+            Warnings warnings,
+            Consumer<Moment> reader) {
+        Observer observer = new Observer();
+        try (Replay replay = Replay.of(store, request.plugins(), warnings, observer)) {
+            ClusterState state =
+                    topic == Moment.Topic.STATISTICS ? countDay(replay, observer, store, time) : replay.at(time);
+            if (replay.reproduces()) {
+                reader.accept(observer.moment(state));
             }
+            return replay.reproduces();
         }
     }
 

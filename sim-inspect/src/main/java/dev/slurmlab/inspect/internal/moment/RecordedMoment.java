@@ -40,14 +40,14 @@ final class RecordedMoment implements Moment {
 
     @Override
     public Optional<String> caveat(Topic topic) {
-        return Optional.of("an imported history "
+        return Optional.of((store.isImported() ? "an imported history " : "a run that is read from its records ")
                 + switch (topic) {
                     case JOBS ->
                         "has no pending reasons, start estimates, dependencies or task layouts, and only each job's last priority";
                     case NODES ->
                         "shows no outages, reservations or plans, and a job's resources are taken as spread evenly over its nodes";
                     case PRIORITIES -> "has only each job's last priority, and none of its parts";
-                    case SHARES -> "has no fair-share factors, and its usage counts only the imported jobs";
+                    case SHARES -> "has no fair-share factors, and its usage counts only its own jobs";
                     case STATISTICS -> "has no scheduling cycles; only the counts of jobs are filled in";
                 });
     }

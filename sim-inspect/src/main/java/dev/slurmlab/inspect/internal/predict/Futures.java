@@ -62,16 +62,23 @@ final class Futures {
     }
 
     private Submission lasting(Submission job, long runTime) {
-        // A warm start ends a job as recorded, so the record must not end in the past.
         long soonest = past.now() - past.origin() + 1;
-        return job.toBuilder()
+        Submission.Builder drawn = job.toBuilder()
                 .runTime(runTime)
                 .endState(JobState.COMPLETED)
                 .exitCode(0)
-                .recorded(job.recorded()
-                        .map(ran -> new Submission.Recorded(
-                                ran.start(), Math.max(soonest, ran.start() + runTime), ran.nodeList())))
-                .build();
+                .neverRan(false);
+        if (job.isOfHistory()) {
+            // A warm start ends a job as recorded, so the record must not end in the past; nor may it give a later
+            // start away.
+            Optional<Submission.Recorded> ran = job.recorded().filter(run -> run.start() < soonest);
+            long start = ran.map(Submission.Recorded::start).orElse(soonest + 1);
+            drawn.recorded(new Submission.Recorded(
+                    start,
+                    Math.max(Math.max(start, soonest), start + runTime),
+                    ran.map(Submission.Recorded::nodeList).orElse("")));
+        }
+        return drawn.build();
     }
 
     /** How far back the stretch begins that is played again: whole weeks or days where it can, to keep their rhythm. */
@@ -88,7 +95,15 @@ final class Futures {
                 .time(job.time() + lag)
                 .label(0)
                 .recorded(Optional.empty())
+                .earlierRuns(List.of())
+                .arrayJob(0)
                 .request(request.toBuilder()
+                        .array(
+                                job.arrayJob() > 0
+                                                && !job.neverRan()
+                                                && request.array().matches("\\d+(?:%\\d+)?")
+                                        ? ""
+                                        : request.array())
                         .dependency("")
                         .deadline("")
                         .begin(request.begin().startsWith("now") ? request.begin() : "")

@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.internal.predict;
 
+import com.google.common.collect.Sets;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
@@ -9,12 +10,14 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.result.RunListener;
-import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.engine.Simulation;
-import dev.slurmlab.formats.internal.history.Resubmission;
+import dev.slurmlab.formats.internal.config.Export;
+import dev.slurmlab.formats.internal.replay.StartingUsage;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.run.ImportedInputs;
 import dev.slurmlab.inspect.internal.run.RunInputs;
@@ -25,6 +28,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds what was known at a moment of a real history: the records as an export made then would have shown them. */
@@ -32,7 +37,6 @@ final class ImportedPast {
     private ImportedPast() {}
 
     static Past at(RunStore store, long now, List<Plugin> plugins, Warnings warnings) {
-        Site site = RecentPast.warmStarted(Past.knownAt(ImportedInputs.site(store), now), now);
         List<JobRecord> records;
         try (Stream<JobRecord> all = store.jobs()) {
             records = all.filter(job -> job.submit() <= now)
@@ -43,52 +47,76 @@ final class ImportedPast {
         }
         RunTimes runTimes = new RunTimes();
         records.forEach(job -> runTimes.add(job, now));
+        long since = RecentPast.since(ImportedInputs.site(store), now);
+        List<JobRecord> recent =
+                records.stream().filter(job -> lastSeen(job, now) >= since).toList();
+        RunInputs known = known(store, recent, since, now, plugins, warnings);
+        long origin = known.workload().origin().orElse(store.began());
 
         List<WorkloadEvent> events = new ArrayList<>();
         Map<Integer, Past.Unfinished> unfinished = new HashMap<>();
         Map<String, Integer> pending = new LinkedHashMap<>();
-        long since = RecentPast.since(site, now);
-        Stream<JobRecord> recent = records.stream().filter(job -> lastSeen(job, now) >= since);
-        // Unfinished jobs get drawn run times here, so the readers' warning about them would be untrue.
-        Warnings others = (location, message) -> {
-            if (!message.startsWith(Resubmission.UNFINISHED)) {
-                warnings.warn(location, message);
-            }
-        };
-        ImportedInputs.resubmit(store, recent, others, (job, submission) -> {
-            if (!job.state().isEnded()) {
-                unfinished.put(events.size(), new Past.Unfinished(job, job.started() ? now - job.start() : -1));
-                if (!job.started()) {
-                    pending.put(job.displayId(), events.size());
+        try (Stream<WorkloadEvent> all = known.workload().events()) {
+            all.map(Submission.class::cast).forEachOrdered(submission -> {
+                JobRecord job = recent.get((int) submission.location().line() - 1);
+                if (!job.state().isEnded()) {
+                    unfinished.put(events.size(), new Past.Unfinished(job, job.started() ? now - job.start() : -1));
+                    if (!job.started()) {
+                        pending.put(job.displayId(), events.size());
+                    }
                 }
-            }
-            events.add(job.state().isEnded() || job.timeLimit() > 0 ? submission : withMaxTime(submission, site));
-        });
-        RunInputs inputs = new RunInputs(site, ImportedInputs.workload(events, store.began()), 1, plugins);
+                events.add(job.state() == JobState.PENDING ? waitingAgain(submission) : submission);
+            });
+        }
+        Optional<Window> window = known.workload().window().map(whole -> whole.narrowed(now + 1, Times.NEVER));
+        RunInputs inputs =
+                new RunInputs(Past.knownAt(known.site(), now), Past.workload(events, origin, window, now), 1, plugins);
         return new Past(
-                surveyed(inputs, now, warnings),
-                events,
-                store.began(),
-                since,
-                now,
-                unfinished,
-                pending,
-                runTimes,
-                true);
+                surveyed(inputs, now, warnings), events, origin, since, now, unfinished, pending, runTimes, true);
     }
 
-    /** The readers guess a missing limit from the run time, which an unfinished job does not have yet. */
-    private static Submission withMaxTime(Submission job, Site site) {
-        List<String> named = job.request().partitions();
-        long limit = site.cluster().partitions().stream()
-                .filter(partition -> named.isEmpty() ? partition.isDefault() : named.contains(partition.name()))
-                .mapToLong(Partition::maxTime)
-                .min()
-                .orElse(0);
-        return job.toBuilder()
-                .request(job.request().toBuilder().timeLimit(limit).build())
-                .runTime(Submission.UNTIL_KILLED)
-                .build();
+    /** The recent records as a history that is placed, not scheduled, up to now. */
+    private static RunInputs known(
+            RunStore store, List<JobRecord> recent, long since, long now, List<Plugin> plugins, Warnings warnings) {
+        Export export = ImportedInputs.export(store);
+        long complete = Math.min(now + 1, export.window().map(Window::since).orElse(store.began()));
+        Window window = new Window(complete, now + 1, now + 1, Times.NEVER);
+        RunInputs inputs = recent.isEmpty()
+                ? new RunInputs(
+                        ImportedInputs.site(store),
+                        Past.workload(List.of(), store.began(), Optional.of(window), now),
+                        1,
+                        plugins)
+                : ImportedInputs.load(
+                        store,
+                        recent::stream,
+                        new Export(store.ended(), Optional.of(window), export.showsUsage(), List.of(), Map.of()),
+                        plugins,
+                        warnings);
+        // Usage that is older than the jobs which are left out has decayed too, and sshare's is of a later day.
+        boolean forgets = since > complete || (export.showsUsage() && now < store.ended());
+        return new RunInputs(
+                forgets ? StartingUsage.withUsage(inputs.site(), Map.of()) : inputs.site(),
+                inputs.workload(),
+                1,
+                plugins);
+    }
+
+    /** A job that was requeued and waits has its last run behind it. */
+    private static Submission waitingAgain(Submission job) {
+        return job.recorded()
+                .map(run -> job.toBuilder()
+                        .recorded(Optional.empty())
+                        .neverRan(true)
+                        .earlierRuns(Stream.concat(
+                                        job.earlierRuns().stream(),
+                                        Stream.of(new Submission.EarlierRun(run, JobState.PREEMPTED)))
+                                .toList())
+                        .request(job.request().toBuilder()
+                                .flags(Sets.union(job.request().flags(), Set.of(JobRequest.Flag.REQUEUE)))
+                                .build())
+                        .build())
+                .orElse(job);
     }
 
     /** Plays the past once, for its warnings and for any associations that must be made from it. */

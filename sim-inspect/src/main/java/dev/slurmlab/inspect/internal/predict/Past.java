@@ -1,12 +1,17 @@
 package dev.slurmlab.inspect.internal.predict;
 
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.api.workload.Window;
+import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * All that was known at one moment. Nothing later is in it, so no prediction can use the future.
@@ -31,6 +36,19 @@ record Past(
         boolean warmStarted) {
     /** A job that has run for {@code elapsed} seconds so far, or -1 if it has not started. */
     record Unfinished(JobRecord job, long elapsed) {}
+
+    RunInputs with(List<WorkloadEvent> others, long seed) {
+        return new RunInputs(inputs.site(), inputs.workload().withEvents(others::stream), seed, inputs.plugins());
+    }
+
+    /** Events up to {@code now}, with as much of a history's window as had passed. */
+    static Workload workload(List<WorkloadEvent> events, long origin, Optional<Window> window, long now) {
+        return Workload.of(
+                events::stream,
+                OptionalLong.of(origin),
+                window.map(whole -> new Window(
+                        Math.min(whole.since(), now + 1), Math.min(whole.from(), now + 1), Times.NEVER, Times.NEVER)));
+    }
 
     /** Drops the outages and repairs that were yet to come, and the end of the simulation. */
     static Site knownAt(Site site, long now) {

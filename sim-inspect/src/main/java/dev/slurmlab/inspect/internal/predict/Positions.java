@@ -5,34 +5,111 @@ import static java.util.Objects.requireNonNull;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Window;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.internal.history.JobId;
 import dev.slurmlab.inspect.internal.run.JobIds;
+import dev.slurmlab.inspect.internal.run.RunInputs;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
-/** Tells which submission of a workload a job came from, by counting the submissions as the controller answers them. */
+/** Tells which submission of a workload a job came from, by following the submissions as the controller answers them. */
 final class Positions implements RunListener {
     private final Map<Long, Integer> byFamily = new HashMap<>();
-    private int count;
+
+    /** A history has a submission for each task of an array; these are by array, and by lowest index. */
+    private final Map<Long, NavigableMap<Long, Integer>> byTask = new HashMap<>();
+
+    private final Deque<Integer> unanswered = new ArrayDeque<>();
+    private int latestRejected;
+
+    /** The inputs, with a workload that tells this what the controller reads. */
+    RunInputs follow(RunInputs inputs) {
+        Workload source = inputs.workload();
+        return inputs.withWorkload(new Workload() {
+            @Override
+            public Stream<WorkloadEvent> events() {
+                int[] count = {0};
+                return source.events().map(event -> event instanceof Submission job ? read(job, count[0]++) : event);
+            }
+
+            @Override
+            public OptionalLong origin() {
+                return source.origin();
+            }
+
+            @Override
+            public Optional<Window> window() {
+                return source.window();
+            }
+
+            @Override
+            public List<Submitter> submitters() {
+                return source.submitters();
+            }
+        });
+    }
+
+    private WorkloadEvent read(Submission job, int position) {
+        if (job.arrayJob() > 0) {
+            byTask.computeIfAbsent(job.arrayJob(), absent -> new TreeMap<>())
+                    .put(JobIds.family(job.request().array()), position);
+        } else {
+            unanswered.add(position);
+        }
+        return job;
+    }
 
     @Override
     public void submitted(Job job) {
+        long family = JobIds.family(job.displayId());
         // A heterogeneous job is heard once for each component.
-        if (!byFamily.containsKey(JobIds.family(job.displayId()))) {
-            byFamily.put(JobIds.family(job.displayId()), count++);
+        if (!isTask(job.displayId()) && !byFamily.containsKey(family)) {
+            byFamily.put(family, unanswered.remove());
         }
     }
 
     @Override
     public void rejected(Rejection rejection) {
-        count++;
+        Submission job = rejection.submission();
+        latestRejected =
+                job.arrayJob() > 0 ? of(job.arrayJob() + "_" + job.request().array()) : unanswered.remove();
     }
 
-    /** The position of the submission that was heard last. */
-    int latest() {
-        return count - 1;
+    int latestRejected() {
+        return latestRejected;
     }
 
+    /** The position of a job's submission; for several tasks, that of the first. */
     int of(String displayId) {
-        return requireNonNull(byFamily.get(JobIds.family(displayId)));
+        return all(displayId).get(0);
+    }
+
+    List<Integer> all(String displayId) {
+        if (!isTask(displayId)) {
+            return List.of(requireNonNull(byFamily.get(JobIds.family(displayId))));
+        }
+        NavigableMap<Long, Integer> tasks = requireNonNull(byTask.get(JobIds.family(displayId)));
+        long first = JobIds.family(displayId.replaceFirst("\\d+_\\[?", ""));
+        long from = Objects.requireNonNullElse(tasks.floorKey(first), tasks.firstKey());
+        return List.copyOf(
+                tasks.subMap(from, true, Math.max(from, JobId.parse(displayId).lastTask()), true)
+                        .values());
+    }
+
+    private boolean isTask(String displayId) {
+        long family = JobIds.family(displayId);
+        return displayId.contains("_") && byTask.containsKey(family) && !byFamily.containsKey(family);
     }
 }

@@ -10,7 +10,6 @@ import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.inspect.internal.output.Figures;
-import dev.slurmlab.inspect.internal.run.ImportedInputs;
 import dev.slurmlab.inspect.internal.run.JobIds;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.RunStore;
@@ -19,6 +18,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -53,9 +53,9 @@ public final class Predictor {
                     "that time is before the run began",
                     "give --at a time from " + Times.format(store.began(), ZoneId.systemDefault()) + " on");
         }
-        Past past = store.isImported()
-                ? ImportedPast.at(store, Math.min(time, store.ended()), plugins, warnings)
-                : SimulatedPast.at(store, time, plugins, warnings);
+        Optional<Past> replayed =
+                store.isImported() ? Optional.empty() : SimulatedPast.at(store, time, plugins, warnings);
+        Past past = replayed.orElseGet(() -> ImportedPast.at(store, Math.min(time, store.ended()), plugins, warnings));
         if (past.now() < time) {
             warnings.warn(
                     Location.NONE,
@@ -175,9 +175,7 @@ public final class Predictor {
     }
 
     private RunInputs inputs(List<WorkloadEvent> events, int draw) {
-        RunInputs known = past.inputs();
-        long seed = past.warmStarted() ? draw + 2L : known.seed();
-        return new RunInputs(known.site(), ImportedInputs.workload(events, past.origin()), seed, known.plugins());
+        return past.with(events, past.warmStarted() ? draw + 2L : past.inputs().seed());
     }
 
     private int draws(int requests) {

@@ -14,7 +14,6 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
-import dev.slurmlab.inspect.internal.run.ImportedInputs;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -56,7 +55,7 @@ final class RecentPast {
     }
 
     /** The site on which scheduling begins after {@code now}. */
-    static Site warmStarted(Site site, long now) {
+    private static Site warmStarted(Site site, long now) {
         return site.toBuilder()
                 .settings(site.settings().with("WarmStart", Long.toString(now + 1)))
                 .build();
@@ -99,7 +98,7 @@ final class RecentPast {
         whole.pending().forEach((id, position) -> pending.put(id, requireNonNull(moved.get(position))));
         RunInputs inputs = new RunInputs(
                 warmStarted(whole.inputs().site(), whole.now()),
-                ImportedInputs.workload(events, whole.origin()),
+                whole.inputs().workload().withEvents(events::stream),
                 whole.inputs().seed(),
                 whole.inputs().plugins());
         return new Past(
@@ -110,6 +109,7 @@ final class RecentPast {
         return job.components().isEmpty()
                 && job.request().array().isEmpty()
                 && job.request().dependency().isEmpty()
+                && job.earlierRuns().isEmpty()
                 && record.restarts() == 0
                 && !record.requeued()
                 && record.suspensions().isEmpty();

@@ -14,7 +14,6 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.inspect.internal.replay.Replay;
-import dev.slurmlab.inspect.internal.run.ImportedInputs;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.util.BitSet;
@@ -23,6 +22,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -53,11 +53,17 @@ final class SimulatedPast implements RunListener {
         this.moment = moment;
     }
 
-    static Past at(RunStore store, long time, List<Plugin> plugins, Warnings warnings) {
+    /** Empty if the replay does not give the stored schedule. */
+    static Optional<Past> at(RunStore store, long time, List<Plugin> plugins, Warnings warnings) {
         SimulatedPast survey = new SimulatedPast(Math.min(time, store.ended()));
-        try (Replay replay = Replay.of(store, plugins, warnings, survey.positions, survey)) {
-            ClusterState state = replay.skipTo(time);
-            return survey.past(replay, state, state.jobs().isEmpty() ? time : Math.min(time, state.now()));
+        RunInputs stored = RunInputs.load(store, plugins, Warnings.IGNORE);
+        try (Replay replay = new Replay(store, survey.positions.follow(stored), warnings, survey.positions, survey)) {
+            replay.skipTo(time);
+            ClusterState state = replay.planTo(time);
+            long now = state.jobs().isEmpty() ? time : Math.min(time, state.now());
+            return replay.reproduces()
+                    ? Optional.of(survey.past(stored, replay.simulation().origin(), state, now))
+                    : Optional.empty();
         }
     }
 
@@ -83,7 +89,7 @@ final class SimulatedPast implements RunListener {
         }
     }
 
-    private Past past(Replay replay, ClusterState state, long now) {
+    private Past past(RunInputs stored, long origin, ClusterState state, long now) {
         Map<Integer, Past.Unfinished> unfinished = new HashMap<>();
         Map<String, Integer> pending = new LinkedHashMap<>();
         for (Job job : state.jobs()) {
@@ -96,12 +102,13 @@ final class SimulatedPast implements RunListener {
                 runTimes.add(record, now);
                 longest.merge(position, record.elapsed(now), Math::max);
             }
-            if (!revealed.get(position) && (record.end() == Times.UNKNOWN || record.requeued())) {
-                unfinished.put(position, new Past.Unfinished(record, longest.getOrDefault(position, -1L)));
+            for (int each : positions.all(job.displayId())) {
+                if (!revealed.get(each) && (record.end() == Times.UNKNOWN || record.requeued())) {
+                    unfinished.put(each, new Past.Unfinished(record, longest.getOrDefault(each, -1L)));
+                }
             }
         }
-        RunInputs stored = replay.inputs();
-        long origin = replay.simulation().origin();
+
         List<WorkloadEvent> events;
         try (Stream<WorkloadEvent> all = stored.workload().events()) {
             events = all.takeWhile(event -> origin + event.time() <= now)
@@ -109,8 +116,8 @@ final class SimulatedPast implements RunListener {
                     .toList();
         }
         Site known = Past.knownAt(requireNonNull(site), now);
-        RunInputs inputs =
-                new RunInputs(known, ImportedInputs.workload(events, origin), stored.seed(), stored.plugins());
+        RunInputs inputs = new RunInputs(
+                known, Past.workload(events, origin, stored.workload().window(), now), stored.seed(), stored.plugins());
         Past whole = new Past(inputs, events, origin, 0, now, unfinished, pending, runTimes, false);
         return RecentPast.of(whole, recent, since);
     }
@@ -120,7 +127,10 @@ final class SimulatedPast implements RunListener {
                 job.cancelAfter().isPresent() && job.time() + job.cancelAfter().getAsLong() > now;
         return job.toBuilder()
                 .cancelAfter(cancelledLater ? OptionalLong.empty() : job.cancelAfter())
-                .recorded(job.recorded().filter(ran -> ran.start() <= now))
+                .earlierRuns(job.earlierRuns().stream()
+                        .filter(earlier -> earlier.state() == JobState.REQUEUED
+                                || earlier.run().start() <= now)
+                        .toList())
                 .build();
     }
 }

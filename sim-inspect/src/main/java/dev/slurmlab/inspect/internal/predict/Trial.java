@@ -41,7 +41,9 @@ final class Trial implements RunListener {
     /** Watches for the first start later than {@code after} of the submissions at some positions. */
     static Trial play(RunInputs inputs, Set<Integer> watched, long after) {
         Trial trial = new Trial(watched, after);
-        try (Simulation simulation = inputs.simulation()
+        try (Simulation simulation = trial.positions
+                .follow(inputs)
+                .simulation()
                 .warnings(Warnings.IGNORE)
                 .listener(trial.positions)
                 .listener(trial)
@@ -75,17 +77,18 @@ final class Trial implements RunListener {
 
     @Override
     public void submitted(Job job) {
-        if (watched.contains(positions.latest())) {
-            accepted.putIfAbsent(positions.latest(), requireNonNull(state).record(job));
-        }
+        positions.all(job.displayId()).stream()
+                .filter(watched::contains)
+                .forEach(position -> accepted.computeIfAbsent(
+                        position, absent -> requireNonNull(state).record(job)));
     }
 
     @Override
     public void rejected(Rejection rejection) {
-        if (watched.contains(positions.latest())) {
+        if (watched.contains(positions.latestRejected())) {
             String detail = rejection.detail().isEmpty() ? "" : " (" + rejection.detail() + ")";
-            obstacles.put(positions.latest(), rejection.message() + detail);
-            decided.add(positions.latest());
+            obstacles.put(positions.latestRejected(), rejection.message() + detail);
+            decided.add(positions.latestRejected());
         }
     }
 

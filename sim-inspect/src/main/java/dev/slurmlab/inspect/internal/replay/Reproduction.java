@@ -106,8 +106,8 @@ final class Reproduction implements RunListener {
         warnings.warn(
                 Location.NONE,
                 "the replay no longer reproduces the stored run, from job " + record.displayId()
-                        + " on, so this answer may disagree with sacct. The run was made by slurmlab "
+                        + " on, so this is answered from its stored records. The run was made by slurmlab "
                         + store.meta(RunInputs.VERSION).orElse("of an unknown version")
-                        + "; use that version and its plugins, or run it again");
+                        + "; to see more, use that version and its plugins, or run it again");
     }
 }

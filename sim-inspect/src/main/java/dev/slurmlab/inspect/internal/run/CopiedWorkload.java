@@ -1,6 +1,7 @@
 package dev.slurmlab.inspect.internal.run;
 
 import com.google.common.collect.Streams;
+import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.workload.Workloads;
@@ -13,6 +14,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -44,6 +46,11 @@ final class CopiedWorkload implements Workload, AutoCloseable {
     @Override
     public OptionalLong origin() {
         return source.origin();
+    }
+
+    @Override
+    public Optional<Window> window() {
+        return source.window();
     }
 
     @Override

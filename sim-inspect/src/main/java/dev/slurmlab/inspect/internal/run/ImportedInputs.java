@@ -1,32 +1,78 @@
 package dev.slurmlab.inspect.internal.run;
 
+import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
-import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
-import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.workload.Submission;
-import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.api.workload.WorkloadEvent;
-import dev.slurmlab.formats.internal.history.Resubmission;
-import dev.slurmlab.formats.internal.text.Tally;
+import dev.slurmlab.api.workload.Window;
+import dev.slurmlab.formats.internal.config.Export;
+import dev.slurmlab.formats.internal.history.Histories;
+import dev.slurmlab.formats.internal.history.History;
+import dev.slurmlab.formats.internal.replay.SiteHistory;
+import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.store.RunStore;
 import dev.slurmlab.store.internal.Meta;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.function.BiConsumer;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Makes the inputs of a simulation from a history that was imported with its configuration. */
+/** Makes the inputs of a simulation from a store's records, in the way that {@code run} makes them from an export. */
 public final class ImportedInputs {
+    /** The stored fact that holds an imported history's whole window. */
+    private static final String WINDOW = "history_window";
+
     private ImportedInputs() {}
+
+    public static void saveWindow(Window window, RunStore.Writer store) {
+        store.meta(WINDOW, window.since() + "," + window.from() + "," + window.until() + "," + window.stop());
+        store.window(window.counted());
+    }
+
+    /** The whole history as a workload, on its site. */
+    public static RunInputs load(RunStore store, List<Plugin> plugins, Warnings warnings) {
+        return load(store, store::jobs, export(store), plugins, warnings);
+    }
+
+    /** What was known of the export. A store that has a window has a site that was brought into line with it. */
+    public static Export export(RunStore store) {
+        Optional<Window> window = store.meta(WINDOW)
+                .map(text -> Splitter.on(',')
+                        .splitToStream(text)
+                        .mapToLong(Long::parseLong)
+                        .toArray())
+                .map(times -> new Window(times[0], times[1], times[2], times[3]));
+        return new Export(Times.UNKNOWN, window, store.isImported() && window.isEmpty(), List.of(), Map.of());
+    }
+
+    /** Some of the store's records as a workload. The line of a submission's place counts its last record from 1. */
+    public static RunInputs load(
+            RunStore store,
+            Supplier<Stream<JobRecord>> records,
+            Export export,
+            List<Plugin> plugins,
+            Warnings warnings) {
+        Site site = site(store);
+        List<String> columns = store.meta(Meta.COLUMNS)
+                .orElse(Histories.REPLAY_FIELDS.replace(',', '\n'))
+                .lines()
+                .toList();
+        Set<String> clusters = Set.copyOf(
+                Splitter.on(',').splitToList(store.meta(Meta.CLUSTERS).orElse("")));
+        History history = History.of(records, columns, clusters, ReadOptions.of(site.zone(), warnings))
+                .ofCluster(site.settings().text("ClusterName", ""));
+        SiteHistory whole = SiteHistory.of(Optional.of(site), export, history, warnings);
+        // The import made the changes that the history calls for, and then those of --set.
+        boolean amended = store.meta(WINDOW).isPresent() || !store.isImported();
+        return new RunInputs(amended ? site : whole.amend(site), history.workload(whole), 1, plugins);
+    }
 
     /** The stored site, freed of any span that its sim.conf set for another workload. */
     public static Site site(RunStore store) {
@@ -34,69 +80,9 @@ public final class ImportedInputs {
                 .orElseThrow(() -> new InputException(
                         "this history was imported without its configuration",
                         "import it again, with slurmlab import EXPORT --config CONFIG --out DIR"));
-        Settings open =
-                site.settings().with("TimeStart", "0").with("TimeStop", "0").with("WarmStart", "0");
-        return site.toBuilder().settings(open).build();
-    }
-
-    /** The whole history as a workload, on its site. */
-    public static RunInputs load(RunStore store, List<Plugin> plugins, Warnings warnings) {
-        Site site = site(store);
-        List<WorkloadEvent> events = new ArrayList<>();
-        try (Stream<JobRecord> records = store.jobs()) {
-            resubmit(store, records, warnings, (record, submission) -> events.add(submission));
-        }
-        return new RunInputs(site, workload(events, store.began()), 1, plugins);
-    }
-
-    /** Gives each record with its submission, in submit order. Times count from the store's first moment. */
-    public static void resubmit(
-            RunStore store, Stream<JobRecord> records, Warnings warnings, BiConsumer<JobRecord, Submission> sink) {
-        Tally tally = new Tally(false, warnings);
-        Resubmission resubmission =
-                new Resubmission(store.meta(Meta.COLUMNS).orElse("").lines().toList(), tally);
-        long origin = store.began();
-        records.sorted(Comparator.comparingLong(JobRecord::submit).thenComparingLong(JobRecord::id))
-                .forEachOrdered(record -> submission(record, resubmission, tally)
-                        .ifPresent(submission -> sink.accept(record, countedFrom(origin, submission))));
-        tally.report();
-    }
-
-    /** A workload of events that are in time order. */
-    public static Workload workload(List<WorkloadEvent> events, long origin) {
-        return new Workload() {
-            @Override
-            public Stream<WorkloadEvent> events() {
-                return events.stream();
-            }
-
-            @Override
-            public OptionalLong origin() {
-                return OptionalLong.of(origin);
-            }
-        };
-    }
-
-    private static Optional<Submission> submission(JobRecord record, Resubmission resubmission, Tally tally) {
-        Tres asked = record.requested();
-        if (record.submit() == Times.UNKNOWN || (asked.get(Tres.CPU) == 0 && asked.get(Tres.NODE) == 0)) {
-            tally.note(Location.NONE, "a job has no submit time or no size; it is left out");
-            return Optional.empty();
-        }
-        try {
-            return Optional.of(resubmission.of(record, Location.NONE));
-        } catch (InputException e) {
-            tally.drop(Location.NONE, "request", e);
-            return Optional.empty();
-        }
-    }
-
-    private static Submission countedFrom(long origin, Submission submission) {
-        return submission.toBuilder()
-                .time(submission.time() - origin)
-                .recorded(submission
-                        .recorded()
-                        .map(ran -> new Submission.Recorded(ran.start() - origin, ran.end() - origin, ran.nodeList())))
-                .build();
+        List<Setting> kept = site.settings().all().stream()
+                .filter(setting -> !setting.key().matches("(?i)TimeStart|SecondsBeforeFirstJob|TimeStop|WarmStart"))
+                .toList();
+        return site.toBuilder().settings(Settings.of(kept)).build();
     }
 }

@@ -1,6 +1,8 @@
 package dev.slurmlab.inspect.internal.run;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
@@ -77,6 +79,19 @@ public record RunInputs(Site site, Workload workload, long seed, List<Plugin> pl
                 throw new UncheckedIOException(e);
             }
         });
+    }
+
+    /** The time in which a stored job must be submitted to count, unless all do. */
+    public static Optional<TimeSpan> window(RunStore store, Optional<Site> site) {
+        // A run that release 0.1.0 stored has its warm start only in its site.
+        return store.window()
+                .or(() -> site.filter(known -> !store.isImported())
+                        .flatMap(known -> known.settings()
+                                .get("WarmStart")
+                                .filter(start -> !start.value().matches("[01]"))
+                                .map(start -> new TimeSpan(
+                                        start.parse(text -> Times.parsePast(text, store.began(), known.zone())),
+                                        Times.NEVER))));
     }
 
     /** The {@code --set} options of a stored run. Its site already has them applied. */

@@ -65,9 +65,12 @@ public final class Sreport {
     public static void print(Path dir, Options options, PrintWriter out, Warnings warnings) {
         try (Database run = Database.open(dir)) {
             Sreport report = new Sreport(run, options);
-            if (run.isImported()) {
+            if (run.isImported()
+                    && run.outages().isEmpty()
+                    && run.reservations().isEmpty()) {
                 warnings.warn(
-                        Location.NONE, "job records do not show outages or unused reservations; both count as idle");
+                        Location.NONE,
+                        "this history has no outages or reservations, so any count as idle; 'import --config' takes them from sacctmgr's tables");
             }
             report.fill();
             report.table.print(

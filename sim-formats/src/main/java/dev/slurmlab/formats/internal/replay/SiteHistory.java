@@ -1,0 +1,192 @@
+package dev.slurmlab.formats.internal.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Window;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.formats.internal.config.Export;
+import dev.slurmlab.formats.internal.history.Hindsight;
+import dev.slurmlab.formats.internal.history.History;
+import dev.slurmlab.formats.internal.text.Numbers;
+import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.text.Tally;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a site's files mean together, for every command that replays its history: the window, the site as it was when
+ * that began, and the jobs. Give it each record, and then {@link #finish}.
+ */
+public final class SiteHistory implements Hindsight {
+    private static final Pattern FEATURE = Pattern.compile("(?<![*\\w.=+:-])[\\w.=+:-]+");
+
+    private final Optional<Site> files;
+    private final Export export;
+    private final Coverage coverage;
+    private final Links links;
+    private final Optional<Proofs> proofs;
+    private final Map<JobRecord, Location> running = new LinkedHashMap<>();
+    private final Set<String> features;
+    private final Set<String> licenses;
+    private final boolean knowsOutages;
+    private boolean namesPreemptions;
+    private @Nullable Window window;
+
+    /** {@code files} is the site as they describe it, before any change to its nodes, partitions or accounts. */
+    public SiteHistory(Optional<Site> files, Export export, List<String> columns) {
+        this.files = files;
+        this.export = export;
+        coverage = new Coverage(files);
+        links = new Links(columns);
+        proofs = files.map(site -> new Proofs(site, export));
+        features = files.stream()
+                .flatMap(site -> site.cluster().nodes().stream())
+                .flatMap(node -> node.features().stream())
+                .collect(Collectors.toSet());
+        licenses = files.map(site -> site.licenses().keySet()).orElse(Set.of());
+        knowsOutages = files.stream()
+                .flatMap(site -> site.commands().stream())
+                .anyMatch(command -> command.options().text("State", "").equalsIgnoreCase("DOWN"));
+    }
+
+    /** Reads the history once. */
+    public static SiteHistory of(Optional<Site> files, Export export, History history, Warnings warnings) {
+        history.requireReplayable();
+        SiteHistory whole = new SiteHistory(files, export, history.columns());
+        history.forEach(whole::add);
+        whole.finish(warnings);
+        return whole;
+    }
+
+    /** A history's jobs, where its site is unknown. */
+    public static Workload workloadOf(History history, ReadOptions options) {
+        return history.workload(of(Optional.empty(), Export.NONE, history, options.warnings()));
+    }
+
+    public void add(JobRecord job, Location where) {
+        coverage.add(job);
+        namesPreemptions |= job.requeued() && job.state() == JobState.PREEMPTED;
+        if (Coverage.isRunning(job)) {
+            running.put(job, where);
+        } else {
+            learn(job, where);
+        }
+    }
+
+    private void learn(JobRecord job, Location where) {
+        links.add(job);
+        if (proofs.isPresent()) {
+            proofs.get().add(job, job.end() == Times.UNKNOWN ? coverage.lastKnown() : job.end(), where);
+        }
+    }
+
+    public void finish(Warnings warnings) {
+        running.forEach((job, where) -> learn(coverage.bounded(job), where));
+        running.entrySet().stream()
+                .filter(row -> coverage.isRunaway(row.getKey()))
+                .findFirst()
+                .ifPresent(first -> coverage.warnOfRunaways(first.getValue(), warnings));
+        running.clear();
+        window = coverage.window(export.window());
+        proofs.ifPresent(proven -> proven.finish(window(), coverage, warnings));
+    }
+
+    /** The site, or a variant of it, as it must have been for this history to happen. */
+    public Site amend(Site site) {
+        return proofs.map(proven -> proven.applyTo(site)).orElse(site);
+    }
+
+    @Override
+    public Window window() {
+        return requireNonNull(window);
+    }
+
+    @Override
+    public JobRecord bounded(JobRecord job) {
+        return coverage.bounded(job);
+    }
+
+    @Override
+    public boolean isSimulated(JobState requeue) {
+        // Some releases show a job that is preempted and requeued as REQUEUED.
+        return requeue == JobState.NODE_FAIL
+                ? knowsOutages
+                : !namesPreemptions && files.filter(Site::preempts).isPresent();
+    }
+
+    @Override
+    public JobRequest.Builder complete(
+            JobRequest.Builder builder, JobRecord job, Optional<JobRequest> typed, Location where, Tally tally) {
+        String reservation = ProvenReservations.of(job);
+        if (!reservation.isEmpty()
+                && proofs.filter(proven -> proven.reservations.defines(job)).isPresent()) {
+            builder.reservation(reservation);
+        } else if (!reservation.isEmpty()) {
+            tally.note(
+                    where,
+                    "the job was in a reservation that no file defines ('sacctmgr -P show reservation' lists past ones); it is replayed outside it");
+        }
+        if (files.isPresent()) {
+            dropUnknown(builder, where, tally);
+        }
+        return links.restore(builder, job, typed);
+    }
+
+    /** Slurm would refuse a feature or a licence that the site no longer has. */
+    private void dropUnknown(JobRequest.Builder builder, Location where, Tally tally) {
+        JobRequest request = builder.build();
+        unknownFeature(request.constraint()).ifPresent(name -> {
+            tally.note(
+                    where,
+                    "no node has the feature " + Numbers.quote(name)
+                            + " now; the job is replayed without its constraint");
+            builder.constraint("");
+        });
+        unknownFeature(request.prefer()).ifPresent(name -> {
+            tally.note(
+                    where,
+                    "no node has the feature " + Numbers.quote(name) + " now; the job is replayed without --prefer");
+            builder.prefer("");
+        });
+        if (request.licenses().isEmpty()) {
+            return;
+        }
+        StringJoiner kept = new StringJoiner(",");
+        JobRequest.parseLicenses(request.licenses())
+                .forEach((name, count) -> licenses.stream()
+                        .filter(name::equalsIgnoreCase)
+                        .findFirst()
+                        .ifPresentOrElse(
+                                known -> kept.add(known + ":" + count),
+                                () -> tally.note(
+                                        where,
+                                        "no file defines the licence " + Numbers.quote(name)
+                                                + "; the job is replayed without it")));
+        builder.licenses(kept.toString());
+    }
+
+    private Optional<String> unknownFeature(String constraint) {
+        return constraint.isEmpty()
+                ? Optional.empty()
+                : FEATURE.matcher(constraint)
+                        .results()
+                        .map(MatchResult::group)
+                        .filter(name -> !features.contains(name))
+                        .findFirst();
+    }
+}
