@@ -1,8 +1,7 @@
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.api.site.Site;
-import dev.slurmlab.formats.SlurmFiles;
+import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.TextTable;
@@ -64,11 +63,8 @@ public final class PredictAccuracy {
     }
 
     private static List<Case> cases(Path recording, Path scratch) throws IOException {
-        Site site = SlurmFiles.of(recording.getParent())
-                .zone(ZONE)
-                .warnings(Warnings.IGNORE)
-                .site();
         ReadOptions options = ReadOptions.of(ZONE, Warnings.IGNORE);
+        SiteInputs site = new SiteInputs(recording.getParent(), options);
         Import.run(List.of(recording.resolve("jobs.psv")), options, Optional.of(site), scratch, true);
         List<Case> cases = new ArrayList<>();
         try (RunStore store = RunStore.open(scratch)) {

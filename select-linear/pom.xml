@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.slurmlab</groupId>
     <artifactId>slurmlab</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>select-linear</artifactId>
   <description>select/linear</description>

@@ -4,7 +4,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.slurmlab</groupId>
   <artifactId>benchmarks-jmh-reactor</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Builds the benchmarks together with slurmlab, so that nothing need be installed</description>
   <modules>

@@ -156,8 +156,8 @@ class AccuracyTest {
                 1,
                 "--json");
 
-        assertThat(figure(result, "mean_wait_s", "real")).isBetween(3069.0, 3071.0);
+        assertThat(figure(result, "mean_wait_s", "real")).isBetween(2926.0, 2928.0);
         assertThat(figure(result, "started", "error")).isBetween(-0.02, 0.02);
-        assertThat(result.get("causes").toString()).contains("cold_start", "missing_columns");
+        assertThat(result.get("causes").toString()).contains("missing_columns");
     }
 }

@@ -2,6 +2,8 @@ package dev.slurmlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -36,5 +38,9 @@ record Cli(int exit, String out, String err) {
         Path shared = ROOT.resolveSibling("shared");
         Assumptions.assumeTrue(Files.isDirectory(shared), "../shared is absent");
         return shared.resolve(relative);
+    }
+
+    JsonObject json() {
+        return JsonParser.parseString(out).getAsJsonObject();
     }
 }

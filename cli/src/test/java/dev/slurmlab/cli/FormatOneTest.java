@@ -55,4 +55,19 @@ class FormatOneTest {
             assertThat(inputs.seed()).isEqualTo(1);
         }
     }
+
+    /** Its jobs were scheduled with fair-share, though nothing in its configuration asks for accounting. */
+    @Test
+    void aRunThatNoLongerReplaysIsAnsweredFromItsRecords() {
+        Path run = Cli.ROOT.resolve("cli/src/test/resources/format-1-unreproduced");
+        Cli queue = Cli.ok("squeue", "--run", run, "--at", "09:30", "-h", "-t", "R", "-o", "%i %u");
+        Cli explanation = Cli.ok("explain", "--run", run, 2, "--json");
+        Cli prediction = Cli.ok("predict", "--run", run, "--at", "09:30", "--job", 2, "--draws", 2);
+
+        assertThat(queue.out()).isEqualTo("3 bob\n");
+        assertThat(explanation.json().get("wait_s").getAsInt()).isBetween(7190, 7200);
+        assertThat(List.of(queue, explanation, prediction))
+                .allMatch(call -> call.err().contains("answered from its stored records"));
+        assertThat(queue.err()).contains("has no pending reasons");
+    }
 }

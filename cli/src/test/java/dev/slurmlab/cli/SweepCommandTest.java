@@ -200,6 +200,10 @@ class SweepCommandTest {
         assertThat(Cli.run("sweep", folder, "--replicas", 3).err())
                 .contains("cannot be continued: slurmlab 0.0.0 began it");
         assertThat(Cli.ok("sweep", folder, "--json").out()).isEqualTo(call.out());
+        Files.delete(folder.resolve("results/1-1.json"));
+        Cli unfinished = Cli.ok("sweep", folder, "--json");
+        assertThat(unfinished.err()).contains("left this sweep unfinished");
+        assertThat(unfinished.json().get("replicas").getAsInt()).isEqualTo(1);
         Path manifest = folder.resolve("sweep.json");
         Files.writeString(manifest, Files.readString(manifest).replace("\"format\": 1", "\"format\": 99"));
         assertThat(Cli.run("sweep", folder).err()).contains("has format 99", "use a newer slurmlab");

@@ -104,7 +104,7 @@ class ValidateCommandTest {
     }
 
     @Test
-    void tasksAndRunsThatShareAnIdAreEachCounted() throws IOException {
+    void tasksAreEachCountedAndARequeuedJobOnce() throws IOException {
         Files.writeString(folder.resolve("slurm.conf"), SITE);
         Path history = Files.writeString(folder.resolve("history.psv"), """
                 JobID|Submit|Start|End|NCPUS|State
@@ -116,11 +116,11 @@ class ValidateCommandTest {
 
         JsonObject result = validate(history);
 
-        assertThat(result.getAsJsonObject("started").get("real").getAsInt()).isEqualTo(4);
+        assertThat(result.getAsJsonObject("started").get("real").getAsInt()).isEqualTo(3);
         assertThat(result.getAsJsonObject("started").get("simulated").getAsInt())
-                .isEqualTo(4);
+                .isEqualTo(3);
         assertThat(result.getAsJsonObject("mean_wait_s").get("real").getAsDouble())
-                .isEqualTo(15);
+                .isEqualTo(20);
         assertThat(causes(result)).containsExactly("missing_columns");
     }
 }

@@ -90,7 +90,8 @@ class WarmStartTest {
                 .containsExactly("500 3000 n2", "500 500 n2", "1000 1600 n1", "1600 1700 n1");
         assertThat(summary.get("jobs").getAsInt()).isEqualTo(2);
         assertThat(summary.get("mean_wait_s").getAsDouble()).isBetween(250.0, 252.0);
-        assertThat(summary.get("utilization").getAsDouble()).isBetween(0.85, 0.851);
+        // 2,800 CPU-seconds on two CPUs, from the warm start to the last real end.
+        assertThat(summary.get("utilization").getAsDouble()).isEqualTo(2800.0 / (2 * 8200));
     }
 
     @Test
@@ -104,10 +105,10 @@ class WarmStartTest {
         assertThat(schedule().subList(0, 2)).containsExactly("100 200 n1", "100 200 n2");
     }
 
-    // Ann has used much more than Bob's 100 seconds in the history, but sshare knows of none of that.
+    // Ann has used much more than Bob in the history. sshare may show that he used more still before it.
     @ParameterizedTest
-    @CsvSource({"history, 4", "sshare, 3"})
-    void usageComesFromTheHistoryOrFromSshareButNeverFromBoth(String source, int first) throws IOException {
+    @CsvSource({"100, 4", "1000000, 3"})
+    void usageIsTheHistorysAndWhatSshareShowsBeyondIt(long bobs, int first) throws IOException {
         Path history = history("""
                 1 ann 0     0     30000 n1
                 2 ann 0     0     20100 n2
@@ -117,9 +118,9 @@ class WarmStartTest {
                 """);
         Path sshare = Files.writeString(
                 folder.resolve("shares"),
-                "Account|User|RawShares|RawUsage\nlab||1|1000\nlab|ann|1|0\nlab|bob|1|1000\n");
+                "Account|User|RawShares|RawUsage\nlab||1|0\nlab|ann|1|40000\nlab|bob|1|" + bobs + "\n");
 
-        run(history, 20_000, "--accounts", sshare, "--usage", source);
+        run(history, 20_000, "--accounts", sshare, "--set", "PriorityDecayHalfLife=1-0");
 
         assertThat(schedule().get(first - 1)).isEqualTo("20100 20200 n2");
     }

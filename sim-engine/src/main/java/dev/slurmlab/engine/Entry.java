@@ -43,8 +43,11 @@ final class Entry implements QueueEntry {
     final List<QueueEntry> alone = List.of(this);
 
     long priority;
-    /** The queue's keys ahead of priority: preemption, reservation and tier. */
+    /** The queue's keys ahead of priority: reservation and tier, and above them any precedence that is in force. */
     long rank;
+
+    /** Its place by preemption, which counts only while a job that can preempt is in the queue. */
+    int precedence;
     /** The key that orders the tasks of an array. */
     int taskKey;
 

@@ -33,6 +33,10 @@ final class JobTable {
     private BitSet page = new BitSet();
     private long pageNumber = -1;
     private long nextId;
+
+    /** From above any id that Slurm gives. */
+    private long spareId = 1L << 32;
+
     private boolean anyIdTaken;
     private int live;
     private long size;
@@ -71,7 +75,7 @@ final class JobTable {
     /** Adds a member. The first has the family's id, and each further one the next free id; a history's tasks keep theirs. */
     LiveJob newJob(Family family, Submission submission, Identity identity, JobRequest request, int component) {
         long id = submission.arrayJob() > 0
-                ? takeId(submission.label())
+                ? taskId(submission.label())
                 : family.members.isEmpty() ? family.id : takeId(0);
         LiveJob job = new LiveJob(family, submission, id, jobSlots.take(), identity, request, component);
         if (job.slot == bySlot.size()) {
@@ -151,6 +155,11 @@ final class JobTable {
                 byLabel.remove(ended.family.label, ended.family);
             }
         }
+    }
+
+    /** Without JobIDRaw, tasks share their array's number. The next free id would be that of a job yet to come. */
+    private long taskId(long label) {
+        return label > 0 && page(label).get(offset(label)) ? spareId++ : takeId(label);
     }
 
     private long takeId(long wanted) {

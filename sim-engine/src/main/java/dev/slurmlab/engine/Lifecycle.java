@@ -58,6 +58,22 @@ final class Lifecycle {
             long timeLimit,
             JobRecord.StartedBy by,
             List<Victim> suspended) {
+        launch(asked, allocation, tres, timeLimit, by, suspended, true);
+    }
+
+    /** Starts a job of a history as recorded. */
+    void place(Entry entry, Allocation allocation, Tres tres, boolean holdsNodes) {
+        launch(entry, allocation, tres, entry.timeLimit(), JobRecord.StartedBy.UNKNOWN, List.of(), holdsNodes);
+    }
+
+    private void launch(
+            Entry asked,
+            Allocation allocation,
+            Tres tres,
+            long timeLimit,
+            JobRecord.StartedBy by,
+            List<Victim> suspended,
+            boolean holdsNodes) {
         LiveJob array = asked.job;
         LiveJob job = array.tasks == null ? array : controller.admission.split(array, array.tasks.first());
         Entry entry = job.entries.get(asked.ordinal);
@@ -68,6 +84,7 @@ final class Lifecycle {
         run.timeLimit = timeLimit;
         run.expectedEnd = ready + Math.min(timeLimit, Durations.YEAR);
         run.configuring = true;
+        run.holdsNodes = holdsNodes;
         job.run = run;
         lastStarted = job;
         job.state = JobState.RUNNING;

@@ -60,6 +60,9 @@ final class NodeTable {
     }
 
     void allocate(LiveJob job) {
+        if (!job.run().holdsNodes) {
+            return;
+        }
         list(job);
         tally.addCpus(job.allocation(), 1);
         tally.addMemoryAndGres(job.allocation(), 1);
@@ -70,6 +73,9 @@ final class NodeTable {
     }
 
     void release(LiveJob job) {
+        if (!job.run().holdsNodes) {
+            return;
+        }
         if (job.run().suspendedByAdmin) {
             takeCpusBack(job);
         }
@@ -93,6 +99,9 @@ final class NodeTable {
     }
 
     void giveUpCpus(LiveJob job) {
+        if (!job.run().holdsNodes) {
+            return;
+        }
         tally.addCpus(job.allocation(), -1);
         job.run().suspendedByAdmin = true;
         releases++;
@@ -121,6 +130,9 @@ final class NodeTable {
     }
 
     void beginCompleting(LiveJob job) {
+        if (!job.run().holdsNodes) {
+            return;
+        }
         Allocation allocation = job.allocation();
         for (int i = 0; i < allocation.size(); i++) {
             completingJobs[allocation.node(i)]++;
@@ -129,6 +141,9 @@ final class NodeTable {
     }
 
     void endCompleting(LiveJob job) {
+        if (!job.run().holdsNodes) {
+            return;
+        }
         Allocation allocation = job.allocation();
         for (int i = 0; i < allocation.size(); i++) {
             completing.set(allocation.node(i), --completingJobs[allocation.node(i)] > 0);

@@ -23,6 +23,9 @@ final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
     private final List<Entry> moving = new ArrayList<>();
     private final int[] perPartition;
     private int withReservation;
+    private int preemptors;
+    private int withPrecedence;
+    private boolean byPrecedence;
     private boolean keysChanged;
 
     PendingQueue(int partitions) {
@@ -92,10 +95,28 @@ final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
             order.removeAll(moving);
             byAge.removeAll(moving);
             collect(true);
+            if (byPrecedence != preemptors > 0) {
+                byPrecedence = !byPrecedence;
+                reorder();
+            }
+            moving.forEach(this::setRank);
             order.addAll(moving);
             byAge.addAll(moving);
             touched.clear();
         }
+    }
+
+    /** Slurm puts a job ahead of those that it can preempt. With no such job in the queue, they take their usual places. */
+    private void reorder() {
+        if (withPrecedence > 0) {
+            forEach(this::setRank);
+            order.sort();
+            byAge.sort();
+        }
+    }
+
+    private void setRank(Entry entry) {
+        entry.rank = (byPrecedence ? (long) entry.precedence << 32 : 0) + (entry.rank & 0xFFFF_FFFFL);
     }
 
     /** Gives every entry a new priority, and says whether that changed the order. The queue must be up to date. */
@@ -152,6 +173,8 @@ final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
         }
         entry.job.listedEntries += listed ? 1 : -1;
         perPartition[entry.partitionIndex] += listed ? 1 : -1;
+        preemptors += !entry.canPreempt ? 0 : listed ? 1 : -1;
+        withPrecedence += entry.precedence == 0 ? 0 : listed ? 1 : -1;
         if (entry.reservation() != null) {
             withReservation += listed ? 1 : -1;
         }

@@ -61,10 +61,9 @@ final class Preemption {
 
     /** Sets an entry's keys in the queue ahead of priority. */
     void classify(Entry entry) {
-        long precedence = policy == null ? 0 : policy.precedence(entry);
-        entry.rank = (precedence << 32)
-                + (entry.reservation() == null ? 0 : 1L << 31)
-                + entry.partition().priorityTier();
+        entry.precedence = policy == null ? 0 : policy.precedence(entry);
+        entry.rank =
+                (entry.reservation() == null ? 0 : 1L << 31) + entry.partition().priorityTier();
         entry.canPreempt = policy != null && !entry.job.family.isHeterogeneous() && policy.canPreempt(entry);
         entry.hasOwnVictims = policy != null && entry.canPreempt && !policy.goesByPartitionAndQos();
     }

@@ -28,6 +28,12 @@ final class Run {
     /** Whether it still waits for nodes to boot. */
     boolean configuring;
 
+    /** False for a run of a history that is charged and recorded, but is over before anything is scheduled around it. */
+    boolean holdsNodes = true;
+
+    /** Whether it is a run of a history that ends before scheduling begins. */
+    boolean endsInWarmUp;
+
     /** Seconds of work left as of {@link #resumedAt}. */
     long workLeft;
 

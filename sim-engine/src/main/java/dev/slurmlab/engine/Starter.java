@@ -7,6 +7,7 @@ import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.plugin.Fitter;
+import dev.slurmlab.api.plugin.PreemptMode;
 import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Gres;
@@ -200,20 +201,29 @@ final class Starter {
         return Verdict.STARTED;
     }
 
-    /** Starts a job of a real history on these nodes if it fits there, whatever the policy says. */
-    boolean force(Entry entry, NodeMask where) {
-        Allocation allocation = placer.place(entry.shape, entry.shape.relaxed, where, List.of());
-        if (allocation != null) {
-            check.verify(entry, allocation, where, List.of());
-            controller.lifecycle.launch(
-                    entry,
-                    allocation,
-                    tresOf(entry, allocation),
-                    entry.timeLimit(),
-                    JobRecord.StartedBy.UNKNOWN,
-                    List.of());
+    /**
+     * Starts a job of a real history on these nodes if it fits there, whatever the policy says.
+     *
+     * @param ignored running jobs that are taken as gone
+     * @param holdsNodes whether it takes its nodes, which any of those jobs that are on them then let go of
+     */
+    boolean force(Entry entry, NodeMask where, List<LiveJob> ignored, boolean holdsNodes) {
+        List<Victim> victims =
+                ignored.stream().map(job -> new Victim(job, PreemptMode.CANCEL)).toList();
+        Allocation allocation = placer.place(entry.shape, entry.shape.relaxed, where, victims);
+        if (allocation == null) {
+            return false;
         }
-        return allocation != null;
+        check.verify(entry, allocation, where, victims);
+        for (LiveJob job : holdsNodes ? ignored : List.<LiveJob>of()) {
+            if (job.run().nodes().intersects(allocation.nodes())) {
+                nodes.release(job);
+                job.run().holdsNodes = false;
+                controller.gang.changed(job.run().nodes());
+            }
+        }
+        controller.lifecycle.place(entry, allocation, tresOf(entry, allocation), holdsNodes);
+        return true;
     }
 
     private @Nullable Verdict checkWithoutNodes(Entry entry, long timeLimit) {

@@ -182,13 +182,31 @@ final class WarmStart {
                         && one.policy().nodes.containsAll(nodes))
                 .findFirst()
                 .orElse(job.entries.get(job.entries.size() - 1));
-        if (known.length == 0 || !controller.starter.force(entry, nodes)) {
-            if (controller.starter.force(entry, entry.shape.possible)) {
-                moved += known.length == 0 ? 0 : 1;
-            } else {
-                unplaced++;
-            }
+        boolean brief = clock.origin + recorded.end() < time;
+        NodeMask where = known.length == 0 ? entry.shape.possible : nodes;
+        if (!place(entry, where, brief)) {
+            boolean elsewhere = known.length > 0 && place(entry, entry.shape.possible, brief);
+            moved += elsewhere && !brief ? 1 : 0;
+            unplaced += elsewhere ? 0 : 1;
         }
+        if (job.run != null) {
+            job.run.endsInWarmUp = brief;
+        }
+    }
+
+    /**
+     * A record does not say how a job's CPUs were spread over its nodes, so jobs may collide that did not. One that is
+     * over before scheduling begins then gives way, and is only charged; moving it would displace ever more jobs.
+     */
+    private boolean place(Entry entry, NodeMask where, boolean brief) {
+        if (controller.starter.force(entry, where, List.of(), true)) {
+            return true;
+        }
+        List<LiveJob> inTheWay = controller.nodes.running().stream()
+                .filter(other -> other.run().nodes().intersects(where)
+                        && (brief || (other.run().endsInWarmUp && other.state == JobState.RUNNING)))
+                .toList();
+        return !inTheWay.isEmpty() && controller.starter.force(entry, where, inTheWay, !brief);
     }
 
     private static List<String> names(String nodeList) {

@@ -61,8 +61,8 @@ class PendingQueueTest {
         LiveJob sample = sampleJob();
         List<Entry> entries = new ArrayList<>();
         for (int id = 0; id < JOBS; id++) {
-            LiveJob job =
-                    new LiveJob(new Family(sample.submission, id), sample.submission, id, id, sample.identity, sample.request, 0);
+            LiveJob job = new LiveJob(
+                    new Family(sample.submission, id), sample.submission, id, id, sample.identity, sample.request, 0);
             Entry entry = new Entry(job, id, 0, sample.entry().terms);
             job.entries = List.of(entry);
             job.submitTime = random.nextInt(5);

@@ -128,12 +128,12 @@ class AccountFilesTest {
     }
 
     @Test
-    void aFileThatDefinesUsersReplacesTheScriptBesideTheConfiguration() {
+    void aGivenFileAddsToTheScriptBesideTheConfiguration() {
         folder.with("sacctmgr.script", TREE);
 
         assertThat(folder.accounts("add account x\nadd user zed Account=x").users())
                 .extracting(User::name)
-                .containsExactly("zed", "root");
+                .containsExactly("ann", "bob", "zed", "root");
         assertThat(folder.accounts("modify user ann set Fairshare=2").users()).hasSize(3);
     }
 

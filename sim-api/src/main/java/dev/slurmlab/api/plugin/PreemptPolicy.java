@@ -20,7 +20,8 @@ public interface PreemptPolicy {
 
     /**
      * The entry's place in the queue ahead of all else, higher first. It must exceed that of any entry that it may
-     * preempt, unless tier and priority already see to that, and must not change while the job waits.
+     * preempt, unless tier and priority already see to that, and must not change while the job waits. It counts
+     * only while an entry that {@link #canPreempt} is in the queue.
      */
     default int precedence(QueueEntry entry) {
         return 0;

@@ -38,7 +38,7 @@ public final class SummaryCollector implements RunListener {
     private final Map<JobState, Long> states = new EnumMap<>(JobState.class);
     private final Causes rejections = new Causes();
     private final Causes neverStarted = new Causes();
-    private final Map<Long, Runs> requeued = new TreeMap<>();
+    private final Map<String, Runs> requeued = new TreeMap<>();
     private final List<JobRecord> unfinished = new ArrayList<>();
     private GroupTallies groups = new GroupTallies(ZoneOffset.UTC);
     private boolean countsGroups = true;
@@ -114,7 +114,7 @@ public final class SummaryCollector implements RunListener {
 
     /** An export may list a job's runs in any order. */
     private boolean lacksEarlierRun(JobRecord job) {
-        Runs earlier = job.restarts() == 0 ? null : requeued.get(job.id());
+        Runs earlier = job.restarts() == 0 ? null : requeued.get(job.displayId());
         return job.restarts() > 0 && (earlier == null || earlier.latest().restarts() < job.restarts() - 1);
     }
 
@@ -171,7 +171,7 @@ public final class SummaryCollector implements RunListener {
 
     private void add(JobRecord job) {
         addUsage(job);
-        Runs earlier = requeued.isEmpty() ? null : requeued.remove(job.id());
+        Runs earlier = requeued.isEmpty() ? null : requeued.remove(job.displayId());
         double work = (double) job.elapsed(last) * job.allocated().get(Tres.CPU);
         Runs runs = earlier == null
                 ? new Runs(job, job.started(), job.waitSeconds(), work)
@@ -180,7 +180,7 @@ public final class SummaryCollector implements RunListener {
             addStart(job, work);
         }
         if (job.requeued()) {
-            requeued.put(job.id(), runs);
+            requeued.put(job.displayId(), runs);
         } else {
             count(runs);
         }

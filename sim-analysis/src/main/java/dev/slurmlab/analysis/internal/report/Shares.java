@@ -46,7 +46,9 @@ final class Shares {
                 tree.add(Association.ofAccount(member.account(), Association.ROOT)
                         .build());
             }
-            tree.add(Association.ofUser(member.user(), member.account()).build());
+            tree.add(Association.ofUser(member.user(), member.account())
+                    .parent(member.account().isEmpty() ? Association.ROOT : member.account())
+                    .build());
         }
         return new Accounts(List.copyOf(tree), List.of(), List.of());
     }

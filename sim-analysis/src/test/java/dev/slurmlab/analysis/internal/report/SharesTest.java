@@ -1,10 +1,9 @@
 package dev.slurmlab.analysis.internal.report;
 
-import dev.slurmlab.api.TimeSpan;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Accounts;

@@ -53,6 +53,13 @@ public final class AccountFiles {
                 .isPresent();
     }
 
+    /** Whether the file is a table of several clusters, none of which has this name. */
+    public static boolean isOfOtherClusters(TextFile file, String cluster) {
+        Set<String> named =
+                kind(file).equals(Optional.of(Kind.ASSOCIATIONS)) ? table(file).clusters() : Set.of();
+        return !cluster.isEmpty() && named.size() > 1 && !named.contains(cluster);
+    }
+
     /** Whether the file is sshare's, whose usage is that of the moment at which it was run. */
     public static boolean showsUsage(TextFile file) {
         return kind(file).equals(Optional.of(Kind.SHARES));

@@ -172,6 +172,11 @@ final class Table {
      * The test for the rows of one cluster: the one named in slurm.conf, or the only one.
      */
     Predicate<Row> ofCluster(String cluster) {
+        String chosen = AccountFiles.choose(cluster, clusters(), header());
+        return row -> row.get("cluster").isEmpty() || row.get("cluster").equalsIgnoreCase(chosen);
+    }
+
+    Set<String> clusters() {
         Set<String> clusters = new TreeSet<>();
         if (has("cluster")) {
             forEach(row -> {
@@ -179,7 +184,7 @@ final class Table {
                 AccountBook.requireRoom(clusters.size(), 1000, "clusters");
             });
         }
-        String chosen = AccountFiles.choose(cluster, clusters, header());
-        return row -> row.get("cluster").isEmpty() || row.get("cluster").equalsIgnoreCase(chosen);
+        clusters.remove("");
+        return clusters;
     }
 }

@@ -34,12 +34,13 @@ final class SiteDraft {
     private final List<Supplier<List<ConfLine>>> switches = new ArrayList<>();
     private final List<AdminCommand> commands = new ArrayList<>();
     private final List<TextFile> accountFiles = new ArrayList<>();
+    private final List<TextFile> foundFiles = new ArrayList<>();
     private final List<ConfLine> snapshotStates = new ArrayList<>();
     private final Map<String, Long> outSince = new HashMap<>();
     private final AccountBook book = new AccountBook();
     private final Location source;
     private final ReadOptions options;
-    private List<ConfLine> undated = List.of();
+    private List<ConfLine> main = List.of();
     private ExportConf export = ExportConf.NONE;
     private long shownAt = Times.UNKNOWN;
 
@@ -67,7 +68,7 @@ final class SiteDraft {
 
     /** Takes the lines of a site's own slurm.conf, which may date it. */
     void addMain(List<ConfLine> lines) {
-        undated = lines;
+        main = lines;
         addConf(lines);
     }
 
@@ -118,6 +119,12 @@ final class SiteDraft {
         accountFiles.add(file);
     }
 
+    /** Takes an account file that nobody named, and that may be another cluster's. */
+    void addFoundAccounts(TextFile file) {
+        foundFiles.add(file);
+        accountFiles.add(file);
+    }
+
     GlobalKeys globals() {
         return globals;
     }
@@ -125,11 +132,21 @@ final class SiteDraft {
     SiteFolder.Contents build(Overrides overrides) {
         overrides.applyTo(globals);
         if (globals.get("SlurmVersion").isEmpty()) {
-            ReleaseDating.of(undated, options.warnings()).ifPresent(globals::put);
+            ReleaseDating.of(main, options.warnings()).ifPresent(globals::put);
         }
         Settings settings = globals.resolve(options.warnings());
-        List<AdminCommand> all = new ArrayList<>(
-                AccountFiles.read(accountFiles, commands, settings.text("ClusterName", ""), book, options));
+        String name = settings.text("ClusterName", "");
+        for (TextFile file : foundFiles) {
+            // In a folder of exports the tables are the site's own, and it is the name that is wrong.
+            if (!main.isEmpty() && AccountFiles.isOfOtherClusters(file, name)) {
+                options.warnings()
+                        .warn(
+                                file.location(),
+                                "this account file is not read, for none of its clusters is the ClusterName " + name);
+                accountFiles.remove(file);
+            }
+        }
+        List<AdminCommand> all = new ArrayList<>(AccountFiles.read(accountFiles, commands, name, book, options));
         // A log of outages has those that were going on, too.
         Set<String> logged = all.stream()
                 .filter(command -> command.verb() == AdminCommand.Verb.UPDATE_NODE)

@@ -147,7 +147,7 @@ public final class SiteFolder {
         for (TextFile file : found) {
             boolean superseded = replaced && (!AccountFiles.isExport(file) || AccountFiles.definesUsers(file));
             if (!superseded && given.stream().noneMatch(other -> isSame(Path.of(other.name()), Path.of(file.name())))) {
-                draft.addAccounts(file);
+                draft.addFoundAccounts(file);
             }
         }
         for (TextFile file : given) {

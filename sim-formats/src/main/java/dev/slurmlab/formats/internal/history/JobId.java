@@ -1,7 +1,9 @@
 package dev.slurmlab.formats.internal.history;
 
 import dev.slurmlab.formats.internal.text.Numbers;
+import java.util.function.LongPredicate;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -56,6 +58,26 @@ public record JobId(long number, long task, String tasks, long component) {
     /** The highest index, or -1. */
     public long lastTask() {
         return ranges().mapToLong(JobId::last).max().orElse(task);
+    }
+
+    /** The list of tasks without the lowest ones, for as long as those are {@code gone}. */
+    public String tasksWithoutFirst(LongPredicate gone) {
+        for (Matcher range = RANGE.matcher(tasks);
+                range.lookingAt();
+                range.region(Math.min(tasks.length(), range.end() + 1), tasks.length())) {
+            long step = range.group(3) == null ? 1 : Long.parseLong(range.group(3));
+            long first = Long.parseLong(range.group(1));
+            while (first <= last(range) && gone.test(first)) {
+                first += step;
+            }
+            if (first <= last(range)) {
+                return first + tasks.substring(first == last(range) ? range.end() : range.end(1));
+            }
+            if (!tasks.startsWith(",", range.end())) {
+                break;
+            }
+        }
+        return "";
     }
 
     private Stream<MatchResult> ranges() {

@@ -1,5 +1,8 @@
 package dev.slurmlab.formats.internal.replay;
 
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
@@ -13,9 +16,11 @@ import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.formats.internal.accounts.ReservationLog;
 import dev.slurmlab.formats.internal.config.Export;
 import dev.slurmlab.formats.internal.history.Amounts;
+import dev.slurmlab.formats.internal.history.JobId;
 import dev.slurmlab.formats.internal.settings.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +49,9 @@ public final class Coverage {
     /** The ends that may lie after the last submission, and until they are pruned some others. */
     private final PriorityQueue<Long> lateEnds = new PriorityQueue<>();
 
+    /** For each array, the tasks that have a row of their own. */
+    private final Map<Long, RangeSet<Long>> ownRows = new HashMap<>();
+
     private int pruneAt = 1024;
     private long firstEnd = Times.NEVER;
     private long lastSubmit = Times.UNKNOWN;
@@ -63,6 +71,9 @@ public final class Coverage {
                 job.restarts() == 0 || lastSubmit == Times.UNKNOWN ? Math.max(lastSubmit, job.submit()) : lastSubmit;
         lastKnown = Math.max(lastKnown, Math.max(job.submit(), Math.max(job.start(), job.end())));
         anyStarted |= job.started();
+        if (job.displayId().indexOf('_') > 0) {
+            noteTask(JobId.parse(job.displayId()));
+        }
         anyPending |= job.state() == JobState.PENDING;
         arrivals += job.submit() == previousSubmit ? 0 : 1;
         previousSubmit = job.submit();
@@ -81,9 +92,36 @@ public final class Coverage {
         }
     }
 
-    /** Whether the record has a start and no end, so that only the whole history can tell if it is a runaway. */
-    public static boolean isRunning(JobRecord job) {
+    /** Whether only the whole history can tell if the record is true, so that it must wait for {@link #bounded}. */
+    public static boolean isInDoubt(JobRecord job) {
+        return isRunning(job) || job.displayId().endsWith("]");
+    }
+
+    private static boolean isRunning(JobRecord job) {
         return job.started() && !job.state().isEnded();
+    }
+
+    private void noteTask(JobId id) {
+        if (id.task() >= 0) {
+            ownRows.computeIfAbsent(id.number(), absent -> TreeRangeSet.create())
+                    .add(Range.closedOpen(id.task(), id.task() + 1));
+        }
+    }
+
+    /** slurmdbd hears late that a task has left its array, so the row of the rest may still list it. */
+    private JobRecord withoutOwnRows(JobRecord job) {
+        JobId id = JobId.parse(job.displayId());
+        RangeSet<Long> own = ownRows.get(id.number());
+        String rest = own == null ? id.tasks() : id.tasksWithoutFirst(own::contains);
+        if (rest.isEmpty() || rest.equals(id.tasks())) {
+            return job;
+        }
+        Map<String, String> columns = new LinkedHashMap<>(job.columns());
+        columns.put("JobID", job.displayId());
+        return job.toBuilder()
+                .displayId(id.number() + "_[" + rest + "]")
+                .columns(columns)
+                .build();
     }
 
     private void keepEarly(JobRecord job) {
@@ -112,10 +150,10 @@ public final class Coverage {
         return lastKnown;
     }
 
-    /** A runaway's record ends at its limit, and any other is returned as it is. */
+    /** The record as far as it is true: a runaway ends at its limit, and no task stands in two rows. */
     public JobRecord bounded(JobRecord job) {
         if (!isRunaway(job)) {
-            return job;
+            return job.displayId().endsWith("]") ? withoutOwnRows(job) : job;
         }
         Map<String, String> columns = new LinkedHashMap<>(job.columns());
         // sacct still shows what was exported.

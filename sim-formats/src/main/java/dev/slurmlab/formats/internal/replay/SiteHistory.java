@@ -40,7 +40,7 @@ public final class SiteHistory implements Hindsight {
     private final Coverage coverage;
     private final Links links;
     private final Optional<Proofs> proofs;
-    private final Map<JobRecord, Location> running = new LinkedHashMap<>();
+    private final Map<JobRecord, Location> inDoubt = new LinkedHashMap<>();
     private final Set<String> features;
     private final Set<String> licenses;
     private final boolean knowsOutages;
@@ -81,8 +81,8 @@ public final class SiteHistory implements Hindsight {
     public void add(JobRecord job, Location where) {
         coverage.add(job);
         namesPreemptions |= job.requeued() && job.state() == JobState.PREEMPTED;
-        if (Coverage.isRunning(job)) {
-            running.put(job, where);
+        if (Coverage.isInDoubt(job)) {
+            inDoubt.put(job, where);
         } else {
             learn(job, where);
         }
@@ -96,12 +96,12 @@ public final class SiteHistory implements Hindsight {
     }
 
     public void finish(Warnings warnings) {
-        running.forEach((job, where) -> learn(coverage.bounded(job), where));
-        running.entrySet().stream()
+        inDoubt.forEach((job, where) -> learn(coverage.bounded(job), where));
+        inDoubt.entrySet().stream()
                 .filter(row -> coverage.isRunaway(row.getKey()))
                 .findFirst()
                 .ifPresent(first -> coverage.warnOfRunaways(first.getValue(), warnings));
-        running.clear();
+        inDoubt.clear();
         window = coverage.window(export.window());
         proofs.ifPresent(proven -> proven.finish(window(), coverage, warnings));
     }

@@ -50,6 +50,14 @@ cluster=$(setting ClusterName <"$new/scontrol-show-config.txt")
 lead=$(setting PriorityDecayHalfLife <"$new/scontrol-show-config.txt" | awk -F '[-:]' '
     NF >= 3 { half = (NF > 3) * $1 * 86400 + $(NF - 2) * 3600 + $(NF - 1) * 60 + $NF }
     END { half = NR ? half : 7 * 86400; print (half > 36 * 86400 ? 180 * 86400 : 5 * half) }')
+# Usage that never decays is rebuilt from its last reset.
+[ "$lead" != 0 ] || case $(setting PriorityUsageResetPeriod <"$new/scontrol-show-config.txt") in
+    DAILY) lead=90000 ;;
+    WEEKLY) lead=$((8 * 86400)) ;;
+    MONTHLY) lead=$((32 * 86400)) ;;
+    QUARTERLY) lead=$((93 * 86400)) ;;
+    YEARLY) lead=$((367 * 86400)) ;;
+esac
 first=$((since - lead))
 
 private=$({ cat "$new/scontrol-show-config.txt"; sacctmgr show config 2>/dev/null || true; } | setting PrivateData |

@@ -52,9 +52,12 @@ class ExportsTest {
             cpu=1,gres/gpu=6,node=1|cpu=2,gres/gpu=6,node=2|| => --gpus=6
             cpu=1,gres/gpu=2,mem=1G,node=1|cpu=6,gres/gpu=2,mem=9G,node=1|| => -N 1 -n 6 --mem=9216 --gres=gpu:2
             cpu=6,node=1|cpu=8,node=1|0n| => -N 1 -n 8
+            cpu=72,gres/gpu=4,node=1|cpu=72,gres/gpu=8,node=2|| => -n 72 --gres=gpu:4
+            cpu=72,gres/gpu=4,node=1|cpu=72,gres/gpu=4,node=2|| => -n 72 --gpus=4
+            cpu=36,gres/gpu=1,node=1|cpu=36,gres/gpu=4,node=1|| => -N 1 -n 36 --gres=gpu:1 --exclusive
             cpu=2,gres/gpu:a=4,gres/gpu=4,license/x=2,node=2|cpu=2,node=2|| => -N 2 -n 2 --ntasks-per-node=1 --gres=gpu:a:2 -L x:2
             cpu=2,gres/gpu=3,node=2|cpu=2,node=2|| => -N 2 -n 2 --ntasks-per-node=1 --gpus=3
-            cpu=8,node=1|cpu=8,node=1||sbatch -n2 -c4 --nice=7 -d afterok:3 -x n1 --wrap a | b => --nice=7 -n 2 -c 4 -x n1
+            cpu=8,node=1|cpu=8,node=1||sbatch -n2 -c4 --nice=7 -d afterok:3 -x n1 --wrap a | b => -d afterok:3 --nice=7 -n 2 -c 4 -x n1
             cpu=8,node=1|cpu=8,node=1||/usr/bin/sbatch -c4 job.sh => -N 1 -n 2 -c 4
             """)
     void recoversTheRequest(String columns, String options) {
@@ -90,13 +93,13 @@ class ExportsTest {
                         .lines())
                 .containsExactly(
                         "# origin=1700000000",
+                        "# window=1700000000,1700000000,1700000665,1700000725",
                         "-dt 0 -jid 1 -sim-walltime -1 -sim-ran 50 665 --begin=now+40 -N 1 -n 1",
-                        "-dt 1 -jid 2 -sim-walltime -1 -cancel-in 30 -n 1",
-                        "-dt 2 -jid 3 -sim-walltime -1 -n 1 --hold",
-                        "-dt 3 -jid 4 -sim-walltime 10 -sim-state REQUEUED -sim-ran 10 20 -N 1 -n 1",
-                        "-dt 20 -jid 4 -sim-walltime 40 -sim-state OUT_OF_MEMORY -sim-ran 150 190 --begin=now+120 -N 1 -n 1",
+                        "-dt 1 -jid 2 -sim-walltime -1 -cancel-in 30 -sim-never-ran -n 1",
+                        "-dt 2 -jid 3 -sim-walltime -1 -sim-never-ran -n 1 --hold",
+                        "-dt 3 -jid 4 -sim-walltime 40 -sim-state OUT_OF_MEMORY -sim-ran 150 190 -sim-requeued 10 20 '' REQUEUED -N 1 -n 1 --requeue",
                         "-dt 30 -jid 5 -sim-walltime 10 -sim-ran 31 41 -N 1 -n 1 : -N 1 -n 4",
-                        "-dt 35 -jid 7 -sim-walltime -1 --array=1-4%2 -n 1");
+                        "-dt 35 -jid 7 -sim-walltime -1 -sim-never-ran -sim-array 7 --array=1-4%2 -n 1");
     }
 
     @Test

@@ -83,7 +83,7 @@ public record RunInputs(Site site, Workload workload, long seed, List<Plugin> pl
 
     /** The time in which a stored job must be submitted to count, unless all do. */
     public static Optional<TimeSpan> window(RunStore store, Optional<Site> site) {
-        // A run that release 0.1.0 stored has its warm start only in its site.
+        // In format 1, a run may have its warm start only in its site.
         return store.window()
                 .or(() -> site.filter(known -> !store.isImported())
                         .flatMap(known -> known.settings()

@@ -98,7 +98,7 @@ public final class Import {
                 .filter(name -> history.clusters().contains(name))
                 .orElse("");
         Coverage coverage = new Coverage(site);
-        List<JobRecord> running = new ArrayList<>();
+        List<JobRecord> inDoubt = new ArrayList<>();
         try (Stream<JobRecord> records = history.records()) {
             Stream<JobRecord> surveyed = records.map(row -> {
                 JobRecord job = hasEligible ? row : eligibleAtOnce(row);
@@ -108,16 +108,16 @@ public final class Import {
                 }
                 return job;
             });
-            // Only the whole export tells whether a running job is a runaway.
+
             Relay.forEach(surveyed, job -> {
-                if (Coverage.isRunning(job)) {
-                    running.add(job);
+                if (Coverage.isInDoubt(job)) {
+                    inDoubt.add(job);
                 } else {
                     add(job);
                 }
             });
         }
-        running.forEach(job -> add(coverage.bounded(job)));
+        inDoubt.forEach(job -> add(coverage.bounded(job)));
         distinct.endExport();
         lastKnown = Math.max(lastKnown, coverage.lastKnown());
     }
