@@ -7,12 +7,12 @@ import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.formats.internal.replay.SiteInputs;
-import dev.slurmlab.formats.internal.text.ReadOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -46,15 +46,8 @@ final class ConfigOptions {
     @Nullable
     Path workloadFile;
 
-    @Option(
-            names = "--fields",
-            paramLabel = "LIST",
-            split = ",",
-            description = "The columns of a sacct export that has no header.")
-    List<String> fields = new ArrayList<>();
-
-    @Option(names = "--strict", description = "Refuse rows that would be dropped or guessed at.")
-    boolean strict;
+    @Mixin
+    ReadingOptions reading = new ReadingOptions();
 
     Path path() {
         return requireNonNull(config);
@@ -62,11 +55,11 @@ final class ConfigOptions {
 
     /** Whether anything but CONFIG was given. */
     boolean hasOptions() {
-        return strict || workloadFile != null || !overrides.isEmpty() || !accountFiles.isEmpty() || !fields.isEmpty();
+        return reading.anyGiven() || workloadFile != null || !overrides.isEmpty() || !accountFiles.isEmpty();
     }
 
     SiteInputs inputs(Warnings warnings) {
-        return new SiteInputs(path(), new ReadOptions(Subcommand.zone(), fields, strict, warnings))
+        return new SiteInputs(path(), reading.options(warnings))
                 .set(overrides)
                 .accounts(accountFiles)
                 .workload(Optional.ofNullable(workloadFile));

@@ -2,16 +2,14 @@ package dev.slurmlab.cli;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
-import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.workload.Conversion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -40,15 +38,8 @@ final class ConvertCommand extends Subcommand {
             description = "events, csv or swf. Default: as the file's name says, or events.")
     Conversion.@Nullable Form form;
 
-    @Option(
-            names = "--fields",
-            split = ",",
-            paramLabel = "LIST",
-            description = "The columns of an export without a header.")
-    List<String> fields = new ArrayList<>();
-
-    @Option(names = "--strict", description = "Fail rather than drop, guess or lose anything.")
-    boolean strict;
+    @Mixin
+    ReadingOptions reading = new ReadingOptions();
 
     @Option(names = "--force", description = "Replace the file if it exists.")
     boolean force;
@@ -71,7 +62,7 @@ final class ConvertCommand extends Subcommand {
     }
 
     private Conversion read() {
-        return new Conversion(source, new ReadOptions(zone(), fields, strict, warnings()));
+        return new Conversion(source, reading.options(warnings()));
     }
 
     private void checkTarget(Path target) throws IOException {

@@ -13,7 +13,6 @@ import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
 import dev.slurmlab.formats.internal.replay.SiteInputs;
-import dev.slurmlab.formats.internal.text.TextFile;
 import dev.slurmlab.formats.internal.workload.Workloads;
 import dev.slurmlab.inspect.internal.output.Figures;
 import java.io.BufferedWriter;
@@ -130,7 +129,8 @@ final class GenerateCommand extends Subcommand {
         Description written = descriptionFile == null
                 ? Description.parse("", "")
                 : Description.parse(
-                        descriptionFile.toString(), TextFile.of(descriptionFile).text());
+                        descriptionFile.toString(),
+                        config.reading.files().open(descriptionFile).text());
         return written.with(Stream.of(
                         GivenOption.of("Load", load),
                         GivenOption.of("Days", days),

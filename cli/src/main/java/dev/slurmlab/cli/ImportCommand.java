@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -42,19 +43,12 @@ final class ImportCommand extends Subcommand {
     @Option(names = "--accounts", paramLabel = "FILE", description = "A file of accounts for CONFIG. May be repeated.")
     List<Path> accountFiles = new ArrayList<>();
 
-    @Option(
-            names = "--fields",
-            paramLabel = "LIST",
-            split = ",",
-            description = "The columns of an export that has no header.")
-    List<String> fields = new ArrayList<>();
-
-    @Option(names = "--strict", description = "Refuse rows that would be dropped or guessed at.")
-    boolean strict;
+    @Mixin
+    ReadingOptions reading = new ReadingOptions();
 
     @Override
     void execute() {
-        ReadOptions options = new ReadOptions(zone(), fields, strict, warnings());
+        ReadOptions options = reading.options(warnings());
         Import.Result result = Import.run(exports, options, site(options), dir, force);
         out().println("Imported " + result.jobs() + " job records into " + dir);
         if (result.jobs() > 0) {

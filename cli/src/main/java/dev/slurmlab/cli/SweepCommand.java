@@ -13,7 +13,6 @@ import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.formats.internal.replay.SiteInputs;
-import dev.slurmlab.formats.internal.text.TextFile;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -180,7 +179,9 @@ final class SweepCommand extends Subcommand {
         require(folder != null, "a sweep needs a folder for its results", "add --out DIR");
         Experiment experiment = experimentFile == null
                 ? Experiment.unchanged()
-                : Experiment.parse(experimentFile, TextFile.of(experimentFile).text());
+                : Experiment.parse(
+                        experimentFile,
+                        config.reading.files().open(experimentFile).text());
         experiment = GivenOption.of("Generate", description)
                 .map(experiment::withCommon)
                 .orElse(experiment)

@@ -10,6 +10,7 @@ import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.history.Histories;
 import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.internal.text.TextFile;
 import dev.slurmlab.formats.internal.workload.Workloads;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -46,7 +47,8 @@ class RealWorkloadsTest {
     void everyRecordOfALogIsAJobOrCounted(String file, long records, long dropped, int processors) {
         assertThat(workload(file).submissions()).isEqualTo(records - dropped);
         assertThat(leftOut()).isEqualTo(dropped);
-        assertThat(Workloads.swfHeader(data(file)).orElseThrow().processors()).isEqualTo(processors);
+        assertThat(Workloads.swfHeader(TextFile.of(data(file))).orElseThrow().processors())
+                .isEqualTo(processors);
     }
 
     @Test

@@ -134,7 +134,9 @@ public final class SlurmFiles {
                     warnings.notice(location, message);
                 }
             };
-            inputs = new SiteInputs(config, new ReadOptions(zone, fields, strict, latest))
+            inputs = new SiteInputs(
+                            config,
+                            ReadOptions.of(zone, latest).withFields(fields).withStrict(strict))
                     .set(overrides)
                     .accounts(accountFiles)
                     .workload(Optional.ofNullable(workloadFile));

@@ -5,7 +5,9 @@ import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.formats.internal.accounts.FileHead;
 import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.internal.text.InputFiles;
 import dev.slurmlab.formats.internal.text.Lines;
+import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.text.TextFile;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -26,31 +28,33 @@ final class ConfReader {
     private final List<ConfLine> lines = new ArrayList<>();
     private final Deque<Path> including = new ArrayDeque<>();
     private final Warnings warnings;
+    private final InputFiles inputs;
     private String clusterName = "";
     private long chars;
     private long settings;
     private int files;
 
-    private ConfReader(Warnings warnings) {
+    private ConfReader(InputFiles inputs, Warnings warnings) {
+        this.inputs = inputs;
         this.warnings = warnings;
     }
 
-    static List<ConfLine> read(Path file, Warnings warnings) {
-        ConfReader reader = new ConfReader(warnings);
+    static List<ConfLine> read(Path file, ReadOptions options) {
+        ConfReader reader = new ConfReader(options.files(), options.warnings());
         reader.readFile(file);
         return reader.lines;
     }
 
     /** Reads text that is not in a folder, and so can include nothing. */
     static List<ConfLine> read(TextFile text) {
-        ConfReader reader = new ConfReader(Warnings.IGNORE);
+        ConfReader reader = new ConfReader(new InputFiles(), Warnings.IGNORE);
         reader.readText(text);
         return reader.lines;
     }
 
     private void readFile(Path file) {
         including.push(file);
-        readText(TextFile.of(file));
+        readText(inputs.open(file));
         including.pop();
     }
 

@@ -5,6 +5,7 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.formats.internal.text.Numbers;
+import dev.slurmlab.formats.internal.text.ReadOptions;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -17,8 +18,9 @@ record ExportConf(Settings settings) {
 
     private static final Settings KEYS = Settings.of("JobsFrom", "WindowFrom", "ExportedAt", "TimeZone", "PrivateData");
 
-    static ExportConf read(Path path, Warnings warnings) {
-        Settings settings = Settings.of(ConfReader.read(path, warnings).stream()
+    static ExportConf read(Path path, ReadOptions options) {
+        Warnings warnings = options.warnings();
+        Settings settings = Settings.of(ConfReader.read(path, options).stream()
                 .flatMap(line -> line.all().stream())
                 .toList());
         settings.all().stream()

@@ -10,6 +10,7 @@ import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.formats.internal.accounts.AccountFiles;
+import dev.slurmlab.formats.internal.text.InputFiles;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.text.TextFile;
 import dev.slurmlab.formats.internal.workload.SwfHeader;
@@ -53,11 +54,13 @@ public final class SiteFolder {
     }
 
     private final Path config;
+    private final InputFiles inputs;
     private final Path folder;
     private final Optional<Path> main;
 
     /** {@code config} is a slurm.conf, an export of scontrol, an SWF log, or a folder. */
-    public SiteFolder(Path config) {
+    public SiteFolder(Path config, InputFiles inputs) {
+        this.inputs = inputs;
         this.config = config;
         if (Files.isDirectory(config)) {
             main = Stream.of(config, config.resolve("etc"))
@@ -76,7 +79,7 @@ public final class SiteFolder {
         Optional<SwfHeader> log = swfHeader();
         ExportConf export = beside(ExportConf.NAME)
                 .filter(path -> log.isEmpty())
-                .map(path -> ExportConf.read(path, given.warnings()))
+                .map(path -> ExportConf.read(path, given))
                 .orElse(ExportConf.NONE);
         ReadOptions options = given.withZone(export.zone().orElse(given.zone()));
         SiteDraft draft = new SiteDraft(Location.of(main.orElse(config).toString()), options);
@@ -86,7 +89,7 @@ public final class SiteFolder {
             draft.addConf(SwfMachine.lines(log.get(), Location.of(config.toString())));
         } else {
             if (main.isEmpty()
-                    || (Files.isRegularFile(main.get()) && ScontrolOutput.recognises(TextFile.of(main.get())))) {
+                    || (Files.isRegularFile(main.get()) && ScontrolOutput.recognises(inputs.open(main.get())))) {
                 readExports(draft, accountFiles, options);
             } else {
                 addMain(draft, options);
@@ -95,15 +98,15 @@ public final class SiteFolder {
             readCompanions(draft, options);
             candidates()
                     .filter(path -> is(path, AccountFiles::isExport))
-                    .map(TextFile::of)
+                    .map(inputs::open)
                     .forEach(found::add);
             beside(SiteText.ACCOUNTS)
-                    .map(TextFile::of)
+                    .map(inputs::open)
                     .filter(script ->
                             found.stream().noneMatch(file -> file.name().equals(script.name())))
                     .ifPresent(found::add);
         }
-        addAccounts(draft, found, accountFiles.stream().map(TextFile::of).toList(), replace, options);
+        addAccounts(draft, found, accountFiles.stream().map(inputs::open).toList(), replace, options);
         return draft.build(changes);
     }
 
@@ -120,14 +123,14 @@ public final class SiteFolder {
                         path,
                         file -> ScontrolOutput.recognises(file)
                                 && ScontrolOutput.kind(file).matches("ReservationName|LicenseName")))
-                .forEach(path -> ScontrolOutput.read(TextFile.of(path), draft, options));
+                .forEach(path -> ScontrolOutput.read(inputs.open(path), draft, options));
     }
 
     private void addMain(SiteDraft draft, ReadOptions options) {
         try {
-            draft.addMain(ConfReader.read(main.orElseThrow(), options.warnings()));
+            draft.addMain(ConfReader.read(main.orElseThrow(), options));
         } catch (InputException e) {
-            if (Files.isRegularFile(config) && Workloads.hasEventsOrHeader(TextFile.of(config))) {
+            if (Files.isRegularFile(config) && Workloads.hasEventsOrHeader(inputs.open(config))) {
                 throw new InputException(
                         Location.of(config.toString()),
                         "this is a workload, not a configuration",
@@ -138,7 +141,7 @@ public final class SiteFolder {
     }
 
     private Optional<SwfHeader> swfHeader() {
-        return Files.isRegularFile(config) ? Workloads.swfHeader(config) : Optional.empty();
+        return Files.isRegularFile(config) ? Workloads.swfHeader(inputs.open(config)) : Optional.empty();
     }
 
     private static void addAccounts(
@@ -176,9 +179,9 @@ public final class SiteFolder {
         }
         // Of several files of one kind, the one that was named counts.
         Map<String, Path> byKind = new LinkedHashMap<>();
-        main.ifPresent(named -> byKind.put(ScontrolOutput.kind(TextFile.of(named)), named));
+        main.ifPresent(named -> byKind.put(ScontrolOutput.kind(inputs.open(named)), named));
         for (Path path : shown) {
-            Path earlier = byKind.putIfAbsent(ScontrolOutput.kind(TextFile.of(path)), path);
+            Path earlier = byKind.putIfAbsent(ScontrolOutput.kind(inputs.open(path)), path);
             if (earlier != null && main.filter(earlier::equals).isEmpty()) {
                 throw new InputException(
                         Location.of(path.toString()),
@@ -188,13 +191,13 @@ public final class SiteFolder {
         }
         // Partitions are read in the light of the global settings.
         Optional.ofNullable(byKind.remove(ScontrolOutput.CONFIG))
-                .ifPresent(path -> ScontrolOutput.read(TextFile.of(path), draft, options));
+                .ifPresent(path -> ScontrolOutput.read(inputs.open(path), draft, options));
         given.stream()
-                .map(TextFile::of)
+                .map(inputs::open)
                 .filter(ScontrolOutput::recognises)
                 .map(ScontrolOutput::kind)
                 .forEach(byKind::remove);
-        byKind.values().forEach(path -> ScontrolOutput.read(TextFile.of(path), draft, options));
+        byKind.values().forEach(path -> ScontrolOutput.read(inputs.open(path), draft, options));
     }
 
     /** The files that may be exports of sacctmgr or scontrol. */
@@ -205,21 +208,21 @@ public final class SiteFolder {
     }
 
     /** Other files in the folder may be anything, and unreadable. */
-    private static boolean is(Path path, Predicate<TextFile> kind) {
+    private boolean is(Path path, Predicate<TextFile> kind) {
         try {
-            return kind.test(TextFile.of(path));
+            return kind.test(inputs.probe(path));
         } catch (InputException e) {
             return false;
         }
     }
 
     private void readCompanions(SiteDraft draft, ReadOptions options) {
-        Function<Path, List<ConfLine>> lines = path -> ConfReader.read(path, options.warnings());
+        Function<Path, List<ConfLine>> lines = path -> ConfReader.read(path, options);
         beside(SiteText.SIM_CONF).map(lines).ifPresent(draft::addConf);
         beside(SiteText.GRES_CONF).map(lines).ifPresent(draft::addGres);
         beside(SiteText.TOPOLOGY_CONF).ifPresent(path -> draft.addSwitches(() -> lines.apply(path)));
         beside(SiteText.COMMANDS).map(lines).ifPresent(draft::addCommands);
-        beside(SiteText.USERS).map(TextFile::of).ifPresent(draft::addUsers);
+        beside(SiteText.USERS).map(inputs::open).ifPresent(draft::addUsers);
         beside("topology.yaml")
                 .ifPresent(path -> options.warnings()
                         .warn(

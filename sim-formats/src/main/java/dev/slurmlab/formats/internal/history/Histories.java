@@ -47,7 +47,7 @@ public final class Histories {
 
     /** Recognises the file, reading only its beginning. */
     public static History read(Path path, ReadOptions options) {
-        return read(TextFile.of(path), options);
+        return read(options.files().open(path), options);
     }
 
     public static History read(TextFile file, ReadOptions options) {

@@ -12,7 +12,6 @@ import dev.slurmlab.formats.internal.config.SiteFolder;
 import dev.slurmlab.formats.internal.config.SiteText;
 import dev.slurmlab.formats.internal.history.History;
 import dev.slurmlab.formats.internal.text.ReadOptions;
-import dev.slurmlab.formats.internal.text.TextFile;
 import dev.slurmlab.formats.internal.workload.Workloads;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -111,7 +110,7 @@ public final class SiteInputs {
         ReadOptions quiet = readOptions().withWarnings(Warnings.IGNORE);
         try {
             return workloadFile(Warnings.IGNORE)
-                    .flatMap(path -> Workloads.history(TextFile.of(path), quiet))
+                    .flatMap(path -> Workloads.history(options.files().open(path), quiet))
                     .isPresent();
         } catch (InputException e) {
             return false;
@@ -119,8 +118,8 @@ public final class SiteInputs {
     }
 
     public Optional<Path> workloadFile(Warnings warnings) {
-        return workloadFile.or(
-                () -> new SiteFolder(config).findWorkload(contents().site().settings(), warnings));
+        return workloadFile.or(() -> new SiteFolder(config, options.files())
+                .findWorkload(contents().site().settings(), warnings));
     }
 
     /** The site on which the {@link #workload} runs. For a history, that is the site as it was. */
@@ -163,7 +162,7 @@ public final class SiteInputs {
 
     private SiteFolder.Contents contents() {
         if (contents == null) {
-            contents = new SiteFolder(config).read(accountFiles, accountsReplace, overrides, options);
+            contents = new SiteFolder(config, options.files()).read(accountFiles, accountsReplace, overrides, options);
         }
         return contents;
     }
@@ -175,7 +174,7 @@ public final class SiteInputs {
         Site whole = contents().site();
         Site site = global.size() == overrides.size()
                 ? whole
-                : new SiteFolder(config)
+                : new SiteFolder(config, options.files())
                         .read(accountFiles, accountsReplace, global, options.withWarnings(Warnings.IGNORE))
                         .site();
         return withEvents(site);
@@ -187,14 +186,15 @@ public final class SiteInputs {
     }
 
     private Export exportFor(List<Path> histories) {
-        boolean own = histories.size() == 1 && new SiteFolder(config).isOwnWorkload(histories.get(0));
+        boolean own = histories.size() == 1 && new SiteFolder(config, options.files()).isOwnWorkload(histories.get(0));
         return own ? contents().export() : contents().export().withoutWindow();
     }
 
     private Read read() {
         if (read == null) {
             Optional<Path> file = workloadFile(options.warnings());
-            Optional<History> history = file.flatMap(path -> Workloads.history(TextFile.of(path), readOptions()));
+            Optional<History> history =
+                    file.flatMap(path -> Workloads.history(options.files().open(path), readOptions()));
             read = history.isPresent() ? ofHistory(file.orElseThrow(), history.get()) : ofWorkload(file);
         }
         return read;
@@ -235,7 +235,9 @@ public final class SiteInputs {
             return site;
         }
         Workload commands = events == null
-                ? Workloads.read(eventsFile.get(), ReadOptions.of(site.zone(), options.warnings()))
+                ? Workloads.read(
+                        eventsFile.get(),
+                        options.withZone(site.zone()).withFields(List.of()).withStrict(false))
                 : events;
         events = commands;
         long origin = commands.origin()

@@ -11,28 +11,28 @@ import java.util.List;
  * @param fields the columns of an export that has no header; empty to find them in the file
  * @param strict whether a row that would be dropped or guessed at is an error
  */
-public record ReadOptions(ZoneId zone, List<String> fields, boolean strict, Warnings warnings) {
+public record ReadOptions(ZoneId zone, List<String> fields, boolean strict, InputFiles files, Warnings warnings) {
     public ReadOptions {
         fields = List.copyOf(fields);
     }
 
     public static ReadOptions of(ZoneId zone, Warnings warnings) {
-        return new ReadOptions(zone, List.of(), false, warnings);
+        return new ReadOptions(zone, List.of(), false, new InputFiles(), warnings);
     }
 
     public ReadOptions withFields(List<String> value) {
-        return new ReadOptions(zone, value, strict, warnings);
+        return new ReadOptions(zone, value, strict, files, warnings);
     }
 
     public ReadOptions withStrict(boolean value) {
-        return new ReadOptions(zone, fields, value, warnings);
+        return new ReadOptions(zone, fields, value, files, warnings);
     }
 
     public ReadOptions withZone(ZoneId value) {
-        return new ReadOptions(value, fields, strict, warnings);
+        return new ReadOptions(value, fields, strict, files, warnings);
     }
 
     public ReadOptions withWarnings(Warnings value) {
-        return new ReadOptions(zone, fields, strict, value);
+        return new ReadOptions(zone, fields, strict, files, value);
     }
 }

@@ -46,7 +46,7 @@ public final class Conversion {
 
     /** Reads and checks {@code source}. If reading is strict, so is writing: a loss is an error. */
     public Conversion(Path source, ReadOptions options) {
-        TextFile file = TextFile.of(source);
+        TextFile file = options.files().open(source);
         this.workload = Workloads.read(file, options);
         this.machine = Workloads.swfHeader(file);
         this.options = options;

@@ -32,7 +32,7 @@ public final class Workloads {
 
     /** Checks the whole file and gives its warnings, once. The workload need not fit in memory. */
     public static Workload read(Path path, ReadOptions options) {
-        return read(TextFile.of(path), options);
+        return read(options.files().open(path), options);
     }
 
     public static Workload read(TextFile file, ReadOptions options) {
@@ -84,11 +84,7 @@ public final class Workloads {
     }
 
     /** The header of the file, if it is a log in the Standard Workload Format. */
-    public static Optional<SwfHeader> swfHeader(Path path) {
-        return swfHeader(TextFile.of(path));
-    }
-
-    static Optional<SwfHeader> swfHeader(TextFile file) {
+    public static Optional<SwfHeader> swfHeader(TextFile file) {
         return !Histories.isJson(file) && isSwf(file) ? Optional.of(SwfHeader.read(file)) : Optional.empty();
     }
 

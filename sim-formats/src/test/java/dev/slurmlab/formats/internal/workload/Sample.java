@@ -74,7 +74,9 @@ record Sample(Workload workload, List<String> warnings) {
 
     static Sample of(byte[] bytes, ZoneId zone, List<String> fields, boolean strict) {
         List<String> warnings = new ArrayList<>();
-        ReadOptions options = new ReadOptions(zone, fields, strict, (where, text) -> warnings.add(where.prefix(text)));
+        ReadOptions options = ReadOptions.of(zone, (where, text) -> warnings.add(where.prefix(text)))
+                .withFields(fields)
+                .withStrict(strict);
         return new Sample(
                 Workloads.read(TextFile.ofStream("w", () -> new ByteArrayInputStream(bytes)), options), warnings);
     }
