@@ -1,10 +1,16 @@
 package dev.slurmlab.cli;
 
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.formats.internal.text.InputFiles;
+import dev.slurmlab.formats.internal.text.Numbers;
 import dev.slurmlab.formats.internal.text.ReadOptions;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of every command that reads the user's files. */
@@ -19,17 +25,38 @@ final class ReadingOptions {
     @Option(names = "--strict", description = "Refuse rows that would be dropped or guessed at.")
     boolean strict;
 
-    private final InputFiles files = new InputFiles();
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "The encoding of files that are not plain ASCII, such as UTF-16LE. Default: detected.")
+    @Nullable
+    String encoding;
+
+    private @Nullable InputFiles files;
 
     boolean anyGiven() {
-        return strict || !fields.isEmpty();
+        return strict || encoding != null || !fields.isEmpty();
     }
 
     InputFiles files() {
+        if (files == null) {
+            files = new InputFiles(Optional.ofNullable(encoding).map(ReadingOptions::charset));
+        }
         return files;
     }
 
     ReadOptions options(Warnings warnings) {
         return new ReadOptions(Subcommand.zone(), fields, strict, files(), warnings);
+    }
+
+    private static Charset charset(String name) {
+        try {
+            return Charset.forName(name);
+        } catch (IllegalArgumentException e) {
+            throw new InputException(
+                    Location.of("--encoding"),
+                    "unknown encoding " + Numbers.quote(name),
+                    "name one such as UTF-8, UTF-16LE, windows-1252 or Shift_JIS");
+        }
     }
 }

@@ -74,7 +74,8 @@ final class Training {
         Files.writeString(folder.resolve("slurm.conf"), CONFIG);
         Files.writeString(folder.resolve("sacctmgr.script"), ACCOUNTS);
         Files.writeString(folder.resolve("workload.events"), EVENTS);
-        Files.writeString(folder.resolve("gres.conf"), "NodeName=g1 Name=gpu File=/dev/nvidia[0-1]\n");
+        // The comment is not ASCII, so that the detector of encodings is archived too.
+        Files.writeString(folder.resolve("gres.conf"), "# caf\u00e9\nNodeName=g1 Name=gpu File=/dev/nvidia[0-1]\n");
         Files.writeString(folder.resolve("topology.conf"), "SwitchName=s Nodes=n[1-2],g1\n");
         Path log = folder.resolve("log.swf.gz");
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(log))) {

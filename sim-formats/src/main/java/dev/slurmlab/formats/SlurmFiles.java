@@ -7,9 +7,11 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.formats.internal.config.SiteText;
 import dev.slurmlab.formats.internal.replay.SiteInputs;
+import dev.slurmlab.formats.internal.text.InputFiles;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.workload.Workloads;
 import java.io.Writer;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -33,6 +35,7 @@ public final class SlurmFiles {
     private @Nullable SiteInputs inputs;
     private List<String> fields = List.of();
     private boolean strict;
+    private Optional<Charset> encoding = Optional.empty();
     private ZoneId zone = ZoneOffset.UTC;
     private Warnings warnings = (location, message) ->
             System.getLogger(SlurmFiles.class.getName()).log(System.Logger.Level.WARNING, location.prefix(message));
@@ -76,6 +79,12 @@ public final class SlurmFiles {
     /** Makes a row that would be dropped or guessed at an error. */
     public SlurmFiles strict(boolean value) {
         strict = value;
+        return changed();
+    }
+
+    /** The encoding of the files that are not plain ASCII; by default, it is detected in each. */
+    public SlurmFiles encoding(Charset value) {
+        encoding = Optional.of(value);
         return changed();
     }
 
@@ -136,7 +145,10 @@ public final class SlurmFiles {
             };
             inputs = new SiteInputs(
                             config,
-                            ReadOptions.of(zone, latest).withFields(fields).withStrict(strict))
+                            ReadOptions.of(zone, latest)
+                                    .withFields(fields)
+                                    .withStrict(strict)
+                                    .withFiles(new InputFiles(encoding)))
                     .set(overrides)
                     .accounts(accountFiles)
                     .workload(Optional.ofNullable(workloadFile));

@@ -2,8 +2,10 @@ package dev.slurmlab.analysis.internal.calibrate;
 
 import com.google.common.primitives.Doubles;
 import dev.slurmlab.api.InputException;
-import dev.slurmlab.formats.internal.text.Cells;
+import dev.slurmlab.formats.internal.text.Header;
 import dev.slurmlab.formats.internal.text.Lines;
+import dev.slurmlab.formats.internal.text.Rows;
+import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.text.TextFile;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The counters of one call of sdiag, by the names of their columns in the UB simulator's sdiag.csv. */
@@ -42,7 +45,7 @@ final class SdiagSample {
         try (Lines lines = file.open()) {
             String first = lines.nextRecord("#");
             List<SdiagSample> samples =
-                    first != null && first.contains(LAST_MICROS) ? readTable(first, lines) : readText(first, lines);
+                    first != null && first.contains(LAST_MICROS) ? readTable(file) : readText(first, lines);
             samples.removeIf(sample -> sample.values.isEmpty());
             if (samples.isEmpty()) {
                 throw new InputException(
@@ -71,24 +74,29 @@ final class SdiagSample {
         return midCycle;
     }
 
-    private static List<SdiagSample> readTable(String header, Lines lines) {
-        List<String> names = Cells.splitQuoted(header, ',', lines);
+    private static List<SdiagSample> readTable(TextFile file) {
         List<SdiagSample> samples = new ArrayList<>();
-        for (String line = lines.nextRecord("#"); line != null; line = lines.nextRecord("#")) {
-            List<String> cells = Cells.splitQuoted(line, ',', lines);
-            if (cells.size() != names.size()) {
-                throw new InputException(
-                        lines.location(),
-                        "the row has " + cells.size() + " cells, and the header " + names.size(),
-                        "mend the row or remove it");
+        Header.find(file, name -> name.equals(TIME) || name.contains("__")).ifPresent(header -> {
+            try (Stream<Rows.Line> rows = new Rows(file, header, Rows.Origin.CSV, Tally.silent()).stream()) {
+                rows.forEach(row -> samples.add(ofRow(header.names(), row)));
             }
-            SdiagSample sample = new SdiagSample();
-            for (int i = 0; i < cells.size(); i++) {
-                sample.put(names.get(i), cells.get(i));
-            }
-            samples.add(sample);
-        }
+        });
         return samples;
+    }
+
+    private static SdiagSample ofRow(List<String> names, Rows.Line row) {
+        List<String> cells = row.cells();
+        if (cells.size() != names.size()) {
+            throw new InputException(
+                    row.location(),
+                    "the row has " + cells.size() + " cells, and the header " + names.size(),
+                    "mend the row or remove it");
+        }
+        SdiagSample sample = new SdiagSample();
+        for (int i = 0; i < cells.size(); i++) {
+            sample.put(names.get(i), cells.get(i));
+        }
+        return sample;
     }
 
     private static List<SdiagSample> readText(@Nullable String first, Lines lines) {

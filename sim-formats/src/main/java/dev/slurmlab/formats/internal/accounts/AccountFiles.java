@@ -180,13 +180,18 @@ public final class AccountFiles {
             for (String line = lines.next(); line != null; line = lines.next()) {
                 try {
                     chars += line.length();
-                    AccountBook.requireRoom(lines.number(), MAX_LINES, "lines");
-                    AccountBook.requireRoom(chars, MAX_CHARS, "characters");
+                    checkSize(lines.location(), chars);
                     action.accept(FileHead.withPlainBlanks(line), lines.location());
                 } catch (InputException e) {
                     throw e.at(lines.location());
                 }
             }
         }
+    }
+
+    /** Refuses a file that has gone on too long by this line. */
+    static void checkSize(Location line, long chars) {
+        AccountBook.requireRoom(line.line(), MAX_LINES, "lines");
+        AccountBook.requireRoom(chars, MAX_CHARS, "characters");
     }
 }

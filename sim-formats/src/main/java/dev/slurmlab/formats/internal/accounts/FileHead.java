@@ -27,10 +27,6 @@ public final class FileHead {
         } catch (IOException e) {
             throw TextFile.unreadable(file.location(), e);
         }
-        return withPlainBlanks(head.flip().toString())
-                .replace("\uFEFF", "")
-                .lines()
-                .limit(LINES)
-                .toList();
+        return withPlainBlanks(head.flip().toString()).lines().limit(LINES).toList();
     }
 }

@@ -1,12 +1,11 @@
 package dev.slurmlab.formats.internal.accounts;
 
-import com.google.common.base.Splitter;
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.internal.text.Header;
+import dev.slurmlab.formats.internal.text.Rows;
+import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.text.TextFile;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,21 +16,21 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 
 /** A table that sacctmgr or sshare printed: with -P or -p, in fixed columns, or saved again from a spreadsheet. */
 final class Table {
-    private static final Pattern RULER = Pattern.compile(" *-{2,}+[- ]*");
+    private static final Set<String> DELIMITERS = Set.of("", "|", "\t", ";", ",");
+
+    /** Begins the line with which {@code sshare -M} names the cluster of the rows that follow. */
+    private static final String CLUSTER = "CLUSTER: ";
+
     private static final Set<String> FIRST_COLUMNS = Set.of("name", "account", "user", "nodename", "nodes");
 
     private final TextFile file;
-    private final int headerLine;
-    private final Function<String, List<String>> cutter;
+    private final Header header;
     private final List<String> columns;
-    private final boolean fixed;
+    private final String firstCluster;
 
     /** One line, by column name without blanks and in lower case. Cells keep their indentation. */
     record Row(Map<String, String> cells, Location location) {
@@ -53,64 +52,28 @@ final class Table {
         }
     }
 
-    private Table(TextFile file, int headerLine, String header, Function<String, List<String>> cutter, boolean fixed) {
+    private Table(TextFile file, Header header, String above) {
         this.file = file;
-        this.headerLine = headerLine;
-        this.cutter = cutter;
-        this.fixed = fixed;
-        columns = cutter.apply(header).stream()
-                .map(name -> Spelling.fold(name).replaceAll("[\\s_]", ""))
-                .toList();
+        this.header = header;
+        columns = header.names().stream().map(Header::fold).toList();
+        firstCluster = above.startsWith(CLUSTER) ? above.substring(CLUSTER.length()) : "";
     }
 
     /** Finds the header, which may be under a title. */
     static Optional<Table> find(TextFile file, List<String> head) {
+        Predicate<String> isKey = name -> FIRST_COLUMNS.contains(Header.fold(name));
         for (int i = 0; i < Math.min(head.size(), 20); i++) {
-            String line = head.get(i);
-            boolean ruled =
-                    i + 1 < head.size() && RULER.matcher(head.get(i + 1)).matches();
-            List<Function<String, List<String>>> cutters = ruled
-                    ? List.of(byRuler(head.get(i + 1)))
-                    : List.of(
-                            line.startsWith("\"") ? delimited('|') : Splitter.on('|')::splitToList,
-                            delimited('\t'),
-                            delimited(';'),
-                            delimited(','));
-            for (Function<String, List<String>> cutter : cutters) {
-                Table table = new Table(file, i + 1, line, cutter, ruled);
-                if (table.columns.size() > 1
-                        && table.columns.stream().anyMatch(FIRST_COLUMNS::contains)
-                        && !line.startsWith("#")) {
-                    return Optional.of(table);
+            String below = i + 1 < head.size() ? head.get(i + 1) : "";
+            for (Header header : Header.readings(head.get(i), below, i + 1, isKey)) {
+                if (header.known() > 0
+                        && header.names().size() > 1
+                        && DELIMITERS.contains(header.delimiter())
+                        && !header.text().startsWith("#")) {
+                    return Optional.of(new Table(file, header, i == 0 ? "" : head.get(i - 1)));
                 }
             }
         }
         return Optional.empty();
-    }
-
-    private static Function<String, List<String>> byRuler(String ruler) {
-        List<MatchResult> dashes =
-                Pattern.compile("-+").matcher(ruler).results().toList();
-        return line -> dashes.stream()
-                .map(span -> line.substring(Math.min(span.start(), line.length()), Math.min(span.end(), line.length())))
-                .toList();
-    }
-
-    private static Function<String, List<String>> delimited(char separator) {
-        var reader = CsvReader.builder().fieldSeparator(separator);
-        return line -> {
-            if (line.indexOf('"') < 0) {
-                return Splitter.on(separator).splitToList(line);
-            }
-            try {
-                return reader.ofCsvRecord(line).stream()
-                        .findFirst()
-                        .map(CsvRecord::getFields)
-                        .orElse(List.of());
-            } catch (CsvParseException e) {
-                return List.of(line);
-            }
-        };
     }
 
     boolean has(String... anyColumn) {
@@ -126,22 +89,32 @@ final class Table {
     }
 
     Location header() {
-        return new Location(file.name(), headerLine);
+        return new Location(file.name(), header.line());
     }
 
     void forEach(Consumer<Row> action) {
-        AccountFiles.eachLine(file, (line, where) -> {
-            if (where.line() > headerLine + (fixed ? 1 : 0) && !line.isBlank()) {
-                List<String> cells = cutter.apply(line);
-                if (!cells.stream().allMatch(String::isBlank)) {
-                    action.accept(row(cells, where));
+        String cluster = firstCluster;
+        long chars = 0;
+        try (Rows rows = new Rows(file, header, Rows.Origin.SLURM, Tally.silent())) {
+            for (Rows.Line line = rows.next(); line != null; line = rows.next()) {
+                try {
+                    chars += line.text().length();
+                    AccountFiles.checkSize(line.location(), chars);
+                    if (line.text().startsWith(CLUSTER)) {
+                        cluster = line.text().substring(CLUSTER.length());
+                    } else {
+                        action.accept(row(line.cells(), cluster, line.location()));
+                    }
+                } catch (InputException e) {
+                    throw e.at(line.location());
                 }
             }
-        });
+        }
     }
 
-    private Row row(List<String> written, Location where) {
+    private Row row(List<String> written, String cluster, Location where) {
         List<String> cells = new ArrayList<>(written);
+        cells.replaceAll(FileHead::withPlainBlanks);
         int reason = columns.indexOf("reason");
         // A Reason is free text, and sacctmgr does not escape the delimiter.
         if (reason >= 0 && cells.size() > columns.size()) {
@@ -158,12 +131,15 @@ final class Table {
         }
         Map<String, String> byColumn = new LinkedHashMap<>();
         for (int i = 0; i < needed; i++) {
-            if (fixed && cells.get(i).endsWith("+") && i != reason) {
+            if (header.delimiter().isEmpty() && cells.get(i).endsWith("+") && i != reason) {
                 throw new InputException(
                         "'" + cells.get(i).strip() + "' was cut short to fit its column",
                         "export the table again with -P");
             }
             byColumn.put(columns.get(i), cells.get(i));
+        }
+        if (!cluster.isEmpty()) {
+            byColumn.putIfAbsent("cluster", cluster);
         }
         return new Row(byColumn, where);
     }
@@ -178,7 +154,7 @@ final class Table {
 
     Set<String> clusters() {
         Set<String> clusters = new TreeSet<>();
-        if (has("cluster")) {
+        if (has("cluster") || !firstCluster.isEmpty()) {
             forEach(row -> {
                 clusters.add(Spelling.fold(row.get("cluster")));
                 AccountBook.requireRoom(clusters.size(), 1000, "clusters");

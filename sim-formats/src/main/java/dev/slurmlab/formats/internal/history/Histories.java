@@ -76,7 +76,7 @@ public final class Histories {
                     }
                     Layout layout =
                             new Layout(header.names(), header.delimiter().isEmpty());
-                    return History.of(file, layout, tally -> new TableRows(file, header, tally), options);
+                    return History.of(file, layout, tally -> new MendedRows(file, header, tally), options);
                 });
     }
 
@@ -106,6 +106,7 @@ public final class Histories {
                 return new InputException(
                         file.location(), "the file has no jobs", "check that it is the file you meant");
             }
+
             if (first.chars().filter(next -> next == '|').count() > 3) {
                 return new InputException(
                         lines.location(),
@@ -152,7 +153,7 @@ public final class Histories {
 
     /** Finds the delimiter at which some row splits into the given columns. */
     private static Optional<Header> fitting(List<String> sample, List<String> names, boolean checkCells) {
-        List<Kind> kinds = TableRows.kindsOf(names);
+        List<Kind> kinds = MendedRows.kindsOf(names);
         for (String line : sample) {
             List<String> delimiters = new ArrayList<>(DELIMITERS);
             Matcher afterId = Pattern.compile("[\\w.+]+([^\\w\\s\".\\[]{1,8})").matcher(line);

@@ -47,7 +47,9 @@ enum Kind {
     }
 
     boolean fits(String cell) {
-        return !isTyped() || (cell.length() < 2000 && form.matcher(cell.strip()).matches());
+        return isTyped()
+                ? cell.length() < 2000 && form.matcher(cell.strip()).matches()
+                : isFree() || cell.indexOf('\n') < 0;
     }
 
     /** How unlikely it is that these neighbouring pieces are one cell. */
@@ -58,7 +60,7 @@ enum Kind {
         return switch (this) {
             case ID -> fits(cell) && (joints == 0 || (cell.endsWith("]") && cell.contains("["))) ? 0 : IMPOSSIBLE;
             case TRES -> fits(cell) && !gap && isAscending(pieces) ? 0 : IMPOSSIBLE;
-            case LIST -> gap || isUnbalanced(cell) ? IMPOSSIBLE : joints;
+            case LIST -> gap || !fits(cell) || isUnbalanced(cell) ? IMPOSSIBLE : joints;
             case CONSTRAINT -> gap || isUnbalanced(cell) || (joints > 0 && cell.contains(" ")) ? IMPOSSIBLE : joints;
             case COMMAND -> cell.isEmpty() || CLIENT.matcher(cell).lookingAt() ? joints : UNLIKELY + 4 * joints;
             case TEXT -> 2 * joints;

@@ -1,8 +1,5 @@
 package dev.slurmlab.formats.internal.text;
 
-import dev.slurmlab.api.InputException;
-import dev.slurmlab.api.Location;
-import java.nio.charset.StandardCharsets;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,54 +39,45 @@ public final class Cells extends AbstractList<String> implements RandomAccess {
         return new Cells(text, ends, size, gap);
     }
 
-    /** Cuts cells of fixed width, which begin at {@code starts}. */
-    public static List<String> atWidths(String line, int[] starts) {
-        // sacct pads by bytes, not by characters.
-        byte[] bytes = line.getBytes(StandardCharsets.UTF_8);
-        List<String> cells = new ArrayList<>(starts.length);
-        for (int column = 0; column < starts.length; column++) {
-            int from = Math.min(starts[column], bytes.length);
-            int to = column + 1 == starts.length ? bytes.length : Math.min(starts[column + 1], bytes.length);
-            cells.add(Encodings.decode(bytes, from, to - from).strip());
+    /** Cuts cells of fixed width, which begin at {@code starts}. They keep their indentation. */
+    static List<String> atWidths(String line, int[] starts) {
+        // Slurm pads by bytes of UTF-8, and an editor by characters.
+        int[] byBytes = atBytes(line, starts);
+        int[] cuts = followBlanks(line, starts) && !followBlanks(line, byBytes) ? starts : byBytes;
+        List<String> cells = new ArrayList<>(cuts.length);
+        for (int column = 0; column < cuts.length; column++) {
+            int to = column + 1 == cuts.length ? line.length() : Math.min(cuts[column + 1], line.length());
+            cells.add(line.substring(Math.min(cuts[column], to), to).stripTrailing());
         }
         return cells;
     }
 
-    /** Splits a CSV row that begins with {@code line}, reading on while a quotation mark is open. */
-    public static List<String> splitQuoted(String line, char delimiter, Lines more) {
-        Location first = more.location();
-        List<String> cells = new ArrayList<>();
-        StringBuilder cell = new StringBuilder();
-        boolean open = false;
-        long length = 0;
-        for (String text = line; text != null && length <= InputLimits.RECORD_BYTES; text = more.next()) {
-            for (int at = 0; at < text.length(); at++) {
-                char next = text.charAt(at);
-                if (next == '"' && open && text.startsWith("\"", at + 1)) {
-                    cell.append(text.charAt(++at));
-                } else if (next == '"' && (open || cell.isEmpty())) {
-                    open = !open;
-                } else if (next == delimiter && !open) {
-                    cells.add(cell.toString());
-                    cell.setLength(0);
-                    InputLimits.checkPieces(cells.size());
-                } else if (next != ' ' || open || !cell.isEmpty()) {
-                    cell.append(next);
-                }
+    /** The indices of the characters that stand at these offsets in UTF-8. */
+    private static int[] atBytes(String line, int[] offsets) {
+        int[] indices = new int[offsets.length];
+        int at = 0;
+        int bytes = 0;
+        for (int column = 0; column < offsets.length; column++) {
+            for (; at < line.length() && bytes < offsets[column]; at++) {
+                char next = line.charAt(at);
+                bytes += next < 0x80 || next == '\uFFFD' ? 1 : next < 0x800 || Character.isSurrogate(next) ? 2 : 3;
             }
-            if (!open) {
-                cells.add(cell.toString());
-                return cells;
-            }
-            cell.append('\n');
-            length += text.length() + 1;
+            indices[column] = at;
         }
-        throw new InputException(
-                first, "a quotation mark is not closed within the limit of 4 MiB", "close it, and double those inside");
+        return indices;
+    }
+
+    private static boolean followBlanks(String line, int[] cuts) {
+        for (int cut : cuts) {
+            if (cut > 0 && cut < line.length() && line.charAt(cut - 1) != ' ') {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether a line holds nothing but delimiters, as a spreadsheet writes an empty row. */
-    public static boolean isEmptyRow(String line, String delimiter) {
+    static boolean isEmptyRow(String line, String delimiter) {
         for (int at = 0; at < line.length(); at++) {
             char next = line.charAt(at);
             if (next != ' ' && next != '\t' && next != '"' && delimiter.indexOf(next) < 0) {

@@ -23,7 +23,7 @@ public record Header(List<String> names, String delimiter, long line, String tex
     private static final int MOST_TITLE_LINES = 30;
     private static final int LONGEST = 1 << 16;
     private static final Pattern MARKS = Pattern.compile("[^\\w \"/%().-]+");
-    private static final Pattern RULER = Pattern.compile("-[- ]*");
+    private static final Pattern RULER = Pattern.compile(" *+-[- ]*");
     private static final Pattern DASHES = Pattern.compile("-+");
 
     /** The header for a file that has none. */
@@ -60,13 +60,8 @@ public record Header(List<String> names, String delimiter, long line, String tex
         return folded.toString();
     }
 
-    /** Whether cells may be quoted, as in CSV. sacct's own output never is. */
-    public boolean hasQuoting() {
-        return delimiter.length() == 1 && (",;\t".contains(delimiter) || text.startsWith("\""));
-    }
-
     /** Where each column of fixed width begins. */
-    public int[] starts() {
+    int[] starts() {
         return starts(ruler);
     }
 
@@ -77,12 +72,15 @@ public record Header(List<String> names, String delimiter, long line, String tex
                 .toArray();
     }
 
-    private static List<Header> readings(String line, String below, long number, Predicate<String> isKnown) {
+    /** The ways in which a line can be read as a header. */
+    public static List<Header> readings(String line, String below, long number, Predicate<String> isKnown) {
         if (line.length() > LONGEST || below.length() > InputLimits.RECORD_BYTES) {
             return List.of();
         }
         if (RULER.matcher(below).matches() && below.strip().contains(" ")) {
-            List<String> names = Cells.atWidths(line, starts(below));
+            List<String> names = Cells.atWidths(line, starts(below)).stream()
+                    .map(String::strip)
+                    .toList();
             return List.of(new Header(names, "", number, line, below, count(names, isKnown)));
         }
         Set<String> delimiters = new LinkedHashSet<>();

@@ -1,12 +1,27 @@
 package dev.slurmlab.formats.internal.text;
 
+import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Opens the user's files for one command, and remembers them, so that its output neither replaces nor exposes one. */
 public final class InputFiles {
     private final Set<Path> opened = ConcurrentHashMap.newKeySet();
+    private final Map<Path, TextFile> known = new ConcurrentHashMap<>();
+    private final Optional<Charset> encoding;
+
+    /** Files whose encodings are to be detected. */
+    public InputFiles() {
+        this(Optional.empty());
+    }
+
+    /** {@code encoding} is that of every file that is not plain ASCII. */
+    public InputFiles(Optional<Charset> encoding) {
+        this.encoding = encoding;
+    }
 
     /** A file whose content the command uses. */
     public TextFile open(Path path) {
@@ -16,7 +31,7 @@ public final class InputFiles {
 
     /** A file that is only looked at, to see what it is. */
     public TextFile probe(Path path) {
-        return TextFile.of(path);
+        return known.computeIfAbsent(path, absent -> TextFile.of(path, encoding));
     }
 
     public Set<Path> opened() {

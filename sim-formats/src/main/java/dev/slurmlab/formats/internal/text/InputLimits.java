@@ -4,7 +4,7 @@ import dev.slurmlab.api.InputException;
 
 /** Bounds on input, each far above real use. They keep a broken file from exhausting time or memory. */
 public final class InputLimits {
-    /** Bytes in one line, or characters in one record that spans lines, after decompression. */
+    /** Characters in one line, or in one record that spans lines, after decompression. */
     public static final int RECORD_BYTES = 4 << 20;
 
     /** Bytes of blank lines and comments between two records, after decompression. */

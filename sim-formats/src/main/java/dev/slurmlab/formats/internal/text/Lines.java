@@ -3,21 +3,21 @@ package dev.slurmlab.formats.internal.text;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.Reader;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of a {@link TextFile}, one at a time, without their ends (LF, CRLF or CR). */
 public final class Lines implements AutoCloseable {
     private final String name;
-    private final InputStream source;
-    private byte[] buffer = new byte[1 << 16];
+    private final Reader source;
+    private char[] buffer = new char[1 << 16];
     private int position;
     private int limit;
     private boolean afterCarriageReturn;
     private long number;
 
-    Lines(String name, InputStream source) {
+    Lines(String name, Reader source) {
         this.name = name;
         this.source = source;
     }
@@ -87,10 +87,10 @@ public final class Lines implements AutoCloseable {
     }
 
     private int endOfLine(int from) {
-        byte[] bytes = buffer;
+        char[] text = buffer;
         int end = limit;
         for (int at = from; at < end; at++) {
-            byte next = bytes[at];
+            char next = text[at];
             if (next <= '\r' && (next == '\n' || next == '\r')) {
                 return at;
             }
@@ -99,9 +99,15 @@ public final class Lines implements AutoCloseable {
     }
 
     private String take(int length, int ending) {
-        String line = length == 0 ? "" : Encodings.decode(buffer, position, length);
+        String line = length == 0 ? "" : new String(buffer, position, length);
         position += length + ending;
         number++;
+        if (number == 1 && line.indexOf(0) >= 0) {
+            throw new InputException(
+                    location(),
+                    "the file has zero bytes, so it is not text, or is UTF-16 without a byte-order mark",
+                    "if it is text, give --encoding UTF-16LE or --encoding UTF-16BE");
+        }
         return line;
     }
 

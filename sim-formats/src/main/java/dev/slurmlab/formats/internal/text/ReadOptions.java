@@ -35,4 +35,8 @@ public record ReadOptions(ZoneId zone, List<String> fields, boolean strict, Inpu
     public ReadOptions withWarnings(Warnings value) {
         return new ReadOptions(zone, fields, strict, files, value);
     }
+
+    public ReadOptions withFiles(InputFiles value) {
+        return new ReadOptions(zone, fields, strict, value, warnings);
+    }
 }

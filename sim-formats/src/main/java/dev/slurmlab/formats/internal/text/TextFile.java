@@ -6,8 +6,10 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.Reader;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -16,15 +18,32 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.CompressorException;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 
 /**
- * Text as people save it: gzipped or not, in UTF-8, UTF-16 or Latin-1, with any line ends. It can be opened many times,
- * from several threads. Every failure to read it is an {@link InputException}.
+ * Text as people save it: packed or not, in any encoding, with any line ends. It can be opened many times, from several
+ * threads. Every failure to read it is an {@link InputException}.
  */
 public final class TextFile {
     private static final int BUFFER = 1 << 16;
+
+    /** Twice what xz -9 needs. */
+    private static final int UNPACKING_KB = 128 << 10;
+
+    // The library knows more, but their signatures are short enough to begin a text or a binary trace.
+    private static final Set<String> PACKINGS = Set.of(
+            CompressorStreamFactory.GZIP,
+            CompressorStreamFactory.BZIP2,
+            CompressorStreamFactory.XZ,
+            CompressorStreamFactory.ZSTANDARD);
+
+    private static final Function<InputStream, Reader> UTF_8 =
+            bytes -> new InputStreamReader(bytes, StandardCharsets.UTF_8);
 
     @FunctionalInterface
     private interface Source {
@@ -33,31 +52,43 @@ public final class TextFile {
 
     private final String name;
     private final Source source;
+    private final Function<InputStream, Reader> decoding;
 
-    private TextFile(String name, Source source) {
+    private TextFile(String name, Source source, Function<InputStream, Reader> decoding) {
         this.name = name;
         this.source = source;
+        this.decoding = decoding;
     }
 
-    /** A file. A pipe can be read only once, so its bytes are first copied to a temporary file. */
+    /** A file whose encoding is to be detected. */
     public static TextFile of(Path path) {
+        return of(path, Optional.empty());
+    }
+
+    /** A pipe can be read only once, so its bytes are first copied to a temporary file. */
+    static TextFile of(Path path, Optional<Charset> encoding) {
         String name = path.toString();
         if (Files.isDirectory(path)) {
             throw new InputException(Location.of(name), "this is a folder, not a file", "name a file in it");
         }
         Path regular = Files.isRegularFile(path) || !Files.exists(path) ? path : spool(path);
-        return new TextFile(name, () -> Files.newInputStream(regular));
+        return new TextFile(name, () -> Files.newInputStream(regular), new Decoder(encoding)::open);
+    }
+
+    /** A file that slurmlab wrote, which is UTF-8. */
+    public static TextFile ofStored(Path path) {
+        return new TextFile(path.toString(), () -> Files.newInputStream(path), UTF_8);
     }
 
     /** Text in memory; {@code name} stands for the file in messages. */
     public static TextFile ofText(String name, String text) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        return new TextFile(name, () -> new ByteArrayInputStream(bytes));
+        return new TextFile(name, () -> new ByteArrayInputStream(bytes), UTF_8);
     }
 
-    /** Bytes that {@code streams} gives afresh at each call. */
+    /** UTF-8 that {@code streams} gives afresh at each call. */
     public static TextFile ofStream(String name, Supplier<InputStream> streams) {
-        return new TextFile(name, streams::get);
+        return new TextFile(name, streams::get, UTF_8);
     }
 
     public String name() {
@@ -71,12 +102,7 @@ public final class TextFile {
 
     /** Opens the lines from the beginning. The caller closes them. */
     public Lines open() {
-        InputStream bytes = bytes();
-        try {
-            return new Lines(name, Encodings.withoutUtf16(bytes));
-        } catch (IOException e) {
-            throw closing(bytes, e);
-        }
+        return new Lines(name, reader());
     }
 
     /** All lines of a small file; line N is at index N - 1. */
@@ -104,12 +130,7 @@ public final class TextFile {
 
     /** Opens the characters, for formats such as JSON in which a line may be the whole file. The caller closes them. */
     public Reader reader() {
-        InputStream bytes = bytes();
-        try {
-            return Encodings.lenientReader(Encodings.withoutUtf16(bytes));
-        } catch (IOException e) {
-            throw closing(bytes, e);
-        }
+        return decoding.apply(bytes());
     }
 
     /** Up to {@code count} of the first bytes, decompressed. */
@@ -130,21 +151,39 @@ public final class TextFile {
             throw unreadable(location(), e);
         }
         try {
-            String packer = Encodings.packer(raw);
-            if (packer.equals("gzip")) {
-                return new BufferedInputStream(new GZIPInputStream(raw, BUFFER), BUFFER);
+            return unpacked(raw);
+        } catch (IOException e) {
+            throw closing(raw, e);
+        } catch (LinkageError e) {
+            throw closing(raw, new IOException("zstd's library cannot be loaded; unpack the file with zstd -d", e));
+        }
+    }
+
+    private InputStream unpacked(InputStream raw) throws IOException {
+        try {
+            return new BufferedInputStream(
+                    new CompressorStreamFactory(true, UNPACKING_KB).createCompressorInputStream(raw, PACKINGS), BUFFER);
+        } catch (CompressorException e) {
+            // Without a cause, it says that the bytes are not packed.
+            if (e.getCause() instanceof IOException cause) {
+                throw cause;
             }
-            if (packer.isEmpty()) {
-                return raw;
-            }
+        }
+        if (Arrays.equals(peek(raw, 4), new byte[] {'P', 'K', 3, 4})) {
             raw.close();
             throw new InputException(
                     location(),
-                    "the file is packed with " + packer + ", which is not read",
-                    "unpack it or use gzip; save a spreadsheet as CSV");
-        } catch (IOException e) {
-            throw closing(raw, e);
+                    "the file is a zip archive or a spreadsheet such as .xlsx, which is not read",
+                    "unzip it, or save the sheet as CSV");
         }
+        return raw;
+    }
+
+    private static byte[] peek(InputStream bytes, int count) throws IOException {
+        bytes.mark(count);
+        byte[] start = bytes.readNBytes(count);
+        bytes.reset();
+        return start;
     }
 
     /** Explains a failure to read. */
@@ -170,7 +209,7 @@ public final class TextFile {
 
     private static Path spool(Path pipe) {
         try (InputStream bytes = new BufferedInputStream(new java.io.FileInputStream(pipe.toFile()))) {
-            if (Encodings.peek(bytes, 64).length == 64 && Arrays.equals(Encodings.peek(bytes, 64), new byte[64])) {
+            if (Arrays.equals(peek(bytes, 64), new byte[64])) {
                 throw new InputException(Location.of(pipe.toString()), "this is not text", "name a file or a pipe");
             }
             Path copy = Files.createTempFile("slurmlab", ".input");

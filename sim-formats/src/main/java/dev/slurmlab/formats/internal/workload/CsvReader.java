@@ -6,11 +6,10 @@ import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
-import dev.slurmlab.formats.internal.text.Cells;
 import dev.slurmlab.formats.internal.text.Header;
-import dev.slurmlab.formats.internal.text.Lines;
 import dev.slurmlab.formats.internal.text.Moments;
 import dev.slurmlab.formats.internal.text.Numbers;
+import dev.slurmlab.formats.internal.text.Rows;
 import dev.slurmlab.formats.internal.text.ShellWords;
 import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.text.TextFile;
@@ -32,11 +31,10 @@ final class CsvReader implements EventReader {
     private static final double LEAST_EPOCH = 1e9;
     private static final Set<String> NO = Set.of("no", "n", "false", "0");
 
-    private final Header header;
     private final List<String> meanings;
     private final String submitColumn;
-    private final Lines lines;
-    private final Tally tally;
+    private final Rows rows;
+
     private final Moments moments;
     private final EventLine parser;
     private List<String> cells = List.of();
@@ -44,38 +42,32 @@ final class CsvReader implements EventReader {
     private @Nullable Boolean dated;
 
     CsvReader(TextFile file, Header header, Moments moments, Tally tally) {
-        this.header = header;
+
         this.meanings = header.names().stream().map(CsvColumns::meaning).toList();
         Location top = new Location(file.name(), header.line());
         this.submitColumn = Stream.of(CsvColumns.UB_EPOCH, CsvColumns.SUBMIT, CsvColumns.UB_DATE)
                 .filter(meanings::contains)
                 .findFirst()
                 .orElseThrow(() -> missing(top, CsvColumns.SUBMIT));
-        checkColumns(top, tally);
-        this.lines = file.open();
-        this.tally = tally;
+        checkColumns(header, top, tally);
+        this.rows = new Rows(file, header, Rows.Origin.CSV, tally);
         this.moments = moments;
         this.parser = new EventLine(tally);
     }
 
     @Override
     public @Nullable WorkloadEvent next() {
-        long filler = 0;
-        for (String line = lines.nextRecord(""); line != null; line = lines.nextRecord("")) {
-            where = lines.location();
-            if (where.line() < header.line()) {
-                tally.note(where, "what stands above the header is taken as a title");
-            } else if (!line.equals(header.text()) && !Cells.isEmptyRow(line, header.delimiter()) && !isComment(line)) {
-                try {
-                    return job(line);
-                } catch (InputException e) {
-                    throw e.at(where);
-                }
-            }
-            filler += line.length() + 1;
-            lines.checkFiller(filler);
+        Rows.Line row = rows.next();
+        if (row == null) {
+            return null;
         }
-        return null;
+        cells = row.cells();
+        where = row.location();
+        try {
+            return job();
+        } catch (InputException e) {
+            throw e.at(where);
+        }
     }
 
     @Override
@@ -90,14 +82,10 @@ final class CsvReader implements EventReader {
 
     @Override
     public void close() {
-        lines.close();
+        rows.close();
     }
 
-    private boolean isComment(String line) {
-        return line.equals(header.ruler()) || (line.startsWith("#") && !line.contains(header.delimiter()));
-    }
-
-    private void checkColumns(Location top, Tally doubts) {
+    private void checkColumns(Header header, Location top, Tally doubts) {
         if (!meanings.contains(CsvColumns.RUNTIME)) {
             throw missing(top, CsvColumns.RUNTIME);
         }
@@ -116,8 +104,7 @@ final class CsvReader implements EventReader {
                 top, "the table lacks the column '" + column + "'", "begin with: submit,runtime,user,time_limit,cpus");
     }
 
-    private Submission job(String line) {
-        cells = split(line);
+    private Submission job() {
         if (cells.stream().skip(meanings.size()).anyMatch(cell -> !cell.isBlank())) {
             throw new InputException(
                     "the row has " + cells.size() + " cells for " + meanings.size() + " columns",
@@ -136,15 +123,6 @@ final class CsvReader implements EventReader {
         }
         words.addAll(ShellWords.split(cell(CsvColumns.OPTIONS), 0));
         return parser.submission(submit, words.iterator(), false, where);
-    }
-
-    private List<String> split(String line) {
-        if (header.delimiter().isEmpty()) {
-            return Cells.atWidths(line, header.starts());
-        }
-        return header.delimiter().length() == 1 && line.indexOf('"') >= 0
-                ? Cells.splitQuoted(line, header.delimiter().charAt(0), lines)
-                : Cells.split(line, header.delimiter());
     }
 
     private void addWords(String meaning, String cell, long submit, List<String> words) {

@@ -109,7 +109,7 @@ final class SortedRuns {
 
         Merge() {
             for (Path run : runs) {
-                open.add(TextFile.of(run).open());
+                open.add(TextFile.ofStored(run).open());
                 advance(open.size() - 1);
             }
         }

@@ -41,8 +41,10 @@ final class TraceReader implements EventReader {
         if (head.length < 9) {
             return false;
         }
-        int length = ByteBuffer.wrap(head).order(ByteOrder.LITTLE_ENDIAN).getInt(4);
-        return length > 0 && length < 256 && head[8] > ' ';
+        ByteBuffer numbers = ByteBuffer.wrap(head).order(ByteOrder.LITTLE_ENDIAN);
+        int length = numbers.getInt(4);
+        boolean utf32 = numbers.getInt(0) == '\uFEFF';
+        return !utf32 && length > 0 && length < 256 && head[8] > ' ';
     }
 
     @Override

@@ -3,17 +3,24 @@ package dev.slurmlab.formats.internal.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.formats.internal.text.InputFiles;
+import dev.slurmlab.formats.internal.text.ReadOptions;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,12 +36,18 @@ class AsSavedTest {
 
     @ParameterizedTest
     @MethodSource("samples")
-    void encodingsAndLineEndsDoNotMatter(String text) throws IOException {
+    void encodingsAndLineEndsDoNotMatter(String text, @TempDir Path folder) throws IOException {
         String clean = Sample.of(text).events();
-        for (String charset : List.of("UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM", "ISO-8859-1")) {
-            assertThat(Sample.of(text.getBytes(Charset.forName(charset))).events())
+        for (String charset : List.of("UTF-16", "x-UTF-16LE-BOM", "X-UTF-32LE-BOM", "ISO-8859-1")) {
+            assertThat(events(folder, text.getBytes(Charset.forName(charset)), Optional.empty()))
                     .as(charset)
                     .isEqualTo(clean);
+        }
+        for (Charset unmarked : List.of(StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE)) {
+            assertThat(events(folder, text.getBytes(unmarked), Optional.of(unmarked)))
+                    .isEqualTo(clean);
+            assertThatThrownBy(() -> events(folder, text.getBytes(unmarked), Optional.empty()))
+                    .hasMessageContaining("--encoding UTF-16LE");
         }
         for (String saved : List.of(
                 "\uFEFF" + text,
@@ -42,9 +55,16 @@ class AsSavedTest {
                 text.replace("\n", "\r"),
                 text.replace("\n", "\n\n"),
                 text.strip())) {
-            assertThat(Sample.of(saved).events()).as(saved).isEqualTo(clean);
+            assertThat(events(folder, saved.getBytes(StandardCharsets.UTF_8), Optional.empty()))
+                    .as(saved)
+                    .isEqualTo(clean);
         }
         assertThat(Sample.of(gzip(text)).events()).isEqualTo(clean);
+    }
+
+    private static String events(Path folder, byte[] bytes, Optional<Charset> encoding) throws IOException {
+        ReadOptions options = ReadOptions.of(ZoneOffset.UTC, Warnings.IGNORE).withFiles(new InputFiles(encoding));
+        return new Sample(Workloads.read(Files.write(folder.resolve("w"), bytes), options), List.of()).events();
     }
 
     static Stream<String> exports() {

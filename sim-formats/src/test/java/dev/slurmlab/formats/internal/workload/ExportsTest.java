@@ -133,6 +133,23 @@ class ExportsTest {
     }
 
     @Test
+    void aNameMayHoldBothADelimiterAndLineBreaks() {
+        List<JobRecord> records = records("""
+                JobID|Submit|JobName|NodeList
+                1|1700000000|ls | wc
+                -l|n3
+                2|1700000000|a|b|c
+                d
+                e|n4
+                3|1700000000|plain|n5
+                Done
+                """);
+        assertThat(records)
+                .extracting(job -> job.name() + " on " + job.nodeList())
+                .containsExactly("ls | wc\n-l on n3", "a|b|c\nd\ne on n4", "plain on n5");
+    }
+
+    @Test
     void keepsOnlyTheTextThatTypedValuesLose() {
         List<JobRecord> records = records(Sample.EXPORT.replace("FAILED", "CANCELLED by 9"));
         assertThat(records.get(0).columns()).isEmpty();
