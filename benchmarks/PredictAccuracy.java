@@ -9,6 +9,7 @@ import dev.slurmlab.inspect.internal.predict.Forecast;
 import dev.slurmlab.inspect.internal.predict.Predictor;
 import dev.slurmlab.inspect.internal.sacct.Import;
 import dev.slurmlab.store.RunStore;
+import dev.slurmlab.store.internal.output.Output;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 
 /**
@@ -65,7 +67,8 @@ public final class PredictAccuracy {
     private static List<Case> cases(Path recording, Path scratch) throws IOException {
         ReadOptions options = ReadOptions.of(ZONE, Warnings.IGNORE);
         SiteInputs site = new SiteInputs(recording.getParent(), options);
-        Import.run(List.of(recording.resolve("jobs.psv")), options, Optional.of(site), scratch, true);
+        Import.run(
+                List.of(recording.resolve("jobs.psv")), options, Optional.of(site), scratch, new Output(true, Set::of));
         List<Case> cases = new ArrayList<>();
         try (RunStore store = RunStore.open(scratch)) {
             estimates(recording.resolve("snapshots/squeue.txt")).forEach((now, estimates) -> {

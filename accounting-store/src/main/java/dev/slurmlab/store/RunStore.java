@@ -12,6 +12,8 @@ import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.store.internal.Database;
 import dev.slurmlab.store.internal.JobQuery;
 import dev.slurmlab.store.internal.Meta;
+import dev.slurmlab.store.internal.RunWriter;
+import dev.slurmlab.store.internal.output.Output;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -20,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -77,7 +80,7 @@ public final class RunStore implements AutoCloseable {
      * one writer at a time may aim at a folder.
      */
     public static Writer create(Path dir, boolean force) {
-        return RunWriter.begin(dir, force);
+        return RunWriter.begin(dir, new Output(force, Set::of));
     }
 
     /** Opens the run in a folder, or the run.db that {@code dir} names. */

@@ -14,6 +14,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -47,8 +48,7 @@ class NothingIsLostTest {
         WriterProcess.start(dir, "unlimited").destroyForcibly().waitFor();
 
         assertThat(Samples.read(dir)).isEqualTo(EARLIER);
-        assertThat(names(runs)).containsExactly(".run.lock", ".run.partial-1", "run");
-        assertThat(RunStore.isRun(runs.resolve(".run.partial-1"))).isFalse();
+        assertThat(names(runs)).hasSize(2).first().asString().startsWith(".run.partial-");
         Samples.store(dir, LATER);
         assertThat(Samples.read(dir)).isEqualTo(LATER);
         assertThat(names(runs)).containsExactly("run");
@@ -89,6 +89,55 @@ class NothingIsLostTest {
             first.destroy();
         }
         assertThat(Samples.read(dir)).extracting(JobRecord::id).containsExactly(99L);
+    }
+
+    @Test
+    void aWriterOnAnotherHostIsLeftAlone() throws IOException {
+        Path claim = Files.createDirectory(runs.resolve(".run.partial-999999999-1-abc@elsewhere.example"));
+
+        assertThatThrownBy(() -> RunStore.create(dir, true))
+                .hasMessageContaining("if it has ended, remove " + claim.toRealPath());
+        assertThat(claim).exists();
+    }
+
+    @Test
+    void ofManyWritersAtOnceOneWins() {
+        Path fresh = runs.resolve("fresh");
+
+        List<Long> winners = LongStream.rangeClosed(1, 8)
+                .parallel()
+                .filter(id -> stores(fresh, id))
+                .boxed()
+                .toList();
+
+        assertThat(Samples.read(fresh)).extracting(JobRecord::id).isEqualTo(winners);
+    }
+
+    private static boolean stores(Path folder, long id) {
+        try (RunStore.Writer writer = RunStore.create(folder, false)) {
+            writer.recorded(Samples.job(id, 10, 20, 30).build());
+            writer.commit();
+            return true;
+        } catch (InputException refused) {
+            return false;
+        }
+    }
+
+    @Test
+    void forceNeverRemovesAFileOfTheUsers() throws IOException {
+        Path page = Files.writeString(dir.resolve("report.html"), "mine");
+        Path log = Files.writeString(dir.resolve("squeue.out"), "mine");
+        Path other = Files.createDirectory(runs.resolve("other"));
+        Files.writeString(other.resolve("run.db"), "another program's");
+
+        Samples.store(dir, LATER);
+        try (RunStore.Writer writer = RunStore.create(dir, true)) {
+            Files.writeString(writer.folder().resolve("squeue.out"), "new");
+            assertThatThrownBy(writer::commit).hasMessageContaining("squeue.out: is in the way");
+        }
+
+        assertThat(List.of(page, log)).allSatisfy(file -> assertThat(file).hasContent("mine"));
+        assertThatThrownBy(() -> RunStore.create(other, true)).hasMessageContaining("is not a run");
     }
 
     @Test

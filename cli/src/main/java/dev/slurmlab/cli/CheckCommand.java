@@ -42,7 +42,7 @@ final class CheckCommand extends Subcommand {
                 warnings().notice(location, message);
             }
         };
-        SiteInputs inputs = config.inputs(warnings);
+        SiteInputs inputs = config.inputs(plugins, warnings);
         Site site = inputs.site();
         List<Plugin> available = plugins.load(site, warnings);
         SiteCheck check = new SiteCheck(site, inputs.workload(), available, warnings);

@@ -7,6 +7,7 @@ import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.formats.internal.replay.SiteInputs;
+import dev.slurmlab.store.internal.output.Output;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,11 +59,17 @@ final class ConfigOptions {
         return reading.anyGiven() || workloadFile != null || !overrides.isEmpty() || !accountFiles.isEmpty();
     }
 
-    SiteInputs inputs(Warnings warnings) {
+    SiteInputs inputs(PluginOptions plugins, Warnings warnings) {
         return new SiteInputs(path(), reading.options(warnings))
+                .keep(plugins.needs(warnings))
                 .set(overrides)
                 .accounts(accountFiles)
                 .workload(Optional.ofNullable(workloadFile));
+    }
+
+    /** The way out for what is made of these inputs. */
+    Output output(boolean force) {
+        return new Output(force, reading.files()::opened);
     }
 
     Workload workload(SiteInputs inputs) {

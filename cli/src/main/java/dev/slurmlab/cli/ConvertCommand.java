@@ -1,10 +1,9 @@
 package dev.slurmlab.cli;
 
 import dev.slurmlab.api.InputException;
-import dev.slurmlab.api.Location;
 import dev.slurmlab.formats.internal.workload.Conversion;
+import dev.slurmlab.store.internal.output.Output;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +15,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "convert",
         description = "Write a workload or a sacct export as events, CSV or SWF, saying what the target cannot hold.",
-        footer = "%nExample: slurmlab convert sacct.psv --out jobs.csv")
+        footer = "%nExample: slurmlab convert sacct.psv --out jobs.events")
 final class ConvertCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "FILE", description = "A workload or an export, in any form that is read.")
     Path source = Path.of("");
@@ -41,6 +40,9 @@ final class ConvertCommand extends Subcommand {
     @Mixin
     ReadingOptions reading = new ReadingOptions();
 
+    @Option(names = "--lossy", description = "Convert even if what is lost would change the schedule.")
+    boolean lossy;
+
     @Option(names = "--force", description = "Replace the file if it exists.")
     boolean force;
 
@@ -50,32 +52,15 @@ final class ConvertCommand extends Subcommand {
             throw new InputException("two files to write are named", "give either OUT or --out");
         }
         Path target = out == null ? second : out;
+        Conversion.Form chosen =
+                form != null ? form : target == null ? Conversion.Form.EVENTS : Conversion.Form.of(target);
+        Conversion conversion = new Conversion(source, reading.options(warnings()));
+        conversion.check(chosen, lossy);
         if (target == null) {
-            read().write(form == null ? Conversion.Form.EVENTS : form, out());
+            conversion.write(chosen, out());
             return;
         }
-        checkTarget(target);
-        Conversion.Form chosen = form == null ? Conversion.Form.of(target) : form;
-        Conversion conversion = read();
-        conversion.write(chosen, target);
+        new Output(force, reading.files()::opened).write(target, file -> conversion.write(chosen, file));
         err().printf(Locale.ROOT, "Wrote %,d jobs to %s%n", conversion.jobs(), target);
-    }
-
-    private Conversion read() {
-        return new Conversion(source, reading.options(warnings()));
-    }
-
-    private void checkTarget(Path target) throws IOException {
-        Location where = Location.of(target.toString());
-        Path folder = target.toAbsolutePath().getParent();
-        if (folder == null || !Files.isDirectory(folder)) {
-            throw new InputException(where, "its folder does not exist", "make the folder first");
-        }
-        if (Files.exists(target) && Files.exists(source) && Files.isSameFile(source, target)) {
-            throw new InputException(where, "this is the file being converted", "name another");
-        }
-        if (Files.exists(target) && !force) {
-            throw new InputException(where, "the file exists", "name another, or give --force to replace it");
-        }
     }
 }

@@ -1,11 +1,14 @@
 package dev.slurmlab.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.store.internal.output.Output;
+import dev.slurmlab.store.internal.output.Staging;
 import dev.slurmlab.testkit.Fairness;
 import dev.slurmlab.testkit.FairnessProperty;
-import dev.slurmlab.testkit.Scenario;
 import dev.slurmlab.testkit.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,9 +64,25 @@ final class FairnessCommand extends Subcommand {
     private boolean failed;
 
     @Override
-    void execute() throws IOException {
+    void execute() {
         checkOptions();
-        Site site = config.inputs(warnings()).presentSite();
+        try (Staging staging = folder == null ? null : config.output(false).claim(folder, Staging.Kind.NEW)) {
+            if (staging != null) {
+                staging.check();
+            }
+            List<Verdict> failures = check();
+            failed = !failures.isEmpty();
+            if (failed && staging != null) {
+                failures.forEach(verdict -> stage(verdict, staging.folder().resolve(name(verdict))));
+                staging.publish();
+            }
+            failures.forEach(this::show);
+        }
+    }
+
+    /** Prints each verdict, and returns those that have a counter-example. */
+    private List<Verdict> check() {
+        Site site = config.inputs(plugins, warnings()).presentSite();
         Fairness fairness =
                 Fairness.of(site, plugins.load(site, warnings())).seed(seed).tries(tries);
         List<Verdict> verdicts = new ArrayList<>();
@@ -73,12 +92,9 @@ final class FairnessCommand extends Subcommand {
             verdicts.add(verdict);
             print(verdict);
         }
-        for (Verdict verdict : verdicts) {
-            if (verdict.counterExample().isPresent()) {
-                failed = true;
-                show(verdict, verdict.counterExample().get());
-            }
-        }
+        return verdicts.stream()
+                .filter(verdict -> verdict.counterExample().isPresent())
+                .toList();
     }
 
     @Override
@@ -89,9 +105,6 @@ final class FairnessCommand extends Subcommand {
     private void checkOptions() {
         if (tries < 1) {
             throw new InputException(Location.of("--tries"), tries + " is too few", "give 1 or more");
-        }
-        if (folder != null && Files.exists(folder)) {
-            throw new InputException(Location.of(folder.toString()), "already exists", "give --out a new folder");
         }
     }
 
@@ -108,18 +121,26 @@ final class FairnessCommand extends Subcommand {
         out().flush();
     }
 
-    private void show(Verdict verdict, Scenario counterExample) throws IOException {
+    private void stage(Verdict verdict, Path place) {
+        try {
+            Files.createDirectory(place);
+            for (Map.Entry<String, String> file :
+                    verdict.counterExample().orElseThrow().files().entrySet()) {
+                Files.writeString(place.resolve(file.getKey()), file.getValue());
+            }
+        } catch (IOException e) {
+            throw Output.failure(requireNonNull(folder), e);
+        }
+    }
+
+    private void show(Verdict verdict) {
         out().printf("%n%s fails: %s%n", name(verdict), verdict.detail());
         out().printf("It is expected when: %s%n", verdict.property().conditions());
         if (folder == null) {
-            out().print(counterExample);
-            return;
+            out().print(verdict.counterExample().orElseThrow());
+        } else {
+            out().println("The smallest counter-example is in " + folder.resolve(name(verdict)));
         }
-        Path own = Files.createDirectories(folder.resolve(name(verdict)));
-        for (Map.Entry<String, String> file : counterExample.files().entrySet()) {
-            Files.writeString(own.resolve(file.getKey()), file.getValue());
-        }
-        out().println("The smallest counter-example is in " + own);
     }
 
     private static String name(Verdict verdict) {

@@ -7,6 +7,7 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
@@ -15,23 +16,13 @@ import dev.slurmlab.formats.SlurmFiles;
 import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.formats.internal.workload.Workloads;
 import dev.slurmlab.inspect.internal.output.Figures;
-import java.io.BufferedWriter;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.PrintWriter;
-import java.io.Writer;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import dev.slurmlab.store.internal.output.Output;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -62,6 +53,9 @@ final class GenerateCommand extends Subcommand {
     @Option(names = "--fit", paramLabel = "FILE", description = "Imitate this history or workload.")
     @Nullable
     Path history;
+
+    @Option(names = "--keep-names", description = "With --fit, use the history's users and accounts, not made-up ones.")
+    boolean keepNames;
 
     @Option(names = "--load", paramLabel = "SHARE", description = "The share of the CPUs to ask for. Default: 0.9.")
     @Nullable
@@ -98,25 +92,37 @@ final class GenerateCommand extends Subcommand {
     boolean force;
 
     @Override
-    void execute() throws IOException {
-        Stream.of(target, accountsTarget).filter(Objects::nonNull).forEach(this::requireFree);
+    void execute() {
+
+        if (target != null
+                && accountsTarget != null
+                && target.toAbsolutePath()
+                        .normalize()
+                        .equals(accountsTarget.toAbsolutePath().normalize())) {
+            throw new InputException("--out and --write-accounts name one file", "name two");
+        }
         if (config.workloadFile != null) {
             throw new InputException("generate makes a workload, and takes none", "use --fit to imitate one");
         }
         Description description = description();
-        Generator generator = generator(config.inputs(warnings()), description);
+        SiteInputs inputs = config.inputs(plugins, warnings());
+        Generator generator = generator(inputs, description);
+        Output output = config.output(force);
+        Stream.of(target, accountsTarget).filter(Objects::nonNull).forEach(output::check);
         GeneratedWorkload workload = generator.workload(description.seed());
         if (history == null) {
             warnOfImpossibleJobs(generator.site(), workload);
+        } else if (!keepNames) {
+            warnOfUnknownNames(inputs.presentSite(), generator.site(), workload);
         }
         if (target == null) {
             Workloads.writeEvents(workload, out());
         } else {
-            write(target, out -> Workloads.writeEvents(workload, out));
+            output.write(target, out -> Workloads.writeEvents(workload, out));
         }
         if (accountsTarget != null) {
             String script = SlurmFiles.write(generator.site()).getOrDefault("sacctmgr.script", "");
-            write(accountsTarget, out -> new PrintWriter(out).append(script).flush());
+            output.write(accountsTarget, out -> out.write(script));
         }
         GeneratedWorkload.Totals totals = workload.totals();
         err().println(Figures.count(totals.submissions(), "submission") + " over " + Figures.duration(totals.seconds())
@@ -149,7 +155,7 @@ final class GenerateCommand extends Subcommand {
         Workload model = config.workload(inputs.with(Optional.empty(), Optional.empty(), Optional.of(history)));
         try (Simulation idle = idle(site, model)) {
             return Generator.fitted(
-                    site, description, model, request -> idle.whyNever(request).isEmpty(), warnings());
+                    site, description, model, request -> idle.whyNever(request).isEmpty(), keepNames, warnings());
         }
     }
 
@@ -161,44 +167,34 @@ final class GenerateCommand extends Subcommand {
     }
 
     private void warnOfImpossibleJobs(Site site, Workload workload) {
+        refusals(site, workload).stream()
+                .map(refusal ->
+                        "some jobs of class " + refusal.getKey().name() + " could never run: " + refusal.getValue())
+                .forEach(message -> warnings().warn(Location.NONE, message));
+    }
+
+    private void warnOfUnknownNames(Site real, Site renamed, Workload workload) {
+        if (!refusals(renamed, workload).isEmpty()) {
+            warnings()
+                    .warn(
+                            Location.NONE,
+                            "this site's partitions admit accounts by name, and refuse some made-up ones; use --keep-names for this site");
+        } else if (accountsTarget == null && !real.accounts().equals(renamed.accounts())) {
+            warnings()
+                    .warn(
+                            Location.NONE,
+                            "this site does not know the made-up users; add --write-accounts FILE and give that to run --accounts, or use --keep-names");
+        }
+    }
+
+    /** Those of the first jobs that the idle cluster could never run, and why. */
+    private List<Map.Entry<JobRequest, String>> refusals(Site site, Workload workload) {
         List<WorkloadEvent> first = workload.events().limit(TRIED_JOBS).toList();
         try (Simulation idle = idle(site, Workload.of(first))) {
-            first.stream()
+            return first.stream()
                     .map(event -> ((Submission) event).request())
-                    .flatMap(request -> idle
-                            .whyNever(request)
-                            .map(why -> "some jobs of class " + request.name() + " could never run: " + why)
-                            .stream())
-                    .distinct()
-                    .forEach(message -> warnings().warn(Location.NONE, message));
-        }
-    }
-
-    private void requireFree(Path file) {
-        if (Files.exists(file) && !(force && Files.isRegularFile(file))) {
-            throw new InputException(
-                    Location.of(file.toString()),
-                    "already exists",
-                    "name another file, or add --force to replace a plain file");
-        }
-    }
-
-    /** The file appears whole or not at all. */
-    private static void write(Path file, Consumer<Writer> content) throws IOException {
-        Path partial = file.toAbsolutePath().resolveSibling(".generate-" + UUID.randomUUID());
-        Files.createDirectories(partial.getParent());
-        try {
-            try (OutputStream bytes = Files.newOutputStream(partial);
-                    Writer out = new BufferedWriter(
-                            new OutputStreamWriter(
-                                    file.toString().endsWith(".gz") ? new GZIPOutputStream(bytes, 1 << 16) : bytes,
-                                    StandardCharsets.UTF_8),
-                            1 << 16)) {
-                content.accept(out);
-            }
-            Files.move(partial, file, StandardCopyOption.REPLACE_EXISTING);
-        } finally {
-            Files.deleteIfExists(partial);
+                    .flatMap(request -> idle.whyNever(request).map(why -> Map.entry(request, why)).stream())
+                    .toList();
         }
     }
 }

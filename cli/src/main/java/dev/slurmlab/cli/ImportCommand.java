@@ -6,6 +6,7 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.inspect.internal.sacct.Import;
+import dev.slurmlab.store.internal.output.Output;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,10 +47,14 @@ final class ImportCommand extends Subcommand {
     @Mixin
     ReadingOptions reading = new ReadingOptions();
 
+    @Mixin
+    PluginOptions plugins = new PluginOptions();
+
     @Override
     void execute() {
         ReadOptions options = reading.options(warnings());
-        Import.Result result = Import.run(exports, options, site(options), dir, force);
+        Import.Result result =
+                Import.run(exports, options, site(options), dir, new Output(force, options.files()::opened));
         out().println("Imported " + result.jobs() + " job records into " + dir);
         if (result.jobs() > 0) {
             TimeSpan span = result.span();
@@ -62,7 +67,10 @@ final class ImportCommand extends Subcommand {
 
     private Optional<SiteInputs> site(ReadOptions options) {
         if (config != null) {
-            return Optional.of(new SiteInputs(config, options).set(overrides).accounts(accountFiles));
+            return Optional.of(new SiteInputs(config, options)
+                    .keep(plugins.needs(warnings()))
+                    .set(overrides)
+                    .accounts(accountFiles));
         }
         if (!overrides.isEmpty() || !accountFiles.isEmpty()) {
             throw new InputException("--set and --accounts need a configuration", "add --config slurm.conf");

@@ -3,10 +3,9 @@ package dev.slurmlab.cli;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.formats.internal.config.ExportScript;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
+import dev.slurmlab.store.internal.output.Output;
 import java.nio.file.Path;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -35,7 +34,7 @@ final class InitCommand extends Subcommand {
     boolean anonymize;
 
     @Override
-    void execute() throws IOException {
+    void execute() {
         if (days < 1 || days > MAX_DAYS) {
             throw new InputException(
                     Location.of("--days"), days + " is out of range", "give a number from 1 to " + MAX_DAYS);
@@ -45,11 +44,7 @@ final class InitCommand extends Subcommand {
             out().print(script);
             return;
         }
-        if (!force && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-            throw new InputException(
-                    Location.of(file.toString()), "the file exists", "choose another, or replace it with --force");
-        }
-        Files.writeString(file, script);
+        new Output(force, Set::of).write(file, out -> out.write(script));
         err().println("Wrote " + file + ". On the cluster, run: sh " + file.getFileName());
     }
 }

@@ -89,12 +89,13 @@ public final class Main {
     /** Runs one command line and returns its exit code. */
     static int execute(PrintWriter out, PrintWriter err, String... args) {
         int exit = 0;
-        try {
-            exit = dispatch(out, err, withHelpSpeltOut(args));
+        Terminal terminal = Terminal.open(out, err);
+        try (terminal) {
+            exit = dispatch(terminal, withHelpSpeltOut(args));
             out.flush();
             return exit;
         } catch (ResultStream.Failure e) {
-            return Math.max(exit, explain(e, err));
+            return Math.max(exit, explain(e, terminal.err));
         } finally {
             err.flush();
         }
@@ -108,13 +109,21 @@ public final class Main {
         return args.length > 1 ? new String[] {args[1], "--help"} : new String[] {"--help"};
     }
 
-    private static int dispatch(PrintWriter out, PrintWriter err, String[] args) {
+    private static int dispatch(Terminal terminal, String[] args) {
+        PrintWriter err = terminal.err;
         List<Class<? extends Subcommand>> named = COMMANDS.stream()
                 .filter(type -> type.getSimpleName().equalsIgnoreCase(args[0] + "Command"))
                 .toList();
         CommandLine line = commandLine(named.isEmpty() ? COMMANDS : named);
-        line.setOut(out).setErr(err);
-        line.getSubcommands().values().forEach(Main::offerShortHelp);
+        // Colours are control codes too.
+        line.setOut(terminal.out)
+                .setErr(err)
+                .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF));
+        for (CommandLine command : line.getSubcommands().values()) {
+            command.<Subcommand>getCommand().terminal = terminal;
+            offerShortHelp(command);
+        }
+
         Handler handler = new Handler(err);
         line.setExecutionStrategy(handler).setExecutionExceptionHandler(handler).setParameterExceptionHandler(handler);
         try {

@@ -29,7 +29,7 @@ abstract class MomentCommand extends Subcommand {
     /** Prints something of the moment. */
     final void show(Moment.Topic topic, BiConsumer<Moment, Screen> printer) {
         // Finding plugins takes time, and the engine finds those of the class path by itself.
-        List<Plugin> found = plugins.folders.isEmpty() ? List.of() : plugins.load(warnings());
+        List<Plugin> found = plugins.folders().isEmpty() ? List.of() : plugins.load(warnings());
         String timeFormat = Objects.requireNonNullElse(System.getenv("SLURM_TIME_FORMAT"), "");
         Moments.read(
                 new Moments.Request(run, at, zone(), found),

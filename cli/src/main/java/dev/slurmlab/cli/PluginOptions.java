@@ -3,32 +3,66 @@ package dev.slurmlab.cli;
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.formats.internal.settings.NeededSettings;
 import dev.slurmlab.formats.internal.settings.SettingsReview;
+import dev.slurmlab.formats.internal.text.ShellWords;
 import dev.slurmlab.testkit.ReferenceSelector;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The option of every command that loads plugins. */
+/** The option of every command that loads plugins. A jar is loaded only if the user asks, never because a file names it. */
 final class PluginOptions {
-    @Option(names = "--plugin-dir", paramLabel = "DIR", description = "A folder of plugin jars. May be repeated.")
-    List<Path> folders = new ArrayList<>();
+    private static final String VARIABLE = "SLURMLAB_PLUGIN_DIR";
 
-    /** The plugins for a replay, which never trusts a stored path. */
-    List<Plugin> load(Warnings warnings) {
-        return load(List.of(), warnings);
+    @Option(
+            names = "--plugin-dir",
+            paramLabel = "DIR",
+            description = "A folder of plugin jars, beside those of " + VARIABLE + ". May be repeated.")
+    List<Path> given = new ArrayList<>();
+
+    private @Nullable List<Plugin> loaded;
+
+    /** The folders that the user has named, here or in the environment. */
+    List<Path> folders() {
+        Stream<Path> inherited = paths(Objects.requireNonNullElse(System.getenv(VARIABLE), ""));
+        return Stream.concat(given.stream(), inherited).toList();
     }
 
-    /** The plugins for a new run, with those of the site's {@code PluginDir}. Warns of settings that nothing models. */
+    List<Plugin> load(Warnings warnings) {
+        if (loaded == null) {
+            for (Path folder : folders()) {
+                if (!Files.isDirectory(folder)) {
+                    throw new InputException(
+                            Location.of(folder.toString()),
+                            "no such folder",
+                            "give " + (given.contains(folder) ? "--plugin-dir" : VARIABLE) + " a folder of jars");
+                }
+            }
+            loaded = Simulation.findPlugins(folders(), warnings);
+        }
+        return loaded;
+    }
+
+    /** Which settings are needed beside those that slurmlab itself reads. */
+    NeededSettings needs(Warnings warnings) {
+        return folders().isEmpty() ? NeededSettings.OWN : NeededSettings.with(load(warnings));
+    }
+
+    /** The plugins for a new run. Warns of settings that nothing models, and of jars that the site names. */
     List<Plugin> load(Site site, Warnings warnings) {
-        List<Plugin> plugins = new ArrayList<>(load(foldersOf(site), warnings));
+        List<Plugin> plugins = new ArrayList<>(load(warnings));
+        site.settings().get("PluginDir").ifPresent(list -> warnOfJars(list, warnings));
         // The cases that the testkit prints may name its selector, which is not a service.
         if (site.settings().text("SelectType", "").equalsIgnoreCase(ReferenceSelector.NAME)) {
             plugins.add(new ReferenceSelector());
@@ -37,22 +71,32 @@ final class PluginOptions {
         return plugins;
     }
 
-    static List<Path> foldersOf(Site site) {
-        return Splitter.on(':')
-                .omitEmptyStrings()
-                .splitToStream(site.settings().text("PluginDir", ""))
-                .map(Path::of)
-                .toList();
+    private void warnOfJars(Setting list, Warnings warnings) {
+        List<Path> asked = folders().stream().map(PluginOptions::whole).toList();
+        paths(list.value())
+                .filter(folder -> !asked.contains(whole(folder)) && holdsJars(folder))
+                .forEach(folder -> warnings.warn(
+                        list.location(),
+                        "PluginDir holds jars, which are programs and are not loaded unasked; if you trust them, add --plugin-dir "
+                                + quoted(folder)));
     }
 
-    private List<Plugin> load(List<Path> more, Warnings warnings) {
-        for (Path folder : folders) {
-            if (!Files.isDirectory(folder)) {
-                throw new InputException(
-                        Location.of(folder.toString()), "no such folder", "give --plugin-dir a folder of jars");
-            }
-        }
-        return Simulation.findPlugins(
-                Stream.concat(folders.stream(), more.stream()).toList(), warnings);
+    private static boolean holdsJars(Path folder) {
+        String[] jars = folder.toFile().list((parent, name) -> name.endsWith(".jar"));
+        return jars != null && jars.length > 0;
+    }
+
+    private static String quoted(Path folder) {
+        StringBuilder word = new StringBuilder();
+        ShellWords.quote(folder.toString(), word);
+        return word.toString();
+    }
+
+    private static Path whole(Path folder) {
+        return folder.toAbsolutePath().normalize();
+    }
+
+    private static Stream<Path> paths(String list) {
+        return Splitter.on(':').omitEmptyStrings().splitToStream(list).map(Path::of);
     }
 }

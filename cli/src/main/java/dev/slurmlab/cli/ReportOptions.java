@@ -1,22 +1,21 @@
 package dev.slurmlab.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.io.Closer;
 import dev.slurmlab.analysis.internal.report.Report;
 import dev.slurmlab.analysis.internal.report.RunProfile;
 import dev.slurmlab.api.InputException;
-import dev.slurmlab.api.Location;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.store.RunStore;
+import dev.slurmlab.store.internal.Database;
+import dev.slurmlab.store.internal.output.Output;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -30,6 +29,9 @@ final class ReportOptions {
     @Option(names = "--out", paramLabel = "FILE", description = "Write the HTML page to this file.")
     @Nullable
     Path file;
+
+    @Option(names = "--force", description = "Replace FILE even if it is not a page of slurmlab's.")
+    boolean force;
 
     @Option(names = "--json", description = "Print the figures as JSON.")
     boolean json;
@@ -57,8 +59,10 @@ final class ReportOptions {
         if (json && printsCsv()) {
             throw new InputException("--json and --csv both print to standard output", "give one of them");
         }
+        Set<Path> inputs = folders.stream().map(Database::locate).collect(Collectors.toSet());
+        Output output = new Output(force, () -> inputs);
         if (page != null) {
-            checkWritable(page);
+            output.checkPage(page);
         }
         try (Closer stores = Closer.create()) {
             List<RunStore> opened = new ArrayList<>();
@@ -77,7 +81,7 @@ final class ReportOptions {
             }
             Report report = new Report(runs);
             if (page != null) {
-                report.page().write(page);
+                output.writePage(page, report.page().html());
             }
             print(report, command.out(), text);
         }
@@ -94,19 +98,6 @@ final class ReportOptions {
             report.writeCsv(table == null ? Report.Table.GROUPS : table, out);
         } else {
             text.accept(report);
-        }
-    }
-
-    static void checkWritable(Path page) throws IOException {
-        if (Files.isDirectory(page) || page.endsWith("run.db")) {
-            throw new InputException(
-                    Location.of(page.toString()),
-                    "a page cannot go here",
-                    "give --out a file name, such as report.html");
-        }
-        Path parent = requireNonNull(page.toAbsolutePath().getParent());
-        if (!Files.isDirectory(parent)) {
-            Files.createDirectories(parent);
         }
     }
 

@@ -8,6 +8,7 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.inspect.internal.run.RunInputs;
+import dev.slurmlab.inspect.internal.run.RunProgress;
 import dev.slurmlab.inspect.internal.run.RunRecorder;
 import dev.slurmlab.inspect.internal.snapshot.Snapshots;
 import java.nio.file.Path;
@@ -49,7 +50,7 @@ final class RunCommand extends Subcommand {
     void execute() {
         long began = System.nanoTime();
         SummaryCollector collector = json ? new SummaryCollector() : new SummaryCollector().withoutGroups();
-        SiteInputs files = window.applyTo(config.inputs(warnings()));
+        SiteInputs files = window.applyTo(config.inputs(plugins, warnings()));
         RunInputs inputs =
                 new RunInputs(files.site(), config.workload(files), seed, plugins.load(files.site(), warnings()));
         List<String> used = simulate(inputs, collector);
@@ -69,17 +70,16 @@ final class RunCommand extends Subcommand {
 
     /** Returns the names of the plugins that were used. */
     private List<String> simulate(RunInputs inputs, SummaryCollector collector) {
-        try (RunRecorder recorder = folder == null ? null : new RunRecorder(folder, force, inputs);
-                RunProgress progress = new RunProgress(new ProgressBar(err()), inputs, warnings());
+        try (RunRecorder recorder = folder == null ? null : new RunRecorder(folder, config.output(force), inputs);
                 Snapshots snapshots = recorder == null
                         ? null
                         : new Snapshots(inputs.site(), recorder.store().folder());
                 Simulation simulation = listening(
                                 recorder == null ? inputs.simulation() : recorder.simulation(), snapshots)
                         .exhaustive(exhaustive)
-                        .warnings(progress)
+                        .warnings(warnings())
                         .listener(collector)
-                        .listener(progress)
+                        .listener(new RunProgress(warnings(), inputs, 1).listener())
                         .build()) {
             advance(simulation, inputs.site(), snapshots);
             if (recorder != null) {

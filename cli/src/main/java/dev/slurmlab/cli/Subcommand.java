@@ -3,13 +3,15 @@ package dev.slurmlab.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.InputException;
-import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.inspect.internal.output.Progress;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.ZoneId;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
@@ -22,7 +24,8 @@ abstract class Subcommand implements Callable<Integer> {
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
 
-    private final Warnings warnings = new PrintedWarnings(this::err);
+    @Nullable
+    Terminal terminal;
 
     /** Does the work. Bad input is an {@link InputException}. */
     abstract void execute() throws IOException;
@@ -34,8 +37,23 @@ abstract class Subcommand implements Callable<Integer> {
 
     @Override
     public final Integer call() throws IOException {
-        execute();
+        try {
+            execute();
+        } catch (InputException e) {
+            throw blamed(e);
+        }
         return exitCode();
+    }
+
+    /** The items of a list share its place in the file, though {@code --set} may have put one there. */
+    private InputException blamed(InputException mistake) {
+        OptionSpec set = requireNonNull(spec).findOption("--set");
+        boolean given = set != null
+                && set.stringValues().stream()
+                        .filter(word -> word.matches("\\w+\\.\\w+=.*"))
+                        .map(word -> word.substring(word.indexOf('.') + 1, word.indexOf('=')))
+                        .anyMatch(item -> mistake.problem().matches("(?is)(?:\\w+\\.)?" + item + "[=:].*"));
+        return given ? new InputException(Location.of("--set"), mistake.problem(), mistake.remedy()) : mistake;
     }
 
     final PrintWriter out() {
@@ -46,8 +64,8 @@ abstract class Subcommand implements Callable<Integer> {
         return requireNonNull(spec).commandLine().getErr();
     }
 
-    final Warnings warnings() {
-        return warnings;
+    final Progress warnings() {
+        return requireNonNull(terminal);
     }
 
     /** The zone of {@code TZ}, in which times are read and printed. */

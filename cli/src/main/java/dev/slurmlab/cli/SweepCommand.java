@@ -7,7 +7,6 @@ import dev.slurmlab.analysis.internal.sweep.Results;
 import dev.slurmlab.analysis.internal.sweep.Sweep;
 import dev.slurmlab.analysis.internal.variant.Experiment;
 import dev.slurmlab.api.InputException;
-import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.plugin.Plugin;
@@ -16,7 +15,6 @@ import dev.slurmlab.formats.internal.replay.SiteInputs;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -123,17 +121,23 @@ final class SweepCommand extends Subcommand {
     @Option(names = "--task", hidden = true)
     int task = -1;
 
-    private final List<Path> pluginFolders = new ArrayList<>();
     private int exitCode;
 
     @Override
     void execute() throws IOException {
         checkUsage();
-        Sweep sweep = Sweep.isIn(config.path()) ? reopen() : plan();
-        try (SweepProgress progress = new SweepProgress(err())) {
+        try (Sweep sweep = Sweep.isIn(config.path()) ? reopen() : plan()) {
+            run(sweep);
+            if (task < 0) {
+                show(sweep);
+            }
+        }
+    }
+
+    private void run(Sweep sweep) throws IOException {
+        try (SweepProgress progress = new SweepProgress(err(), warnings())) {
             if (task >= 0) {
                 sweep.runTask(task, tasks, progress);
-                return;
             } else if (executor == Executor.SLURM) {
                 sweep.runOnSlurm(new Sweep.SlurmOptions(worker(), sbatch, tasks), progress);
             } else {
@@ -143,7 +147,6 @@ final class SweepCommand extends Subcommand {
             Thread.currentThread().interrupt();
             throw new InputException("the sweep was interrupted", "repeat the command to resume it");
         }
-        show(sweep);
     }
 
     @Override
@@ -172,7 +175,10 @@ final class SweepCommand extends Subcommand {
                         && Stream.of(experimentFile, description, seed, folder).allMatch(Objects::isNull),
                 config.path() + " is a sweep, whose variants and inputs are fixed",
                 "give its folder alone, or a configuration in its place");
-        return Sweep.open(config.path(), options(Settings.NONE), program(pluginOptions.load(warnings())), warnings());
+        Sweep.Program program = program(pluginOptions.load(warnings()));
+        return task >= 0
+                ? Sweep.join(config.path(), program)
+                : Sweep.open(config.path(), options(Settings.NONE), program, warnings());
     }
 
     private Sweep plan() throws IOException {
@@ -186,16 +192,16 @@ final class SweepCommand extends Subcommand {
                 .map(experiment::withCommon)
                 .orElse(experiment)
                 .vary(axes);
-        SiteInputs inputs = window.applyTo(config.inputs(warnings()));
+        SiteInputs inputs = window.applyTo(config.inputs(pluginOptions, warnings()));
         Site site = inputs.described();
         List<Plugin> plugins = pluginOptions.load(site, warnings());
-        pluginFolders.addAll(PluginOptions.foldersOf(site));
+
         return Sweep.plan(
                 requireNonNull(folder),
                 new Experiment(experiment.variants(), options(experiment.options())),
                 new SweepSources(config, inputs),
                 program(plugins),
-                force,
+                config.output(force),
                 warnings());
     }
 
@@ -226,9 +232,7 @@ final class SweepCommand extends Subcommand {
                 .filter(option -> option.startsWith("-Xmx"))
                 .forEach(command::add);
         command.addAll(List.of("-cp", classPath, Main.class.getName(), "sweep"));
-        Stream.concat(pluginOptions.folders.stream(), pluginFolders.stream())
-                .filter(Files::isDirectory)
-                .forEach(path -> command.add("--plugin-dir=" + path.toAbsolutePath()));
+        pluginOptions.folders().forEach(path -> command.add("--plugin-dir=" + path.toAbsolutePath()));
         return command;
     }
 
@@ -237,14 +241,9 @@ final class SweepCommand extends Subcommand {
         results.warn(warnings());
         out().print(json ? results.json() + "\n" : csv ? results.csv() : results.text());
         out().flush();
-        try {
-            err().println("Report: " + sweep.publish(results));
-        } catch (java.nio.file.AccessDeniedException e) {
-            warnings()
-                    .warn(
-                            Location.of(String.valueOf(e.getFile())),
-                            "cannot be written, so the report was not refreshed");
-        }
+        err().println(sweep.publish(results)
+                .map(page -> "Report: " + page)
+                .orElse("The folder cannot be written now, so its report was not refreshed."));
         results.failures().forEach(err()::println);
         exitCode = results.failures().isEmpty() ? 0 : results.hasOwnFault() ? 1 : 2;
     }

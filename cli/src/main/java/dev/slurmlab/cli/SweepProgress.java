@@ -2,6 +2,7 @@ package dev.slurmlab.cli;
 
 import dev.slurmlab.analysis.internal.sweep.Sweep;
 import dev.slurmlab.inspect.internal.output.Figures;
+import dev.slurmlab.inspect.internal.output.Progress;
 import java.io.PrintWriter;
 
 /** A bar on a terminal; in a log, a line at most every ten seconds. */
@@ -9,16 +10,16 @@ final class SweepProgress implements Sweep.Progress, AutoCloseable {
     private static final long LINE_NANOS = 10_000_000_000L;
 
     private final PrintWriter err;
-    private final ProgressBar bar;
+    private final Progress bar;
     private long lastLine = System.nanoTime();
     private long warmAt;
     private int warmRuns;
     private int atFirst = -1;
     private int inLastLine = -1;
 
-    SweepProgress(PrintWriter err) {
+    SweepProgress(PrintWriter err, Progress bar) {
         this.err = err;
-        bar = new ProgressBar(err);
+        this.bar = bar;
     }
 
     @Override
@@ -33,8 +34,9 @@ final class SweepProgress implements Sweep.Progress, AutoCloseable {
         } else if (warmRuns > 0 && runs > warmRuns + total / 20 && runs < total) {
             text += ", about " + Figures.duration((now - warmAt) / 1e9 / (runs - warmRuns) * (total - runs)) + " left";
         }
-        if (bar.isShown()) {
-            bar.draw((double) runs / total, text);
+        if (bar.isWatched()) {
+            Progress.Stage stage = new Progress.Stage((double) runs / total, text);
+            bar.show(() -> stage);
         } else if (runs != inLastLine && (now - lastLine > LINE_NANOS || runs == total)) {
             err.println(text);
             lastLine = now;
@@ -44,12 +46,12 @@ final class SweepProgress implements Sweep.Progress, AutoCloseable {
 
     @Override
     public void note(String message) {
-        bar.clear();
+
         err.println(message);
     }
 
     @Override
     public void close() {
-        bar.close();
+        bar.show(() -> Progress.Stage.WORKING);
     }
 }

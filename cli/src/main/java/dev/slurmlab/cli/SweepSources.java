@@ -42,6 +42,11 @@ final class SweepSources implements Sweep.Sources {
         return options.workload(with(file));
     }
 
+    @Override
+    public String text(Path file) {
+        return options.reading.files().open(file).text();
+    }
+
     private SiteInputs with(Optional<Path> workload) {
         return workload.map(file -> otherWorkloads.computeIfAbsent(
                         file, absent -> own.with(Optional.empty(), Optional.empty(), workload)))

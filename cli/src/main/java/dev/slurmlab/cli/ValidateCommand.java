@@ -3,12 +3,10 @@ package dev.slurmlab.cli;
 import dev.slurmlab.analysis.internal.validate.Validation;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
-import dev.slurmlab.api.Warnings;
 import dev.slurmlab.formats.internal.history.History;
 import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.inspect.internal.run.RunInputs;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.slurmlab.store.internal.output.Output;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -59,10 +57,13 @@ final class ValidateCommand extends Subcommand {
     @Nullable
     Path idleFile;
 
+    @Option(names = "--force", description = "Replace files that exist.")
+    boolean force;
+
     @Override
-    void execute() throws IOException {
+    void execute() {
         checkOptions();
-        SiteInputs files = window.applyTo(config.inputs(warnings()))
+        SiteInputs files = window.applyTo(config.inputs(plugins, warnings()))
                 .workload(Optional.ofNullable(export == null ? config.workloadFile : export));
         History history = files.history()
                 .orElseThrow(
@@ -70,7 +71,9 @@ final class ValidateCommand extends Subcommand {
                                 Location.of((export == null ? config.path() : export).toString()),
                                 "there is no history of real jobs to compare with",
                                 "give a sacct export or a jobcomp log with --history, or export the cluster with the script of 'slurmlab init'"));
-        checkPage(files.workloadFile(Warnings.IGNORE).orElseThrow());
+        Output output = config.output(force);
+        Optional.ofNullable(page).ifPresent(output::checkPage);
+        Optional.ofNullable(idleFile).ifPresent(output::check);
         RunInputs inputs =
                 new RunInputs(files.site(), config.workload(files), seed, plugins.load(files.site(), warnings()));
         Validation validation = new Validation(inputs, history, seeds, warnings());
@@ -80,14 +83,14 @@ final class ValidateCommand extends Subcommand {
             out().print(validation.text());
         }
         if (page != null) {
-            validation.page().write(page);
+            output.writePage(page, validation.page().html());
         }
         if (idleFile != null) {
-            writeIdleSpans(validation.idleEvents(), idleFile);
+            writeIdleSpans(validation.idleEvents(), idleFile, output);
         }
     }
 
-    private void checkOptions() throws IOException {
+    private void checkOptions() {
         if (seeds < 1 || seeds > MOST_SEEDS) {
             throw new InputException(
                     Location.of("--seeds"), seeds + " is out of range", "give a number from 1 to 1,000");
@@ -96,27 +99,11 @@ final class ValidateCommand extends Subcommand {
             throw new InputException(
                     Location.of("--workload"), "validate replays the jobs of --history", "leave it out");
         }
-
-        // It may hold the user's review of an earlier one.
-        if (idleFile != null && Files.exists(idleFile)) {
-            throw new InputException(Location.of(idleFile.toString()), "the file exists", "remove it, or name another");
-        }
     }
 
-    private void checkPage(Path history) throws IOException {
-        if (page != null) {
-            ReportOptions.checkWritable(page);
-            if (Files.exists(page) && Files.isSameFile(page, history)) {
-                throw new InputException(
-                        Location.of("--out"), "the page would replace the history", "name another file");
-            }
-        }
-    }
-
-    private void writeIdleSpans(Optional<String> events, Path file) throws IOException {
+    private void writeIdleSpans(Optional<String> events, Path file, Output output) {
         if (events.isPresent()) {
-            ReportOptions.checkWritable(file);
-            Files.writeString(file, events.get());
+            output.write(file, out -> out.write(events.get()));
         } else {
             warnings().warn(Location.of(file.toString()), "not written, for no idle node could be named");
         }

@@ -49,9 +49,6 @@ class CheckCommandTest {
             PriorityType=priority/basic;PriorityWeightAge=5      | do nothing under priority/basic
             SchedulerParameters=bf_contineu                      | did you mean bf_continue?
             AccountingStorageEnforce=limit                       | did you mean limits?
-            PriorityWeightFairshar=1                             | did you mean PriorityWeightFairshare?
-            bf_window=100                                        | it belongs in SchedulerParameters
-            PartitionName=q Nodes=n1 MaxTme=5                    | did you mean MaxTime?
             NodeName=spare                                       | in no partition, and never run a job: spare
             SelectTypeParameters=CR_Core_Memory                  | without DefMemPerCPU or DefMemPerNode in p
             PreemptType=preempt/qos;PreemptMode=CANCEL           | no QOS has a Preempt list
@@ -60,6 +57,38 @@ class CheckCommandTest {
         String report = Cli.ok("check", site(folder, lines)).out();
 
         assertThat(report.substring(report.indexOf("Likely mistakes"))).contains(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            PriorityWeightFairshar=1                             | did you mean PriorityWeightFairshare?
+            bf_window=100                                        | it belongs in SchedulerParameters
+            PartitionName=q Nodes=n1 MaxTme=5                    | did you mean MaxTime?
+            SchedularType=sched/builtin                          | did you mean SchedulerType?
+            NodeName=x RealMemroy=100                            | did you mean RealMemory?
+            PartitonName=q                                       | did you mean PartitionName?
+            SelectTypeParameters=CR_Core_Memroy                  | CR_Core_Memroy
+            Include current/workload.events                      | current/workload.events is missing
+            """)
+    void refusesASlipThatSlurmWouldRefuse(String lines, String message, @TempDir Path folder) throws IOException {
+        for (String command : new String[] {"check", "run"}) {
+            Cli call = Cli.run(command, site(folder, lines));
+
+            assertThat(call.exit()).isEqualTo(2);
+            assertThat(call.err()).contains("slurm.conf:", message);
+        }
+    }
+
+    @Test
+    void aBadItemOfAListIsBlamedOnWhoeverGaveIt(@TempDir Path folder) throws IOException {
+        site(folder, "SchedulerParameters=bf_window=2880,bf_resolution=99999");
+
+        assertThat(Cli.run("run", folder, "--set", "SchedulerParameters.bf_window=60")
+                        .err())
+                .contains("slurm.conf:", "bf_resolution");
+        assertThat(Cli.run("run", folder, "--set", "SchedulerParameters.bf_resolution=88888")
+                        .err())
+                .startsWith("--set: bf_resolution=88888");
     }
 
     @ParameterizedTest

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,8 +43,12 @@ class ExportScriptTest {
     }
 
     private Cli export(String zone) throws IOException, InterruptedException {
+        return export(zone, "out");
+    }
+
+    private Cli export(String zone, String name) throws IOException, InterruptedException {
         assumeTrue(System.getProperty("os.name").equals("Linux"), "the script needs GNU date");
-        ProcessBuilder shell = new ProcessBuilder("sh", "export.sh", "out")
+        ProcessBuilder shell = new ProcessBuilder("sh", "export.sh", name)
                 .directory(folder.toFile())
                 .redirectErrorStream(true);
         shell.environment().put("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
@@ -109,5 +114,45 @@ class ExportScriptTest {
         assertThat(export.exit()).isEqualTo(1);
         assertThat(export.out()).contains("PrivateData hides other users' jobs");
         assertThat(folder.resolve("out/export.conf")).content().contains("PrivateData=jobs");
+    }
+
+    @Test
+    void anAnonymousExportKeepsOnlyWhatIsKnownToBeSafe() throws Exception {
+        Cli.ok("init", "--days", 1, "--anonymize", "--force", "--out", folder.resolve("export.sh"));
+        client("scontrol", """
+                case $* in
+                *config) printf '%s\\n' 'ClusterName = lab' 'SLURM_VERSION = 22.05.8' 'MCSParameters = select:alicelab' \\
+                    'Prolog = /home/alice/p' 'NewKey = alice' 'SchedulerParameters = bf_window=100,new=/home/alice' ;;
+                *node) printf '%s\\n' 'NodeName=n1 CPUTot=4 State=IDLE OS=Linux alice NewKey=alice Comment=ask Features=alice' \\
+                    'or alice' ;;
+                *partition) echo 'PartitionName=p AllowGroups=lab of alice AllocNodes=alice-pc Default=YES Nodes=n1 TotalCPUs=4' ;;
+                *reservation) echo 'ReservationName=alice_1 StartTime=1740988800 EndTime=1740989900 Nodes=n1 Users=alice' ;;
+                esac""");
+        client("sacctmgr", """
+                case $* in *'-P show event'*)
+                    printf '%s\\n' 'NodeName|Start|End|State|Reason' 'n1|1740988800|1740988890|DRAIN|disk' 'ask alice|or|a|b|c'
+                esac""");
+
+        assertThat(export("UTC", "site=a").exit()).isZero();
+
+        try (Stream<Path> files = Files.list(folder.resolve("site=a"))) {
+            assertThat(files)
+                    .isNotEmpty()
+                    .allSatisfy(file -> assertThat(file).content().doesNotContain("alice"));
+        }
+        Files.delete(folder.resolve("site=a/workload.sacct"));
+        assertThat(Cli.ok("check", folder.resolve("site=a")).out())
+                .contains("4 CPUs", "1 reservation", "1 node outage", "Prolog", "bf_window");
+    }
+
+    @Test
+    void noExportHoldsAPassword() throws Exception {
+        config("JobCompLoc = https://elastic:secret@example.org\\nPriorityWeightAge = 7\\n");
+
+        assertThat(export("UTC").exit()).isZero();
+        assertThat(folder.resolve("out/scontrol-show-config.txt"))
+                .content()
+                .contains("PriorityWeightAge = 7")
+                .doesNotContain("secret");
     }
 }

@@ -152,7 +152,7 @@ class ExportedSiteTest {
     @ValueSource(strings = {"events", "csv"})
     void convertingLosesNothingOfAJob(String form) {
         Path converted = out.resolve("jobs." + form);
-        Cli.ok("convert", SITE.resolve("workload.sacct"), converted);
+        Cli.ok("convert", SITE.resolve("workload.sacct"), converted, "--lossy");
 
         assertThat(jobs(converted))
                 .isEqualTo(jobs(SITE.resolve("workload.sacct")))

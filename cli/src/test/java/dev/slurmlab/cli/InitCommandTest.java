@@ -124,4 +124,18 @@ class InitCommandTest {
         Cli.ok("init", "--out", script, "--force");
         assertThat(script).hasContent(Cli.ok("init").out());
     }
+
+    @Test
+    void aNodesCommentSetsNothing(@TempDir Path folder) throws IOException {
+        Files.writeString(
+                folder.resolve("node.txt"),
+                "NodeName=n1 CPUTot=8 State=DOWN Reason=had Gres=gpu:2 [root@2025-03-03T08:00:00] Comment=had Features=old\n");
+        Files.writeString(folder.resolve("partition.txt"), "PartitionName=p Nodes=n1 TotalCPUs=8\n");
+
+        Node node = site(folder.toString()).cluster().node(0);
+
+        assertThat(node.features()).isEmpty();
+        assertThat(node.gres()).isEmpty();
+        assertThat(node.reason()).isEqualTo("had Gres=gpu:2");
+    }
 }

@@ -207,10 +207,19 @@ class PluginJarsTest {
     }
 
     @Test
+    void aConfigurationNeverLoadsAJar() throws Exception {
+        Path jar = outsiders(ALL).write(temp.resolve("sent/all.jar"));
+
+        Cli call = Cli.ok("check", TinySite.write(temp), "--set", "PluginDir=" + jar.getParent());
+
+        assertThat(call.err()).contains("add --plugin-dir " + jar.getParent()).doesNotContain(": loaded");
+    }
+
+    @Test
     void aReplayTakesJarsOnlyFromTheCommandLine() throws Exception {
         Path jar = outsiders(ALL).write(temp.resolve("stored/all.jar"));
         Path run = temp.resolve("run");
-        assertThat(Cli.ok("run", site, "--set", "PluginDir=" + jar.getParent(), "--out", run)
+        assertThat(Cli.ok("run", site, "--plugin-dir", jar.getParent(), "--out", run)
                         .err())
                 .contains(jar + ": loaded");
 

@@ -10,8 +10,6 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -123,21 +121,6 @@ class RunCommandTest {
         for (List<String> command : Training.prepare(folder)) {
             assertThat(Cli.ok(command.toArray()).out()).isNotEmpty();
         }
-    }
-
-    @Test
-    void theBarWaitsAMomentAndLeavesAnEmptyLine() {
-        StringWriter text = new StringWriter();
-        long[] nanos = {0};
-        try (ProgressBar bar = new ProgressBar(new PrintWriter(text), true, () -> nanos[0])) {
-            assertThat(bar.isDue()).isFalse();
-            nanos[0] = 1_000_000_000;
-            assertThat(bar.isDue()).isTrue();
-            bar.draw(0.5, "half");
-            assertThat(bar.isDue()).isFalse();
-        }
-
-        assertThat(text).hasToString("[###############...............] half\033[K\r\033[K");
     }
 
     private Optional<String> storedSeed() {

@@ -37,7 +37,7 @@ class SlurmConfTest {
         Site site = folder.withLines("""
                 priorityweightage = 10 # later replaced
                 PRIORITYWEIGHTAGE=20
-                MailProg="a b\\#c"
+                PriorityParameters="a b\\#c"
                 SchedulerParameters==bf_window=60,\\
                 max_job_bf=7,kill_invalid_depend,preempt_youngest_first
                 EnforcePartLimits=yes
@@ -48,7 +48,8 @@ class SlurmConfTest {
                 .isEqualTo(Settings.of(
                         "ClusterName=lab",
                         "PriorityWeightAge=20",
-                        "MailProg=a b#c",
+                        "AccountingStoragePass=hidden",
+                        "PriorityParameters=a b#c",
                         "SchedulerParameters=bf_window=60,bf_max_job_test=7",
                         "DependencyParameters=kill_invalid_depend",
                         "PreemptParameters=youngest_first",
@@ -150,7 +151,7 @@ class SlurmConfTest {
     @CsvSource(delimiter = '|', textBlock = """
             KillWait                                 | expected Key=value
             SchedulerParameters=defer, bf_continue   | a list has no blanks
-            MailProg="open                           | never closed
+            PriorityParameters="open                           | never closed
             Include nothing.conf                     | nothing.conf is missing
             Include slurm.conf                       | includes itself
             NodeName=n2                              | n2 is defined twice

@@ -13,6 +13,7 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.NodeOutage;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.site.Association;
+import dev.slurmlab.store.internal.output.Staging;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,13 +64,18 @@ public final class Database implements AutoCloseable {
 
     /** Opens the run in a folder, or the file that {@code dir} names. */
     public static Database open(Path dir) {
+        return new Database(locate(dir));
+    }
+
+    /** The file that {@link #open} reads. */
+    public static Path locate(Path dir) {
         for (Path file :
                 List.of(dir.resolve(FILE_NAME), dir, Staging.setAside(dir).resolve(FILE_NAME))) {
             if (Files.isRegularFile(file)) {
                 if (!Files.isReadable(file)) {
                     throw new InputException(Location.of(file.toString()), "cannot be read", "check its permissions");
                 }
-                return new Database(file);
+                return file;
             }
         }
         throw new InputException(
@@ -291,6 +297,6 @@ public final class Database implements AutoCloseable {
         return new InputException(
                 Location.of(file.toString()),
                 "is damaged or is not a run (" + how + ")",
-                "restore it from a copy, or make it again with --force");
+                "restore it from a copy, or remove it and make it again");
     }
 }

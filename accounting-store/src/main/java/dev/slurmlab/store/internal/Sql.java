@@ -1,5 +1,7 @@
 package dev.slurmlab.store.internal;
 
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -15,6 +17,7 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.SQLiteOpenMode;
 
 /** A connection to SQLite whose failures are unchecked and worded for the user. */
@@ -30,6 +33,7 @@ final class Sql implements AutoCloseable {
 
     private Sql(String address, SQLiteConfig config, Function<SQLException, RuntimeException> failure) {
         this.failure = failure;
+        loadNativeLibrary();
         config.setGetGeneratedKeys(false);
         // The driver takes its own lock around every call.
         config.setOpenMode(SQLiteOpenMode.NOMUTEX);
@@ -40,8 +44,9 @@ final class Sql implements AutoCloseable {
         }
     }
 
+    /** Nobody else can reach the file yet, so it needs no locks either. */
     static Sql create(Path file, Function<SQLException, RuntimeException> failure) {
-        return new Sql(file.toUri().toString(), new SQLiteConfig(), failure);
+        return new Sql(file.toUri() + "?nolock=1", new SQLiteConfig(), failure);
     }
 
     /** A published file never changes, so readers need no locks, which many cluster file systems lack. */
@@ -49,6 +54,18 @@ final class Sql implements AutoCloseable {
         SQLiteConfig config = new SQLiteConfig();
         config.setReadOnly(true);
         return new Sql(file.toUri() + "?immutable=1", config, failure);
+    }
+
+    private static void loadNativeLibrary() {
+        try {
+            SQLiteJDBCLoader.initialize();
+        } catch (Exception | LinkageError e) {
+            String folder = System.getProperty("org.sqlite.tmpdir", System.getProperty("java.io.tmpdir"));
+            throw new InputException(
+                    Location.of(folder),
+                    "SQLite's native library cannot be unpacked and loaded here; the folder may be full, or mounted noexec",
+                    "name another with JAVA_OPTS=-Dorg.sqlite.tmpdir=FOLDER");
+        }
     }
 
     /** Runs statements that have no parameters. */

@@ -9,7 +9,7 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.inspect.internal.output.TextTable;
+import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.run.ImportedInputs;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.RunStore;
@@ -71,7 +71,7 @@ public final class Adviser {
         }
         if (!unseen.isEmpty()) {
             throw new InputException(
-                    "this run has no job of user " + TextTable.printable(String.join(", ", unseen)),
+                    "this run has no job of user " + Harmless.line(String.join(", ", unseen)),
                     "check the name, or leave out --user to see everyone");
         }
         Map<Habit.Key, Habit> habits = new LinkedHashMap<>();

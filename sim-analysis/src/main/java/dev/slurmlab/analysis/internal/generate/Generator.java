@@ -61,7 +61,12 @@ public final class Generator {
 
     /** Imitates a history. Its load, length and rhythm hold unless the description gives others. */
     public static Generator fitted(
-            Site site, Description description, Workload history, Predicate<JobRequest> canRun, Warnings warnings) {
+            Site site,
+            Description description,
+            Workload history,
+            Predicate<JobRequest> canRun,
+            boolean keepNames,
+            Warnings warnings) {
         Settings settings = description.settings();
         Stream.concat(
                         description.classes().stream().map(line -> line.get("JobClass")),
@@ -70,10 +75,16 @@ public final class Generator {
                 .forEach(unused ->
                         warnings.warn(unused.location(), unused + " is ignored: the history gives the jobs and users"));
         HistorySample sample = new HistorySample(history, site, canRun, warnings);
+        Site matching = site;
+        if (!keepNames) {
+            MadeUpNames names = new MadeUpNames(site.accounts());
+            sample.rename(names);
+            matching = site.toBuilder().accounts(names.in(site.accounts())).build();
+        }
         boolean ownRhythm = Stream.of("DailyPeak", "PeakHour", "Weekend").anyMatch(settings::has);
         long cpus = cpus(site.cluster());
         return new Generator(
-                site,
+                matching,
                 settings,
                 sample,
                 ownRhythm ? Rhythm.weights(settings) : sample.hourWeights(),

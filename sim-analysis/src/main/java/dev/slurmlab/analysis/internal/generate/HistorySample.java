@@ -138,6 +138,11 @@ final class HistorySample implements JobSource {
         }
     }
 
+    void rename(MadeUpNames names) {
+        bursts.forEach(burst -> burst.replaceAll(job ->
+                new Draft(names.in(job.request()), job.runTime(), job.endState(), job.cpuSeconds(), job.gpuSeconds())));
+    }
+
     private long sampledJobs() {
         return bursts.stream().mapToLong(List::size).sum();
     }

@@ -50,7 +50,7 @@ final class Population {
     }
 
     private static Accounts invent(Site site, Settings settings) {
-        int users = (int) settings.number("Users", 20, 1, 1_000_000);
+        int users = (int) settings.number("Users", 20, 1, 200_000);
         int count = (int) settings.number("Accounts", (users + 4) / 5, 1, users);
         List<Association> associations = new ArrayList<>();
         List<User> people = new ArrayList<>();

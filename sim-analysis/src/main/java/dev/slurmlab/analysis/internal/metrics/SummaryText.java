@@ -2,6 +2,7 @@ package dev.slurmlab.analysis.internal.metrics;
 
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
+import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.TextTable;
 import java.io.PrintWriter;
@@ -47,7 +48,7 @@ public final class SummaryText {
 
     /** Prints one labelled line, aligned with those of the summary. */
     public static void line(String label, String text, PrintWriter out) {
-        out.println(label + " ".repeat(LABEL_WIDTH - label.length()) + TextTable.printable(text));
+        out.println(label + " ".repeat(LABEL_WIDTH - label.length()) + Harmless.line(text));
     }
 
     /** The waits of some groups, under the heading of their dimension. */

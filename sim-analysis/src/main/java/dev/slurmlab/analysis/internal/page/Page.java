@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.html.HtmlEscapers;
 import dev.slurmlab.inspect.internal.output.Json;
 import dev.slurmlab.inspect.internal.output.TextTable;
+import dev.slurmlab.store.internal.output.Output;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -93,20 +92,14 @@ public final class Page {
         return add("</div>");
     }
 
-    public void write(Path file) throws IOException {
-        Files.write(file, html().getBytes(StandardCharsets.UTF_8));
-    }
-
     public String html() {
         String library = resource("echarts/echarts.min.js");
         String script = resource("page.js");
-        // Only these two scripts may run, and nothing may be fetched.
-        String policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src " + hash(library)
-                + " " + hash(script);
+
         return String.join(
                 "\n",
-                "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">",
-                "<meta http-equiv=\"Content-Security-Policy\" content=\"" + policy + "\">",
+                // The policy lets only these two scripts run, and nothing be fetched.
+                Output.PAGE_START + hash(library) + "' 'sha256-" + hash(script) + "'\">",
                 "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">",
                 "<title>" + escape(title) + "</title>",
                 "<style>" + resource("page.css") + "</style></head><body>",
@@ -156,7 +149,7 @@ public final class Page {
     private static String hash(String script) {
         try {
             byte[] digest = MessageDigest.getInstance("SHA-256").digest(script.getBytes(StandardCharsets.UTF_8));
-            return "'sha256-" + Base64.getEncoder().encodeToString(digest) + "'";
+            return Base64.getEncoder().encodeToString(digest);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }

@@ -1,9 +1,9 @@
 package dev.slurmlab.analysis.internal.report;
 
 import dev.slurmlab.analysis.internal.page.Page;
+import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Csv;
 import dev.slurmlab.inspect.internal.output.Json;
-import dev.slurmlab.inspect.internal.output.TextTable;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.List;
@@ -64,8 +64,8 @@ public final class Report {
         boolean alike = runs.stream().map(RunProfile::scope).distinct().count() == 1;
         for (RunProfile run : alike ? runs.subList(0, 1) : runs) {
             run.scope()
-                    .ifPresent(scope -> out.println("Counted" + (alike ? "" : " in " + TextTable.printable(run.name))
-                            + " are the " + scope + "."));
+                    .ifPresent(scope -> out.println(
+                            "Counted" + (alike ? "" : " in " + Harmless.line(run.name)) + " are the " + scope + "."));
         }
     }
 }

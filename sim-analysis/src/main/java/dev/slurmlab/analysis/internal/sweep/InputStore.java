@@ -3,6 +3,8 @@ package dev.slurmlab.analysis.internal.sweep;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingOutputStream;
+import com.google.common.io.ByteSource;
+import com.google.common.io.MoreFiles;
 import dev.slurmlab.analysis.internal.generate.Description;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
@@ -14,9 +16,11 @@ import dev.slurmlab.formats.internal.text.TextFile;
 import dev.slurmlab.formats.internal.workload.Workloads;
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -26,11 +30,47 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** The sweep's own copies of sites and workloads, named by a digest of their content. Every run reads these alone. */
 record InputStore(Path folder, ZoneId zone) {
-    private static final Pattern NAME = Pattern.compile("[a-z]+-[0-9a-f]+[.a-z]*");
+    static final Pattern NAME =
+            Pattern.compile("(?:site|workload|description)-([0-9a-f]{16})(?:\\.events\\.gz|\\.conf)?");
+    static final Pattern SITE_FILE =
+            Pattern.compile("(?:(?:slurm|sim|topology)\\.conf|(?:users|commands)\\.sim|sacctmgr\\.script)");
+
+    static boolean isIn(Path folder) {
+        String[] names = folder.toFile().list();
+        return names != null && Stream.of(names).anyMatch(NAME.asMatchPredicate());
+    }
+
+    /** Refuses an input whose content is not the one that it was named for. */
+    void verify(String name) {
+        Path path = path(name);
+        try {
+            String digest = name.startsWith("site")
+                    ? digest(siteFiles(name).toString())
+                    : shortened(bytes(path).hash(Hashing.sha256()));
+            if (!name.contains(digest)) {
+                throw SweepFolder.damaged(path);
+            }
+        } catch (AccessDeniedException e) {
+            throw TextFile.unreadable(Location.of(path.toString()), e);
+        } catch (IOException e) {
+            throw SweepFolder.damaged(path);
+        }
+    }
+
+    private static ByteSource bytes(Path file) {
+        return new ByteSource() {
+            @Override
+            public InputStream openStream() throws IOException {
+                InputStream stored = Files.newInputStream(file);
+                return file.toString().endsWith(".gz") ? new GZIPInputStream(stored, 1 << 16) : stored;
+            }
+        };
+    }
 
     String addSite(Site site) throws IOException {
         Map<String, String> files = new TreeMap<>(SlurmFiles.write(site));
@@ -43,15 +83,21 @@ record InputStore(Path folder, ZoneId zone) {
     }
 
     Site site(String name) {
-        Map<String, String> texts = new TreeMap<>();
-        try (Stream<Path> files = Files.list(path(name))) {
-            for (Path file : files.toList()) {
-                texts.put(file.getFileName().toString(), Files.readString(file));
-            }
+        try {
+            return SlurmFiles.read(siteFiles(name), List.of(), zone, Warnings.IGNORE);
         } catch (IOException e) {
             throw TextFile.unreadable(Location.of(path(name).toString()), e);
         }
-        return SlurmFiles.read(texts, List.of(), zone, Warnings.IGNORE);
+    }
+
+    private Map<String, String> siteFiles(String name) throws IOException {
+        Map<String, String> texts = new TreeMap<>();
+        for (Path file : MoreFiles.listFiles(path(name))) {
+            if (SITE_FILE.matcher(file.getFileName().toString()).matches()) {
+                texts.put(file.getFileName().toString(), Files.readString(file));
+            }
+        }
+        return texts;
     }
 
     String addEvents(Workload workload) throws IOException {
@@ -77,7 +123,8 @@ record InputStore(Path folder, ZoneId zone) {
     }
 
     Description description(String name) {
-        return Description.parse(name, TextFile.of(path(name)).text());
+        return Description.parse(
+                name, TextFile.ofStream(name, TextFile.of(path(name))::bytes).text());
     }
 
     private Path path(String name) {

@@ -2,7 +2,7 @@ package dev.slurmlab.analysis.internal.sweep;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +32,7 @@ record LocalExecutor(SweepFolder folder, Function<RunId, RunResult> runner) {
         return (int) Math.max(1, Math.min(cores, heap * 3 / 4 / perRun));
     }
 
-    void execute(List<RunId> runs, int threads, IntConsumer finished) throws IOException, InterruptedException {
+    void execute(List<RunId> runs, int threads, IntConsumer finished) throws InterruptedException {
         List<RunId> starved = new ArrayList<>();
         int done = 0;
         ExecutorService pool = Executors.newFixedThreadPool(threads);
@@ -47,7 +47,8 @@ record LocalExecutor(SweepFolder folder, Function<RunId, RunResult> runner) {
                 finished.accept(done);
             }
         } catch (ExecutionException e) {
-            com.google.common.base.Throwables.throwIfInstanceOf(requireNonNull(e.getCause()), IOException.class);
+            com.google.common.base.Throwables.throwIfInstanceOf(
+                    requireNonNull(e.getCause()), UncheckedIOException.class);
             throw new IllegalStateException(e);
         } finally {
             pool.shutdownNow();
@@ -63,7 +64,7 @@ record LocalExecutor(SweepFolder folder, Function<RunId, RunResult> runner) {
         }
     }
 
-    private boolean attempt(RunId run) throws IOException {
+    private boolean attempt(RunId run) {
         try {
             folder.save(run, runner.apply(run));
             return true;

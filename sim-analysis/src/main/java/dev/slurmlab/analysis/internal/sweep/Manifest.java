@@ -2,9 +2,11 @@ package dev.slurmlab.analysis.internal.sweep;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +37,14 @@ record Manifest(
             String against,
             List<String> changes,
             @Nullable Inputs inputs,
-            String error) {}
+            String error) {
+        boolean isWhole() {
+            return Stream.of(name, against, changes, error).allMatch(Objects::nonNull)
+                    && (inputs == null
+                            || Stream.of(inputs.site, inputs.workload, inputs.generatorSite, inputs.workloadChanges)
+                                    .allMatch(Objects::nonNull));
+        }
+    }
 
     /**
      * Names within the folder's inputs.
@@ -44,7 +53,11 @@ record Manifest(
      * @param generatorSite the site for which each replica's workload is generated, or empty
      */
     record Inputs(
-            String site, String workload, String generatorSite, List<String> workloadChanges, long jobs, int nodes) {}
+            String site, String workload, String generatorSite, List<String> workloadChanges, long jobs, int nodes) {
+        List<String> names() {
+            return generatorSite.isEmpty() ? List.of(site, workload) : List.of(site, workload, generatorSite);
+        }
+    }
 
     Manifest withReplicas(int count) {
         return new Manifest(format, version, zone, seed, count, plugins, focus, variants);
@@ -52,6 +65,9 @@ record Manifest(
 
     /** Why the runs of {@code other} cannot be pooled with these, if they cannot. */
     Optional<String> conflict(Manifest other) {
+        if (!version.equals(other.version)) {
+            return conflict(other.version, other.plugins);
+        }
         if (!identities().equals(other.identities())) {
             return Optional.of(
                     names().equals(other.names())
@@ -83,13 +99,38 @@ record Manifest(
 
     /** Every run of every variant that can run. */
     List<RunId> runs() {
-        List<RunId> runs = new ArrayList<>();
-        for (int variant = 0; variant < variants.size(); variant++) {
-            for (int replica = 0; replica < replicas && variants.get(variant).inputs != null; replica++) {
-                runs.add(new RunId(variant, replica));
-            }
-        }
-        return runs;
+        return IntStream.range(0, variants.size())
+                .filter(variant -> variants.get(variant).inputs != null)
+                .mapToObj(this::runs)
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    List<RunId> runs(int variant) {
+        Inputs inputs = variants.get(variant).inputs;
+        List<Object> given = inputs == null ? List.of() : List.of(inputs.names(), inputs.workloadChanges);
+        String stamp =
+                InputStore.digest(List.of(version, zone, seed, plugins, given).toString());
+        return IntStream.range(0, replicas)
+                .mapToObj(replica -> new RunId(variant, replica, stamp))
+                .toList();
+    }
+
+    /** The names of all the stored inputs that the runs need. */
+    List<String> inputNames() {
+        return variants.stream()
+                .flatMap(entry -> Stream.ofNullable(entry.inputs))
+                .flatMap(inputs -> inputs.names().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Whether it has every part, as one read from a damaged file may not. */
+    boolean isWhole() {
+        return Stream.of(version, zone, plugins, focus, variants).allMatch(Objects::nonNull)
+                && replicas > 0
+                && !variants.isEmpty()
+                && variants.stream().allMatch(entry -> Objects.nonNull(entry) && entry.isWhole());
     }
 
     Inputs inputs(RunId run) {

@@ -14,7 +14,6 @@ import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.formats.internal.settings.Finding;
 import dev.slurmlab.formats.internal.settings.SettingsReview;
 import dev.slurmlab.formats.internal.settings.Support;
-import dev.slurmlab.formats.internal.text.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -159,7 +158,7 @@ final class Planner {
     }
 
     private Stored generated(String file) throws IOException {
-        String text = TextFile.of(Path.of(file)).text();
+        String text = sources.text(Path.of(file));
         Description description = Description.parse(file, text);
         Generator generator = Generator.of(site("", ""), description, warnings);
         Workload sample = generator.workload(description.seed());

@@ -37,11 +37,11 @@ public final class Results {
         List<Outcome> outcomes = new ArrayList<>();
         for (Manifest.Entry variant : manifest.variants()) {
             List<RunResult> runs = new ArrayList<>();
-            for (int replica = 0; replica < manifest.replicas(); replica++) {
+            for (RunId run : manifest.runs(outcomes.size())) {
                 String missing = variant.inputs() == null
                         ? variant.error()
                         : "a result is missing or damaged\n  run the experiment again";
-                runs.add(folder.result(new RunId(outcomes.size(), replica)).orElse(RunResult.failure(missing, true)));
+                runs.add(folder.result(run).orElse(RunResult.failure(missing, true)));
             }
             Optional<RunResult> failure =
                     runs.stream().filter(RunResult::failed).findFirst();

@@ -1,4 +1,8 @@
 package dev.slurmlab.analysis.internal.sweep;
 
-/** One replica of one variant, both counted from 0. */
-record RunId(int variant, int replica) {}
+/**
+ * One replica of one variant, both counted from 0.
+ *
+ * @param stamp a digest of all else that decides the result
+ */
+record RunId(int variant, int replica, String stamp) {}

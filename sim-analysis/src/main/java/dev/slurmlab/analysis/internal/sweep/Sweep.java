@@ -1,8 +1,8 @@
 package dev.slurmlab.analysis.internal.sweep;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.hash.Hashing;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.slurmlab.analysis.internal.variant.Experiment;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
@@ -12,19 +12,24 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.inspect.internal.output.Figures;
+import dev.slurmlab.store.internal.output.Output;
+import dev.slurmlab.store.internal.output.Staging;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** An experiment in its folder: planned once, run by any number of commands, and then read. */
-public final class Sweep {
+public final class Sweep implements AutoCloseable {
     /** Reads the user's files. An empty path stands for what the command line gave. */
     public interface Sources {
         /** The site as it is today, for jobs that are generated. */
@@ -41,6 +46,9 @@ public final class Sweep {
         }
 
         Workload workload(Optional<Path> file);
+
+        /** The text of a description. */
+        String text(Path file);
     }
 
     /** Hears how the runs are getting on. */
@@ -62,13 +70,18 @@ public final class Sweep {
 
     private static final int DEFAULT_REPLICAS = 10;
     private static final int MOST_REPLICAS = 100_000;
+    private static final int MOST_RUNS = 200_000;
 
     private final SweepFolder folder;
     private final Manifest manifest;
     private final Program program;
+    /** Null in a task of an array, and for a sweep that is only shown. */
+    private final @Nullable Staging claim;
+
     private final boolean readOnly;
 
-    private Sweep(SweepFolder folder, Manifest manifest, Program program, boolean readOnly) {
+    private Sweep(SweepFolder folder, Manifest manifest, Program program, @Nullable Staging claim, boolean readOnly) {
+        this.claim = claim;
         this.readOnly = readOnly;
         this.folder = folder;
         this.manifest = manifest;
@@ -82,68 +95,105 @@ public final class Sweep {
     /** Opens a sweep as it stands; Replicas and Focus among {@code options} replace its own. */
     public static Sweep open(Path path, Settings options, Program program, Warnings warnings) throws IOException {
         SweepFolder folder = new SweepFolder(path);
-        Manifest old = folder.manifest();
+        Staging claim;
+        try {
+            claim = new Output(false, Set::of).claim(path, SweepFolder.KIND);
+        } catch (InputException | UncheckedIOException e) {
+            Sweep shown = reopen(folder, options, program, null, warnings);
+            if (!shown.readOnly && !shown.manifest.runs().stream().allMatch(folder::hasResult)) {
+                throw e;
+            }
+            return new Sweep(folder, shown.manifest, program, null, true);
+        }
+        try {
+            return reopen(folder, options, program, claim, warnings);
+        } catch (IOException | RuntimeException e) {
+            claim.close();
+            throw e;
+        }
+    }
+
+    /** Opens a sweep for one of the tasks that share it. */
+    public static Sweep join(Path path, Program program) throws IOException {
+        SweepFolder folder = new SweepFolder(path);
+        return new Sweep(folder, verified(folder), program, null, false);
+    }
+
+    private static Sweep reopen(
+            SweepFolder folder, Settings options, Program program, @Nullable Staging claim, Warnings warnings)
+            throws IOException {
+        Manifest old = verified(folder);
         Manifest manifest = new Manifest(
                 old.format(),
                 old.version(),
                 old.zone(),
                 old.seed(),
-                replicas(options, old.replicas()),
+                replicas(options, old.replicas(), old.variants().size()),
                 old.plugins(),
                 focus(options, old.focus()),
                 old.variants());
-        Sweep sweep = new Sweep(folder, manifest, program, false);
         if (manifest.equals(old)
                 && !old.version().equals(program.version)
                 && !old.runs().stream().allMatch(folder::hasResult)) {
             warnings.warn(
-                    Location.of(path.toString()),
+                    Location.of(folder.path().toString()),
                     "slurmlab " + old.version()
                             + " left this sweep unfinished, and its runs cannot be pooled with new ones; what is complete is shown");
-            return new Sweep(folder, old.withReplicas(completeReplicas(folder, old)), program, true);
+            return new Sweep(folder, old.withReplicas(completeReplicas(folder, old)), program, claim, true);
         }
-        if (!manifest.equals(old)) {
+        Sweep sweep = new Sweep(folder, manifest, program, claim, false);
+        if (!manifest.equals(old) && claim != null) {
             sweep.requireCompletable(manifest.runs());
             folder.save(manifest);
         }
         return sweep;
     }
 
+    private static Manifest verified(SweepFolder folder) throws IOException {
+        Manifest manifest = folder.manifest();
+        manifest.inputNames().forEach(folder.inputs(ZoneOffset.UTC)::verify);
+        return manifest;
+    }
+
     /** How many replicas all the variants have that have any. */
     private static int completeReplicas(SweepFolder folder, Manifest manifest) {
         return manifest.runs().stream()
-                .filter(run -> !folder.hasResult(run) && folder.hasResult(new RunId(run.variant(), 0)))
+                .filter(run -> !folder.hasResult(run) && folder.hasResult(new RunId(run.variant(), 0, run.stamp())))
                 .mapToInt(RunId::replica)
                 .min()
                 .orElse(manifest.replicas());
     }
 
-    /** Begins a sweep, or resumes it if the folder holds the same one. {@code force} replaces whatever sweep is there. */
+    /** Begins a sweep, or resumes it if the folder holds the same one. A forced output replaces whatever sweep is there. */
     public static Sweep plan(
-            Path path, Experiment experiment, Sources sources, Program program, boolean force, Warnings warnings)
+            Path path, Experiment experiment, Sources sources, Program program, Output output, Warnings warnings)
             throws IOException {
-        if (Files.exists(path) && !isIn(path) && !isEmptyFolder(path)) {
-            throw new InputException(
-                    Location.of(path.toString()), "exists and is not a sweep", "give --out a new folder");
-        }
-        Path target =
-                Files.exists(path) ? path.toRealPath() : path.toAbsolutePath().normalize();
-        SweepFolder staged =
-                new SweepFolder(Files.createDirectories(target.resolveSibling(".sweep-" + UUID.randomUUID())));
+        Staging claim = output.claim(path, SweepFolder.KIND);
         try {
-            Manifest manifest = stage(staged, experiment, sources, program, warnings);
             SweepFolder folder = new SweepFolder(path);
-            if (isIn(path) && !force) {
-                folder.manifest().conflict(manifest).ifPresent(reason -> refuse(path, reason));
+            Optional<Manifest> earlier =
+                    isIn(path) && !output.isForced() ? Optional.of(verified(folder)) : Optional.empty();
+            if (earlier.isEmpty()) {
+                claim.check();
+            }
+            Manifest manifest;
+            try {
+                manifest = stage(new SweepFolder(claim.folder()), experiment, sources, program, warnings);
+            } catch (IOException e) {
+                throw Output.failure(path, e);
+            } catch (UncheckedIOException e) {
+                throw Output.failure(path, requireNonNull(e.getCause()));
+            }
+            if (earlier.isPresent()) {
+                earlier.get().conflict(manifest).ifPresent(reason -> refuse(path, reason));
                 folder.save(manifest);
             } else {
-                staged.save(manifest);
-                delete(target);
-                Files.move(staged.path(), target);
+                claim.publish();
             }
-            return new Sweep(folder, manifest, program, false);
-        } finally {
-            delete(staged.path());
+            return new Sweep(folder, manifest, program, claim, false);
+        } catch (IOException | RuntimeException e) {
+            claim.close();
+            throw e;
         }
     }
 
@@ -152,19 +202,28 @@ public final class Sweep {
             throws IOException {
         Settings options = experiment.options();
         ZoneId zone = sources.described().zone();
-        return new Manifest(
+        Manifest manifest = new Manifest(
                 Manifest.FORMAT,
                 program.version,
                 zone.getId(),
                 options.number("Seed", 1, Long.MIN_VALUE, Long.MAX_VALUE),
-                replicas(options, DEFAULT_REPLICAS),
+                replicas(options, DEFAULT_REPLICAS, experiment.variants().size()),
                 jarDigests(program.plugins),
                 focus(options, List.of()),
                 new Planner(sources, staged.inputs(zone), program.plugins, warnings).plan(experiment.variants()));
+        staged.begin(manifest);
+        return manifest;
     }
 
-    private static int replicas(Settings options, int unset) {
-        return (int) options.number("Replicas", unset, 1, MOST_REPLICAS);
+    private static int replicas(Settings options, int unset, int variants) {
+        long replicas = options.number("Replicas", unset, 1, MOST_REPLICAS);
+        if (replicas * variants > MOST_RUNS && replicas != unset) {
+            throw new InputException(
+                    Figures.count(variants, "variant") + " of " + Figures.count(replicas, "replica")
+                            + " are past the limit of 200,000 runs",
+                    "vary less at a time, or give fewer --replicas");
+        }
+        return (int) replicas;
     }
 
     private static List<String> focus(Settings options, List<String> unset) {
@@ -189,17 +248,8 @@ public final class Sweep {
         throw new InputException(
                 Location.of(path.toString()),
                 "holds a different experiment: " + reason,
-                "give --out another folder, or add --force to start afresh there");
-    }
-
-    private static boolean isEmptyFolder(Path path) throws IOException {
-        return Files.isDirectory(path) && MoreFiles.listFiles(path).isEmpty();
-    }
-
-    private static void delete(Path path) throws IOException {
-        if (Files.exists(path)) {
-            MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
-        }
+                "give --out another folder, or add --force to start afresh there; 'slurmlab sweep " + path
+                        + "' shows what it holds");
     }
 
     /** Does the runs that are missing or failed, on at most {@code cores} cores. */
@@ -263,14 +313,24 @@ public final class Sweep {
         return Results.read(folder, manifest);
     }
 
-    /** Writes the page and the tables into the folder, and returns the page. */
-    public Path publish(Results results) throws IOException {
+    /** Writes the page and the tables into the folder, and returns the page. A sweep that is only shown stays as it is. */
+    public Optional<Path> publish(Results results) {
+        if (claim == null || !Files.isWritable(folder.path())) {
+            return Optional.empty();
+        }
         folder.write("summary.json", SweepJson.of(results) + "\n");
         folder.write("variants.csv", SweepCsv.variants(results));
         folder.write("groups.csv", SweepCsv.groups(results));
         folder.write("runs.csv", SweepCsv.runs(results));
         folder.write("timing.csv", SweepCsv.timing(results));
-        folder.write("report.html", SweepPage.of(results).html());
-        return folder.path().resolve("report.html");
+        folder.writeReport(SweepPage.of(results).html());
+        return Optional.of(folder.path().resolve(SweepFolder.REPORT));
+    }
+
+    @Override
+    public void close() {
+        if (claim != null) {
+            claim.close();
+        }
     }
 }

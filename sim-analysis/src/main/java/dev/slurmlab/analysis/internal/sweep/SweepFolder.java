@@ -5,18 +5,22 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
+import com.google.gson.JsonPrimitive;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.store.internal.output.Output;
+import dev.slurmlab.store.internal.output.Staging;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The files of a sweep, as docs/sweeps.md lists them. Each appears whole or not at all, so any interruption is safe. */
@@ -27,17 +31,48 @@ final class SweepFolder {
             .disableHtmlEscaping()
             .create();
 
+    private static final String STAMP = "experiment";
+    private static final Pattern OWN = Pattern.compile(String.join(
+            "|",
+            "sweep\\.json|summary\\.json|(?:variants|groups|runs|timing)\\.csv",
+            "inputs(?:/" + InputStore.NAME + "(?:/" + InputStore.SITE_FILE + ")?)?",
+            "results(?:/\\d+-\\d+\\.json)?",
+            "slurm(?:/task\\.sh|/task-\\d+_\\d+\\.log)?",
+            "(?:\\w+/)?\\.[0-9a-z-]+\\.partial"));
+
+    static final String REPORT = "report.html";
+
+    /** Tells a sweep's own files from the others in its folder. */
+    static final Staging.Kind KIND = new Staging.Kind() {
+        @Override
+        public String noun() {
+            return "a sweep";
+        }
+
+        @Override
+        public boolean recognises(Path folder) {
+            return holdsSweep(folder);
+        }
+
+        @Override
+        public Predicate<String> ownFiles(Path folder) {
+            boolean page = Output.isPage(folder.resolve(REPORT));
+            return OWN.asMatchPredicate().or(name -> page && name.equals(REPORT));
+        }
+    };
+
     private final Path path;
+    private final Output output;
 
     SweepFolder(Path path) {
         this.path = path;
+        // The manifest was made as private as the sweep's inputs.
+        output = new Output(false, () -> Set.of(path.resolve(MANIFEST)));
     }
 
-    /** Whether the folder has a manifest. Another program's sweep.json does not count, so --force cannot delete its folder. */
+    /** Whether slurmlab made the folder, sound or damaged. Another program's sweep.json does not count. */
     static boolean holdsSweep(Path path) {
-        return Files.isRegularFile(path.resolve(MANIFEST))
-                && Files.isDirectory(path.resolve("inputs"))
-                && new SweepFolder(path).format() > 0;
+        return new SweepFolder(path).format() > 0 || InputStore.isIn(path.resolve("inputs"));
     }
 
     Path path() {
@@ -51,7 +86,9 @@ final class SweepFolder {
     private int format() {
         try {
             JsonObject json = GSON.fromJson(Files.readString(path.resolve(MANIFEST)), JsonObject.class);
-            return json != null && json.has("variants") && json.has("format")
+            return json != null
+                            && Stream.of("format", "version", "zone", "variants")
+                                    .allMatch(json::has)
                     ? GSON.fromJson(json.get("format"), int.class)
                     : 0;
         } catch (IOException | JsonParseException e) {
@@ -68,20 +105,44 @@ final class SweepFolder {
                     "use a newer slurmlab");
         }
         return read(path.resolve(MANIFEST), Manifest.class)
-                .filter(manifest -> Stream.of(manifest.version(), manifest.zone(), manifest.plugins(), manifest.focus())
-                        .allMatch(Objects::nonNull))
-                .orElseThrow(() -> new InputException(place, "is damaged", "run the sweep again with --force"));
+                .filter(manifest -> manifest.isWhole())
+                .orElseThrow(() -> damaged(path.resolve(MANIFEST)));
     }
 
-    void save(Manifest manifest) throws IOException {
-        write(MANIFEST, GSON.newBuilder().setPrettyPrinting().create().toJson(manifest) + "\n");
+    static InputException damaged(Path file) {
+        return new InputException(
+                Location.of(file.toString()),
+                Files.exists(file) ? "is damaged" : "is missing, so the sweep is damaged",
+                "restore it from a copy, or run the sweep again from its configuration with --force");
     }
 
-    /** The result of a run. One that a crash of the machine has cut short counts as missing, and is run again. */
+    /** Writes the manifest of a folder that is not yet published. */
+    void begin(Manifest manifest) throws IOException {
+        Files.writeString(path.resolve(MANIFEST), text(manifest));
+    }
+
+    void save(Manifest manifest) {
+        write(MANIFEST, text(manifest));
+    }
+
+    private static String text(Manifest manifest) {
+        return GSON.newBuilder().setPrettyPrinting().create().toJson(manifest) + "\n";
+    }
+
+    /**
+     * The result of a run. One that a crash has cut short counts as missing, and is run again. So does one that a task of
+     * an earlier sweep in this folder has written late.
+     */
     Optional<RunResult> result(RunId run) throws IOException {
-        return read(path.resolve(name(run)), RunResult.class)
-                .filter(result -> Stream.of(result.metrics(), result.groups(), result.warnings(), result.error())
-                        .allMatch(Objects::nonNull));
+        Optional<JsonObject> json = read(path.resolve(name(run)), JsonObject.class)
+                .filter(found -> !found.has(STAMP) || found.get(STAMP).equals(new JsonPrimitive(run.stamp())));
+        try {
+            return json.map(found -> GSON.fromJson(found, RunResult.class))
+                    .filter(result -> Stream.of(result.metrics(), result.groups(), result.warnings(), result.error())
+                            .allMatch(Objects::nonNull));
+        } catch (JsonParseException e) {
+            return Optional.empty();
+        }
     }
 
     boolean hasResult(RunId run) {
@@ -100,20 +161,18 @@ final class SweepFolder {
         return unfinished;
     }
 
-    void save(RunId run, RunResult result) throws IOException {
-        write(name(run), GSON.toJson(result) + "\n");
+    void save(RunId run, RunResult result) {
+        JsonObject json = GSON.toJsonTree(result).getAsJsonObject();
+        json.addProperty(STAMP, run.stamp());
+        write(name(run), GSON.toJson(json) + "\n");
     }
 
-    void write(String name, String text) throws IOException {
-        Path file = path.resolve(name);
-        Files.createDirectories(file.getParent());
-        Path partial = file.resolveSibling("." + UUID.randomUUID() + ".partial");
-        try {
-            Files.writeString(partial, text);
-            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(partial);
-        }
+    void write(String name, String text) {
+        output.put(path.resolve(name), text);
+    }
+
+    void writeReport(String html) {
+        output.writePage(path.resolve(REPORT), html);
     }
 
     private static String name(RunId run) {

@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.internal.sweep;
 
 import dev.slurmlab.analysis.internal.metrics.SummaryText;
+import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.TextTable;
 import java.time.ZoneId;
@@ -31,15 +32,15 @@ final class SweepText {
         polling(results).ifPresent(table -> text.append("\nStatus polling\n").append(table));
         for (GroupName group : results.focus()) {
             text.append("\nJobs of ")
-                    .append(TextTable.printable(group.label()))
+                    .append(Harmless.line(group.label()))
                     .append('\n')
                     .append(focus(results, group));
         }
         for (Comparison comparison : results.comparisons()) {
-            text.append('\n').append(TextTable.printable(title(comparison))).append('\n');
+            text.append('\n').append(Harmless.line(title(comparison))).append('\n');
             findings(results, comparison)
                     .forEach(line ->
-                            text.append("  ").append(TextTable.printable(line)).append('\n'));
+                            text.append("  ").append(Harmless.line(line)).append('\n'));
         }
         return text.append('\n')
                 .append(String.join("\n", method(results)))

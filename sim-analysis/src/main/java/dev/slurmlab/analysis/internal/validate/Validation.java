@@ -17,6 +17,7 @@ import dev.slurmlab.formats.internal.history.Histories;
 import dev.slurmlab.formats.internal.history.History;
 import dev.slurmlab.inspect.internal.output.Json;
 import dev.slurmlab.inspect.internal.run.RunInputs;
+import dev.slurmlab.inspect.internal.run.RunProgress;
 import java.io.StringWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,13 +63,14 @@ public final class Validation {
                         "the history does not say when its jobs really started",
                         "use one with Submit, Start and End, exported with: " + Histories.EXPORT_COMMAND));
         Schedule schedule = new Schedule(whole.counted());
-        firstReplay = new Side(replay(inputs.simulation().listener(schedule).warnings(warnings)), schedule);
+        RunProgress progress = new RunProgress(warnings, inputs, seeds);
+        firstReplay = new Side(replay(inputs.simulation().listener(schedule).warnings(warnings), progress), schedule);
         window = firstReplay.summary().window().orElseThrow();
         real = read(history, whole, columns.has("Eligible"));
         List<Summary> others = IntStream.range(1, seeds)
                 .parallel()
                 .mapToObj(
-                        i -> replay(inputs.simulation().seed(inputs.seed() + i).warnings(Warnings.IGNORE)))
+                        i -> replay(inputs.simulation().seed(inputs.seed() + i).warnings(Warnings.IGNORE), progress))
                 .toList();
         replays =
                 Stream.concat(Stream.of(firstReplay.summary()), others.stream()).toList();
@@ -123,9 +125,9 @@ public final class Validation {
         return groups;
     }
 
-    private static Summary replay(Simulation.Builder simulation) {
+    private static Summary replay(Simulation.Builder simulation, RunProgress progress) {
         SummaryCollector collector = new SummaryCollector();
-        simulation.listener(collector).run();
+        simulation.listener(collector).listener(progress.listener()).run();
         return collector.summary();
     }
 

@@ -6,6 +6,7 @@ import dev.slurmlab.analysis.internal.page.Axis;
 import dev.slurmlab.analysis.internal.page.Chart;
 import dev.slurmlab.analysis.internal.page.Page;
 import dev.slurmlab.analysis.internal.report.Load;
+import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.Json;
 import dev.slurmlab.inspect.internal.output.TextTable;
@@ -43,8 +44,8 @@ final class ValidationReport {
             }
         });
         text.append("\nLikely causes of a gap\n");
-        causes.forEach(cause ->
-                text.append("- ").append(TextTable.printable(cause.text())).append('\n'));
+        causes.forEach(
+                cause -> text.append("- ").append(Harmless.line(cause.text())).append('\n'));
         return text + (causes.isEmpty() ? NO_CAUSE + "\n" : "");
     }
 

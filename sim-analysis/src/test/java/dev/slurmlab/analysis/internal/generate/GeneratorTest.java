@@ -184,13 +184,14 @@ class GeneratorTest {
                 .workload(1);
         Description none = Description.parse("", "");
 
-        GeneratedWorkload copy = Generator.fitted(SITE, none, history, request -> true, Warnings.IGNORE)
+        GeneratedWorkload copy = Generator.fitted(SITE, none, history, request -> true, true, Warnings.IGNORE)
                 .workload(2);
         Workload fewer = Generator.fitted(
                         SITE,
                         none,
                         history,
                         request -> !request.user().equals("user2"),
+                        true,
                         (place, message) -> warnings.add(message))
                 .workload(2);
 

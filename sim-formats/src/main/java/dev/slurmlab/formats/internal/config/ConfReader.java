@@ -127,11 +127,16 @@ final class ConfReader {
                 return folder.resolve(named);
             }
         }
-        return findTail(named, folders)
+        Path copy = Optional.of(named)
+                .filter(Path::isAbsolute)
+                .flatMap(path -> findTail(path, folders))
                 .orElseThrow(() -> new InputException(
                         where,
                         "the included file " + Spelling.brief(name) + " is missing",
-                        "copy it beside " + including.getFirst() + ", or correct the Include line"));
+                        "copy it " + (named.isAbsolute() ? "" : "to that path from ") + "beside " + including.getFirst()
+                                + ", or correct the Include line"));
+        warnings.warn(where, named + " does not exist here, so " + copy + " is read in its place");
+        return copy;
     }
 
     /** A copy of /etc/slurm keeps its absolute paths, so ever shorter tails of one are tried in the folders. */

@@ -2,7 +2,13 @@ package dev.slurmlab.formats.internal.config;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slurmlab.formats.internal.settings.Catalogue;
+import dev.slurmlab.formats.internal.settings.NeededSettings;
+import dev.slurmlab.formats.internal.settings.Support;
 import dev.slurmlab.formats.internal.text.TextFile;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The shell script that exports a cluster into a folder which {@link SiteFolder} reads. */
 public final class ExportScript {
@@ -14,9 +20,36 @@ public final class ExportScript {
         String script = TextFile.ofStream(
                         "export.sh", () -> requireNonNull(ExportScript.class.getResourceAsStream("export.sh")))
                 .text();
-        script = script.replace("\ndays=30\n", "\ndays=" + days + "\n");
+        List<Catalogue.Entry> keys = Catalogue.entries().stream()
+                .filter(entry -> entry.scope().equals(Catalogue.SLURM_CONF))
+                .toList();
+        script = script.replace("\ndays=30\n", "\ndays=" + days + "\n")
+                .replace(
+                        "@NEEDED@",
+                        words(keys.stream()
+                                .filter(NeededSettings::isNeeded)
+                                .map(Catalogue.Entry::name)
+                                .filter(name -> !name.equals("PluginDir"))))
+                .replace(
+                        "@NOTED@",
+                        words(keys.stream()
+                                .filter(entry ->
+                                        entry.support() != Support.NO_EFFECT && !NeededSettings.isNeeded(entry))
+                                .map(Catalogue.Entry::name)))
+                .replace(
+                        "@ATTRIBUTES@",
+                        words(Stream.of(
+                                        ScontrolOutput.NODE_KEYS,
+                                        ScontrolOutput.RESERVATION_KEYS,
+                                        Catalogue.names(Catalogue.PARTITION))
+                                .flatMap(List::stream)));
         return anonymize
                 ? script.replace(" JobName SubmitLine", "").replaceFirst(REPLACING, "$1")
                 : script.replaceFirst(REPLACING, "");
+    }
+
+    /** A list for a string of the shell's, in lines of a readable length. */
+    private static String words(Stream<String> names) {
+        return names.distinct().collect(Collectors.joining(" ")).replaceAll("(.{90,}?) ", "$1 \\\\\n    ");
     }
 }

@@ -39,10 +39,7 @@ final class GlobalKeys {
     /** Takes a line of a file. */
     void put(Setting written) {
         Setting setting = present(written);
-        // A run stores its configuration, and must not store a password.
-        if (setting.key().endsWith("Pass")) {
-            return;
-        }
+
         boolean matters = Catalogue.key(setting.key())
                 .filter(entry -> entry.support() != Support.NO_EFFECT)
                 .isPresent();

@@ -7,6 +7,7 @@ import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.formats.internal.settings.Catalogue;
+import dev.slurmlab.formats.internal.settings.Slips;
 import dev.slurmlab.formats.internal.settings.Spelling;
 import dev.slurmlab.formats.internal.settings.Support;
 import java.util.HashMap;
@@ -85,6 +86,10 @@ final class NodeTable {
         Support support = entry.map(Catalogue.Entry::support).orElse(Support.UNKNOWN);
         if ((support == Support.UNKNOWN || support == Support.NOT_MODELLED) && reported.add(attribute.key())) {
             ConfigLimits.check(reported.size(), ConfigLimits.KEYS, "different keys", attribute.location());
+            if (entry.isEmpty()) {
+                Slips.refuse(
+                        Catalogue.NODE, attribute, Spelling.advice(attribute.key(), Catalogue.names(Catalogue.NODE)));
+            }
             String note = entry.map(known -> "is not modelled: " + known.note())
                     .orElseGet(() -> "is unknown and ignored; "
                             + Spelling.advice(attribute.key(), Catalogue.names(Catalogue.NODE)));

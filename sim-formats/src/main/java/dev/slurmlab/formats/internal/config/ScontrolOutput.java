@@ -35,11 +35,12 @@ final class ScontrolOutput {
             "(?m)^(?:Configuration data as of |ReservationName=|LicenseName=|No reservations in the system|SLURM_VERSION +=)"
                     + "|^[^#\\n]*?[ \\t](?:CPUTot|TotalCPUs|TotalNodes|Level)=\\d");
     private static final String AS_OF = "Configuration data as of ";
-    private static final Pattern REASON_TIME = Pattern.compile("@([\\dT:-]+)]$");
+    private static final Pattern REASON_TIME = Pattern.compile("@([\\dT:-]+)](?!.*@[\\dT:-]+])");
     private static final Set<String> UNSET = Set.of("", "(null)", "N/A", "n/a", "n/s", "(null type)");
     private static final Set<String> NOT_SETTINGS = Set.of(
             "BOOT_TIME", "HASH_VAL", "NEXT_JOB_ID", "SLURM_CONF", "LicensesUsed", "MULTIPLE_SLURMD", "PluginDir");
-    private static final List<String> NODE_KEYS = List.of(
+    private static final Set<String> FREE_TEXT = Set.of("Reason", "Comment", "Extra");
+    static final List<String> NODE_KEYS = List.of(
             "CPUTot",
             "Sockets",
             "CoresPerSocket",
@@ -53,7 +54,7 @@ final class ScontrolOutput {
             "CoreSpecCount",
             "CPUSpecList",
             "MemSpecLimit");
-    private static final List<String> RESERVATION_KEYS =
+    static final List<String> RESERVATION_KEYS =
             List.of("StartTime", "EndTime", "Nodes", "Users", "Groups", "Accounts", "Licenses", "Flags");
 
     private final SiteDraft draft;
@@ -182,8 +183,12 @@ final class ScontrolOutput {
         for (boolean more = key.find(); more; ) {
             String name = key.group(1);
             int from = key.end();
-            more = key.find();
-            // Free text such as a Reason comes late, and may quote a key.
+            // Free text comes last, and may quote any key.
+            do {
+                more = key.find();
+            } while (more
+                    && FREE_TEXT.contains(name)
+                    && !(FREE_TEXT.contains(key.group(1)) && !seen.contains(key.group(1))));
             if (seen.add(name)) {
                 settings.add(new Setting(
                         name,
@@ -215,7 +220,8 @@ final class ScontrolOutput {
                 "kinds of node",
                 name.location());
         Outages.stateOf(flags).ifPresent(state -> {
-            String reason = shown.get("Reason").map(Setting::value).orElse("").replaceFirst(" ?\\[[^\\[]*+$", "");
+            String reason =
+                    shown.get("Reason").map(Setting::value).orElse("").replaceFirst(" ?\\[[^\\[@]*+@[\\dT:-]+].*", "");
             Matcher since =
                     REASON_TIME.matcher(shown.get("Reason").map(Setting::value).orElse(""));
             draft.addSnapshotState(

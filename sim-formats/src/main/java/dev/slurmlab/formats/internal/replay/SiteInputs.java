@@ -11,6 +11,7 @@ import dev.slurmlab.formats.internal.config.Export;
 import dev.slurmlab.formats.internal.config.SiteFolder;
 import dev.slurmlab.formats.internal.config.SiteText;
 import dev.slurmlab.formats.internal.history.History;
+import dev.slurmlab.formats.internal.settings.NeededSettings;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.workload.Workloads;
 import java.nio.file.Path;
@@ -32,6 +33,7 @@ public final class SiteInputs {
     private final ReadOptions options;
     private List<String> overrides = List.of();
     private List<Path> accountFiles = List.of();
+    private NeededSettings needed = NeededSettings.OPEN;
     private boolean accountsReplace;
     private Optional<Path> workloadFile = Optional.empty();
     private Optional<Path> eventsFile = Optional.empty();
@@ -49,6 +51,11 @@ public final class SiteInputs {
 
     public SiteInputs set(List<String> assignments) {
         overrides = List.copyOf(assignments);
+        return this;
+    }
+
+    public SiteInputs keep(NeededSettings settings) {
+        needed = settings;
         return this;
     }
 
@@ -78,6 +85,7 @@ public final class SiteInputs {
     /** The same inputs with other files in place of some. Accounts that define users replace those of the folder. */
     public SiteInputs with(Optional<Path> otherConfig, Optional<Path> otherAccounts, Optional<Path> otherWorkload) {
         SiteInputs copy = new SiteInputs(otherConfig.orElse(config), options)
+                .keep(needed)
                 .set(overrides)
                 .accounts(otherAccounts.map(List::of).orElse(accountFiles))
                 .workload(otherWorkload.or(() -> workloadFile))
@@ -162,9 +170,15 @@ public final class SiteInputs {
 
     private SiteFolder.Contents contents() {
         if (contents == null) {
-            contents = new SiteFolder(config, options.files()).read(accountFiles, accountsReplace, overrides, options);
+            contents = readFolder(overrides, options);
         }
         return contents;
+    }
+
+    private SiteFolder.Contents readFolder(List<String> changes, ReadOptions reading) {
+        SiteFolder.Contents all =
+                new SiteFolder(config, options.files()).read(accountFiles, accountsReplace, changes, reading);
+        return new SiteFolder.Contents(needed.applyTo(all.site()), all.export(), all.nodesOut());
     }
 
     /** A history proves what the files should have said, and must not undo what --set changes in them. */
@@ -174,9 +188,7 @@ public final class SiteInputs {
         Site whole = contents().site();
         Site site = global.size() == overrides.size()
                 ? whole
-                : new SiteFolder(config, options.files())
-                        .read(accountFiles, accountsReplace, global, options.withWarnings(Warnings.IGNORE))
-                        .site();
+                : readFolder(global, options.withWarnings(Warnings.IGNORE)).site();
         return withEvents(site);
     }
 

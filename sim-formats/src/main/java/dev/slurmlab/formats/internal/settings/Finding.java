@@ -19,7 +19,7 @@ public record Finding(String name, String value, Support support, String note, L
 
     /** The setting as it would be written. */
     public String written() {
-        return value.isEmpty() ? name : name + "=" + Spelling.brief(value);
+        return value.isEmpty() || value.equals(NeededSettings.HIDDEN) ? name : name + "=" + Spelling.brief(value);
     }
 
     public String message() {

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -22,6 +23,10 @@ public final class SettingsReview {
     private static final Pattern POWER_SAVING =
             Pattern.compile("(?:PartitionName\\.[^.]*\\.)?(?:(?:Suspend|Resume)[A-Z].*|PowerDownOnIdle)");
     private static final int MAX_SUGGESTIONS = 100;
+
+    /** Slurm passes over an unknown item in any other list. */
+    private static final Set<String> CHECKED_SCOPES =
+            Set.of("", Catalogue.PARTITION, "SelectTypeParameters", "PreemptMode", "TopologyPlugin");
 
     private final Site site;
     private final List<Plugin> plugins;
@@ -156,6 +161,9 @@ public final class SettingsReview {
         String remedy = advice.isEmpty() ? "docs/settings.md lists what is known" : advice;
         if (attribute && setting.location().source().equals("--set")) {
             throw new InputException(setting.location(), "unknown setting '" + setting.key() + "'", remedy);
+        }
+        if (CHECKED_SCOPES.contains(scope) && !advice.isEmpty()) {
+            Slips.refuse(scope, setting, advice);
         }
         return remedy;
     }

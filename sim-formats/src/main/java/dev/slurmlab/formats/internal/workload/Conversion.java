@@ -2,21 +2,20 @@ package dev.slurmlab.formats.internal.workload;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.text.TextFile;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.Writer;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.zip.GZIPOutputStream;
+import java.util.stream.Stream;
 
 /** Writes a workload in another form, saying what that form cannot hold. */
 public final class Conversion {
@@ -40,6 +39,7 @@ public final class Conversion {
         }
     }
 
+    private final Location source;
     private final Workload workload;
     private final Optional<SwfHeader> machine;
     private final ReadOptions options;
@@ -50,40 +50,52 @@ public final class Conversion {
         this.workload = Workloads.read(file, options);
         this.machine = Workloads.swfHeader(file);
         this.options = options;
+        this.source = file.location();
     }
 
     public long jobs() {
         return workload.submissions();
     }
 
+    /** Warns of what the form cannot hold, or refuses it, before anything is written. */
+    public void check(Form form, boolean lossy) throws IOException {
+        if (form == Form.EVENTS) {
+            return;
+        }
+        Tally tally = new Tally(options);
+        Losses losses = new Losses(form.name(), lossy, tally);
+        if (dependsOnWindow()) {
+            losses.ofSchedule(source, "a history's window", "it starts cold, and runs on past the export");
+        }
+        write(form, Writer.nullWriter(), losses);
+        tally.report();
+    }
+
     public void write(Form form, Writer out) throws IOException {
-        Tally losses = new Tally(options);
+        write(form, out, new Losses(form.name(), true, Tally.silent()));
+    }
+
+    private void write(Form form, Writer out, Losses losses) throws IOException {
         switch (form) {
             case EVENTS -> EventsWriter.write(workload, out);
             case CSV -> CsvWriter.write(workload, out, losses);
             case SWF -> SwfWriter.write(workload, machine, out, losses);
         }
-        losses.report();
     }
 
-    /** Writes a file, gzipped if its name says so. It appears whole or not at all. */
-    public void write(Form form, Path target) throws IOException {
-        if (Files.exists(target) && !Files.isRegularFile(target)) {
-            throw new InputException(Location.of(target.toString()), "this is not a plain file", "name a file");
+    /** Whether a job came before the window, or was not over at its end. */
+    private boolean dependsOnWindow() {
+        Optional<Window> window = workload.window();
+        if (window.isEmpty()) {
+            return false;
         }
-        Path draft = target.resolveSibling(
-                "." + target.getFileName() + "." + ProcessHandle.current().pid());
-        try {
-            try (OutputStream file = Files.newOutputStream(draft);
-                    OutputStream bytes =
-                            target.toString().endsWith(".gz") ? new GZIPOutputStream(file, 1 << 16) : file;
-                    Writer out = new BufferedWriter(
-                            new java.io.OutputStreamWriter(bytes, StandardCharsets.UTF_8), 1 << 16)) {
-                write(form, out);
-            }
-            Files.move(draft, target, java.nio.file.StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
+        long origin = workload.origin().orElse(0);
+        try (Stream<WorkloadEvent> events = workload.events()) {
+            return events.anyMatch(event -> event instanceof Submission job
+                    && (origin + job.time() < window.get().from()
+                            || job.recorded()
+                                    .filter(run -> run.end() > window.get().until() - origin)
+                                    .isPresent()));
         }
     }
 }

@@ -6,7 +6,7 @@ import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
-import dev.slurmlab.formats.internal.text.Tally;
+import dev.slurmlab.formats.internal.output.Harmless;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.ZoneOffset;
@@ -36,7 +36,6 @@ final class CsvWriter {
             "end",
             "ran_on",
             "options");
-    private static final String FORMULA_MARKS = "=+-@'\t\r\n ";
 
     private final OptionalLong origin;
 
@@ -44,7 +43,7 @@ final class CsvWriter {
         this.origin = origin;
     }
 
-    static void write(Workload workload, Writer out, Tally losses) throws IOException {
+    static void write(Workload workload, Writer out, Losses losses) throws IOException {
         CsvWriter rows = new CsvWriter(workload.origin());
         de.siegmar.fastcsv.writer.CsvWriter csv = de.siegmar.fastcsv.writer.CsvWriter.builder()
                 .lineDelimiter(de.siegmar.fastcsv.writer.LineDelimiter.LF)
@@ -55,7 +54,7 @@ final class CsvWriter {
                 if (event instanceof Submission job) {
                     csv.writeRecord(rows.cells(job));
                 } else {
-                    losses.guess(event.location(), "CSV cannot hold scontrol and scancel lines", "they are left out");
+                    losses.ofSchedule(event.location(), "scontrol and scancel lines", "they are left out");
                 }
             });
         }
@@ -64,15 +63,7 @@ final class CsvWriter {
 
     /** Takes off the apostrophe that keeps a spreadsheet from running a cell as a formula. */
     static String unguarded(String cell) {
-        return cell.startsWith("'") && needsGuard(cell.substring(1)) ? cell.substring(1) : cell;
-    }
-
-    private static boolean needsGuard(String text) {
-        return !text.isEmpty() && (FORMULA_MARKS.indexOf(text.charAt(0)) >= 0 || text.equals("NA"));
-    }
-
-    private static String guarded(String text) {
-        return needsGuard(text) ? "'" + text : text;
+        return Harmless.fromCell(cell);
     }
 
     private List<String> cells(Submission job) {
@@ -82,11 +73,11 @@ final class CsvWriter {
                 unlessZero(job.label()),
                 time(job.time()),
                 Long.toString(job.runTime()),
-                guarded(request.user()),
-                guarded(request.name()),
-                guarded(request.account()),
-                guarded(String.join(",", request.partitions())),
-                guarded(request.qos()),
+                Harmless.cell(request.user()),
+                Harmless.cell(request.name()),
+                Harmless.cell(request.account()),
+                Harmless.cell(String.join(",", request.partitions())),
+                Harmless.cell(request.qos()),
                 request.timeLimit() % 60 == 0 && request.timeLimit() < Durations.UNLIMITED
                         ? unlessZero(request.timeLimit() / 60)
                         : Durations.format(request.timeLimit()),
@@ -99,8 +90,8 @@ final class CsvWriter {
                 job.cancelAfter().isPresent() ? Long.toString(job.cancelAfter().getAsLong()) : "",
                 ran.map(run -> time(run.start())).orElse(""),
                 ran.map(run -> time(run.end())).orElse(""),
-                guarded(ran.map(Submission.Recorded::nodeList).orElse("")),
-                guarded(otherOptions(job)));
+                Harmless.cell(ran.map(Submission.Recorded::nodeList).orElse("")),
+                Harmless.cell(otherOptions(job)));
     }
 
     private String otherOptions(Submission job) {

@@ -7,7 +7,6 @@ import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.text.Numbers;
-import dev.slurmlab.formats.internal.text.Tally;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,12 +27,14 @@ import java.util.stream.Stream;
 final class SwfWriter {
     private static final Pattern SIMPLE_DEPENDENCY = Pattern.compile("afterany:(\\d{1,11})");
 
-    private final Tally losses;
+    private static final Set<String> DETAILS = Set.of("--job-name", "--comment");
+
+    private final Losses losses;
     private final Numbering users;
     private final Numbering groups;
     private long count;
 
-    private SwfWriter(Workload workload, Tally losses) {
+    private SwfWriter(Workload workload, Losses losses) {
         this.losses = losses;
         List<Workload.Submitter> submitters = workload.submitters();
         this.users = new Numbering(
@@ -41,7 +43,7 @@ final class SwfWriter {
                 "group", submitters.stream().map(Workload.Submitter::account).toList());
     }
 
-    static void write(Workload workload, Optional<SwfHeader> machine, Writer out, Tally losses) throws IOException {
+    static void write(Workload workload, Optional<SwfHeader> machine, Writer out, Losses losses) throws IOException {
         SwfWriter writer = new SwfWriter(workload, losses);
         out.write("; Version: 2.2\n; Conversion: slurmlab convert\n; MaxRecords: " + workload.submissions() + "\n");
         if (workload.origin().isPresent()) {
@@ -141,7 +143,11 @@ final class SwfWriter {
                 .dependency(dependencyKept ? "" : request.dependency())
                 .build();
         for (String option : SbatchWriter.optionsOf(rest)) {
-            lose(job, option, "it is left out");
+            if (DETAILS.contains(option)) {
+                losses.ofDetail(job.location(), option, "it is left out");
+            } else {
+                lose(job, option, "it is left out");
+            }
         }
         if (!users.keepsNames || !groups.keepsNames) {
             losses.note(job.location(), "SWF cannot hold names; users and accounts are numbered as they first appear");
@@ -156,17 +162,17 @@ final class SwfWriter {
             lose(job, "the time of a cancellation", "it is left out");
         }
         if (job.recorded().filter(ran -> !ran.nodeList().isEmpty()).isPresent()) {
-            lose(job, "the nodes that a job ran on", "they are left out");
+            losses.ofDetail(job.location(), "the nodes that a job ran on", "they are left out");
         }
         boolean stateKept =
                 job.endState() == JobState.CANCELLED || job.endState() == EventLine.impliedState(job.exitCode());
         if (job.exitCode() > 1 || !stateKept) {
-            lose(job, "how a job failed", "it has status 0");
+            losses.ofDetail(job.location(), "how a job failed", "it has status 0");
         }
     }
 
     private void lose(WorkloadEvent event, String what, String consequence) {
-        losses.guess(event.location(), "SWF cannot hold " + what, consequence);
+        losses.ofSchedule(event.location(), what, consequence);
     }
 
     /** Numbers for names. Names that were made from numbers keep them. */

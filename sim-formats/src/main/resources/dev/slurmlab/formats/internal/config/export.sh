@@ -6,6 +6,8 @@ set -eu
 days=30
 out=${1:-slurm-export}
 out=${out%/}
+# awk would take a name such as site=a for an assignment.
+case $out in /* | ./*) ;; *) out=./$out ;; esac
 new=$out.partial
 fail() {
     printf '%s\n' "$@" >&2
@@ -157,10 +159,27 @@ if ! all_jobs >"$new/workload.sacct"; then
     status=1
 fi
 rm -f "$new/rows" "$new/errors" "$new/slice"
+
+# Any setting may hold a password or a token, so only the values that a simulation needs are kept.
+needed="SLURM_VERSION JobDefaults @NEEDED@"
+noted="@NOTED@"
+awk -v needed=" $needed " -v noted=" $noted " '
+    BEGIN { needed = tolower(needed); noted = tolower(noted) }
+    /^Configuration data as of / { print; next }
+    /Configuration:$/ { exit }
+    $2 != "=" { next }
+    { key = tolower($1); sub(/\[.*/, "", key) }
+    index(needed, " " key " ") { print }
+    index(noted, " " key " ") {
+        print ($3 ~ /^([0-9]*|\(null\)?|[A-Za-z_]+\/[a-z_]+|[Nn][Oo]|[Yy]es|YES|NONE|UNLIMITED)$/ ? $0 : $1 " = hidden")
+    }' "$new/scontrol-show-config.txt" >"$new/live"
+mv "$new/live" "$new/scontrol-show-config.txt"
 # Names are replaced from here
 
-# Replace the names of users, groups and accounts, alike in every file, and drop free text, hosts and paths.
-awk '
+# Keep only fields that hold no free text, and replace the names of users, groups, accounts and reservations alike in
+# every file.
+attributes="Boards CoreCnt CoreIDs JobDefaults Level Switches Total TotalCPUs @ATTRIBUTES@"
+awk -v attributes=" $attributes " '
 function alias(kind, name,    lead) {
     match(name, /^[ -]*/); lead = substr(name, 1, RLENGTH); name = substr(name, RLENGTH + 1)
     if (name ~ /^(|root|ALL|\(null\))$/) return lead name
@@ -170,11 +189,15 @@ function alias(kind, name,    lead) {
 function kindOf(title) {
     if (title ~ /^Users?$/) return "user"
     if (title ~ /^(Allow)?Groups?$/) return "group"
+    if (title ~ /^Reservation(Name)?$/ || (title == "Name" && FILENAME ~ /reservation.txt$/)) return "reservation"
+    if (title == "AllocNodes") return "host"
     return title ~ /^((Allow|Deny)?Accounts?|Par ?Name|ParentName|Def Acct)$/ ? "account" : ""
 }
 function table(    i, n, cell, line) {
     n = split($0, cell, FILENAME ~ /sacct$/ ? "\\^\\|\\^" : "\\|")
     if (FNR == 1) { columns = n; for (i = 1; i <= n; i++) title[i] = cell[i]; return $0 }
+    # What is no row is a further line of free text.
+    if (FILENAME ~ /event.txt$/ && (n < columns || cell[2] !~ /^[0-9][0-9T:-]+$/)) return ""
     for (i = 1; i <= columns; i++) {
         if (kindOf(title[i]) != "") cell[i] = alias(kindOf(title[i]), cell[i])
         if (title[i] == "State") sub(/ by .*/, "", cell[i])
@@ -183,27 +206,38 @@ function table(    i, n, cell, line) {
     }
     return line
 }
-function record(    i, j, n, key, name, list, dated) {
+function record(    i, j, n, key, value, name, line, dated) {
+    if ($0 !~ /^(Node|Partition|Reservation|License|Switch)Name=/) return ""
     dated = match($0, / Reason=.*@[0-9]+\]/) ? substr($0, RSTART, RLENGTH) : ""
     sub(/.*@/, " Reason=hidden [root@", dated)
     sub(/ (Reason|Comment|Extra)=.*/, "")
-    for (i = 2; i <= NF; i++) {
+    for (i = 1; i <= NF; i++) {
         key = substr($i, 1, index($i, "=") - 1)
-        if (key ~ /^(Owner|MCS_label|NodeAddr|NodeHostName|BcastAddr)$/) $i = ""
-        if (kindOf(key) == "") continue
-        n = split(substr($i, length(key) + 2), name, ","); list = ""
-        for (j = 1; j <= n; j++) list = list (j > 1 ? "," : "") alias(kindOf(key), name[j])
-        $i = key "=" list
+        if (key == "" || (i > 1 && !index(tolower(attributes), " " tolower(key) " "))) continue
+        value = substr($i, length(key) + 2)
+        if (kindOf(key) != "") {
+            # A name may hold blanks.
+            while (i < NF && !index($(i + 1), "=")) value = value " " $(++i)
+            n = split(value, name, ","); value = ""
+            for (j = 1; j <= n; j++) value = value (j > 1 ? "," : "") alias(kindOf(key), name[j])
+        }
+        line = line (line == "" ? "" : " ") key "=" value
     }
-    return $0 dated
+    return line dated
 }
-function setting() {
-    if ($1 ~ /^Slurmctld\(/) return ""
-    if ($3 ~ /^\// || $1 ~ /Host|Addr|Machine|Controller|User|Mail|Loc$|Pass|Auth|JobComp/) return $3 == "(null)" ? "" : $1 " = hidden"
-    return $0
+function setting(    i, n, item, line) {
+    if ($2 != "=" || !index($3, "=")) return $0
+    n = split($3, item, ",")
+    for (i = 1; i <= n; i++) {
+        if (item[i] !~ /=([0-9.:-]+[KMGTP]?|min|max|avg)$/) sub(/=.*/, "=hidden", item[i])
+        line = line (i > 1 ? "," : "") item[i]
+    }
+    return $1 " = " line
 }
-{ print (FILENAME ~ /config.txt$/ ? setting() : FILENAME ~ /scontrol[^\/]*$/ ? record() : table()) > (FILENAME ".new") }
-' "$new"/*
+{
+    kept = FILENAME ~ /config.txt$/ ? setting() : FILENAME ~ /scontrol[^\/]*$/ ? record() : table()
+    printf "%s", (kept == "" ? "" : kept "\n") > (FILENAME ".new")
+}' "$new"/*
 for file in "$new"/*.new; do mv "$file" "${file%.new}"; done
 # to here.
 

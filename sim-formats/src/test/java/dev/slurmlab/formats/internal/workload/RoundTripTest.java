@@ -71,7 +71,7 @@ class RoundTripTest {
         List<String> losses = new ArrayList<>();
         Tally tally = new Tally(false, (where, message) -> losses.add(message));
         StringWriter csv = new StringWriter();
-        CsvWriter.write(source.workload(), csv, tally);
+        CsvWriter.write(source.workload(), csv, new Losses("CSV", true, tally));
         tally.report();
         assertThat(csv.toString()).contains(",'=1+1,").doesNotContain(",--");
         assertThat(losses).singleElement().asString().contains("scontrol and scancel", "2 rows");
@@ -82,13 +82,21 @@ class RoundTripTest {
     @Test
     void swfHoldsItsOwnJobsAndNamesWhatElseItLoses() throws IOException {
         StringWriter swf = new StringWriter();
-        SwfWriter.write(Sample.of(Sample.SWF).workload(), Optional.empty(), swf, new Tally(true, Warnings.IGNORE));
+        SwfWriter.write(
+                Sample.of(Sample.SWF).workload(),
+                Optional.empty(),
+                swf,
+                new Losses("SWF", false, new Tally(true, Warnings.IGNORE)));
         assertThat(Sample.of(swf.toString()).events())
                 .isEqualTo(Sample.of(Sample.SWF).events());
 
         List<String> losses = new ArrayList<>();
         Tally tally = new Tally(false, (where, message) -> losses.add(message));
-        SwfWriter.write(Sample.of(Sample.EVENTS).workload(), Optional.empty(), new StringWriter(), tally);
+        SwfWriter.write(
+                Sample.of(Sample.EVENTS).workload(),
+                Optional.empty(),
+                new StringWriter(),
+                new Losses("SWF", true, tally));
         tally.report();
         assertThat(String.join("\n", losses))
                 .contains("--gres", "--constraint", "--array", "heterogeneous", "scontrol", "names");

@@ -5,6 +5,7 @@ import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.formats.internal.settings.Finding;
 import dev.slurmlab.formats.internal.settings.Support;
 import dev.slurmlab.inspect.internal.output.TextTable;
@@ -97,7 +98,7 @@ final class CheckText {
     }
 
     private void total(String label, String... parts) {
-        out.println(TextTable.printable(String.format(Locale.ROOT, "%-9s %s", label, String.join(", ", parts))));
+        out.println(Harmless.line(String.format(Locale.ROOT, "%-9s %s", label, String.join(", ", parts))));
     }
 
     private static String count(long number, String noun) {
@@ -134,7 +135,7 @@ final class CheckText {
         if (!lines.isEmpty()) {
             out.println();
             out.println(title);
-            lines.forEach(line -> out.println("  " + TextTable.printable(line)));
+            lines.forEach(line -> out.println("  " + Harmless.line(line)));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.slurmlab.inspect.internal.client;
 
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.formats.internal.output.Harmless;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,7 +106,7 @@ final class Format<T> {
         StringBuilder line = new StringBuilder(prefix);
         for (int i = 0; i < widths.length; i++) {
             Column<T> column = columns.get(i);
-            String text = Words.printable(cell.apply(column.field));
+            String text = Harmless.line(cell.apply(column.field));
             boolean whole = widths[i] == 0 || (column.field.spills() && !header);
             int width = whole ? Math.max(widths[i], text.length()) : widths[i];
             String padding = " ".repeat(Math.max(0, width - text.length()));

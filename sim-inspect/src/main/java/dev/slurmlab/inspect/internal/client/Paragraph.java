@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.internal.client;
 
+import dev.slurmlab.formats.internal.output.Harmless;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,7 +11,7 @@ final class Paragraph {
     /** Adds a pair to the current line. */
     Paragraph put(String key, Object value) {
         StringBuilder line = lines.get(lines.size() - 1);
-        line.append(line.isEmpty() ? "" : " ").append(key).append('=').append(Words.printable(value.toString()));
+        line.append(line.isEmpty() ? "" : " ").append(key).append('=').append(Harmless.line(value.toString()));
         return this;
     }
 

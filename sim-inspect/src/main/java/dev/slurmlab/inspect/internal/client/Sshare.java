@@ -7,6 +7,7 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Share;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Limit;
+import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.formats.internal.settings.Spelling;
 import dev.slurmlab.inspect.internal.moment.Moment;
 import dev.slurmlab.inspect.internal.moment.ShareView;
@@ -71,7 +72,7 @@ public final class Sshare {
                 "",
                 0,
                 (row, depth) -> layout.printRow(columns.stream()
-                        .map(column -> Words.printable(cell(column, row, depth, moment)))
+                        .map(column -> Harmless.line(cell(column, row, depth, moment)))
                         .toList()));
     }
 

@@ -72,11 +72,6 @@ final class Words {
         return list.stream().map(gres -> prefix + gres).collect(Collectors.joining(","));
     }
 
-    /** A name must not break a row in two, or drive the terminal. */
-    static String printable(String text) {
-        return text.chars().anyMatch(Character::isISOControl) ? text.replaceAll("\\p{Cc}", "?") : text;
-    }
-
     /** TRES in the controller's order, where sacct's is alphabetical. */
     static String tres(Tres amounts) {
         return Stream.concat(BUILT_IN_TRES.stream().filter(amounts::has), amounts.names().stream())

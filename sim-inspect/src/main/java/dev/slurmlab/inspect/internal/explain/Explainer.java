@@ -6,8 +6,8 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Figures;
-import dev.slurmlab.inspect.internal.output.TextTable;
 import dev.slurmlab.inspect.internal.run.JobIds;
 import dev.slurmlab.store.RunStore;
 import java.util.Comparator;
@@ -42,8 +42,7 @@ public final class Explainer {
 
     private static JobRecord find(RunStore store, String jobId, OptionalInt restart) {
         if (!jobId.matches("\\d{1,18}([_+]\\d{1,18}|_\\[.*])?")) {
-            throw new InputException(
-                    "'" + TextTable.printable(jobId) + "' is not a job id", "write it as 12, 12_3 or 12+1");
+            throw new InputException("'" + Harmless.line(jobId) + "' is not a job id", "write it as 12, 12_3 or 12+1");
         }
         List<JobRecord> family = store.jobs(JobIds.family(jobId));
         List<JobRecord> runs = family.stream()

@@ -3,6 +3,7 @@ package dev.slurmlab.inspect.internal.explain;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.TextTable;
 import java.io.PrintWriter;
@@ -109,7 +110,7 @@ public final class ExplanationText {
     }
 
     private void line(String text) {
-        out.println(TextTable.printable(text));
+        out.println(Harmless.line(text));
     }
 
     private String time(long time) {

@@ -2,6 +2,7 @@ package dev.slurmlab.inspect.internal.output;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.slurmlab.formats.internal.output.Harmless;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -9,12 +10,10 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows of CSV. Text that a spreadsheet would run as a formula gets an apostrophe in front. */
+/** Writes rows of CSV. Text is made {@link Harmless}. */
 public final class Csv implements AutoCloseable {
-    private static final Pattern NUMBER = Pattern.compile("[-+]\\d+(\\.\\d+)?%?");
 
     private final CsvWriter writer;
 
@@ -52,13 +51,6 @@ public final class Csv implements AutoCloseable {
                     ? BigDecimal.valueOf(number).stripTrailingZeros().toPlainString()
                     : "";
         }
-        return cell == null ? "" : cell instanceof Number ? cell.toString() : defuse(cell.toString());
-    }
-
-    private static String defuse(String text) {
-        String stripped = text.stripLeading();
-        boolean formula = !stripped.isEmpty()
-                && ("=+-@".indexOf(stripped.charAt(0)) >= 0 || text.charAt(0) == '\t' || text.charAt(0) == '\r');
-        return formula && !NUMBER.matcher(text).matches() ? "'" + text : text;
+        return cell == null ? "" : cell instanceof Number ? cell.toString() : Harmless.cell(cell.toString());
     }
 }

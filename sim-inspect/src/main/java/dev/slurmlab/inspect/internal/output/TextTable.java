@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.internal.output;
 
+import dev.slurmlab.formats.internal.output.Harmless;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,7 +13,7 @@ public final class TextTable {
     private final List<List<String>> rows = new ArrayList<>();
 
     private TextTable(List<String> headings) {
-        this.headings = headings.stream().map(TextTable::printable).toList();
+        this.headings = headings.stream().map(Harmless::line).toList();
     }
 
     public static TextTable of(String... headings) {
@@ -23,15 +24,6 @@ public final class TextTable {
         return new TextTable(headings);
     }
 
-    /** Replaces control characters, with which a user's text could rewrite a terminal. */
-    public static String printable(String text) {
-        char[] chars = text.toCharArray();
-        for (int i = 0; i < chars.length; i++) {
-            chars[i] = Character.isISOControl(chars[i]) ? '?' : chars[i];
-        }
-        return new String(chars);
-    }
-
     public TextTable row(Object... cells) {
         return row(List.of(cells));
     }
@@ -40,7 +32,7 @@ public final class TextTable {
         if (cells.size() != headings.size()) {
             throw new IllegalArgumentException(cells + " does not fit " + headings);
         }
-        rows.add(cells.stream().map(cell -> printable(cell.toString())).toList());
+        rows.add(cells.stream().map(cell -> Harmless.line(cell.toString())).toList());
         return this;
     }
 

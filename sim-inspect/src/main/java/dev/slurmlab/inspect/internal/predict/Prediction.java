@@ -3,6 +3,7 @@ package dev.slurmlab.inspect.internal.predict;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.Json;
 import dev.slurmlab.inspect.internal.output.TextTable;
@@ -43,12 +44,11 @@ public record Prediction(
     }
 
     public void print(PrintWriter out, ZoneId zone) {
-        out.println(TextTable.printable(
-                "At " + Times.format(time, zone) + ", " + job.user() + " asks for " + job.requested()
-                        + " for " + Durations.format(job.timeLimit()) + " in partition " + job.partition()
-                        + (job.account().isEmpty() ? "" : ", account " + job.account())
-                        + (job.qos().isEmpty() ? "" : ", QOS " + job.qos()) + "."));
-        out.println(TextTable.printable(verdict(zone)));
+        out.println(Harmless.line("At " + Times.format(time, zone) + ", " + job.user() + " asks for " + job.requested()
+                + " for " + Durations.format(job.timeLimit()) + " in partition " + job.partition()
+                + (job.account().isEmpty() ? "" : ", account " + job.account())
+                + (job.qos().isEmpty() ? "" : ", QOS " + job.qos()) + "."));
+        out.println(Harmless.line(verdict(zone)));
         out.println();
         TextTable table = TextTable.of("Request", "Likely start", "Wait", "Early", "Late", "At limits", "");
         Stream.concat(Stream.of(asked), alternatives.stream())

@@ -8,6 +8,7 @@ import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.inspect.internal.run.RunInputs;
+import dev.slurmlab.inspect.internal.run.RunProgress;
 import dev.slurmlab.store.RunStore;
 import java.util.Arrays;
 import java.util.List;
@@ -34,8 +35,10 @@ public final class Replay implements AutoCloseable {
         this.inputs = inputs;
         reproduction = new Reproduction(store, warnings);
         // The run itself has already warned of whatever is in its inputs.
-        Simulation.Builder builder =
-                inputs.simulation().warnings(Warnings.IGNORE).listener(reproduction);
+        Simulation.Builder builder = inputs.simulation()
+                .warnings(Warnings.IGNORE)
+                .listener(reproduction)
+                .listener(new RunProgress(warnings, inputs, 1).listener());
         Arrays.stream(listeners).forEach(builder::listener);
         simulation = builder.build();
     }
@@ -43,7 +46,7 @@ public final class Replay implements AutoCloseable {
     /**
      * Prepares the replay of a simulated run, whose store must stay open meanwhile.
      *
-     * @param plugins those of {@code --plugin-dir}; a stored PluginDir is never trusted
+     * @param plugins those of {@code --plugin-dir}
      */
     public static Replay of(RunStore store, List<Plugin> plugins, Warnings warnings, RunListener... listeners) {
         return new Replay(store, RunInputs.load(store, plugins, Warnings.IGNORE), warnings, listeners);

@@ -2,6 +2,8 @@ package dev.slurmlab.inspect.internal.run;
 
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.store.RunStore;
+import dev.slurmlab.store.internal.RunWriter;
+import dev.slurmlab.store.internal.output.Output;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -15,9 +17,9 @@ public final class RunRecorder implements AutoCloseable {
     private final CopiedWorkload workload;
 
     /** Claims {@code dir}, as {@link RunStore#create} does. */
-    public RunRecorder(Path dir, boolean force, RunInputs inputs) {
+    public RunRecorder(Path dir, Output output, RunInputs inputs) {
         this.inputs = inputs;
-        store = RunStore.create(dir, force);
+        store = RunWriter.begin(dir, output);
         workload = new CopiedWorkload(inputs.workload(), () -> store.input(RunInputs.WORKLOAD));
     }
 

@@ -30,6 +30,8 @@ import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import dev.slurmlab.store.internal.Database;
 import dev.slurmlab.store.internal.Meta;
+import dev.slurmlab.store.internal.RunWriter;
+import dev.slurmlab.store.internal.output.Output;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,11 +70,11 @@ public final class Import {
     }
 
     public static Result run(
-            List<Path> exports, ReadOptions given, Optional<SiteInputs> site, Path dir, boolean force) {
+            List<Path> exports, ReadOptions given, Optional<SiteInputs> site, Path dir, Output output) {
         ReadOptions options = site.map(SiteInputs::readOptions).orElse(given);
         List<History> histories =
                 exports.stream().map(path -> Histories.read(path, options)).toList();
-        try (RunStore.Writer store = RunStore.create(dir, force)) {
+        try (RunStore.Writer store = RunWriter.begin(dir, output)) {
             Import loader = new Import(store, site, exports, histories);
             for (int i = 0; i < exports.size(); i++) {
                 store.markImported();

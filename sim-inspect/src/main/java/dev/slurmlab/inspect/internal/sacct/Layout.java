@@ -1,6 +1,7 @@
 package dev.slurmlab.inspect.internal.sacct;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.formats.internal.output.Harmless;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,11 +84,11 @@ public final class Layout {
         line.setLength(0);
         for (int i = 0; i < cells.size(); i++) {
             if (!style.parsable()) {
-                appendPadded(cells.get(i), columns.get(i));
+                appendPadded(Harmless.line(cells.get(i)), columns.get(i));
             } else if (style.trailing() || i < cells.size() - 1) {
-                line.append(cells.get(i)).append(style.delimiter());
+                line.append(Harmless.text(cells.get(i))).append(style.delimiter());
             } else {
-                line.append(cells.get(i));
+                line.append(Harmless.text(cells.get(i)));
             }
         }
         out.append(line.append('\n'));

@@ -1,8 +1,8 @@
 package dev.slurmlab.inspect.internal.snapshot;
 
+import dev.slurmlab.store.internal.output.Output;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,11 +20,12 @@ final class OutputFolder implements AutoCloseable {
 
     PrintWriter create(String name) {
         try {
-            PrintWriter out = new PrintWriter(new Unchecked(Files.newBufferedWriter(folder.resolve(name))));
+            PrintWriter out =
+                    new PrintWriter(new Unchecked(Path.of(name), Files.newBufferedWriter(folder.resolve(name))));
             open.add(out);
             return out;
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw Output.failure(Path.of(name), e);
         }
     }
 
@@ -37,9 +38,11 @@ final class OutputFolder implements AutoCloseable {
 
     /** Throws what a PrintWriter does not catch. */
     private static final class Unchecked extends Writer {
+        private final Path name;
         private final Writer file;
 
-        Unchecked(Writer file) {
+        Unchecked(Path name, Writer file) {
+            this.name = name;
             this.file = file;
         }
 
@@ -58,11 +61,11 @@ final class OutputFolder implements AutoCloseable {
             attempt(file::close);
         }
 
-        private static void attempt(java.io.Flushable action) {
+        private void attempt(java.io.Flushable action) {
             try {
                 action.flush();
             } catch (IOException e) {
-                throw new UncheckedIOException(e);
+                throw Output.failure(name, e);
             }
         }
     }

@@ -1,4 +1,4 @@
-package dev.slurmlab.store;
+package dev.slurmlab.store.internal;
 
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
@@ -8,14 +8,14 @@ import dev.slurmlab.api.result.NodeOutage;
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.store.internal.DatabaseWriter;
-import dev.slurmlab.store.internal.Meta;
-import dev.slurmlab.store.internal.Staging;
+import dev.slurmlab.store.RunStore;
+import dev.slurmlab.store.internal.output.Output;
+import dev.slurmlab.store.internal.output.Staging;
 import java.io.OutputStream;
 import java.nio.file.Path;
 
 /** Fills a database in a staging folder, and publishes the folder at the commit. */
-final class RunWriter implements RunStore.Writer {
+public final class RunWriter implements RunStore.Writer {
     private final Staging staging;
     private final DatabaseWriter database;
 
@@ -24,10 +24,11 @@ final class RunWriter implements RunStore.Writer {
         this.database = database;
     }
 
-    static RunWriter begin(Path dir, boolean force) {
-        Staging staging = Staging.begin(dir, force);
+    public static RunWriter begin(Path dir, Output output) {
+        Staging staging = output.claim(dir, new RunFolder());
         try {
-            return new RunWriter(staging, new DatabaseWriter(staging.database(), dir));
+            staging.check();
+            return new RunWriter(staging, new DatabaseWriter(staging.folder().resolve(Database.FILE_NAME), dir));
         } catch (RuntimeException e) {
             staging.close();
             throw e;
@@ -99,7 +100,9 @@ final class RunWriter implements RunStore.Writer {
 
     @Override
     public void commit() {
-        database.finish(staging.extraFiles());
+        database.finish(staging.names().stream()
+                .filter(name -> !name.equals(Database.FILE_NAME))
+                .toList());
         staging.publish();
         close();
     }
