@@ -178,7 +178,7 @@ final class Admission {
     /** Makes a new or requeued job one of the pending ones. */
     void enlist(LiveJob job) {
         controller.priorities.add(job);
-        controller.eligibility.singletons().add(job);
+        controller.eligibility.singletons().put(job);
         if (job.family.isArray) {
             job.family.waitingTasks.add(job);
         }
@@ -243,7 +243,7 @@ final class Admission {
         controller.priorities.remove(job);
         setEntries(job, vetted);
         controller.priorities.add(job);
-        controller.eligibility.singletons().add(job);
+        controller.eligibility.singletons().put(job);
         job.entries.forEach(entry -> entry.priority = priority);
         if (controller.priorities.policy().ages() && !job.priorityIsFixed) {
             controller.priorities.assign(job);

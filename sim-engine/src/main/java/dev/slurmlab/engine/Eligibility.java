@@ -100,7 +100,7 @@ final class Eligibility {
                 }
             }
         }
-        for (LiveJob namesake : singletons.of(job)) {
+        for (LiveJob namesake : singletons.nextInLine(job)) {
             if (namesake.dependency != null) {
                 reviewSoon(namesake);
             }

@@ -86,6 +86,7 @@ final class Lifecycle {
         run.configuring = true;
         run.holdsNodes = holdsNodes;
         job.run = run;
+        controller.eligibility.singletons().put(job);
         lastStarted = job;
         job.state = JobState.RUNNING;
         job.eligibleTime = job.eligibleTime == Times.UNKNOWN ? clock.now() : Math.min(job.eligibleTime, clock.now());

@@ -1,16 +1,23 @@
 package dev.slurmlab.engine;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Live jobs by user and name, for {@code --dependency=singleton}. Nothing is indexed until a job asks for that. */
 final class Singletons {
     private final JobTable jobs;
-    private final Map<List<String>, Set<LiveJob>> namesakes = new HashMap<>();
+    private final Map<List<String>, Namesakes> groups = new HashMap<>();
     private boolean indexed;
+
+    private static final class Namesakes {
+        final Set<LiveJob> started = new LinkedHashSet<>();
+        final Set<LiveJob> waiting = new TreeSet<>(Comparator.comparingLong(LiveJob::id));
+    }
 
     Singletons(JobTable jobs) {
         this.jobs = jobs;
@@ -20,26 +27,45 @@ final class Singletons {
     boolean isFirst(LiveJob job) {
         if (!indexed) {
             indexed = true;
-            jobs.all().forEach(this::add);
+            jobs.all().forEach(this::put);
         }
-        return of(job).stream()
-                .noneMatch(other -> !other.family.equals(job.family) && (other.run != null || other.id < job.id));
+        Namesakes group = groups.get(key(job));
+        return group == null
+                || (group.started.stream().allMatch(other -> other.family.equals(job.family))
+                        && group.waiting.stream()
+                                .takeWhile(other -> other.id < job.id)
+                                .allMatch(other -> other.family.equals(job.family)));
     }
 
-    void add(LiveJob job) {
+    /** Adds a job, or notes that it has started or is pending again. */
+    void put(LiveJob job) {
         if (indexed) {
-            namesakes.computeIfAbsent(key(job), key -> new LinkedHashSet<>()).add(job);
+            Namesakes group = groups.computeIfAbsent(key(job), key -> new Namesakes());
+            (job.run == null ? group.started : group.waiting).remove(job);
+            (job.run == null ? group.waiting : group.started).add(job);
         }
     }
 
     void remove(LiveJob job) {
         if (indexed) {
-            namesakes.computeIfPresent(key(job), (key, group) -> group.remove(job) && group.isEmpty() ? null : group);
+            groups.computeIfPresent(key(job), (key, group) -> {
+                group.started.remove(job);
+                group.waiting.remove(job);
+                return group.started.isEmpty() && group.waiting.isEmpty() ? null : group;
+            });
         }
     }
 
-    Set<LiveJob> of(LiveJob job) {
-        return indexed ? namesakes.getOrDefault(key(job), Set.of()) : Set.of();
+    /** The only namesakes of a job that can be first: those of one family at the head of the line. */
+    List<LiveJob> nextInLine(LiveJob job) {
+        Namesakes group = indexed ? groups.get(key(job)) : null;
+        if (group == null || group.waiting.isEmpty()) {
+            return List.of();
+        }
+        Family head = group.waiting.iterator().next().family;
+        return group.waiting.stream()
+                .takeWhile(other -> other.family.equals(head))
+                .toList();
     }
 
     private static List<String> key(LiveJob job) {
