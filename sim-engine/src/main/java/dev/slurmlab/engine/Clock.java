@@ -26,6 +26,7 @@ final class Clock {
     private long now;
     private long sequence;
     private int awaited;
+    private int awaitedTooLate;
     private long version;
     private long lastActivity;
     private long horizon = Times.NEVER;
@@ -45,7 +46,7 @@ final class Clock {
 
         void cancel() {
             if (action != null && keepsRunGoing) {
-                awaited--;
+                await(time, -1);
             }
             action = null;
         }
@@ -100,7 +101,7 @@ final class Clock {
 
     /** Sets a timer that the run waits for. */
     Timer at(long time, Runnable action) {
-        awaited++;
+        await(Math.max(time, now), 1);
         return add(new Timer(Math.max(time, now), true, action));
     }
 
@@ -114,8 +115,18 @@ final class Clock {
         return timer;
     }
 
+    private void await(long time, int change) {
+        awaited += change;
+        awaitedTooLate += time > SpanLimit.after(began) ? change : 0;
+    }
+
     boolean isAwaitingTimers() {
         return awaited > 0;
+    }
+
+    /** Whether the run waits for timers, and all of them lie past the {@link SpanLimit}. */
+    boolean awaitsOnlyTooLate() {
+        return awaited > 0 && awaited == awaitedTooLate;
     }
 
     long nextTimer() {

@@ -27,6 +27,7 @@ final class EventLoop {
     private final String schedulerName;
     private final Iterator<WorkloadEvent> events;
     private final long stopTime;
+    private final SpanLimit spanLimit;
     private @Nullable WorkloadEvent next;
     private long lastSiteCommand;
     private long nextCycle = Times.NEVER;
@@ -42,6 +43,7 @@ final class EventLoop {
         this.schedulerName = schedulerName;
         this.events = events;
         clock = controller.clock;
+        spanLimit = new SpanLimit(controller);
         stopTime = Math.max(controller.bounds.stop(), clock.began);
         next = events.hasNext() ? events.next() : null;
         for (AdminCommand command : controller.site.commands()) {
@@ -68,8 +70,11 @@ final class EventLoop {
                 return true;
             }
             if (time > last || time >= Times.NEVER) {
-                finish(last == stopTime && stopTime != Times.NEVER ? stopTime : clock.lastActivity());
+                long end = last == stopTime && stopTime != Times.NEVER ? stopTime : clock.lastActivity();
+                spanLimit.check(end, end, next);
+                finish(end);
             } else {
+                spanLimit.check(time, stopTime, next);
                 step(time);
             }
         }
