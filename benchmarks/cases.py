@@ -116,6 +116,26 @@ def preemption(bench: Bench) -> list[str]:
         for i in range(50_000)))
 
 
+def reservations(count: int) -> Callable[[Bench], list[str]]:
+    """One-node reservations that together take the same node time, however many they are."""
+    def arguments(bench: Bench) -> list[str]:
+        site = bench.site(f"reservations-{count}", 100)
+        lengths = ((i, 60 + i * 7919 % 7140) for i in range(2000))
+        events(site, ((45 * i, i % 50, run, f"-t {run // 30 + 1} -n {(2, 8, 32, 96)[i % 4]}") for i, run in lengths))
+        gap = 120_000 / count
+        with open(site / "workload.events", "a") as out:
+            for i in range(count):
+                out.write(f"-dt 0 -e scontrol | create reservation ReservationName=r{i} StartTime=now+{int(i * gap)}"
+                          f" Duration={max(1, int(gap / 12))} Nodes=n{i % 100 + 1} Users=root\n")
+        return [str(site)]
+
+    return arguments
+
+
+def singletons(jobs: int) -> Callable[[Bench], list[str]]:
+    return lambda bench: events(bench.site(f"singletons-{jobs}", 100), [(0, 0, 60, "-t 5 -J s -d singleton")] * jobs)
+
+
 KTH = ("benchmarks/kth", "data/swf/KTH-SP2-1996-2.1-cln.swf.gz")
 CURIE = ("benchmarks/curie", "data/swf/CEA-Curie-2011-2.1-cln.swf.gz")
 CURIE_MEMORY = ("SelectTypeParameters=CR_Core_Memory", "DefMemPerCPU=4000", "NodeName.n[0001-5832].RealMemory=64000")
@@ -131,6 +151,10 @@ CASES = [
     Case("jobs-x10", "growth", growth(300_000, 200, 50)),
     Case("nodes-x10", "growth", growth(30_000, 2000, 50)),
     Case("users-x10", "growth", growth(30_000, 200, 500)),
+    Case("reservations", "growth", reservations(100)),
+    Case("reservations-x10", "growth", reservations(1000)),
+    Case("singletons", "growth", singletons(5000)),
+    Case("singletons-x10", "growth", singletons(50_000)),
     Case("deep-queue", "shapes", deep_queue, heap="1g"),
     Case("flood", "shapes", large("flood", release="26.05"), heap="2g"),
     Case("array", "shapes", array),

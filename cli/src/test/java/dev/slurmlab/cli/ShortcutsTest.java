@@ -77,6 +77,34 @@ class ShortcutsTest {
         assertSameSchedule(scenario.site(), scenario.workload(), jobs);
     }
 
+    @ParameterizedTest
+    @CsvSource({"22.05, 1", "26.05, 2", "26.05, 3"})
+    void soItDoesAmongManyReservations(String release, long seed) {
+        Scenario scenario = Scenario.of("""
+            SelectType=select/cons_tres
+            NodeName=n[1-4] CPUs=4
+            PartitionName=all Nodes=ALL Default=YES
+            """).set("SlurmVersion=" + release, "SchedulerParameters=bf_window=120");
+        Random dice = new Random(seed);
+        for (int i = 0; i < 80; i++) {
+            scenario = scenario.command(
+                    "0",
+                    "scontrol create reservation ReservationName=r%d Users=root Flags=OVERLAP Nodes=n%d StartTime=now+%d Duration=%d"
+                            .formatted(i, 1 + i % 4, dice.nextInt(14_400), 1 + dice.nextInt(10)));
+            if (i % 4 == 0) {
+                scenario = scenario.command(
+                        "0:" + dice.nextInt(3600),
+                        "scontrol " + (i % 8 == 0 ? "delete" : "update Duration=1") + " ReservationName=r" + i);
+            }
+        }
+        int jobs = 60;
+        for (int job = 0; job < jobs; job++) {
+            String size = job % 5 == 0 ? "-w n2" : "-n " + (1 + dice.nextInt(8));
+            scenario = scenario.job("0:" + 40 * job, "1:00", size + " -t " + (1 + dice.nextInt(60)));
+        }
+        assertSameSchedule(scenario.site(), scenario.workload(), jobs);
+    }
+
     private static void assertSameSchedule(Site site, Workload workload, int jobs) {
         List<JobRecord> fast = schedule(site, workload, false);
         List<JobRecord> exhaustive = schedule(site, workload, true);

@@ -22,6 +22,9 @@ final class AdvanceReservation {
 
     final String name;
 
+    /** Counts up in the order of creation. */
+    final long serial;
+
     Settings options = Settings.NONE;
     Settings flags = Settings.NONE;
     NodeMask nodes;
@@ -34,10 +37,15 @@ final class AdvanceReservation {
     boolean flexible;
     boolean maintenance;
     boolean ended;
+
+    /** Whether a job has ever had an entry in it. */
+    boolean wanted;
+
     final List<Clock.Timer> timers = new ArrayList<>();
 
-    AdvanceReservation(String name, int size) {
+    AdvanceReservation(String name, long serial, int size) {
         this.name = name;
+        this.serial = serial;
         nodes = new NodeMask(size);
     }
 

@@ -90,7 +90,7 @@ final class Controller {
         book = new LimitBook(site, tree, warnings);
         limits = new LimitKeeper(site, book, clock);
         reservations = new Reservations(this, site, clock);
-        licenses = new Licenses(site, reservations, clock);
+        licenses = new Licenses(site, reservations);
         queue = new PendingQueue(partitions.all().size());
 
         NodeSelector selector = plugins.select().create(new SelectView(this, site));

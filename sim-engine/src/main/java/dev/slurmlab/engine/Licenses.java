@@ -16,11 +16,10 @@ final class Licenses {
     private final Map<String, Long> used = new LinkedHashMap<>();
     private final Map<List<Object>, Long> usedInReservation = new HashMap<>();
     private final Reservations reservations;
-    private final Clock clock;
 
-    Licenses(Site site, Reservations reservations, Clock clock) {
+    Licenses(Site site, Reservations reservations) {
         this.reservations = reservations;
-        this.clock = clock;
+
         totals = site.licenses();
         totals.keySet().forEach(name -> used.put(name, 0L));
     }
@@ -58,13 +57,10 @@ final class Licenses {
 
     private long free(String name, Entry entry, long duration) {
         long free = totals.getOrDefault(name, 0L) - used.getOrDefault(name, 0L);
-        for (AdvanceReservation other : reservations.all()) {
-            long reserved = other.licenses.getOrDefault(name, 0L);
-            if (reserved > 0
-                    && !other.equals(entry.reservation())
-                    && reservations.reaches(other, clock.now(), duration)) {
-                free -= Math.max(0, reserved - usedInReservation.getOrDefault(List.of(name, other), 0L));
-            }
+        for (AdvanceReservation other : reservations.withLicense(name, entry, duration)) {
+            long unused =
+                    other.licenses.getOrDefault(name, 0L) - usedInReservation.getOrDefault(List.of(name, other), 0L);
+            free -= Math.max(0, unused);
         }
         return free;
     }

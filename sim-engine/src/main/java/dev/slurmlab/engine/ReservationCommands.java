@@ -62,6 +62,7 @@ final class ReservationCommands {
     private final Cluster cluster;
     private final Clock clock;
     private int unnamed;
+    private long created;
 
     ReservationCommands(Controller controller) {
         this.controller = controller;
@@ -77,7 +78,7 @@ final class ReservationCommands {
         if (controller.reservations.find(name).isPresent()) {
             throw new InputException("Duplicate reservation name", "give it another name");
         }
-        AdvanceReservation reservation = new AdvanceReservation(name, cluster.size());
+        AdvanceReservation reservation = new AdvanceReservation(name, created++, cluster.size());
         reservation.duration = -1;
         reservation.start = clock.now();
         apply(reservation, command.options());
@@ -90,7 +91,7 @@ final class ReservationCommands {
     void update(AdminCommand command) {
         AdvanceReservation reservation = named(command);
         // A trial run first, so that a refused update changes nothing.
-        AdvanceReservation trial = new AdvanceReservation(reservation.name, cluster.size());
+        AdvanceReservation trial = new AdvanceReservation(reservation.name, reservation.serial, cluster.size());
         trial.options = reservation.options;
         trial.start = reservation.start;
         trial.duration = reservation.duration;
@@ -99,6 +100,7 @@ final class ReservationCommands {
         if (reservation.end(clock.now()) <= clock.now()) {
             controller.reservations.report(reservation, clock.now());
         }
+        controller.reservations.revise();
         apply(reservation, command.options());
         controller.reservations.put(reservation);
     }
@@ -109,6 +111,7 @@ final class ReservationCommands {
                 .anyMatch(job -> reservation.equals(job.entry().reservation()))) {
             throw new InputException("Requested reservation is in use", "end its jobs first");
         }
+        controller.reservations.revise();
         controller.reservations.remove(reservation);
         controller.mainPass.request();
     }
@@ -173,6 +176,9 @@ final class ReservationCommands {
         given.get("Duration")
                 .ifPresent(length -> reservation.duration =
                         Math.min(Durations.YEAR, Durations.roundUpToMinute(length.asDuration())));
+        if (reservation.start(now) < 0) {
+            throw new InputException("Invalid time specified", "give a StartTime from 1970 on");
+        }
         if (reservation.duration <= 0) {
             throw new InputException("Invalid time specified", "give a Duration, or an EndTime after the StartTime");
         }
@@ -251,9 +257,10 @@ final class ReservationCommands {
 
     private NodeMask reservedByOthers(AdvanceReservation reservation) {
         NodeMask nodes = new NodeMask(cluster.size());
-        for (AdvanceReservation other : controller.reservations.all()) {
+        for (AdvanceReservation other :
+                controller.reservations.overlapping(reservation.start(clock.now()), reservation.duration)) {
             boolean yields = other.name.equals(reservation.name) || other.maintenance || other.flags.has("OVERLAP");
-            if (!yields && other.overlaps(clock.now(), reservation.start(clock.now()), reservation.duration)) {
+            if (!yields) {
                 nodes.or(other.nodes);
             }
         }

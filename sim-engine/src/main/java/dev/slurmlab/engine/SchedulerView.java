@@ -131,6 +131,11 @@ final class SchedulerView extends BaseContext implements SchedulerContext {
     }
 
     @Override
+    public long reservedUntil(QueueEntry entry, long start, long duration, long enough) {
+        return controller.reservations.closedUntil((Entry) entry, start, Math.min(duration, Durations.YEAR), enough);
+    }
+
+    @Override
     @SuppressWarnings("ReferenceEquality") // The very same mask means that the remembered answer is the whole answer.
     public boolean mayFitNow(QueueEntry entry, NodeMask candidates) {
         Entry own = (Entry) entry;

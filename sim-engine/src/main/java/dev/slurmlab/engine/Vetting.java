@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the entries that a request would have, or refuses it as Slurm would. It changes no job. */
@@ -105,11 +106,15 @@ final class Vetting {
         if (reservation != null && !reservation.admits(identity, controller.tree)) {
             throw new Refused("Access denied to requested reservation");
         }
+        if (reservation != null) {
+            reservation.wanted = true;
+        }
         Vetted vetted =
                 new Vetted(request, identity, new ArrayList<>(policies.size()), controller.licenses.wanted(request));
         for (AdvanceReservation magnet :
-                reservation == null ? controller.reservations.all() : List.<AdvanceReservation>of()) {
-            if (magnet.flags.has("MAGNETIC") && magnet.admits(identity, controller.tree)) {
+                reservation == null ? controller.reservations.magnets() : Set.<AdvanceReservation>of()) {
+            if (magnet.admits(identity, controller.tree)) {
+                magnet.wanted = true;
                 addTerms(vetted, policies, Entry.Kind.MAGNETIC, magnet);
             }
         }

@@ -111,7 +111,9 @@ final class NodeSpace {
     void keepUnheld(NodeMask mask, int first, int last) {
         long[] nodes = mask.words();
         intersect(nodes, free[first]);
-        beginnings.removeFrom(nodes, first, last);
+        if (!mask.isEmpty()) {
+            beginnings.removeFrom(nodes, first, last);
+        }
     }
 
     /** A plain loop, which the compiler can turn into vector instructions. */
@@ -145,11 +147,11 @@ final class NodeSpace {
         return slice;
     }
 
-    /** The first slice after {@code first} that frees one of these nodes, within Slurm's reach; or {@link #NONE}. */
-    int nextRelease(NodeMask mask, int first, int last) {
+    /** The first slice after {@code first} to free one of these nodes, within Slurm's reach and before a time; or {@link #NONE}. */
+    int nextRelease(NodeMask mask, int first, int last, long before) {
         long[] nodes = mask.words();
         int furthest = parameters.roundsEndsUp ? size - 1 : Math.min(size - 1, last + 2);
-        for (int slice = first + 1; slice <= furthest; slice++) {
+        for (int slice = first + 1; slice <= furthest && begins[slice] < before; slice++) {
             if (gainsAny(slice, nodes)) {
                 return slice;
             }

@@ -102,7 +102,7 @@ final class Planner {
 
             if (reservationEnd != Times.NEVER
                     && (base.isEmpty() || !entry.demand().hasRequiredNodes(base))) {
-                trial = nowOnly ? Times.NEVER : reservationEnd;
+                trial = nowOnly ? Times.NEVER : afterReservations(entry, reservationEnd, duration);
                 continue;
             }
             long start = tryAt(entry, trial, duration, nowOnly, reservationEnd);
@@ -121,6 +121,13 @@ final class Planner {
         return Times.NEVER;
     }
 
+    /** Going from one reservation's end to the next never passes the first opening, so any step short of it will do. */
+    private long afterReservations(QueueEntry entry, long firstEnd, long duration) {
+        return context.exhaustive() || parameters.plansLicenses
+                ? firstEnd
+                : context.reservedUntil(entry, firstEnd, duration, space.end());
+    }
+
     private long licensed(QueueEntry entry, long trial, long duration) {
         if (!parameters.plansLicenses || entry.job().request().licenses().isEmpty()) {
             return trial;
@@ -133,11 +140,9 @@ final class Planner {
     private long tryAt(QueueEntry entry, long trial, long duration, boolean nowOnly, long reservationEnd) {
         int first = space.sliceAt(trial);
         int last = space.lastSlice(trial, duration);
-        int release = nowOnly ? NodeSpace.NONE : space.nextRelease(base, first, last);
-        retryTime = release == NodeSpace.NONE ? Times.NEVER : space.begin(release);
-        if (reservationEnd != Times.NEVER && !nowOnly) {
-            retryAfterReservation(parameters.roundUp(reservationEnd) + 1);
-        }
+        retryTime = reservationEnd == Times.NEVER || nowOnly ? Times.NEVER : retryAfter(reservationEnd);
+        int release = nowOnly ? NodeSpace.NONE : space.nextRelease(base, first, last, retryTime);
+        retryTime = release == NodeSpace.NONE ? retryTime : space.begin(release);
         candidates.copyFrom(base);
         space.keepUnheld(candidates, first, last);
         if (candidates.count() < nodesNeeded(entry)) {
@@ -158,12 +163,12 @@ final class Planner {
         return entry.demand().hasRequiredNodes(candidates) ? askWillRun(entry, trial, nowOnly) : Times.NEVER;
     }
 
-    private void retryAfterReservation(long time) {
-        if (time < space.end()) {
-            retryTime = Math.min(retryTime, time);
-        } else {
+    private long retryAfter(long reservationEnd) {
+        long time = parameters.roundUp(reservationEnd) + 1;
+        if (time >= space.end()) {
             space.beyondWindow(time);
         }
+        return time < space.end() ? time : Times.NEVER;
     }
 
     /** Slurm calls will-run whenever the node count suffices. Once that call is counted, hopeless ones can be spared. */
@@ -183,7 +188,7 @@ final class Planner {
         }
         int release = firstRelease;
         while (release != NodeSpace.NONE && release <= blocking) {
-            release = space.nextRelease(base, release, space.sliceAt(space.begin(release) + duration));
+            release = space.nextRelease(base, release, space.sliceAt(space.begin(release) + duration), Times.NEVER);
         }
         retryTime = release == NodeSpace.NONE ? Times.NEVER : space.begin(release);
     }

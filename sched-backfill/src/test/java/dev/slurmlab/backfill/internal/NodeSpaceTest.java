@@ -60,7 +60,7 @@ class NodeSpaceTest {
         space.keepUnheld(unheld, first, last);
         assertThat(unheld).isEqualTo(freeThroughout(table, asked, from, to));
 
-        int release = space.nextRelease(asked, first, last);
+        int release = space.nextRelease(asked, first, last, Times.NEVER);
         assertThat(release == NodeSpace.NONE ? -1 : space.begin(release) / 60)
                 .isEqualTo(IntStream.range(from + 1, MINUTES)
                         .filter(minute ->

@@ -71,6 +71,14 @@ public interface SchedulerContext extends PluginContext {
      */
     long candidates(QueueEntry entry, long start, long duration, NodeMask answer);
 
+    /**
+     * A time until which reservations leave the entry no {@link #candidates}, or not all of its required nodes, at any start
+     * from {@code start} on. That may be {@code start} itself. The search need not go past {@code enough}.
+     */
+    default long reservedUntil(QueueEntry entry, long start, long duration, long enough) {
+        return start;
+    }
+
     /** False only if the entry cannot start now on any of {@code candidates}, even by preempting. */
     boolean mayFitNow(QueueEntry entry, NodeMask candidates);
 
