@@ -8,6 +8,9 @@ public final class Durations {
     /** What an unlimited job is planned as, in seconds. */
     public static final long YEAR = 365 * 86_400L;
 
+    /** The most that {@link #parse} reads back from {@link #format}. */
+    private static final long LONGEST = 9_999_999 * 86_400L;
+
     private Durations() {}
 
     /**
@@ -26,7 +29,13 @@ public final class Durations {
         long first = number(text, dash + 1, colon < 0 ? end : colon, 10);
         long second = colon < 0 ? 0 : number(text, colon + 1, secondColon < 0 ? end : secondColon, 10);
         long third = secondColon < 0 ? 0 : number(text, secondColon + 1, end, 10);
-        return dash < 0 && secondColon < 0 ? first * 60 + second : days * 86_400 + first * 3600 + second * 60 + third;
+        long seconds =
+                dash < 0 && secondColon < 0 ? first * 60 + second : days * 86_400 + first * 3600 + second * 60 + third;
+        if (seconds > LONGEST) {
+            throw new InputException(
+                    "'" + text + "' is longer than the limit of 9,999,999 days", "write a shorter time, or UNLIMITED");
+        }
+        return seconds;
     }
 
     /** Rounds seconds up to whole minutes, as Slurm does with time limits. */

@@ -32,8 +32,8 @@ public final class Tres {
         Tres tres = NONE;
         for (String item : text.split(",", -1)) {
             int equals = item.lastIndexOf('=');
-            if (equals > 0) {
-                String name = item.substring(0, equals).strip().toLowerCase(Locale.ROOT);
+            String name = item.substring(0, Math.max(0, equals)).strip().toLowerCase(Locale.ROOT);
+            if (!name.isEmpty()) {
                 String amount = item.substring(equals + 1).strip();
                 tres = tres.with(name, inMegabytes(name) ? parseMegabytes(amount) : parseCount(amount));
             } else if (!item.isBlank()) {

@@ -1,7 +1,9 @@
 package dev.slurmlab.formats.internal.accounts;
 
 import com.google.common.base.Splitter;
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
@@ -47,11 +49,9 @@ public final class ReservationLog {
                         .filter(flag -> flag.matches(
                                 "MAINT|IGNORE_JOBS|OVERLAP|FLEX|MAGNETIC|ANY_NODES|NO_HOLD_JOBS_AFTER_END"))
                         .toList();
-                rows.add(new Row(
-                        AccountBook.name(row.get("name")),
-                        new TimeSpan(start, end),
-                        row.get("nodename", "nodenames", "nodes"),
-                        flags));
+                String nodes = row.get("nodename", "nodenames", "nodes");
+                new Setting("NodeName", nodes, row.location()).parse(HostList::expand);
+                rows.add(new Row(AccountBook.name(row.get("name")), new TimeSpan(start, end), nodes, flags));
             }
         });
         return rows;

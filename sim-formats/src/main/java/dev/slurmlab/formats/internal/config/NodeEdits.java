@@ -57,7 +57,12 @@ final class NodeEdits {
         Optional<Setting> joined = changes.take("Partitions");
         List<String> names =
                 edit.defines() ? edits.define(list, changes.take("Like")) : namesOf(existing(cluster, list));
-        edits.change(names, changes.all());
+        try {
+            edits.change(names, changes.all());
+        } catch (InputException e) {
+            // The setting at fault may be one that the node had, which has no place of its own.
+            throw e.at(Overrides.WHERE);
+        }
         joined.ifPresent(setting -> edits.moveTo(setting, names));
         count.ifPresent(setting -> edits.resize(names, (int) setting.asLong(0, ConfigLimits.NODES)));
         if (remove) {

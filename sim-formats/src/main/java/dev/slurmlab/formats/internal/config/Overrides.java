@@ -53,6 +53,12 @@ final class Overrides {
         Optional<String> entity = ENTITIES.stream()
                 .filter(name -> name.equalsIgnoreCase(prefix) || name.equalsIgnoreCase(prefix + "Name"))
                 .findFirst();
+        if (prefix.equalsIgnoreCase("DownNodes") || prefix.equalsIgnoreCase("NodeSet")) {
+            throw new InputException(
+                    WHERE,
+                    prefix + " cannot be set here",
+                    "write the line in slurm.conf, or set NodeName.NAME.State=DOWN");
+        }
         if (entity.isEmpty()) {
             globals.add(new Setting(key, value, WHERE));
         } else if (first < 0) {

@@ -164,7 +164,8 @@ final class ScontrolOutput {
         Setting name = shown.get(0);
         Attributes attributes = new Attributes(shown.stream()
                 .skip(1)
-                .filter(setting -> !UNSET.contains(setting.value()))
+                .filter(setting ->
+                        !UNSET.contains(setting.value()) && !setting.key().contains("/"))
                 .toList());
         switch (name.key()) {
             case "NodeName" -> addNode(name, attributes);

@@ -8,6 +8,7 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.formats.internal.text.Numbers;
 import dev.slurmlab.formats.internal.text.Tally;
 import dev.slurmlab.formats.internal.workload.RequestCheck;
 import java.util.ArrayList;
@@ -142,7 +143,7 @@ final class Resubmission {
     }
 
     private static long within(long limit, long work) {
-        return limit > 0 ? Math.min(work, limit - 1) : work;
+        return Math.min(Numbers.MOST_SECONDS, limit > 0 ? Math.min(work, limit - 1) : work);
     }
 
     private long timeLimit(JobRecord job, boolean ran, long elapsed) {

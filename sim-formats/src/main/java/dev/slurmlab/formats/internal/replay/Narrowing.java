@@ -27,6 +27,7 @@ record Narrowing(Optional<String> from, Optional<String> until, Site site, Warni
         long last = jobs.times.getMax();
         if (!jobs.anyRecorded || workload.origin().isEmpty()) {
             throw new InputException(
+                    warmStart.map(Setting::location).orElse(Location.NONE),
                     "the workload does not say when its jobs really started",
                     "use a history with Submit, Start and End, exported with: " + Histories.EXPORT_COMMAND);
         }
