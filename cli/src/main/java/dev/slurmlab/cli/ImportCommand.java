@@ -1,5 +1,6 @@
 package dev.slurmlab.cli;
 
+import dev.slurmlab.analysis.internal.metrics.SummaryText;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
@@ -60,6 +61,7 @@ final class ImportCommand extends Subcommand {
             TimeSpan span = result.span();
             out().println("  from " + Times.format(span.start(), zone()) + " to " + Times.format(span.end(), zone()));
         }
+        SummaryText.leftOut(reading.files().rowsLeftOut()).ifPresent(rows -> out().println("  left out " + rows));
         if (result.duplicates() > 0) {
             out().println("  dropped " + result.duplicates() + " that another export also had");
         }

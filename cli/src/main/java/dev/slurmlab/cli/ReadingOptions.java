@@ -26,6 +26,11 @@ final class ReadingOptions {
     boolean strict;
 
     @Option(
+            names = "--skip-bad-rows",
+            description = "Go on without the jobs whose rows cannot be read, and count them.")
+    boolean skipBadRows;
+
+    @Option(
             names = "--encoding",
             paramLabel = "NAME",
             description = "The encoding of files that are not plain ASCII, such as UTF-16LE. Default: detected.")
@@ -35,7 +40,7 @@ final class ReadingOptions {
     private @Nullable InputFiles files;
 
     boolean anyGiven() {
-        return strict || encoding != null || !fields.isEmpty();
+        return strict || skipBadRows || encoding != null || !fields.isEmpty();
     }
 
     InputFiles files() {
@@ -46,7 +51,7 @@ final class ReadingOptions {
     }
 
     ReadOptions options(Warnings warnings) {
-        return new ReadOptions(Subcommand.zone(), fields, strict, files(), warnings);
+        return new ReadOptions(Subcommand.zone(), fields, strict, skipBadRows, files(), warnings);
     }
 
     private static Charset charset(String name) {

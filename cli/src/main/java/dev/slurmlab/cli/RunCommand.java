@@ -53,6 +53,7 @@ final class RunCommand extends Subcommand {
         SiteInputs files = window.applyTo(config.inputs(plugins, warnings()));
         RunInputs inputs =
                 new RunInputs(files.site(), config.workload(files), seed, plugins.load(files.site(), warnings()));
+        collector.rowsLeftOut(config.reading.files().rowsLeftOut());
         List<String> used = simulate(inputs, collector);
         RunOutcome outcome = new RunOutcome(inputs, used, collector.summary(), (System.nanoTime() - began) / 1e9);
         if (json) {
@@ -83,6 +84,7 @@ final class RunCommand extends Subcommand {
                         .build()) {
             advance(simulation, inputs.site(), snapshots);
             if (recorder != null) {
+                RunInputs.saveRowsLeftOut(config.reading.files().rowsLeftOut(), recorder.store());
                 recorder.describe(Main.version(), config.overrides, exhaustive).commit(simulation);
             }
             return simulation.pluginNames();

@@ -76,7 +76,8 @@ final class ValidateCommand extends Subcommand {
         Optional.ofNullable(idleFile).ifPresent(output::check);
         RunInputs inputs =
                 new RunInputs(files.site(), config.workload(files), seed, plugins.load(files.site(), warnings()));
-        Validation validation = new Validation(inputs, history, seeds, warnings());
+        Validation validation =
+                new Validation(inputs, history, config.reading.files().rowsLeftOut(), seeds, warnings());
         if (json) {
             validation.json().print(out());
         } else {

@@ -2,8 +2,10 @@ package dev.slurmlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slurmlab.formats.internal.workload.KeptOptions;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -46,11 +48,18 @@ class RecordedSacctTest {
         } else if (command.words().contains("--truncate")) {
             assertThat(without(SUSPENDED_JOB, ours.out())).isEqualTo(without(SUSPENDED_JOB, command.output()));
         } else {
-            assertThat(ours.out()).as(ours.err()).isEqualTo(without(".batch", command.output()));
+            assertThat(ours.out()).as(ours.err()).isEqualTo(withKeptOptions(without(".batch", command.output())));
         }
     }
 
     private static String without(String mark, String table) {
         return table.replaceAll("(?m)^\\S*" + Pattern.quote(mark) + ".*\n", "");
+    }
+
+    /** An import stores only the options of a SubmitLine. */
+    private static String withKeptOptions(String table) {
+        return Pattern.compile("(?<=\\|)(?:\\S*/)?(?:sbatch|srun|salloc) [^|\n]*")
+                .matcher(table)
+                .replaceAll(line -> Matcher.quoteReplacement(KeptOptions.of(line.group())));
     }
 }

@@ -35,6 +35,7 @@ public final class SlurmFiles {
     private @Nullable SiteInputs inputs;
     private List<String> fields = List.of();
     private boolean strict;
+    private boolean skipBadRows;
     private Optional<Charset> encoding = Optional.empty();
     private ZoneId zone = ZoneOffset.UTC;
     private Warnings warnings = (location, message) ->
@@ -82,6 +83,12 @@ public final class SlurmFiles {
         return changed();
     }
 
+    /** Goes on without the jobs whose rows cannot be read, which are otherwise an error. */
+    public SlurmFiles skipBadRows(boolean value) {
+        skipBadRows = value;
+        return changed();
+    }
+
     /** The encoding of the files that are not plain ASCII; by default, it is detected in each. */
     public SlurmFiles encoding(Charset value) {
         encoding = Optional.of(value);
@@ -108,6 +115,11 @@ public final class SlurmFiles {
     /** Reads the workload that was named; else {@code workload.*} in the folder; else the one that sim.conf names. */
     public Optional<Workload> findWorkload() {
         return inputs().workload();
+    }
+
+    /** How many rows of the files that were read so far could not be used. */
+    public long rowsLeftOut() {
+        return inputs == null ? 0 : inputs.readOptions().files().rowsLeftOut();
     }
 
     /** The site as normalised files, by name. Saved in a folder, they are a configuration like any other. */
@@ -148,6 +160,7 @@ public final class SlurmFiles {
                             ReadOptions.of(zone, latest)
                                     .withFields(fields)
                                     .withStrict(strict)
+                                    .withSkipBadRows(skipBadRows)
                                     .withFiles(new InputFiles(encoding)))
                     .set(overrides)
                     .accounts(accountFiles)

@@ -112,6 +112,34 @@ class AccountFilesTest {
     }
 
     @Test
+    void aDumpHasSecondsAndSlurmsNumberForParent() {
+        Accounts accounts = folder.accounts("""
+                QOS - 'low':PreemptExemptTime=1800:MaxWallDurationPerJob=30
+                Cluster - 'lab'
+                Account - 'phys':Fairshare=2147483647
+                """);
+
+        assertThat(accounts.qos("low").orElseThrow().preemptExemptTime()).hasValue(1800);
+        assertThat(association(accounts, "phys", "").shares()).isEqualTo(Association.PARENT_SHARES);
+    }
+
+    @Test
+    void sshareRepeatsAUserForEachPartitionAndAllForEachListing() {
+        String listing = """
+                CLUSTER: lab
+                Account|User|RawShares|RawUsage
+                root|||500
+                 phys||1|500
+                  phys|ann|1|200
+                  phys|ann|1|300
+                """;
+        Accounts accounts = folder.accounts(listing.replace("00", "0") + listing);
+
+        assertThat(association(accounts, "phys", "ann").initialUsage()).isEqualTo(500);
+        assertThat(association(accounts, "phys", "").initialUsage()).isZero();
+    }
+
+    @Test
     void sshareGivesTheStartingUsageOnTopOfTheScript() {
         Accounts accounts = folder.with("sacctmgr.script", TREE).accounts("""
                 Account|User|RawShares|RawUsage

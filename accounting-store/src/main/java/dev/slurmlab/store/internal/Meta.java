@@ -12,6 +12,9 @@ public final class Meta {
     /** The columns of an import's exports, one a line. */
     public static final String COLUMNS = "exported_columns";
 
+    /** How many rows of the input could not be read; absent if none. */
+    public static final String ROWS_LEFT_OUT = "rows_left_out";
+
     /** The time in which a job must be submitted to count; the second key is absent if that has no end. */
     public static final String FROM = "window_from";
 

@@ -10,6 +10,7 @@ import java.util.Optional;
  * The figures of a whole run, as docs/running.md defines them. Times are in seconds and shares run from 0 to 1; a figure
  * that is unknown, such as the mean of no jobs, is NaN. Maps and lists have a fixed order.
  *
+ * @param rowsLeftOut the rows of the input that could not be read, and so are in no figure
  * @param states the accepted jobs by their last state
  * @param rejections the refused submissions by cause, the commonest first
  * @param neverStartedReasons the accepted jobs that never started by reason, the commonest first
@@ -18,6 +19,7 @@ import java.util.Optional;
  */
 public record Summary(
         long started,
+        long rowsLeftOut,
         Map<JobState, Long> states,
         List<Cause> rejections,
         List<Cause> neverStartedReasons,

@@ -42,6 +42,7 @@ public final class SummaryCollector implements RunListener {
     private final List<JobRecord> unfinished = new ArrayList<>();
     private GroupTallies groups = new GroupTallies(ZoneOffset.UTC);
     private boolean countsGroups = true;
+    private long rowsLeftOut;
     private Tres capacity = Tres.NONE;
     private TimeSpan window = new TimeSpan(Times.UNKNOWN, Times.NEVER);
     private long first = Times.NEVER;
@@ -72,6 +73,11 @@ public final class SummaryCollector implements RunListener {
     public SummaryCollector withoutGroups() {
         countsGroups = false;
         return this;
+    }
+
+    /** Notes how many rows of the input could not be read. */
+    public void rowsLeftOut(long rows) {
+        rowsLeftOut = rows;
     }
 
     /** Makes the utilisation of a TRES unknown rather than 0, for a history that does not record it. */
@@ -154,6 +160,7 @@ public final class SummaryCollector implements RunListener {
                 gpuSeconds);
         return new Summary(
                 total.started(),
+                rowsLeftOut,
                 new EnumMap<>(states),
                 rejections.commonestFirst(),
                 neverStarted.commonestFirst(),

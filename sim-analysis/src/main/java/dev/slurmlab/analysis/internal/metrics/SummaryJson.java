@@ -21,7 +21,8 @@ public final class SummaryJson {
                                 .filter(cause -> cause.cause().equals(SummaryCollector.LEFT))
                                 .mapToLong(Summary.Cause::jobs)
                                 .sum())
-                .put("rejected", summary.rejected());
+                .put("rejected", summary.rejected())
+                .put("rows_left_out", summary.rowsLeftOut());
         return addWaits(summary.waits(), json)
                 .put("mean_bounded_slowdown", summary.meanBoundedSlowdown())
                 .put("makespan_s", summary.makespan())

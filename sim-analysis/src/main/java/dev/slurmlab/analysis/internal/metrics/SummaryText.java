@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /** A {@link Summary} for a terminal. */
@@ -20,6 +21,7 @@ public final class SummaryText {
 
     public static void print(Summary summary, PrintWriter out) {
         line("Jobs", jobs(summary), out);
+        leftOut(summary.rowsLeftOut()).ifPresent(text -> line("Left out", text, out));
         if (!summary.states().isEmpty()) {
             line("End states", states(summary), out);
         }
@@ -37,6 +39,13 @@ public final class SummaryText {
         }
         loss("Preempted", summary.preemption(), summary, out);
         loss("Requeued", summary.otherRequeues(), summary, out);
+    }
+
+    /** Says how many rows of the input are missing from the figures, if any are. */
+    public static Optional<String> leftOut(long rows) {
+        return rows == 0
+                ? Optional.empty()
+                : Optional.of(Figures.count(rows, "row") + " of the input that could not be read");
     }
 
     /** Says which jobs count. */

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How full each node was. A record gives only a job's totals, so they are spread over its nodes in proportion to their
@@ -23,6 +24,11 @@ import java.util.Map;
 final class NodeUse {
     private static final int COLUMNS = 160;
     private static final int MOMENTS = 400;
+    /** Past so many nodes, a row of the grid has hundreds, and neighbours share one load to save memory. */
+    private static final int SEPARATE_NODES = 1 << 14;
+
+    private static final int POOLED_NODES = 32;
+
     /** A node with less than this share of its memory free takes no further job. */
     private static final double FULL_MEMORY = 0.02;
 
@@ -31,12 +37,18 @@ final class NodeUse {
 
     private record Held(long cpus, long memory, long gpus) {}
 
+    /** The CPUs in use on one node, or on several together. */
+    private final class Pool {
+        final Load busyCpus = new Load(columns);
+        int members;
+    }
+
     /** One node; its size is 0 if the configuration is unknown. */
     private final class Use {
         final int cpus;
         final long memory;
         final long gpus;
-        final Load busyCpus = new Load(columns);
+        final Pool pool = joinPool();
         /** For a node with GPUs, how its use of CPUs, memory and GPUs changes from each moment to the next. */
         final double[][] steps;
 
@@ -48,7 +60,7 @@ final class NodeUse {
         }
 
         void add(TimeSpan span, Held held, double part) {
-            busyCpus.add(span, part * held.cpus());
+            pool.busyCpus.add(span, part * held.cpus());
             if (gpus > 0) {
                 step(span.start(), held, part);
                 step(span.end(), held, -part);
@@ -82,6 +94,7 @@ final class NodeUse {
     private final Bins columns;
     private final Bins moments;
     private final Map<String, Use> nodes = new LinkedHashMap<>();
+    private @Nullable Pool lastPool;
     private long unreadable;
 
     NodeUse(TimeSpan span, List<Node> known) {
@@ -94,6 +107,14 @@ final class NodeUse {
                     .sum();
             nodes.put(node.name(), new Use(node.usableCpus(), node.usableMemory(), gpus));
         }
+    }
+
+    private Pool joinPool() {
+        if (lastPool == null || nodes.size() < SEPARATE_NODES || lastPool.members == POOLED_NODES) {
+            lastPool = new Pool();
+        }
+        lastPool.members++;
+        return lastPool;
     }
 
     void add(JobRecord job) {
@@ -147,7 +168,8 @@ final class NodeUse {
         double capacity = 0;
         for (String name : row) {
             Use node = requireNonNull(nodes.get(name));
-            double[] means = node.busyCpus.means();
+            double[] means = node.pool.busyCpus.means();
+            Arrays.setAll(means, bin -> means[bin] / node.pool.members);
             capacity += node.cpus > 0 ? node.cpus : Arrays.stream(means).max().orElse(0);
             Arrays.setAll(busy, bin -> busy[bin] + means[bin]);
         }
@@ -163,7 +185,10 @@ final class NodeUse {
         }
         List<Use> used = new ArrayList<>();
         for (String name : names(job.nodeList())) {
-            used.add(nodes.computeIfAbsent(name, unused -> new Use(0, 0, 0)));
+            // An import by an earlier version had no limit.
+            if (nodes.size() < HostList.MAX_NAMES || nodes.containsKey(name)) {
+                used.add(nodes.computeIfAbsent(name, unused -> new Use(0, 0, 0)));
+            }
         }
         unreadable += used.isEmpty() ? 1 : 0;
         return used;

@@ -59,7 +59,7 @@ public final class Report {
         out.println(ComparisonTables.CAVEAT);
     }
 
-    /** Says which jobs of a history count. */
+    /** Says which jobs of a history count, and how many rows are missing. */
     public void printScope(PrintWriter out) {
         boolean alike = runs.stream().map(RunProfile::scope).distinct().count() == 1;
         for (RunProfile run : alike ? runs.subList(0, 1) : runs) {
@@ -67,5 +67,6 @@ public final class Report {
                     .ifPresent(scope -> out.println(
                             "Counted" + (alike ? "" : " in " + Harmless.line(run.name)) + " are the " + scope + "."));
         }
+        runs.forEach(run -> run.leftOut().map(Harmless::line).ifPresent(out::println));
     }
 }

@@ -35,6 +35,7 @@ final class ReportPage {
     Page build() {
         TimeSections time = new TimeSections(runs, page);
         GroupSections groups = new GroupSections(runs, page);
+        runs.forEach(run -> run.leftOut().ifPresent(page::note));
         if (runs.size() == 1) {
             page.figures(figures(first.summary()));
         } else {

@@ -98,6 +98,11 @@ public final class RunProfile {
         return window.map(counted -> counted.contains(submit)).orElse(true);
     }
 
+    /** Says how many rows of the run's input are missing from it, if any are. */
+    Optional<String> leftOut() {
+        return SummaryText.leftOut(summary.rowsLeftOut()).map(rows -> "Left out of " + name + ": " + rows + ".");
+    }
+
     /** Says which jobs count, unless all do. */
     Optional<String> scope() {
         return summary.window().map(counted -> SummaryText.window(counted, zone));
@@ -144,6 +149,7 @@ public final class RunProfile {
     private Summary read() {
         collector.machine(store.total(), site.map(Site::zone).orElse(zone));
         window.ifPresent(collector::window);
+        collector.rowsLeftOut(RunInputs.rowsLeftOut(store));
         try (Stream<JobRecord> jobs = store.jobs()) {
             jobs.forEach(this::add);
         }

@@ -51,9 +51,11 @@ public final class Validation {
     final Side firstReplay;
     final List<Summary> replays;
     final Diagnosis diagnosis;
+    final long rowsLeftOut;
 
     /** Replays the inputs, which came from {@code history}, with their seed and the following ones. */
-    public Validation(RunInputs inputs, History history, int seeds, Warnings warnings) {
+    public Validation(RunInputs inputs, History history, long rowsLeftOut, int seeds, Warnings warnings) {
+        this.rowsLeftOut = rowsLeftOut;
         Columns columns = new Columns(history.columns());
         this.inputs = inputs;
         Window whole = inputs.workload()

@@ -56,7 +56,8 @@ final class ValidationReport {
                 .put("seeds", validation.replays.size())
                 .put("from", validation.window.start())
                 .put("until", validation.window.end())
-                .put("jobs", validation.real.summary().jobs());
+                .put("jobs", validation.real.summary().jobs())
+                .put("rows_left_out", validation.rowsLeftOut);
         for (Figure figure : Figure.values()) {
             json.put(figure.key, validation.gap(figure).json());
         }
@@ -102,7 +103,10 @@ final class ValidationReport {
         return Figures.count((double) validation.real.summary().jobs()) + " "
                 + SummaryText.window(validation.window, zone)
                 + ", replayed as Slurm " + validation.inputs.site().release() + " with "
-                + Figures.count(validation.replays.size(), "seed") + ".";
+                + Figures.count(validation.replays.size(), "seed") + "."
+                + SummaryText.leftOut(validation.rowsLeftOut)
+                        .map(rows -> " Left out: " + rows + ".")
+                        .orElse("");
     }
 
     private String verdict() {

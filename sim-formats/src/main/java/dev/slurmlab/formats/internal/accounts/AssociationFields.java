@@ -100,7 +100,8 @@ final class AssociationFields {
     }
 
     private static long shares(Field field) {
-        if (field.value().equalsIgnoreCase("parent")) {
+        // Dumps and JSON have the number that stands for it.
+        if (field.value().equalsIgnoreCase("parent") || field.count() == Integer.MAX_VALUE) {
             return Association.PARENT_SHARES;
         }
         return field.count() < 0 ? 1 : field.count();

@@ -3,6 +3,7 @@ package dev.slurmlab.formats.internal.accounts;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.internal.text.Numbers;
 import dev.slurmlab.formats.internal.text.TextFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,12 +45,22 @@ final class Dump {
         String name = words.get(0);
         List<Field> fields = fields(words.subList(1, words.size()));
         switch (Spelling.fold(entry.group(1))) {
-            case "qos" -> QosFields.put(book, AccountBook.foldedName(name), fields);
+            case "qos" ->
+                QosFields.put(
+                        book,
+                        AccountBook.foldedName(name),
+                        fields.stream().map(Dump::inUnitsOfDump).toList());
             case "parent" -> parent = book.requireAccount(Spelling.fold(name)).account();
             case "account", "project" -> put(Association.ofAccount(AccountBook.foldedName(name), parent), fields);
             case "user" -> putUser(name, fields);
             default -> AssociationFields.put(book, book.root(), fields);
         }
+    }
+
+    /** A dump has this in seconds, though sacctmgr takes a bare number as minutes. */
+    private static Field inUnitsOfDump(Field field) {
+        boolean seconds = field.key().equalsIgnoreCase("PreemptExemptTime") && Numbers.digits(field.value()) >= 0;
+        return seconds ? new Field(field.key(), field.sign(), field.count() < 0 ? "-1" : "0:" + field.value()) : field;
     }
 
     /** The colon in a typed GRES, as in {@code GrpTRES=gres/gpu:a100=4}, does not end the field. */

@@ -5,6 +5,7 @@ import dev.slurmlab.formats.internal.settings.Spelling;
 import dev.slurmlab.formats.internal.text.Tally;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -95,19 +96,32 @@ final class Listings {
         AssociationRows rows = new AssociationRows(book, tally);
         Indentation tree = new Indentation();
         Map<AccountBook.Key, Double> usage = new LinkedHashMap<>();
+        Set<AccountBook.Key> listed = new HashSet<>();
         table.forEach(row -> {
             if (!ours.test(row) || isTotal(row, "account")) {
                 return;
             }
+            if (row.get("user").isEmpty() && usage.containsKey(key(row))) {
+                // An account stands once in a listing, so a later listing has begun.
+                listed.clear();
+            }
             String parent = tree.parentOf(row);
-            AccountBook.Key key = table.has("partition") ? key(row) : nextInAnyPartition(key(row), usage.keySet());
+            AccountBook.Key key = table.has("partition") ? key(row) : nextInAnyPartition(key(row), listed);
             if (book.find(key).isEmpty()) {
                 if (described) {
                     tally.guess(row.location(), "no other account file has this association", "it is added");
                 }
                 rows.add(key, parent, row.fields("rawshares"::equals), row.location());
             }
-            usage.put(key, rawUsage(row));
+            if (listed.add(key) || table.has("partition")) {
+                usage.put(key, rawUsage(row));
+            } else {
+                tally.guess(
+                        row.location(),
+                        "the user stands once for each partition, and no file says which ('sshare -m' does)",
+                        "the usage is added up in one association");
+                usage.merge(key, rawUsage(row), Double::sum);
+            }
         });
         rows.finish();
         enterUsage(usage);
@@ -115,11 +129,14 @@ final class Listings {
 
     /** Without its Partition column, sshare lists a user once for each partition and does not say which. */
     private AccountBook.Key nextInAnyPartition(AccountBook.Key key, Set<AccountBook.Key> taken) {
-        return book.associationsOf(key.user()).stream()
+        List<AccountBook.Key> own = book.associationsOf(key.user()).stream()
                 .map(AccountBook.Key::of)
-                .filter(candidate -> candidate.account().equals(key.account()) && !taken.contains(candidate))
+                .filter(candidate -> candidate.account().equals(key.account()))
+                .toList();
+        return own.stream()
+                .filter(candidate -> !taken.contains(candidate))
                 .findFirst()
-                .orElse(key);
+                .orElse(own.isEmpty() ? key : own.get(own.size() - 1));
     }
 
     private static double rawUsage(Table.Row row) {

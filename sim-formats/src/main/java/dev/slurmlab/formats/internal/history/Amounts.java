@@ -1,7 +1,9 @@
 package dev.slurmlab.formats.internal.history;
 
+import com.google.common.base.Splitter;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.formats.internal.text.Moments;
@@ -11,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The spellings of durations, counts and memory in an export. */
 public final class Amounts {
@@ -20,7 +23,13 @@ public final class Amounts {
     /** What the accounting database holds for a limit that is unset; one more is unlimited. */
     private static final long NO_VALUE = 0xFFFFFFFEL;
 
-    private static final Pattern DURATION = Pattern.compile("\\d{1,9}|(\\d{1,4}-)?\\d\\d(:\\d\\d){1,2}");
+    private static final Pattern DURATION = Pattern.compile("\\d{1,9}|(\\d{1,4}-)?\\d{1,6}(:\\d\\d){1,2}");
+
+    /** Measured use, which decides nothing, and in which Slurm leaves its marks for "unknown". */
+    private static final Pattern MEASURED =
+            Pattern.compile("(?i)\\s*(?:energy|3|vmem|pages|(?:fs|ic)/[^=]*|gres/gpu(?:mem|util))=.*");
+
+    private static final int MOST_TRES = 1000;
 
     private static final Pattern DAYS = Pattern.compile("(\\d{1,7}) days?,?(?: (.+))?");
 
@@ -52,6 +61,14 @@ public final class Amounts {
         return Durations.parse(text.indexOf('.') > 0 ? text.substring(0, text.indexOf('.')) : text);
     }
 
+    /** As {@link #seconds}, for a cell that nothing else can check. */
+    static long unchecked(String text, long unit) {
+        if (Rewritten.is(text)) {
+            throw Rewritten.ambiguous(text);
+        }
+        return seconds(text, unit);
+    }
+
     /** Reads a time limit as seconds, or 0 if it is not the job's own. */
     static long limit(String text, long unit) {
         String lower = text.toLowerCase(Locale.ROOT);
@@ -59,7 +76,7 @@ public final class Amounts {
             return 0;
         }
         long number = Numbers.digits(text);
-        return number == NO_VALUE ? 0 : number == NO_VALUE + 1 ? Durations.UNLIMITED : seconds(text, unit);
+        return number == NO_VALUE ? 0 : number == NO_VALUE + 1 ? Durations.UNLIMITED : unchecked(text, unit);
     }
 
     /** Reads a count, which sacct may have written as {@code 1.50K}; 0 if it is unset. */
@@ -93,10 +110,11 @@ public final class Amounts {
         if (Moments.isUnset(text)) {
             return Tres.NONE;
         }
-        if (text.chars().filter(next -> next == ',').count() > 1000) {
+        List<String> items = Splitter.on(',').limit(MOST_TRES + 1).splitToList(text);
+        if (items.size() > MOST_TRES) {
             throw new InputException("the list is past the limit of 1,000 TRES", "check the columns");
         }
-        Tres parsed = Tres.parse(text);
+        Tres parsed = readable(text, items);
         List<String> numbered = List.of("", Tres.CPU, Tres.MEM, "energy", Tres.NODE, Tres.BILLING);
         for (int id = 1; id < numbered.size(); id++) {
             if (parsed.has(Integer.toString(id))) {
@@ -104,18 +122,53 @@ public final class Amounts {
                         .with(Integer.toString(id), -1);
             }
         }
-        return Tres.NONE.merge(parsed);
+        return withUntyped(Tres.NONE.merge(parsed));
+    }
+
+    private static Tres readable(String text, List<String> items) {
+        try {
+            return Tres.parse(text);
+        } catch (InputException e) {
+            return Tres.parse(
+                    items.stream().filter(MEASURED.asMatchPredicate().negate()).collect(Collectors.joining(",")));
+        }
+    }
+
+    /** A site may track gres/gpu:a100 and not gres/gpu, under which GPUs are counted. */
+    private static Tres withUntyped(Tres listed) {
+        Tres all = listed;
+        for (String name : listed.names()) {
+            String untyped = name.substring(0, Math.max(0, name.indexOf(':')));
+            if (untyped.startsWith("gres/") && !listed.has(untyped)) {
+                all = all.with(untyped, Math.min(Integer.MAX_VALUE, all.get(untyped) + listed.get(name)));
+            }
+        }
+        return all;
     }
 
     /** The seconds that a job had run when its row was written; 0 for an unfinished one whose row does not say. */
     public static long elapsed(JobRecord job) {
-        Map<String, String> kept = job.columns();
-        String text = kept.getOrDefault(Column.ELAPSED_RAW.title, kept.getOrDefault(Column.ELAPSED.title, "INVALID"));
-        return text.equals("INVALID") ? job.elapsed(job.start()) : Math.min(Numbers.MOST_SECONDS, seconds(text, 1));
+        String text = elapsedText(job);
+        if (!text.isEmpty()) {
+            return Math.min(Numbers.MOST_SECONDS, seconds(text, 1));
+        }
+        return Math.max(0, job.elapsed(job.start()) - (job.suspensions().isEmpty() ? suspended(job) : 0));
     }
 
-    /** The seconds for which a job was suspended, or 0 if its row has none that can be read. */
+    private static String elapsedText(JobRecord job) {
+        Map<String, String> kept = job.columns();
+        String text = kept.getOrDefault(Column.ELAPSED_RAW.title, kept.getOrDefault(Column.ELAPSED.title, ""));
+        return text.equals("INVALID") ? "" : text;
+    }
+
+    /** The seconds for which a job was suspended: what Elapsed leaves of End - Start, or else what its row says. */
     public static long suspended(JobRecord job) {
+        if (job.started()
+                && job.state().isEnded()
+                && job.end() != Times.UNKNOWN
+                && !elapsedText(job).isEmpty()) {
+            return Math.max(0, job.end() - job.start() - elapsed(job));
+        }
         String text = job.columns().getOrDefault(Column.SUSPENDED.title, "");
         return !text.isEmpty() && DURATION.matcher(text).matches() ? seconds(text, 1) : 0;
     }

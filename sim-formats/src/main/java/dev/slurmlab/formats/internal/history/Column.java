@@ -2,6 +2,7 @@ package dev.slurmlab.formats.internal.history;
 
 import com.google.common.base.Splitter;
 import dev.slurmlab.formats.internal.text.Header;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -104,6 +105,11 @@ enum Column {
 
     static boolean isKnown(String name) {
         return BY_NAME.containsKey(key(name)) || OTHER_SPELLINGS.containsKey(key(name));
+    }
+
+    /** Whether a column is read or kept. A comment plays no part, and may hold anything, such as a token. */
+    static boolean isKept(String name) {
+        return !name.isEmpty() && !EnumSet.range(COMMENT, EXTRA).contains(named(name));
     }
 
     /** sacct's spelling of a name, or the name as it is if sacct has no such field. */

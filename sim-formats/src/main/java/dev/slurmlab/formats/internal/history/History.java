@@ -101,9 +101,9 @@ public final class History {
         return new History("", new Layout(columns, false), passes, () -> clusters, leader -> Long.MAX_VALUE, options);
     }
 
-    /** The columns that the file has, by sacct's names. */
+    /** The columns that the records have, by sacct's names. */
     public List<String> columns() {
-        return layout.names().stream().filter(column -> !column.isEmpty()).toList();
+        return layout.names().stream().filter(Column::isKept).toList();
     }
 
     /** The clusters that the records name, in lower case. */
@@ -151,13 +151,20 @@ public final class History {
      * the end is first reached.
      */
     public Stream<JobRecord> records() {
+        return records((job, where) -> {});
+    }
+
+    /** As {@link #records()}, showing each record and its place to {@code check} first. */
+    public Stream<JobRecord> records(BiConsumer<JobRecord, Location> check) {
         Tally tally = new Tally(options);
         Pass records = passes.apply(tally);
         return new Cursor<JobRecord>() {
             @Override
             public @Nullable JobRecord next() {
                 JobRecord job = records.next();
-                if (job == null && !warned.getAndSet(true)) {
+                if (job != null) {
+                    check.accept(job, records.location());
+                } else if (!warned.getAndSet(true)) {
                     tally.report();
                 }
                 return job;
@@ -177,7 +184,7 @@ public final class History {
 
     /** Gives each record and its place to an action, without warnings. */
     public void forEach(BiConsumer<JobRecord, Location> action) {
-        try (Pass records = passes.apply(new Tally(options.strict(), Warnings.IGNORE))) {
+        try (Pass records = passes.apply(new Tally(options.withWarnings(Warnings.IGNORE)))) {
             for (JobRecord job = records.next(); job != null; job = records.next()) {
                 action.accept(job, records.location());
             }

@@ -106,10 +106,13 @@ final class JobcompRows implements Cursor<Row> {
                 line = text.strip();
                 position = 0;
             } else {
-                tally.drop(
-                        lines.location(),
-                        "jobcomp",
-                        new InputException("the line does not begin with JobId=", "remove it from the log"));
+                InputException fault =
+                        new InputException("the line does not begin with JobId= and UserId=", "mend or remove it");
+                if (text.contains("JobId=")) {
+                    tally.drop(lines.location(), "job", fault);
+                } else {
+                    tally.leaveOut(lines.location(), "line", fault);
+                }
             }
         }
         // Slurm cuts a long line, losing its end, so that the next one follows at once.

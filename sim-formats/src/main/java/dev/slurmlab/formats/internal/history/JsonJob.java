@@ -5,6 +5,7 @@ import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.formats.internal.text.Numbers;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -29,10 +30,8 @@ final class JsonJob {
             "QOS=qos",
             "Submit=time.submission",
             "Eligible=time.eligible",
-            "Start=time.start",
             "End=time.end",
             "ElapsedRaw=time.elapsed",
-            "TimelimitRaw=time.limit",
             "Reason=state.reason",
             "Priority=priority",
             "ReqCPUS=required.CPUs",
@@ -40,7 +39,6 @@ final class JsonJob {
             "Constraints=constraints",
             "Licenses=licenses",
             "Restarts=restart_cnt",
-            "Comment=comment.job",
             "WCKey=wckey.wckey",
             "WorkDir=working_directory",
             "SubmitLine=submit_line");
@@ -51,6 +49,8 @@ final class JsonJob {
                     PLAIN.stream().map(item -> item.substring(0, item.indexOf('='))),
                     Stream.of(
                             "JobID",
+                            "Start",
+                            "TimelimitRaw",
                             "State",
                             "ExitCode",
                             "Suspended",
@@ -73,6 +73,14 @@ final class JsonJob {
             "STARTED_ON_BACKFILL", "SchedBackfill",
             "START_RECEIVED", "StartReceived");
 
+    /** NO_VAL and INFINITE in 32 and 64 bits, which some releases print as they are, or with a sign. */
+    private static final Set<String> UNSET = Set.of("4294967294", "18446744073709551614", "-2");
+
+    private static final Set<String> INFINITE = Set.of("4294967295", "18446744073709551615", "-1");
+
+    /** The flags of a state that sacct shows in its place. The record of such a run has the base state PENDING. */
+    private static final List<String> STATE_FLAGS = List.of("RESIZING", "REQUEUED", "REVOKED");
+
     private final JsonObject job;
 
     JsonJob(JsonObject job) {
@@ -83,10 +91,12 @@ final class JsonJob {
         List<String> cells = new ArrayList<>(COLUMNS.size());
         PATHS.forEach(path -> cells.add(text(path)));
         cells.add(displayId());
-        cells.add(text("state.current"));
+        cells.add(start());
+        cells.add(isInfinite(find(job, "time.limit")) ? "UNLIMITED" : text("time.limit"));
+        cells.add(state());
         cells.add(Math.max(0, number("exit_code.return_code")) + ":" + signal());
         cells.add(Durations.format(Math.max(0, number("time.suspended"))));
-        cells.add(number("reservation.id") > 0 ? text("reservation.name") : "");
+        cells.add(reservation());
         cells.add(items(find(job, "flags"))
                 .map(flag -> FLAGS.getOrDefault(text(flag), ""))
                 .filter(flag -> !flag.isEmpty())
@@ -97,11 +107,43 @@ final class JsonJob {
         return cells;
     }
 
+    /** 21.08 prints the eligible time as the start. That of a finished run follows from its end. */
+    private String start() {
+        boolean old = !find(job, "required.memory").isJsonNull()
+                && find(job, "required.memory_per_cpu").isJsonNull();
+        long start = number("time.end") - number("time.elapsed") - Math.max(0, number("time.suspended"));
+        boolean misprinted = old && number("time.elapsed") >= 0 && number("time.start") == number("time.eligible");
+        return misprinted && start > Math.max(0, number("time.start")) ? Long.toString(start) : text("time.start");
+    }
+
+    /** From 23.11 a state is a list, of the base state and its flags. */
+    private String state() {
+        List<String> names =
+                items(find(job, "state.current")).map(JsonJob::text).toList();
+        return Stream.concat(
+                        STATE_FLAGS.stream().filter(names::contains),
+                        names.stream().filter(name -> JobState.parse(name).isPresent()))
+                .findFirst()
+                .orElseGet(() -> text("state.current"));
+    }
+
+    /** Before 23.02 the name is printed as a number without meaning. */
+    private String reservation() {
+        JsonElement name = find(job, "reservation.name");
+        boolean garbled = name.isJsonPrimitive() && name.getAsJsonPrimitive().isNumber();
+        return number("reservation.id") <= 0 ? "" : text(garbled ? "reservation.id" : "reservation.name");
+    }
+
+    private String throttle() {
+        long most = number("array.limits.max.running.tasks");
+        return most > 0 && !text("array.task").contains("%") ? "%" + most : "";
+    }
+
     private String displayId() {
         if (number("array.job_id") > 0 && number("array.task_id") >= 0) {
             return text("array.job_id") + "_" + text("array.task_id");
         } else if (number("array.job_id") > 0 && !text("array.task").isEmpty()) {
-            return text("array.job_id") + "_[" + indices(text("array.task")) + "]";
+            return text("array.job_id") + "_[" + indices(text("array.task")) + throttle() + "]";
         }
         return number("het.job_id") > 0
                 ? text("het.job_id") + "+" + Math.max(0, number("het.job_offset"))
@@ -161,17 +203,23 @@ final class JsonJob {
         return text(find(job, path));
     }
 
-    /** From 23.02 a number is {set, infinite, number}, and from 23.11 a state is a list. */
+    /** From 23.02 a number may be {set, infinite, number}. One that is unset or infinite gives nothing. */
     private static String text(JsonElement value) {
         if (value.isJsonArray()) {
             return items(value).findFirst().map(JsonJob::text).orElse("");
-        } else if (!value.isJsonObject()) {
-            String text = value.isJsonNull() ? "" : value.getAsString();
-            return !text.isEmpty() && value.getAsJsonPrimitive().isNumber() ? Numbers.withoutPointZero(text) : text;
-        } else if (text(find(value, "infinite")).equals("true")) {
-            return "UNLIMITED";
+        } else if (value.isJsonObject()) {
+            return text(find(value, "set")).equals("true") && !isInfinite(value) ? text(find(value, "number")) : "";
+        } else if (value.isJsonNull() || !value.getAsJsonPrimitive().isNumber()) {
+            return value.isJsonNull() ? "" : value.getAsString();
         }
-        return text(find(value, "set")).equals("true") ? text(find(value, "number")) : "";
+        String number = Numbers.withoutPointZero(value.getAsString());
+        return UNSET.contains(number) || INFINITE.contains(number) ? "" : number;
+    }
+
+    private static boolean isInfinite(JsonElement number) {
+        return number.isJsonPrimitive()
+                ? INFINITE.contains(number.getAsString())
+                : text(find(number, "infinite")).equals("true");
     }
 
     private static Stream<JsonElement> items(JsonElement list) {

@@ -170,11 +170,26 @@ final class MendedRows implements Cursor<Row> {
     }
 
     private void drop(List<String> cells, Location where) {
-        tally.drop(
-                where,
-                "cells",
-                new InputException(
-                        "the row has " + cells.size() + " cells for " + width + " columns",
-                        "check that it is whole; export with --delimiter='^|^'"));
+        InputException fault = new InputException(
+                "the row has " + cells.size() + " cells for " + width + " columns",
+                "check that it is whole; export with --delimiter='^|^'");
+        if (isOfAJob(cells)) {
+            tally.drop(where, "cells", fault);
+        } else {
+            tally.leaveOut(where, "stray", fault);
+        }
+    }
+
+    /** A step, a message among the rows, and the end of a row without its id name no job. */
+    private boolean isOfAJob(List<String> cells) {
+        int id = kinds.indexOf(Kind.ID);
+        if (id < 0 || id >= cells.size()) {
+            return cells.size() > width || beginsRow(cells) || cells.stream().anyMatch(MendedRows::isTime);
+        }
+        boolean named = IntStream.rangeClosed(0, id)
+                .allMatch(column -> kinds.get(column).fits(cells.get(column)));
+        return named
+                ? !JobId.isStep(cells.get(id).strip())
+                : cells.size() >= width - 1 && cells.stream().anyMatch(MendedRows::isTime);
     }
 }

@@ -1,15 +1,18 @@
 package dev.slurmlab.formats.internal.history;
 
+import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.formats.internal.text.InputLimits;
 import dev.slurmlab.formats.internal.text.Memo;
 import dev.slurmlab.formats.internal.text.Moments;
 import dev.slurmlab.formats.internal.text.Numbers;
 import dev.slurmlab.formats.internal.text.Tally;
+import dev.slurmlab.formats.internal.workload.KeptOptions;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -24,6 +27,12 @@ import java.util.stream.IntStream;
 final class RecordParser {
     static final String NO_NODES = "None assigned";
 
+    /** How far Elapsed may pass End - Start, in seconds, where a spreadsheet has dropped theirs. */
+    private static final int SLACK = 60;
+
+    private static final int HOUR = 3600;
+    private static final int DAY = 86_400;
+
     private record Resources(Tres amounts, boolean reproduced) {}
 
     private final Layout layout;
@@ -31,6 +40,7 @@ final class RecordParser {
     private final Tally tally;
     private final List<Integer> uninterpreted;
     private final Memo<String> strings = Memo.strings();
+    private final Memo<String> submitLines = new Memo<>(KeptOptions::of);
     private final Memo<Amounts.Memory> memories = new Memo<>(Amounts::memory);
     private final Memo<Optional<JobState>> states = new Memo<>(RecordParser::stateOf);
     private final Memo<Long> limits = new Memo<>(text -> Amounts.limit(text, 60));
@@ -51,10 +61,11 @@ final class RecordParser {
         asText.addAll(EnumSet.range(Column.LICENSES, Column.WCKEY_ID));
         asText.add(Column.FLAGS);
         asText.remove(Column.CONSTRAINTS);
+        asText.remove(Column.SUBMIT_LINE);
         this.uninterpreted = IntStream.range(0, layout.names().size())
                 .filter(index -> {
                     String name = layout.names().get(index);
-                    return !name.isEmpty() && (Column.named(name) == null || asText.contains(Column.named(name)));
+                    return Column.isKept(name) && (Column.named(name) == null || asText.contains(Column.named(name)));
                 })
                 .boxed()
                 .toList();
@@ -67,6 +78,41 @@ final class RecordParser {
 
     JobRecord parse(Row next, String displayId, Repeats.Verdict verdict) {
         row = next.cut();
+        while (true) {
+            try {
+                return record(displayId, verdict);
+            } catch (InputException e) {
+                if (!e.location().equals(Location.NONE) || !isSpare(reading)) {
+                    throw e;
+                }
+                tally.guess(
+                        row.location(), reading.title + " cannot be read", "the row is read from its other columns");
+                replace(reading, "");
+            }
+        }
+    }
+
+    /** Whether the cell plays no part, or another says the same. */
+    private boolean isSpare(Column column) {
+        return !text(column).isEmpty()
+                && switch (column) {
+                    case RESTARTS -> true;
+                    case ELAPSED, ELAPSED_RAW ->
+                        !Moments.isUnset(text(Column.START)) && !Moments.isUnset(text(Column.END));
+                    case SUSPENDED ->
+                        !text(Column.ELAPSED).isEmpty()
+                                || !text(Column.ELAPSED_RAW).isEmpty();
+                    case TIME_LIMIT_RAW -> !text(Column.TIME_LIMIT).isEmpty();
+                    case NCPUS, ALLOC_CPUS -> text(Column.ALLOC_TRES).contains("cpu=");
+                    case NNODES, ALLOC_NODES -> text(Column.ALLOC_TRES).contains("node=");
+                    case REQ_CPUS -> text(Column.REQ_TRES).contains("cpu=");
+                    case REQ_NODES -> text(Column.REQ_TRES).contains("node=");
+                    case REQ_MEM -> text(Column.REQ_TRES).contains("mem=");
+                    default -> false;
+                };
+    }
+
+    private JobRecord record(String displayId, Repeats.Verdict verdict) {
         kept = new LinkedHashMap<>();
         JobRecord.Builder job = identity(displayId);
         JobState state = state();
@@ -78,6 +124,10 @@ final class RecordParser {
             if (!text.isEmpty()) {
                 kept.put(layout.names().get(index), text);
             }
+        }
+        String options = submitLines.get(cell(Column.SUBMIT_LINE));
+        if (!options.isEmpty()) {
+            kept.put(Column.SUBMIT_LINE.title, options);
         }
         long restarts = Math.max(verdict.restarts(), Math.min(Integer.MAX_VALUE, count(Column.RESTARTS)));
         return job.restarts((int) restarts)
@@ -122,8 +172,14 @@ final class RecordParser {
         long submit = moment(Column.SUBMIT, 0);
         long eligible = moment(Column.ELIGIBLE, submit);
         long start = moment(Column.START, Math.max(submit, eligible));
-        long elapsed = elapsed();
+        boolean rewritten = text(Column.ELAPSED_RAW).isEmpty() && Rewritten.is(text(Column.ELAPSED));
+        long elapsed = rewritten ? -1 : elapsed();
         long end = moment(Column.END, Math.max(submit, start + Math.max(0, elapsed)));
+        long suspended = suspended();
+        long span = start == Times.UNKNOWN || end == Times.UNKNOWN ? -1 : end - start;
+        if (rewritten || (span >= DAY && Numbers.digits(text(Column.ELAPSED)) == span / DAY && span % DAY == 0)) {
+            elapsed = restoredElapsed(rewritten, span < 0 ? -1 : span - suspended);
+        }
         if (end == Times.UNKNOWN && start != Times.UNKNOWN && state.isEnded() && elapsed >= 0) {
             keepIf(Column.END, true);
             end = start + elapsed;
@@ -137,6 +193,11 @@ final class RecordParser {
         if (start != Times.UNKNOWN && end != Times.UNKNOWN && end < start) {
             reading = Column.END;
             throw new InputException("the job ends before it starts", "check TZ, and the order of the columns");
+        }
+        if (start != Times.UNKNOWN && state.isEnded() && span >= 0 && elapsed > span + SLACK) {
+            checkLongElapsed(elapsed, span);
+            keepAsDate(Column.END, end);
+            end = start + elapsed + suspended;
         }
         long reproduced = start == Times.UNKNOWN ? 0 : end == Times.UNKNOWN ? -1 : end - start;
         keepIf(Column.ELAPSED, elapsed != reproduced);
@@ -160,6 +221,45 @@ final class RecordParser {
         return text.isEmpty() || text.equals("INVALID") ? -1 : Math.min(Numbers.MOST_SECONDS, Amounts.seconds(text, 1));
     }
 
+    private long suspended() {
+        String text = cell(Column.SUSPENDED);
+        boolean none =
+                text.equals("00:00:00") || text.equals("INVALID") || Moments.isUnset(text) || text.matches("[0:.]+");
+        return none ? 0 : Amounts.unchecked(text, 1);
+    }
+
+    /** Puts back the Elapsed that a spreadsheet rewrote. {@code ran} is what Start and End say, or negative. */
+    private long restoredElapsed(boolean inDoubt, long ran) {
+        String text = cell(Column.ELAPSED);
+        boolean zero = text.matches("[0:.]+") && ran < 0;
+        if (inDoubt && !zero && (ran < 0 || !Rewritten.canMean(text, ran))) {
+            InputException fault = Rewritten.ambiguous(text);
+            reading = ran < 0 ? Column.ELAPSED : Column.END;
+            throw ran < 0
+                    ? fault
+                    : new InputException(
+                            "Elapsed " + fault.problem() + ", and neither fits End - Start", fault.remedy());
+        }
+        replace(Column.ELAPSED, Durations.format(Math.max(0, ran)));
+        return Math.max(0, ran);
+    }
+
+    /** No job runs for longer than from its start to its end, unless the clocks were put back or its end is unknown. */
+    private void checkLongElapsed(long elapsed, long span) {
+        if (span > 0 && Math.abs(elapsed - span - HOUR) > SLACK) {
+            reading = Column.END;
+            throw new InputException(
+                    "it is " + Durations.format(span) + " after Start, but Elapsed is " + Durations.format(elapsed),
+                    "use the export as sacct wrote it");
+        }
+        tally.guess(
+                row.location(),
+                span == 0
+                        ? "End equals Start, though time has elapsed"
+                        : "Elapsed is an hour longer than End - Start, so TZ may not be the cluster's",
+                "the job ends Elapsed after its start");
+    }
+
     private long timeLimit() {
         String raw = cell(Column.TIME_LIMIT_RAW);
         long limit = limits.get(raw.isEmpty() ? cell(Column.TIME_LIMIT) : raw);
@@ -171,6 +271,7 @@ final class RecordParser {
     private long moment(Column column, long expected) {
         String text = cell(column);
         long moment = moments.parse(text, expected, row.location());
+        InputLimits.checkDate(moment);
         keepIf(column, moment == Times.UNKNOWN && text.equals("None"));
         return moment;
     }
@@ -243,8 +344,13 @@ final class RecordParser {
         requested =
                 fill(requested, Tres.MEM, com.google.common.math.LongMath.saturatedMultiply(memory.megabytes(), times));
         Tres allocated = started ? fill(fill(given, Tres.CPU, cpus), Tres.NODE, nodes) : Tres.NONE;
+        requested = fill(requested, Tres.GPU, gpusPerNode() * Math.max(1, requested.get(Tres.NODE)));
         if (started && given.isEmpty()) {
             allocated = requested.merge(allocated);
+        }
+        if (started) {
+            allocated = fill(allocated, Tres.GPU, requested.get(Tres.GPU));
+            requested = withGresAsGiven(requested, given);
         }
         keepIf(Column.REQ_TRES, !requested.equals(asked));
         keepIf(Column.ALLOC_TRES, !allocated.equals(given));
@@ -256,6 +362,28 @@ final class RecordParser {
         keepCount(Column.NNODES, started ? allocated.get(Tres.NODE) : -2);
         keepCount(Column.ALLOC_NODES, started ? allocated.get(Tres.NODE) : -2);
         job.requested(requested).allocated(allocated);
+    }
+
+    /** Releases before 20.11 have GRES in a column of their own. */
+    private long gpusPerNode() {
+        String text = cell(Column.REQ_GRES);
+        return !text.contains("gpu") || text(Column.REQ_TRES).contains(Tres.GPU)
+                ? 0
+                : RequestRecovery.perNode(text).stream()
+                        .filter(gres -> gres.name().equals("gpu"))
+                        .mapToLong(gres -> Math.min(Integer.MAX_VALUE, gres.count()))
+                        .sum();
+    }
+
+    private static Tres withGresAsGiven(Tres requested, Tres given) {
+        if (!given.has(Tres.GPU) || !RequestRecovery.omitsGres(requested, given)) {
+            return requested;
+        }
+        Tres all = requested;
+        for (String name : given.names()) {
+            all = name.startsWith("gres/") ? fill(all, name, given.get(name)) : all;
+        }
+        return all;
     }
 
     private static Tres fill(Tres tres, String name, long amount) {
@@ -283,7 +411,15 @@ final class RecordParser {
 
     private String cell(Column column) {
         reading = column;
+        return text(column);
+    }
+
+    private String text(Column column) {
         return row.cell(layout.index(column));
+    }
+
+    private void replace(Column column, String text) {
+        row.cells().set(layout.index(column), text);
     }
 
     private void keepCount(Column column, long reproduced) {

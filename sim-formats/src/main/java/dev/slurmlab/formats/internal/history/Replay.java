@@ -149,7 +149,12 @@ final class Replay implements EventReader {
         if (job.submit() == Times.UNKNOWN
                 || (job.requested().get(Tres.CPU) == 0 && job.requested().get(Tres.NODE) == 0)) {
             String lacking = job.submit() == Times.UNKNOWN ? "submit time" : "CPUs or nodes";
-            tally.guess(where, "the job has no " + lacking, "it is left out");
+            InputException fault = new InputException("the job has no " + lacking, "mend or remove the row");
+            if (runs.stream().anyMatch(run -> Amounts.elapsed(run) > 0)) {
+                tally.drop(where, "ran without " + lacking, fault);
+            } else {
+                tally.leaveOut(where, lacking, fault);
+            }
             return null;
         }
         JobId id = JobId.parse(job.displayId());

@@ -150,17 +150,18 @@ public final class RequestRecovery {
     /** Returns the GPUs that the request would get on as many nodes as the job had. */
     private static long gres(Size size, JobRecord job, JobRequest.Builder request) {
         List<Gres> totals = totals(job.requested());
-        if (totals.isEmpty()) {
-            String perNode = job.columns().getOrDefault(Column.REQ_GRES.title, "");
-            if (!perNode.isEmpty()) {
-                request.gresPerNode(GresText.parse(perNode).stream()
-                        .filter(gres -> gres.count() > 0 && !gres.name().equals("PER_NODE"))
-                        .toList());
-                return job.allocated().get(Tres.GPU);
-            }
-            // Old releases left GRES out of ReqTRES; a job with whole nodes gets them without asking.
-            boolean asAsked = job.allocated().get(Tres.CPU) <= job.requested().get(Tres.CPU);
-            totals = asAsked && !job.requested().has(Tres.BILLING) ? totals(job.allocated()) : totals;
+        List<Gres> typed = perNode(job.columns().getOrDefault(Column.REQ_GRES.title, ""));
+        boolean onlyGpus = totals.stream()
+                .allMatch(gres -> gres.name().equals("gpu") && gres.type().isEmpty());
+        if (!typed.isEmpty()
+                && (totals.isEmpty()
+                        || (onlyGpus
+                                && typed.stream().anyMatch(gres -> gres.name().equals("gpu"))))) {
+            request.gresPerNode(typed);
+            return job.allocated().get(Tres.GPU);
+        }
+        if (totals.isEmpty() && omitsGres(job.requested(), job.allocated())) {
+            totals = totals(job.allocated());
         }
         List<Gres> perNode = new ArrayList<>();
         List<Gres> perJob = new ArrayList<>();
@@ -184,6 +185,22 @@ public final class RequestRecovery {
         }
         request.gresPerNode(perNode).gresPerJob(perJob);
         return gpus;
+    }
+
+    /** Reads ReqGRES. */
+    static List<Gres> perNode(String text) {
+        return text.isEmpty()
+                ? List.of()
+                : GresText.parse(text.replace("PER_NODE:", "")).stream()
+                        .filter(gres -> gres.count() > 0)
+                        .toList();
+    }
+
+    /** Old releases left GRES out of ReqTRES; a job with whole nodes gets them without asking. */
+    static boolean omitsGres(Tres requested, Tres allocated) {
+        return !requested.has(Tres.GPU)
+                && !requested.has(Tres.BILLING)
+                && allocated.get(Tres.CPU) <= requested.get(Tres.CPU);
     }
 
     /** A typed GRES is counted under its plain name too. */

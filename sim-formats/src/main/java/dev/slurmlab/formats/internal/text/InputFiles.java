@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class InputFiles {
     private final Set<Path> opened = ConcurrentHashMap.newKeySet();
     private final Map<Path, TextFile> known = new ConcurrentHashMap<>();
+    private final Map<String, Long> leftOut = new ConcurrentHashMap<>();
     private final Optional<Charset> encoding;
 
     /** Files whose encodings are to be detected. */
@@ -36,5 +37,15 @@ public final class InputFiles {
 
     public Set<Path> opened() {
         return Set.copyOf(opened);
+    }
+
+    /** The rows that could not be read, in all the files so far. Each counts once, however often its file is read. */
+    public long rowsLeftOut() {
+        return leftOut.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** One pass has come to {@code rows} rows of a kind that is peculiar to its file. */
+    void leftOut(String kind, long rows) {
+        leftOut.merge(kind, rows, Math::max);
     }
 }

@@ -1,6 +1,8 @@
 package dev.slurmlab.formats.internal.text;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Times;
+import java.time.ZoneOffset;
 
 /** Bounds on input, each far above real use. They keep a broken file from exhausting time or memory. */
 public final class InputLimits {
@@ -16,7 +18,19 @@ public final class InputLimits {
     /** Cells in one row, or words in one line. */
     public static final int PIECES = 100_000;
 
+    /** The first second of the year 2100. A job that comes later is a slip. */
+    private static final long END_OF_TIME = 4_102_444_800L;
+
     private InputLimits() {}
+
+    /** Refuses a moment, in epoch seconds, that is far off. */
+    public static void checkDate(long moment) {
+        if (moment >= END_OF_TIME) {
+            throw new InputException(
+                    "the date " + Times.format(moment, ZoneOffset.UTC) + " is past the limit of the year 2099",
+                    "check the year, and that times are in seconds");
+        }
+    }
 
     /** Refuses a record that has come to {@code count} cells or words. */
     static void checkPieces(int count) {

@@ -32,6 +32,9 @@ public final class Moments {
     private static final long LEAST_EPOCH = 100_000_000;
     private static final int DAY = 86_400;
 
+    /** Slurm's mark for a time that is unset; one more is its mark for never. */
+    private static final long NO_VALUE = 0xFFFFFFFEL;
+
     private final ZoneId zone;
     private final DayOrder order;
     private final boolean recorded;
@@ -65,7 +68,7 @@ public final class Moments {
         try {
             long moment = isIso(text) ? iso(text, expected, where) : other(text, expected, where);
             if (moment >= 0 && moment <= Numbers.MOST_SECONDS) {
-                return moment == 0 ? Times.UNKNOWN : moment;
+                return moment == 0 || moment == NO_VALUE || moment == NO_VALUE + 1 ? Times.UNKNOWN : moment;
             }
         } catch (DateTimeException e) {
             throw notADate(text);
@@ -160,6 +163,14 @@ public final class Moments {
         int second = Integer.parseInt(date.group(3));
         if (date.group(1).length() == 4) {
             return LocalDate.of(first, second, Integer.parseInt(date.group(4)));
+        }
+        if (date.group(2).equals("-")
+                && date.group(1).length() == 2
+                && date.group(4).length() == 2) {
+            throw new InputException(
+                    where,
+                    "the date " + Numbers.quote(text) + " is ambiguous: the year could be first or last",
+                    "save dates as YYYY-MM-DD, or use the export as sacct wrote it");
         }
         boolean dayFirst = date.group(2).equals(".") || first == second || order.isDayFirst(text, where);
         return LocalDate.of(year(date.group(4)), dayFirst ? second : first, dayFirst ? first : second);

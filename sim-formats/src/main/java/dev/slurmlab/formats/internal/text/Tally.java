@@ -3,6 +3,8 @@ package dev.slurmlab.formats.internal.text;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
+import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -23,16 +25,16 @@ public final class Tally {
     }
 
     private final Map<String, Count> counts = new LinkedHashMap<>();
-    private final boolean strict;
-    private final Warnings warnings;
+    private final Map<String, Long> leftOut = new HashMap<>();
+    private final ReadOptions options;
 
     public Tally(ReadOptions options) {
-        this(options.strict(), options.warnings());
+        this.options = options;
     }
 
+    /** For a pass that loses no rows, or none that another has not counted. */
     public Tally(boolean strict, Warnings warnings) {
-        this.strict = strict;
-        this.warnings = warnings;
+        this(ReadOptions.of(ZoneOffset.UTC, warnings).withStrict(strict).withSkipBadRows(true));
     }
 
     /** For a further pass over a file whose warnings were given. */
@@ -47,17 +49,31 @@ public final class Tally {
 
     /** Counts a row that is dropped or guessed at, or refuses it if reading is strict. */
     public void guess(Location where, String cause, String consequence) {
-        if (strict) {
+        if (options.strict()) {
             throw new InputException(where, cause, "mend the file, or leave out --strict, and then " + consequence);
         }
         note(where, cause + "; " + consequence);
     }
 
-    /** Counts a row that is left out for {@code fault}. The warning for each kind quotes its first fault. */
+    /**
+     * Refuses the row of a job for {@code fault}, since any job can change the answer, unless bad rows are to be
+     * skipped. The warning for each kind quotes its first fault.
+     */
     public void drop(Location where, String kind, InputException fault) {
-        if (strict) {
+        if (!options.strict() && !options.skipBadRows()) {
+            throw new InputException(
+                    where, fault.problem(), fault.remedy() + "; or give --skip-bad-rows to go on without such rows");
+        }
+        leaveOut(where, kind, fault);
+    }
+
+    /** Counts a row that is left out but holds no job that could run, or refuses it if reading is strict. */
+    public void leaveOut(Location where, String kind, InputException fault) {
+        if (options.strict()) {
             throw fault.at(where);
         }
+        String inFile = kind + " in " + where.source();
+        options.files().leftOut(inFile, leftOut.merge(inFile, 1L, Long::sum));
         count(where, kind, fault.problem() + "; such rows are left out");
     }
 
@@ -66,7 +82,7 @@ public final class Tally {
         for (Count count : counts.values()) {
             String rows =
                     count.rows == 1 ? "1 row" : String.format(Locale.ROOT, "%,d rows, the first here", count.rows);
-            warnings.warn(count.first, count.message + " (" + rows + ")");
+            options.warnings().warn(count.first, count.message + " (" + rows + ")");
         }
         counts.clear();
     }

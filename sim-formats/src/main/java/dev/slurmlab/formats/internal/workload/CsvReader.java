@@ -6,6 +6,7 @@ import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.internal.history.Rewritten;
 import dev.slurmlab.formats.internal.text.Header;
 import dev.slurmlab.formats.internal.text.Moments;
 import dev.slurmlab.formats.internal.text.Numbers;
@@ -127,8 +128,9 @@ final class CsvReader implements EventReader {
 
     private void addWords(String meaning, String cell, long submit, List<String> words) {
         switch (meaning) {
-            case CsvColumns.RUNTIME -> words.addAll(List.of("-sim-walltime", seconds(cell)));
-            case "-cancel-in" -> words.addAll(List.of(meaning, seconds(cell)));
+            case CsvColumns.RUNTIME -> words.addAll(List.of("-sim-walltime", duration(cell)));
+            case "-cancel-in" -> words.addAll(List.of(meaning, duration(cell)));
+            case "--time" -> addOption(meaning, limit(cell), words);
             case "-jid", "-sim-state", "-sim-exit", "-sim-nodes" -> words.addAll(List.of(meaning, cell));
             case CsvColumns.START -> {
                 long start = time(meaning, submit);
@@ -170,7 +172,32 @@ final class CsvReader implements EventReader {
         return Numbers.withoutPointZero(cell);
     }
 
+    /** sbatch reads 12:00 as minutes. A job that fits only into 12 hours shows that a spreadsheet meant those. */
+    private String limit(String cell) {
+        if (Rewritten.isFraction(cell)) {
+            throw Rewritten.ambiguous(cell);
+        }
+        if (Rewritten.hasTwoParts(cell)) {
+            double runtime = Numbers.decimal("runtime", duration(cell(CsvColumns.RUNTIME)), -1, Numbers.MOST_SECONDS);
+            if (runtime > (double) Durations.roundUpToMinute(Durations.parse(cell))) {
+                throw Rewritten.ambiguous(cell);
+            }
+        }
+        return cell;
+    }
+
+    /** No job is meant to last for less than a second. */
+    private static String duration(String cell) {
+        if (Rewritten.isFraction(cell) && Double.parseDouble(cell.replace(',', '.')) < 1) {
+            throw Rewritten.ambiguous(cell);
+        }
+        return seconds(cell);
+    }
+
     private static String seconds(String cell) {
+        if (Rewritten.hasTwoParts(cell)) {
+            throw Rewritten.ambiguous(cell);
+        }
         Numbers.checkUngrouped("the time", cell);
         return Numbers.isDecimal(cell) ? cell : Long.toString(Durations.parse(cell));
     }

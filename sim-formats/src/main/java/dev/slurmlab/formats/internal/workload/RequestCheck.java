@@ -5,6 +5,7 @@ import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.formats.internal.text.InputLimits;
 import dev.slurmlab.formats.internal.text.Numbers;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -38,7 +39,7 @@ public final class RequestCheck {
         }
         check("--array", request.array(), RequestCheck::array);
         check("--dependency", request.dependency(), RequestCheck::dependency);
-        check("--begin", request.begin(), RequestCheck::time);
+        check("--begin", request.begin(), text -> InputLimits.checkDate(time(text)));
         check("--deadline", request.deadline(), RequestCheck::time);
         check("--nodelist", request.nodeList(), HostList::expand);
         check("--exclude", request.excludeList(), HostList::expand);
@@ -56,10 +57,10 @@ public final class RequestCheck {
         }
     }
 
-    private static void time(String text) {
-        if (!text.startsWith("now+") || text.length() > 14 || Numbers.digits(text, 4, text.length()) < 0) {
-            Times.parseFuture(text, 0, ZoneOffset.UTC);
-        }
+    /** The moment, if the job were submitted at the epoch. */
+    private static long time(String text) {
+        long delay = text.startsWith("now+") && text.length() <= 14 ? Numbers.digits(text, 4, text.length()) : -1;
+        return delay >= 0 ? delay : Times.parseFuture(text, 0, ZoneOffset.UTC);
     }
 
     private static void array(String text) {

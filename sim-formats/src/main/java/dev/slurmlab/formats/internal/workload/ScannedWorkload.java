@@ -8,6 +8,7 @@ import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.internal.text.InputLimits;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.text.Tally;
 import java.util.Comparator;
@@ -38,6 +39,7 @@ public final class ScannedWorkload implements Workload {
     private long submissions;
     private long earliest = Long.MAX_VALUE;
 
+    private @Nullable WorkloadEvent latest;
     private boolean sorted = true;
 
     private ScannedWorkload(String name, Tally tally, Function<Tally, EventReader> opener) {
@@ -57,6 +59,7 @@ public final class ScannedWorkload implements Workload {
             shift = epoch ? earliest : 0;
             origin = epoch ? OptionalLong.of(earliest) : reader.origin();
             window = reader.window();
+            checkLatest(origin.orElse(0) - shift);
         }
         tally.report();
         if (earliest == Long.MAX_VALUE) {
@@ -108,9 +111,21 @@ public final class ScannedWorkload implements Workload {
         return () -> runs.get().events();
     }
 
+    /** {@code zero} is the epoch second from which the events count. */
+    private void checkLatest(long zero) {
+        if (latest != null) {
+            try {
+                InputLimits.checkDate(zero + latest.time());
+            } catch (InputException e) {
+                throw e.at(latest.location());
+            }
+        }
+    }
+
     private void learn(WorkloadEvent event) {
 
         earliest = Math.min(earliest, event.time());
+        latest = latest == null || event.time() > latest.time() ? event : latest;
         if (event instanceof Submission job) {
             submissions++;
             try {

@@ -113,7 +113,8 @@ final class SwfReader implements EventReader {
         }
         if (submit < 0 || runTime < 0 || processors == 0) {
             String lacking = submit < 0 ? "submit time" : runTime < 0 ? "run time" : "processor count";
-            tally.guess(where, "the record has no " + lacking, "it is left out");
+            // The format itself says that these are unknown, and most published logs have some.
+            tally.leaveOut(where, lacking, new InputException("the record has no " + lacking, "mend or remove it"));
             return null;
         }
         if (part) {

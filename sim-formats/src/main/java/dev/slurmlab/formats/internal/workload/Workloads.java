@@ -85,7 +85,9 @@ public final class Workloads {
 
     /** The header of the file, if it is a log in the Standard Workload Format. */
     public static Optional<SwfHeader> swfHeader(TextFile file) {
-        return !Histories.isJson(file) && isSwf(file) ? Optional.of(SwfHeader.read(file)) : Optional.empty();
+        return !TraceReader.recognises(file) && !Histories.isJson(file) && isSwf(file)
+                ? Optional.of(SwfHeader.read(file))
+                : Optional.empty();
     }
 
     /** Writes all that a workload holds but the places its events came from. Flushes {@code out}. */

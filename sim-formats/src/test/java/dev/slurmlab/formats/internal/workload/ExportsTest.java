@@ -119,16 +119,16 @@ class ExportsTest {
     void findsTheCellsThatHoldDelimitersAndLineBreaks() {
         String times = "|1700000000|1700000001|";
         List<JobRecord> records = records("JobID|JobName|Submit|Start|Constraints|SubmitLine\n"
-                + "1|a|b" + times + "x|y|sbatch --wrap ls | wc\n"
-                + "2|two\n\nlines" + times + "|sbatch --wrap a\n  b\n"
+                + "1|a|b" + times + "x|y|sbatch -C x|y --wrap ls | wc\n"
+                + "2|two\n\nlines" + times + "|sbatch -J a\n  -n2\n"
                 + "2.batch|batch" + times + "|\n"
                 + "3|c" + times + "|\n");
         assertThat(records)
                 .extracting(job ->
                         List.of(job.name(), job.constraints(), job.columns().getOrDefault("SubmitLine", "")))
                 .containsExactly(
-                        List.of("a|b", "x|y", "sbatch --wrap ls | wc"),
-                        List.of("two\n\nlines", "", "sbatch --wrap a\n  b"),
+                        List.of("a|b", "x|y", "sbatch -C x|y --wrap"),
+                        List.of("two\n\nlines", "", "sbatch -J a -n2"),
                         List.of("c", "", ""));
     }
 
@@ -177,12 +177,14 @@ class ExportsTest {
     }
 
     @Test
-    void countsABadRowOrRefusesItIfStrict() {
+    void refusesTheBadRowOfAJobAndPassesOverOthers() {
         String export = Sample.EXPORT.replace("2025-03-14T09:00:00", "2025-13-14T09:00:00");
-        assertThat(Sample.of(export).warnings()).singleElement().asString().startsWith("w:3: Start: '2025-13-14");
-        assertThatThrownBy(() -> Sample.strict(export)).hasMessageStartingWith("w:3: Start: ");
+        assertThatThrownBy(() -> Sample.of(export)).hasMessageStartingWith("w:3: Start: '2025-13-14");
         String cut = Sample.EXPORT.substring(0, Sample.EXPORT.length() - 60);
-        assertThat(Sample.of(cut).warnings()).singleElement().asString().startsWith("w:3: the row has");
+        assertThatThrownBy(() -> Sample.of(cut)).hasMessageStartingWith("w:3: the row has");
+        String cutStep = cut.replace("12_3|13", "11.0|11.0");
+        assertThat(Sample.of(cutStep).warnings()).singleElement().asString().startsWith("w:3: the row has");
+        assertThatThrownBy(() -> Sample.strict(cutStep)).hasMessageStartingWith("w:3: the row has");
     }
 
     @Test

@@ -27,7 +27,7 @@ class TablesTest {
     void swfCountsWhatItDropsUnlessStrict() {
         String log = Sample.SWF + "3 30 -1 -1 4 -1 -1 -1 -1 -1 5 3 -1 -1 1 1 -1 -1\n".repeat(2);
         assertThat(Sample.of(log).warnings())
-                .containsExactly("w:6: the record has no run time; it is left out (2 rows, the first here)");
+                .containsExactly("w:6: the record has no run time; such rows are left out (2 rows, the first here)");
         assertThatThrownBy(() -> Sample.strict(log)).hasMessageStartingWith("w:6: the record has no run time");
         assertThatThrownBy(() -> Sample.of(Sample.SWF + "3 30 5\n"))
                 .hasMessageStartingWith("w:6: the record has 3 fields");

@@ -66,7 +66,11 @@ public final class ImportedInputs {
                 .toList();
         Set<String> clusters = Set.copyOf(
                 Splitter.on(',').splitToList(store.meta(Meta.CLUSTERS).orElse("")));
-        History history = History.of(records, columns, clusters, ReadOptions.of(site.zone(), warnings))
+        History history = History.of(
+                        records,
+                        columns,
+                        clusters,
+                        ReadOptions.of(site.zone(), warnings).withSkipBadRows(true))
                 .ofCluster(site.settings().text("ClusterName", ""));
         SiteHistory whole = SiteHistory.of(Optional.of(site), export, history, warnings);
         // The import made the changes that the history calls for, and then those of --set.

@@ -11,6 +11,7 @@ import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
 import dev.slurmlab.formats.internal.workload.Workloads;
 import dev.slurmlab.store.RunStore;
+import dev.slurmlab.store.internal.Meta;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -97,6 +98,17 @@ public record RunInputs(Site site, Workload workload, long seed, List<Plugin> pl
     /** The {@code --set} options of a stored run. Its site already has them applied. */
     public static List<String> overrides(RunStore store) {
         return store.meta(OVERRIDES).orElse("").lines().toList();
+    }
+
+    /** Stores how many rows of the input could not be read. */
+    public static void saveRowsLeftOut(long rows, RunStore.Writer store) {
+        if (rows > 0) {
+            store.meta(Meta.ROWS_LEFT_OUT, Long.toString(rows));
+        }
+    }
+
+    public static long rowsLeftOut(RunStore store) {
+        return store.meta(Meta.ROWS_LEFT_OUT).map(Long::parseLong).orElse(0L);
     }
 
     /** Whether the run planned every cycle in full, and so holds them all. */

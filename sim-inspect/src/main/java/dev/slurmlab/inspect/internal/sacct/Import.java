@@ -55,6 +55,7 @@ public final class Import {
     private final SiteHistory whole;
     private final DistinctRuns distinct;
     private final Set<String> clusters = new TreeSet<>();
+    private final NamedNodes nodes = new NamedNodes();
     private long lastKnown;
 
     private Import(RunStore.Writer store, Optional<SiteInputs> inputs, List<Path> exports, List<History> histories) {
@@ -81,6 +82,7 @@ public final class Import {
                 loader.load(histories.get(i), Location.of(exports.get(i).toString()), options.warnings());
             }
             loader.describe(options.warnings());
+            RunInputs.saveRowsLeftOut(options.files().rowsLeftOut(), store);
             store.commit();
         }
         try (Database run = Database.open(dir)) {
@@ -101,7 +103,7 @@ public final class Import {
                 .orElse("");
         Coverage coverage = new Coverage(site);
         List<JobRecord> inDoubt = new ArrayList<>();
-        try (Stream<JobRecord> records = history.records()) {
+        try (Stream<JobRecord> records = history.records((job, where) -> nodes.add(job.nodeList(), where))) {
             Stream<JobRecord> surveyed = records.map(row -> {
                 JobRecord job = hasEligible ? row : eligibleAtOnce(row);
                 coverage.add(job);

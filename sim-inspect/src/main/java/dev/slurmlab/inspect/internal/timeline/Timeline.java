@@ -6,7 +6,9 @@ import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.formats.internal.history.JobId;
 import dev.slurmlab.inspect.internal.output.Csv;
+import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.store.internal.Database;
 import dev.slurmlab.store.internal.JobQuery;
 import dev.slurmlab.store.internal.Phase;
@@ -52,10 +54,11 @@ public final class Timeline {
     private static final List<Phase> PHASES = List.of(Phase.PENDING, Phase.RUNNING, Phase.SUSPENDED, Phase.INELIGIBLE);
     private static final List<String> MEASURES = List.of("jobs", "cpus", "nodes", "mem_mb", "gpus");
     private static final List<String> RESOURCES = List.of(Tres.CPU, Tres.NODE, Tres.MEM, Tres.GPU);
+    private static final long MOST_ROWS = 50_000_000;
     private static final int WIDTH = PHASES.size() * MEASURES.size();
 
     @SuppressWarnings("ArrayRecordComponent") // The counts are shared on purpose.
-    private record Change(long time, long[] counts, Phase phase, Tres amounts, int sign) {}
+    private record Change(long time, long[] counts, Phase phase, Tres amounts, long jobs) {}
 
     private final Optional<Grouping> grouping;
     private final long step;
@@ -104,7 +107,17 @@ public final class Timeline {
                 query.present(new TimeSpan(next, last));
             }
             grouping.ifPresentOrElse(by -> run.owners().forEach(owner -> countsOf(by.of(owner))), () -> countsOf(""));
+            checkRows((last - next) / step + 1);
             sweep(run.jobs(query), last, out);
+        }
+    }
+
+    private void checkRows(long moments) {
+        if (moments > MOST_ROWS / Math.max(1, groups.size())) {
+            throw new InputException(
+                    "the timeline would have " + Figures.count((double) moments * groups.size())
+                            + " rows, past the limit of 50,000,000",
+                    "give a longer --step, or a shorter time with -S and -E");
         }
     }
 
@@ -143,21 +156,23 @@ public final class Timeline {
         long end = job.end() == Times.UNKNOWN ? Times.NEVER : job.end();
         long leftQueue = job.started() ? job.start() : end;
         long eligible = job.eligible() == Times.UNKNOWN ? leftQueue : Math.min(job.eligible(), leftQueue);
-        add(counts, Phase.INELIGIBLE, job.requested(), job.submit(), eligible);
-        add(counts, Phase.PENDING, job.requested(), eligible, leftQueue);
+        // The tasks of an array that have not started share a record.
+        long jobs = JobId.parse(job.displayId()).count();
+        add(counts, jobs, Phase.INELIGIBLE, job.requested(), job.submit(), eligible);
+        add(counts, jobs, Phase.PENDING, job.requested(), eligible, leftQueue);
         long resumed = leftQueue;
         for (TimeSpan suspension : job.suspensions()) {
-            add(counts, Phase.RUNNING, job.allocated(), resumed, suspension.start());
+            add(counts, jobs, Phase.RUNNING, job.allocated(), resumed, suspension.start());
             resumed = Math.min(suspension.end(), end);
-            add(counts, Phase.SUSPENDED, job.allocated(), suspension.start(), resumed);
+            add(counts, jobs, Phase.SUSPENDED, job.allocated(), suspension.start(), resumed);
         }
-        add(counts, Phase.RUNNING, job.allocated(), resumed, end);
+        add(counts, jobs, Phase.RUNNING, job.allocated(), resumed, end);
     }
 
-    private void add(long[] counts, Phase phase, Tres amounts, long from, long to) {
+    private void add(long[] counts, long jobs, Phase phase, Tres amounts, long from, long to) {
         if (from != Times.UNKNOWN && from < to && to > next) {
-            changes.add(new Change(from, counts, phase, amounts, 1));
-            changes.add(new Change(to, counts, phase, amounts, -1));
+            changes.add(new Change(from, counts, phase, amounts, jobs));
+            changes.add(new Change(to, counts, phase, amounts, -jobs));
         }
     }
 
@@ -177,9 +192,9 @@ public final class Timeline {
 
     private static void apply(Change change) {
         int at = PHASES.indexOf(change.phase()) * MEASURES.size();
-        change.counts()[at] += change.sign();
+        change.counts()[at] += change.jobs();
         for (String resource : RESOURCES) {
-            change.counts()[++at] += change.sign() * change.amounts().get(resource);
+            change.counts()[++at] += change.jobs() * change.amounts().get(resource);
         }
     }
 }
