@@ -1,6 +1,7 @@
 package dev.slurmlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.google.gson.JsonObject;
 import dev.slurmlab.api.Release;
@@ -16,6 +17,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The rules by which a history is replayed, each on a few jobs. */
 class HistoryReplayTest {
@@ -373,5 +376,90 @@ class HistoryReplayTest {
         assertThat(Cli.ok("sacct", "--run", out, "-XnP", "-j", "1,2", "-o", "NodeList,ElapsedRaw")
                         .out())
                 .isEqualTo("n[1-2]|500\nn1|1990\n");
+    }
+
+    @Test
+    void anOutageKillsOnlyTheJobThatItReallyKilled() throws IOException {
+        write(
+                "event.txt",
+                "NodeName|Start|End|State|Reason\nn1|%d|%d|DOWN|fan\n".formatted(ORIGIN + 600, ORIGIN + 900));
+        history("|NodeList", """
+                1 | ann | 0    | 0    | 0    | 5000 | COMPLETED | 2 | 2:00:00 | n2
+                2 | bob | 0    | 0    | 0    | 600  | NODE_FAIL | 2 | 2:00:00 | n1
+                2 | bob | 600  | 720  | 900  | 2000 | COMPLETED | 2 | 2:00:00 | n1
+                """);
+
+        run();
+
+        assertThat(schedule()).hasSize(3).contains("1 0 COMPLETED", "2 0 NODE_FAIL");
+    }
+
+    @Test
+    void anOutageThatWasNeverClosedEndsWithTheNextJob() throws IOException {
+        write("event.txt", "NodeName|Start|End|State|Reason\nn2|%d|Unknown|DOWN|fan\n".formatted(ORIGIN - 600));
+        history("|NodeList", """
+                1 | ann | 0  | 0  | 0  | 5000 | COMPLETED | 2 | 2:00:00 | n1
+                2 | bob | 60 | 60 | 60 | 600  | COMPLETED | 2 | 2:00:00 | n2
+                """);
+
+        assertThat(run().err()).contains("up again");
+        assertThat(schedule()).contains("2 60 COMPLETED");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            -x gone[1-3],n9      ; Licenses=a:1                         ; Priority=1
+            -w gone1             ; Licenses=a:1                         ; Priority=1
+            -p all,gone          ; Licenses=a:1                         ; Priority=1
+            -L a:4               ; Licenses=a:1                         ; Priority=1
+            --gres=gpu:v100:1    ; Licenses=a:1                         ; Priority=1
+            -n 1                 ; PartitionName=b Nodes=ALL MinNodes=2 ; Priority=1
+            -n 1                 ; AccountingStorageEnforce=limits      ; MaxJobs=0
+            -n 1                 ; AccountingStorageEnforce=limits      ; GrpTRES=cpu=0
+            -n 1                 ; AccountingStorageEnforce=safe        ; GrpTRESMins=cpu=5
+            """)
+    void whatRanIsNotStoppedByWhatHasChangedSince(String options, String setting, String limit) throws IOException {
+        write("slurm.conf", setting + "\n");
+        write("sacctmgr.script", "add account lab\nadd user ann account=lab " + limit + "\n");
+        String partition = setting.startsWith("PartitionName") ? "b" : "all";
+        history(
+                "|Partition|SubmitLine",
+                "1|ann|0|0|0|600|COMPLETED|1|1:00:00|" + partition + "|sbatch " + options + " a.sh");
+
+        run();
+
+        assertThat(schedule()).containsExactly("1 0 COMPLETED");
+    }
+
+    @Test
+    void aWaitOnAnEmptyMachineShowsThatTheHistoryBeginsLater() throws IOException {
+        history("", """
+                1 | ann | 90000  | 90000  | 90000  | 100000 | COMPLETED | 1 | 9:00:00
+                2 | bob | 20000  | 20000  | 100300 | 120000 | COMPLETED | 4 | 9:00:00
+                3 | cat | 101000 | 101000 | 120000 | 121000 | COMPLETED | 4 | 9:00:00
+                """);
+
+        Cli run = run();
+
+        assertThat(count(run, "jobs")).isEqualTo(1);
+        assertThat(count(run, "mean_wait_s")).isCloseTo(19_000, within(400));
+    }
+
+    @Test
+    void aPreemptedJobNeedsAtLeastItsLongestRunAndIsNotAdvisedOn() throws IOException {
+        history("|JobName", """
+                1 | ann | 0    | 0    | 0    | 5000 | PREEMPTED | 2 | 9:00:00 | long
+                1 | ann | 5000 | 5120 | 6000 | 6100 | PREEMPTED | 2 | 9:00:00 | long
+                2 | bob | 0    | 0    | 0    | 9000 | COMPLETED | 2 | 9:00:00 | other
+                """);
+
+        run();
+
+        assertThat(Cli.ok("sacct", "--run", out, "-X", "-j", 1, "-n", "-P", "-o", "ElapsedRaw")
+                        .out())
+                .isEqualTo("5060\n");
+        assertThat(Cli.ok("advise", "--run", out, "--min-jobs", 1, "--seeds", 0).out())
+                .contains("other")
+                .doesNotContain("long ");
     }
 }

@@ -69,8 +69,9 @@ class InitCommandTest {
                 .containsExactlyInAnyOrderElementsOf(expected);
         assertThat(associations(site("original", "tree.txt", "sshare-l.txt")))
                 .containsExactlyInAnyOrderElementsOf(expected);
+        // Only the export has a history, which shows whom an outage killed.
         assertThat(site("original", "event.txt", "res.txt").commands())
-                .isEqualTo(site("exported").commands());
+                .hasToString(site("exported").commands().toString().replace(", Recorded=YES", ""));
         assertThatThrownBy(() -> site("original", "qos-fixed.txt"))
                 .hasMessageContaining("qos-fixed.txt:5: 'cpu=64,mem=1+' was cut short");
     }

@@ -52,10 +52,10 @@ final class Commands {
         NodeMask nodes = controller.site.cluster().mask(HostList.expand(String.join(",", command.targets())));
         for (Setting setting : command.options().all()) {
             if (setting.key().equalsIgnoreCase("State")) {
-                setState(nodes, setting, command.options().text("Reason", ""));
+                setState(nodes, setting, command.options());
             } else {
                 controller.warnUnless(
-                        setting.key().matches("(?i)Reason|Comment|NodeName"),
+                        setting.key().matches("(?i)Reason|Comment|NodeName|Recorded"),
                         setting,
                         "is not modelled in scontrol update");
             }
@@ -63,7 +63,7 @@ final class Commands {
         controller.mainPass.request();
     }
 
-    private void setState(NodeMask nodes, Setting setting, String reason) {
+    private void setState(NodeMask nodes, Setting setting, Settings options) {
         Node.State state = switch (setting.value().toUpperCase(Locale.ROOT)) {
             case "DOWN", "FUTURE" -> Node.State.DOWN;
             case "DRAIN", "DRAINED", "DRAINING", "FAIL", "FAILING" -> Node.State.DRAIN;
@@ -76,11 +76,13 @@ final class Commands {
                     && outage.state() == Node.State.DOWN
                     && (state == Node.State.DRAIN || setting.value().equalsIgnoreCase("UNDRAIN"));
             if (!staysDown) {
-                controller.states.set(node, state, reason);
+                controller.states.set(node, state, options.text("Reason", ""));
             }
         }
         if (state == Node.State.DOWN) {
-            controller.lifecycle.nodesFailed(nodes);
+            // A history's own records show whom its outages killed, and here other jobs may be on the node.
+            boolean recorded = options.has("Recorded");
+            controller.lifecycle.nodesFailed(nodes, job -> recorded && job.submission.isOfHistory());
         }
     }
 

@@ -15,6 +15,7 @@ import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Moves jobs through their states: launch, suspension, end, completing and requeue. */
@@ -33,7 +34,7 @@ final class Lifecycle {
     private final long requeueDelay;
     private final boolean requeuesByDefault;
     private final RequeueExit requeueExit;
-    private final Consumer<NodeMask> onNodeFailure = this::nodesFailed;
+    private final Consumer<NodeMask> onNodeFailure = failed -> nodesFailed(failed, job -> false);
     private @Nullable LiveJob lastStarted;
 
     Lifecycle(Controller controller, Site site, Clock clock, NodeTable nodes) {
@@ -220,9 +221,9 @@ final class Lifecycle {
     }
 
     /** Ends the jobs on nodes that have gone down. */
-    void nodesFailed(NodeMask failed) {
+    void nodesFailed(NodeMask failed, Predicate<LiveJob> spared) {
         nodes.running().stream()
-                .filter(job -> job.run().nodes().intersects(failed) && !survives(job, failed))
+                .filter(job -> job.run().nodes().intersects(failed) && !survives(job, failed) && !spared.test(job))
                 .toList()
                 .forEach(job -> end(job, JobState.NODE_FAIL, true));
     }

@@ -80,7 +80,7 @@ final class WarmStart {
         boolean placed = job.run().startedBy == JobRecord.StartedBy.UNKNOWN;
         while (job.earlierRunsDone < earlier.size()) {
             Submission.EarlierRun next = earlier.get(job.earlierRunsDone++);
-            if (next.state() == JobState.REQUEUED
+            if (next.state() != JobState.PREEMPTED
                     || (placed && clock.origin + next.run().end() <= time)) {
                 job.run().requeuesAs = next.state();
                 return Math.max(0, next.run().end() - next.run().start());

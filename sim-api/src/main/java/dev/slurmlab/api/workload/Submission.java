@@ -26,8 +26,8 @@ public abstract class Submission implements WorkloadEvent {
     }
 
     /**
-     * A run after which the job really went back into the queue. A warm start places any. Later, the job repeats only
-     * those that are REQUEUED, which it ended itself: preemption and node failures are left to the simulation.
+     * A run after which the job really went back into the queue. A warm start places any. Later, the job repeats all
+     * but those that were PREEMPTED, which is left to the simulated policy.
      */
     public record EarlierRun(Recorded run, JobState state) {}
 

@@ -9,6 +9,9 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.run.ImportedInputs;
 import dev.slurmlab.inspect.internal.run.RunInputs;
@@ -22,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sets the time limits that users ask for against the time that they use. */
@@ -60,10 +64,12 @@ public final class Adviser {
     private static Map<Habit.Key, Habit> habits(RunStore store, Optional<Site> site, List<String> users, int minJobs) {
         Map<Habit.Key, List<Habit.Use>> uses = new LinkedHashMap<>();
         Set<String> unseen = new LinkedHashSet<>(users);
+        Set<Long> unfinished =
+                RunInputs.storedWorkload(store).map(Adviser::unfinished).orElse(Set.of());
         try (Stream<JobRecord> jobs = store.jobs()) {
             jobs.filter(job -> users.isEmpty() || users.contains(job.user())).forEach(job -> {
                 unseen.remove(job.user());
-                if (job.started() && job.state().isEnded() && !job.requeued()) {
+                if (job.started() && job.state().isEnded() && !job.requeued() && !unfinished.contains(job.label())) {
                     uses.computeIfAbsent(new Habit.Key(job.user(), job.name()), key -> new ArrayList<>())
                             .add(use(job, site));
                 }
@@ -79,6 +85,23 @@ public final class Adviser {
                 .filter(habit -> habit.jobs() >= minJobs)
                 .ifPresent(habit -> habits.put(key, habit)));
         return habits;
+    }
+
+    /** The jobs of a history that never did all their work. A replay ends them early, which says nothing of their need. */
+    private static Set<Long> unfinished(Workload workload) {
+        if (workload.window().isEmpty()) {
+            return Set.of();
+        }
+        long stop = workload.window().get().stop() - workload.origin().orElse(0);
+        try (Stream<WorkloadEvent> events = workload.events()) {
+            return events.filter(Submission.class::isInstance)
+                    .map(Submission.class::cast)
+                    .filter(job -> job.recorded()
+                            .filter(run -> run.end() > stop || job.runTime() > run.end() - run.start())
+                            .isPresent())
+                    .map(Submission::label)
+                    .collect(Collectors.toSet());
+        }
     }
 
     private static Habit.Use use(JobRecord job, Optional<Site> site) {

@@ -2,7 +2,6 @@ package dev.slurmlab.formats.internal.history;
 
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.formats.internal.text.Tally;
@@ -15,8 +14,8 @@ public interface Hindsight {
     /** The record as far as it is true: a runaway ends at its limit. */
     JobRecord bounded(JobRecord job);
 
-    /** Whether a run that shows as REQUEUED or NODE_FAIL was ended by something that the simulation does itself. */
-    boolean isSimulated(JobState requeue);
+    /** Whether a run that shows as REQUEUED may have been preempted, as some releases show it. */
+    boolean hidesPreemptions();
 
     /**
      * Adds what links the job to others, and takes away what its site could not grant.

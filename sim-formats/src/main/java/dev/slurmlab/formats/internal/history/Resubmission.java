@@ -74,12 +74,20 @@ final class Resubmission {
             }
             return submission.neverRan(true).build();
         }
-        work(job, elapsed, limit, submission);
-        return submission
-                .earlierRuns(runs.subList(0, runs.size() - 1).stream()
-                        .map(this::earlier)
-                        .toList())
-                .build();
+        List<Submission.EarlierRun> earlier =
+                runs.subList(0, runs.size() - 1).stream().map(this::earlier).toList();
+        // A run that was cut short shows that the work takes longer than that.
+        long least = earlier.stream()
+                .filter(one -> one.state() != JobState.REQUEUED)
+                .mapToLong(one -> one.run().end() - one.run().start() + MINUTE)
+                .max()
+                .orElse(0);
+        work(job, elapsed, least, limit, submission);
+        JobRecord last = rows.get(rows.size() - 1);
+        if (rows.size() > 1 && !last.started() && last.state().isEnded()) {
+            submission.cancelAfter(Math.max(0, last.end() - first.submit()));
+        }
+        return submission.earlierRuns(earlier).build();
     }
 
     /** The rows that ran. A job that was resized has a row for each size, but ran once. */
@@ -107,11 +115,9 @@ final class Resubmission {
     }
 
     private Submission.EarlierRun earlier(JobRecord run) {
-        JobState shown = run.state() == JobState.PREEMPTED || run.state() == JobState.NODE_FAIL
+        JobState state = run.state() == JobState.PREEMPTED || run.state() == JobState.NODE_FAIL
                 ? run.state()
-                : JobState.REQUEUED;
-        boolean simulated = shown == JobState.PREEMPTED || hindsight.isSimulated(shown);
-        JobState state = !simulated ? JobState.REQUEUED : shown == JobState.NODE_FAIL ? shown : JobState.PREEMPTED;
+                : hindsight.hidesPreemptions() ? JobState.PREEMPTED : JobState.REQUEUED;
         return new Submission.EarlierRun(recorded(run, Math.max(run.start(), run.end())), state);
     }
 
@@ -119,17 +125,17 @@ final class Resubmission {
         return new Submission.Recorded(job.start(), end, job.nodeList().endsWith("+") ? "" : job.nodeList());
     }
 
-    private void work(JobRecord job, long elapsed, long limit, Submission.Builder submission) {
+    private void work(JobRecord job, long elapsed, long least, long limit, Submission.Builder submission) {
         long end = job.end() == Times.UNKNOWN ? job.start() + elapsed : job.end();
         if (!job.state().isEnded()) {
             // In a faithful replay it is still running when the run stops.
             long stop = hindsight.window().stop();
             end = stop < Times.NEVER && job.started() ? Math.max(end, stop + 1) : end;
             long known = job.state() == JobState.RUNNING ? end - job.start() - Amounts.suspended(job) : elapsed;
-            submission.runTime(within(limit, Math.max(elapsed, known)));
+            submission.runTime(within(limit, Math.max(least, Math.max(elapsed, known))));
         } else if (job.state() == JobState.PREEMPTED || job.state() == JobState.REQUEUED) {
             // It lasts a little longer, so that the simulated policy has the chance that the real one took.
-            submission.runTime(within(limit, elapsed + MINUTE));
+            submission.runTime(within(limit, Math.max(least, elapsed + MINUTE)));
         } else if (job.state() != JobState.TIMEOUT
                 || limit <= 0
                 || limit >= Durations.UNLIMITED

@@ -63,16 +63,16 @@ final class Amendments {
 
     private Cluster cluster(Cluster cluster) {
         Stream<Partition> added = newPartitions.stream()
-                .filter(partition -> cluster.partition(partition.name()).isEmpty())
-                .map(partition -> partition.toBuilder()
-                        .nodes(partition.nodes().stream()
-                                .filter(node -> cluster.indexOf(node) >= 0)
-                                .toList())
-                        .build());
+                .filter(partition -> cluster.partition(partition.name()).isEmpty());
         return new Cluster(
                 cluster.nodes(),
                 Stream.concat(cluster.partitions().stream(), added)
                         .map(partition -> edited(partition, partitions.get(partition.name())))
+                        .map(partition -> partition.toBuilder()
+                                .nodes(partition.nodes().stream()
+                                        .filter(node -> cluster.indexOf(node) >= 0)
+                                        .toList())
+                                .build())
                         .toList(),
                 cluster.switches());
     }

@@ -38,6 +38,7 @@ public final class Coverage {
     private static final double EXPECTED = 10;
 
     private final Optional<Site> site;
+    private final long exportedAt;
     private final List<JobRecord> running = new ArrayList<>();
 
     /** Every job that was submitted before the first end, and until they are pruned some others. */
@@ -62,7 +63,9 @@ public final class Coverage {
     private boolean anyStarted;
     private boolean anyPending;
 
-    public Coverage(Optional<Site> site) {
+    /** {@code exportedAt} is {@link Times#UNKNOWN} unless the export says. */
+    Coverage(Optional<Site> site, long exportedAt) {
+        this.exportedAt = exportedAt;
         this.site = site;
     }
 
@@ -171,7 +174,7 @@ public final class Coverage {
     public boolean isRunaway(JobRecord job) {
         return job.state() == JobState.RUNNING
                 && job.started()
-                && Math.max(lastKnown, job.start() + Amounts.elapsed(job)) > overdueAt(job);
+                && Math.max(Math.max(lastKnown, exportedAt), job.start() + Amounts.elapsed(job)) > overdueAt(job);
     }
 
     public void warnOfRunaways(Location file, Warnings warnings) {
@@ -229,7 +232,7 @@ public final class Coverage {
         if (!anyStarted) {
             return new Window(first, first, Times.NEVER, Times.NEVER);
         }
-        long from = firstEnd <= lastSubmit && endsExpected(jobs) > EXPECTED
+        long from = firstEnd <= lastSubmit && (endsExpected(jobs) > EXPECTED || waitedForNothing(jobs))
                 ? firstEnd
                 : Math.max(first, lastBlindStart(jobs));
         long until = Math.max(from + 1, isCutShort(from) ? lastSubmit + 1 : Math.max(lastKnown, lastSubmit + 1));
@@ -278,6 +281,18 @@ public final class Coverage {
                         reliefs.subSet(start - SLACK, true, start, true).isEmpty())
                 .max()
                 .orElse(Times.UNKNOWN);
+    }
+
+    /** Whether a job that outlasted the first end was already waiting when, by the history, nothing ran at all. */
+    private boolean waitedForNothing(List<JobRecord> jobs) {
+        List<JobRecord> started = jobs.stream().filter(JobRecord::started).toList();
+        long firstStart = started.stream().mapToLong(JobRecord::start).min().orElse(Times.UNKNOWN);
+        NavigableSet<Long> reliefs = site.map(Coverage::reliefs).orElseGet(TreeSet::new);
+        return started.stream()
+                .filter(job -> job.start() >= firstEnd && job.reservation().isEmpty())
+                .anyMatch(job -> job.start() - job.waitSeconds() + SLACK < firstStart
+                        && reliefs.subSet(job.start() - job.waitSeconds(), true, job.start(), true)
+                                .isEmpty());
     }
 
     private static NavigableSet<Long> reliefs(Site site) {

@@ -25,6 +25,7 @@ final class Proofs {
     private final AccountIndex accounts;
     private final ProvenAccess access;
     private final ProvenLimits limits;
+    private final ProvenPartitions sizes;
     private final NodeDates nodes;
     private final StartingUsage usage;
     private final Map<Use, Optional<Partition>> partitions = new HashMap<>();
@@ -38,6 +39,7 @@ final class Proofs {
                 new AccountIndex(site.accounts().associations(), site.accounts().users());
         access = new ProvenAccess(site, export.deleted(), accounts, amendments);
         limits = new ProvenLimits(site, accounts, amendments);
+        sizes = new ProvenPartitions(site, amendments);
         reservations = new ProvenReservations(site);
         nodes = new NodeDates(site, export.outSince());
         usage = new StartingUsage(site, accounts);
@@ -60,6 +62,7 @@ final class Proofs {
         }
         if (job.started()) {
             access.ran(job);
+            partition.ifPresent(known -> sizes.ran(job, known, where));
             nodes.ran(job, until);
             if (export.showsUsage()) {
                 usage.ran(job, use, until);
@@ -70,6 +73,7 @@ final class Proofs {
     void finish(Window window, Coverage coverage, Warnings warnings) {
         access.finish();
         limits.finish();
+        sizes.finish();
         nodes.finish(amendments);
         amendments.wholeSite.add(reservations.from(window.since()));
         if (export.showsUsage()) {

@@ -12,6 +12,7 @@ import dev.slurmlab.api.site.Limits;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.formats.internal.history.Amounts;
 import dev.slurmlab.formats.internal.history.JobId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +27,7 @@ import java.util.stream.Stream;
 
 /** A job that ran proves that no limit of its day forbade it. A limit that would is raised, to just what ran. */
 final class ProvenLimits {
-    private static final String LIFTED = "jobs of the history go beyond today's limits, which are raised to what ran";
+    static final String LIFTED = "jobs of the history go beyond today's limits, which are raised to what ran";
     private static final List<Limit> ON_SUBMISSIONS =
             List.of(Limit.GRP_SUBMIT_JOBS, Limit.MAX_SUBMIT_JOBS_PER_ACCOUNT, Limit.MAX_SUBMIT_JOBS_PER_USER);
     private static final List<Limit> ON_SIZE = List.of(
@@ -35,7 +36,19 @@ final class ProvenLimits {
             Limit.MAX_TRES_PER_USER,
             Limit.MAX_TRES_PER_ACCOUNT,
             Limit.MAX_TRES_PER_NODE,
-            Limit.MAX_TRES_MINS_PER_JOB);
+            Limit.MAX_TRES_MINS_PER_JOB,
+            Limit.GRP_TRES_RUN_MINS,
+            Limit.MAX_TRES_RUN_MINS_PER_USER,
+            Limit.MAX_TRES_RUN_MINS_PER_ACCOUNT);
+
+    /** One job does not show what these were, so one that would stop it altogether is cleared. */
+    private static final List<Limit> CLEARED = List.of(
+            Limit.GRP_JOBS,
+            Limit.MAX_JOBS_PER_USER,
+            Limit.MAX_JOBS_PER_ACCOUNT,
+            Limit.GRP_TRES_MINS,
+            Limit.GRP_WALL,
+            Limit.MIN_TRES_PER_JOB);
 
     /** A limit as one QOS or association sets it; {@code tres} is empty for a plain number. */
     private record Bound(String qos, List<String> association, Limit limit, String tres, long value) {
@@ -45,7 +58,7 @@ final class ProvenLimits {
                     : limits.count(limit).orElse(-1) == value;
             return !same
                     ? limits
-                    : limit.isTres() ? limits.with(limit, Tres.NONE.with(tres, to)) : limits.with(limit, to);
+                    : limit.isTres() ? limits.with(limit, Tres.parse(tres + "=" + to)) : limits.with(limit, to);
         }
     }
 
@@ -60,17 +73,18 @@ final class ProvenLimits {
     private final AccountIndex accounts;
     private final Amendments amendments;
     private final boolean enforced;
+    private final boolean safe;
     private final Map<Use, Rules> rules = new HashMap<>();
     private final Map<Counter, ImmutableLongArray.Builder> logs = new LinkedHashMap<>();
     private final Map<Bound, Need> needs = new LinkedHashMap<>();
-    private final Map<String, Need> longest = new LinkedHashMap<>();
-    private final Map<String, Need> widest = new LinkedHashMap<>();
+
     private Need largestArray = new Need(0, Location.NONE);
 
     ProvenLimits(Site site, AccountIndex accounts, Amendments amendments) {
         this.site = site;
         this.accounts = accounts;
         this.amendments = amendments;
+        safe = site.enforces("safe");
         enforced = site.enforces("limits") && !isOverridden("AccountingStorageEnforce");
     }
 
@@ -85,9 +99,7 @@ final class ProvenLimits {
     void add(JobRecord job, Use use, Optional<Partition> partition, Location where) {
         JobId id = JobId.parse(job.displayId());
         largestArray = id.lastTask() >= largestArray.amount ? new Need(id.lastTask() + 1, where) : largestArray;
-        if (job.started() && partition.isPresent()) {
-            partition(job, partition.get(), where);
-        }
+
         if (!enforced || job.submit() == Times.UNKNOWN) {
             return;
         }
@@ -103,37 +115,29 @@ final class ProvenLimits {
         }
     }
 
-    private void partition(JobRecord job, Partition partition, Location where) {
-        boolean tooLong = job.timeLimit() > partition.maxTime();
-        boolean tooWide = job.allocated().get(Tres.NODE) > partition.maxNodes();
-        Set<Qos.Flag> flags = tooLong || tooWide
-                ? site.accounts().qos(job.qos()).map(Qos::flags).orElse(Set.of())
-                : Set.of();
-        if (tooLong && !flags.contains(Qos.Flag.PARTITION_TIME_LIMIT)) {
-            longest.merge(partition.name(), new Need(job.timeLimit(), where), ProvenLimits::greater);
-        }
-        if (tooWide && !flags.contains(Qos.Flag.PARTITION_MAX_NODES)) {
-            widest.merge(partition.name(), new Need(job.allocated().get(Tres.NODE), where), ProvenLimits::greater);
-        }
-    }
-
     private static Need greater(Need one, Need other) {
         return other.amount > one.amount ? other : one;
     }
 
     private void need(Bound bound, long amount, Location where) {
-        if (amount > bound.value) {
+        if (bound.limit == Limit.MIN_TRES_PER_JOB ? amount < bound.value : amount > bound.value) {
             needs.merge(bound, new Need(amount, where), ProvenLimits::greater);
         }
     }
 
-    private static long amount(Bound bound, JobRecord job) {
+    private long amount(Bound bound, JobRecord job) {
         long minutes = Durations.roundUpToMinute(Math.min(job.timeLimit(), Durations.YEAR)) / 60;
+        long charged = safe ? minutes : Math.max(1, Amounts.elapsed(job) / 60);
         long held = job.allocated().get(bound.tres);
         return switch (bound.limit) {
             case MAX_WALL -> minutes;
+            case GRP_JOBS, MAX_JOBS_PER_USER, MAX_JOBS_PER_ACCOUNT -> 1;
+            case GRP_WALL -> charged;
+            case GRP_TRES_MINS -> held * charged;
+
             case MAX_TRES_PER_NODE -> held / Math.max(1, job.allocated().get(Tres.NODE));
-            case MAX_TRES_MINS_PER_JOB -> held * minutes;
+            case MAX_TRES_MINS_PER_JOB, GRP_TRES_RUN_MINS, MAX_TRES_RUN_MINS_PER_USER, MAX_TRES_RUN_MINS_PER_ACCOUNT ->
+                held * minutes;
             default -> held;
         };
     }
@@ -168,7 +172,8 @@ final class ProvenLimits {
             }
         }
         return new Rules(
-                Stream.concat(Stream.of(Limit.MAX_WALL), ON_SIZE.stream())
+                Stream.of(List.of(Limit.MAX_WALL), ON_SIZE, CLEARED)
+                        .flatMap(List::stream)
                         .flatMap(limit -> bounds(limit, levels, lineage).stream())
                         .toList(),
                 counted);
@@ -204,30 +209,7 @@ final class ProvenLimits {
     void finish() {
         logs.forEach((counter, log) -> need(counter.bound, peak(log.build().toArray()), Location.NONE));
         needs.forEach(this::raise);
-        longest.forEach((name, need) -> {
-            long old = site.cluster().partition(name).orElseThrow().maxTime();
-            amendments.note(
-                    need.where, LIFTED, "MaxTime of partition " + name + " to " + Durations.format(need.amount));
-            amendments.partitions.put(
-                    name,
-                    one -> one.maxTime() != old
-                            ? one
-                            : one.toBuilder()
-                                    .maxTime(Durations.roundUpToMinute(need.amount))
-                                    .defaultTime(one.defaultTime().orElse(old))
-                                    .build());
-        });
-        widest.forEach((name, need) -> {
-            int old = site.cluster().partition(name).orElseThrow().maxNodes();
-            amendments.note(need.where, LIFTED, "MaxNodes of partition " + name + " to " + need.amount);
-            amendments.partitions.put(
-                    name,
-                    one -> one.maxNodes() != old
-                            ? one
-                            : one.toBuilder()
-                                    .maxNodes((int) Math.min(Integer.MAX_VALUE, need.amount))
-                                    .build());
-        });
+
         String key = "MaxArraySize";
         if (largestArray.amount > site.settings().count(key, 1001) && !isOverridden(key)) {
             amendments.note(largestArray.where, LIFTED, key + " to " + largestArray.amount);
@@ -246,22 +228,25 @@ final class ProvenLimits {
                         ? "account " + bound.association.get(0)
                         : "user " + bound.association.get(1))
                 : "QOS " + bound.qos;
-        amendments.note(
-                need.where,
-                LIFTED,
-                bound.limit.slurmName() + " of " + owner + " to " + (bound.tres.isEmpty() ? "" : bound.tres + "=")
-                        + need.amount);
+        long to = CLEARED.contains(bound.limit) || bound.value == 0 ? -1 : need.amount;
+        String limit = bound.limit.slurmName() + " of " + owner;
+        if (to < 0) {
+            amendments.note(
+                    need.where, "jobs of the history ran that today's limits would stop; those are cleared", limit);
+        } else {
+            amendments.note(need.where, LIFTED, limit + " to " + (bound.tres.isEmpty() ? "" : bound.tres + "=") + to);
+        }
         if (bound.qos.isEmpty()) {
             amendments.associations.put(
                     bound.association,
                     one -> one.toBuilder()
-                            .limits(bound.raised(one.limits(), need.amount))
+                            .limits(bound.raised(one.limits(), to))
                             .build());
         } else {
             amendments.qos.put(
                     bound.qos,
                     one -> one.toBuilder()
-                            .limits(bound.raised(one.limits(), need.amount))
+                            .limits(bound.raised(one.limits(), to))
                             .build());
         }
     }

@@ -14,18 +14,12 @@ import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.formats.internal.config.Export;
 import dev.slurmlab.formats.internal.history.Hindsight;
 import dev.slurmlab.formats.internal.history.History;
-import dev.slurmlab.formats.internal.text.Numbers;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.text.Tally;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.StringJoiner;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * that began, and the jobs. Give it each record, and then {@link #finish}.
  */
 public final class SiteHistory implements Hindsight {
-    private static final Pattern FEATURE = Pattern.compile("(?<![*\\w.=+:-])[\\w.=+:-]+");
 
     private final Optional<Site> files;
     private final Export export;
@@ -41,9 +34,7 @@ public final class SiteHistory implements Hindsight {
     private final Links links;
     private final Optional<Proofs> proofs;
     private final Map<JobRecord, Location> inDoubt = new LinkedHashMap<>();
-    private final Set<String> features;
-    private final Set<String> licenses;
-    private final boolean knowsOutages;
+    private final Optional<Leftovers> leftovers;
     private boolean namesPreemptions;
     private @Nullable Window window;
 
@@ -51,17 +42,15 @@ public final class SiteHistory implements Hindsight {
     public SiteHistory(Optional<Site> files, Export export, List<String> columns) {
         this.files = files;
         this.export = export;
-        coverage = new Coverage(files);
+        coverage = newCoverage();
         links = new Links(columns);
         proofs = files.map(site -> new Proofs(site, export));
-        features = files.stream()
-                .flatMap(site -> site.cluster().nodes().stream())
-                .flatMap(node -> node.features().stream())
-                .collect(Collectors.toSet());
-        licenses = files.map(site -> site.licenses().keySet()).orElse(Set.of());
-        knowsOutages = files.stream()
-                .flatMap(site -> site.commands().stream())
-                .anyMatch(command -> command.options().text("State", "").equalsIgnoreCase("DOWN"));
+        leftovers = files.map(Leftovers::new);
+    }
+
+    /** For one of several exports that are imported together. */
+    public Coverage newCoverage() {
+        return new Coverage(files, export.window().map(Window::until).orElse(Times.UNKNOWN));
     }
 
     /** Reads the history once. */
@@ -122,11 +111,8 @@ public final class SiteHistory implements Hindsight {
     }
 
     @Override
-    public boolean isSimulated(JobState requeue) {
-        // Some releases show a job that is preempted and requeued as REQUEUED.
-        return requeue == JobState.NODE_FAIL
-                ? knowsOutages
-                : !namesPreemptions && files.filter(Site::preempts).isPresent();
+    public boolean hidesPreemptions() {
+        return !namesPreemptions && files.filter(Site::preempts).isPresent();
     }
 
     @Override
@@ -141,52 +127,7 @@ public final class SiteHistory implements Hindsight {
                     where,
                     "the job was in a reservation that no file defines ('sacctmgr -P show reservation' lists past ones); it is replayed outside it");
         }
-        if (files.isPresent()) {
-            dropUnknown(builder, where, tally);
-        }
+        leftovers.ifPresent(gone -> gone.drop(builder, job, message -> tally.note(where, message)));
         return links.restore(builder, job, typed);
-    }
-
-    /** Slurm would refuse a feature or a licence that the site no longer has. */
-    private void dropUnknown(JobRequest.Builder builder, Location where, Tally tally) {
-        JobRequest request = builder.build();
-        unknownFeature(request.constraint()).ifPresent(name -> {
-            tally.note(
-                    where,
-                    "no node has the feature " + Numbers.quote(name)
-                            + " now; the job is replayed without its constraint");
-            builder.constraint("");
-        });
-        unknownFeature(request.prefer()).ifPresent(name -> {
-            tally.note(
-                    where,
-                    "no node has the feature " + Numbers.quote(name) + " now; the job is replayed without --prefer");
-            builder.prefer("");
-        });
-        if (request.licenses().isEmpty()) {
-            return;
-        }
-        StringJoiner kept = new StringJoiner(",");
-        JobRequest.parseLicenses(request.licenses())
-                .forEach((name, count) -> licenses.stream()
-                        .filter(name::equalsIgnoreCase)
-                        .findFirst()
-                        .ifPresentOrElse(
-                                known -> kept.add(known + ":" + count),
-                                () -> tally.note(
-                                        where,
-                                        "no file defines the licence " + Numbers.quote(name)
-                                                + "; the job is replayed without it")));
-        builder.licenses(kept.toString());
-    }
-
-    private Optional<String> unknownFeature(String constraint) {
-        return constraint.isEmpty()
-                ? Optional.empty()
-                : FEATURE.matcher(constraint)
-                        .results()
-                        .map(MatchResult::group)
-                        .filter(name -> !features.contains(name))
-                        .findFirst();
     }
 }

@@ -58,9 +58,15 @@ public record RunInputs(Site site, Workload workload, long seed, List<Plugin> pl
         checkPlugins(store, plugins);
         return new RunInputs(
                 readSite(store, warnings),
-                Workloads.readEvents(WORKLOAD, () -> store.input(WORKLOAD)),
+                storedWorkload(store).orElseThrow(),
                 Long.parseLong(store.meta(SEED).orElse("1")),
                 plugins);
+    }
+
+    public static Optional<Workload> storedWorkload(RunStore store) {
+        return store.inputNames().contains(WORKLOAD)
+                ? Optional.of(Workloads.readEvents(WORKLOAD, () -> store.input(WORKLOAD)))
+                : Optional.empty();
     }
 
     /** The site of a run, or of a history that was imported with one. */

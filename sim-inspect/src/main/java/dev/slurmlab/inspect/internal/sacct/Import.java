@@ -101,7 +101,7 @@ public final class Import {
         String own = site.map(known -> known.settings().text("ClusterName", ""))
                 .filter(name -> history.clusters().contains(name))
                 .orElse("");
-        Coverage coverage = new Coverage(site);
+        Coverage coverage = whole.newCoverage();
         List<JobRecord> inDoubt = new ArrayList<>();
         try (Stream<JobRecord> records = history.records((job, where) -> nodes.add(job.nodeList(), where))) {
             Stream<JobRecord> surveyed = records.map(row -> {
