@@ -13,6 +13,7 @@ import org.slf4j.Marker;
 import org.slf4j.event.Level;
 import org.slf4j.helpers.BasicMarkerFactory;
 import org.slf4j.helpers.LegacyAbstractLogger;
+import org.slf4j.helpers.NOPLogger;
 import org.slf4j.helpers.NOPMDCAdapter;
 import org.slf4j.spi.MDCAdapter;
 import org.slf4j.spi.SLF4JServiceProvider;
@@ -32,7 +33,10 @@ public final class LazyLogging implements SLF4JServiceProvider {
 
     @Override
     public ILoggerFactory getLoggerFactory() {
-        return name -> new LazyLogger(name, threshold);
+        // The store puts a failure of SQLite's loader into words, which its stack traces would bury.
+        return name -> name.equals("org.sqlite.SQLiteJDBCLoader") && threshold == Level.WARN
+                ? NOPLogger.NOP_LOGGER
+                : new LazyLogger(name, threshold);
     }
 
     @Override

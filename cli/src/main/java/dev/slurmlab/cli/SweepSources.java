@@ -47,6 +47,11 @@ final class SweepSources implements Sweep.Sources {
         return options.reading.files().open(file).text();
     }
 
+    @Override
+    public long rowsLeftOut() {
+        return options.reading.files().rowsLeftOut();
+    }
+
     private SiteInputs with(Optional<Path> workload) {
         return workload.map(file -> otherWorkloads.computeIfAbsent(
                         file, absent -> own.with(Optional.empty(), Optional.empty(), workload)))

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
@@ -220,5 +221,18 @@ class SafeOutputTest {
                         .err())
                 .contains("past the limit of 200,000 runs");
         assertThat(Cli.run("generate", site, "--users", 1_000_000).err()).contains("200000");
+    }
+
+    @Test
+    void aSweepCountsTheRowsThatItLeftOut() throws IOException {
+        Files.writeString(
+                history,
+                "3|c|bobby|lab|2025-03-03T08:00:00|2025-03-03T10:00:00|2025-03-03T11:00:00|02:00:00|four|COMPLETED\n",
+                StandardOpenOption.APPEND);
+
+        assertThat(sweep().err()).contains("--skip-bad-rows");
+        assertThat(sweep("--skip-bad-rows").out()).contains("Left out: 1 row");
+        assertThat(Cli.ok("sweep", run, "--json").out()).contains("\"rows_left_out\":1,");
+        assertThat(run.resolve("report.html")).content().contains("Left out: 1 row");
     }
 }

@@ -7,6 +7,7 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.inspect.internal.run.RunInputs;
+import dev.slurmlab.inspect.internal.run.RunProgress;
 import dev.slurmlab.store.RunStore;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -71,7 +72,7 @@ final class BackfillCycles {
      * Runs the inputs again, planning in full for a short while at evenly spaced moments, since the fast path reports no
      * cycles. The result counts only if the schedule has the stored one's {@link #fingerprint}.
      */
-    static BackfillCycles sampled(RunInputs inputs, TimeSpan span, long storedFingerprint) {
+    static BackfillCycles sampled(RunInputs inputs, TimeSpan span, long storedFingerprint, Warnings warnings) {
         BackfillCycles cycles = new BackfillCycles(
                 span,
                 "Sampled at up to " + MOMENTS + " evenly spaced moments, by replaying the run and planning in full.");
@@ -89,8 +90,11 @@ final class BackfillCycles {
         };
         long interval =
                 inputs.site().settings().options("SchedulerParameters").number("bf_interval", 30, -1, Long.MAX_VALUE);
-        try (Simulation replay =
-                inputs.simulation().warnings(Warnings.IGNORE).listener(listener).build()) {
+        try (Simulation replay = inputs.simulation()
+                .warnings(Warnings.IGNORE)
+                .listener(listener)
+                .listener(new RunProgress(warnings, inputs, 1).listener())
+                .build()) {
             sample(replay, Bins.atMost(MOMENTS, span), 2 * Math.max(1, interval) + 2);
         }
         return replayed[0] == storedFingerprint

@@ -114,7 +114,8 @@ public final class RunProfile {
             return;
         }
         try {
-            cycles = BackfillCycles.sampled(RunInputs.load(store, plugins, Warnings.IGNORE), span, fingerprint);
+            cycles = BackfillCycles.sampled(
+                    RunInputs.load(store, plugins, Warnings.IGNORE), span, fingerprint, warnings);
         } catch (InputException e) {
             warnings.warn(Location.of(name), "backfill is left out of the page: " + e.problem() + "; " + e.remedy());
             cycles = BackfillCycles.absent(

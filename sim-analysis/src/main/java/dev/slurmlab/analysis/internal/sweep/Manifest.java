@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param version of the slurmlab that began it
  * @param plugins a digest of each plugin jar that was loaded
  * @param focus groups to show in a table of their own, such as {@code user=alice}
+ * @param rowsLeftOut the rows of the input that could not be read
  */
 record Manifest(
         int format,
@@ -24,7 +25,8 @@ record Manifest(
         int replicas,
         List<String> plugins,
         List<String> focus,
-        List<Entry> variants) {
+        List<Entry> variants,
+        long rowsLeftOut) {
     static final int FORMAT = 1;
 
     /**
@@ -60,7 +62,7 @@ record Manifest(
     }
 
     Manifest withReplicas(int count) {
-        return new Manifest(format, version, zone, seed, count, plugins, focus, variants);
+        return new Manifest(format, version, zone, seed, count, plugins, focus, variants, rowsLeftOut);
     }
 
     /** Why the runs of {@code other} cannot be pooled with these, if they cannot. */

@@ -49,6 +49,9 @@ public final class Sweep implements AutoCloseable {
 
         /** The text of a description. */
         String text(Path file);
+
+        /** The rows of the files so far that could not be read. */
+        long rowsLeftOut();
     }
 
     /** Hears how the runs are getting on. */
@@ -131,7 +134,8 @@ public final class Sweep implements AutoCloseable {
                 replicas(options, old.replicas(), old.variants().size()),
                 old.plugins(),
                 focus(options, old.focus()),
-                old.variants());
+                old.variants(),
+                old.rowsLeftOut());
         if (manifest.equals(old)
                 && !old.version().equals(program.version)
                 && !old.runs().stream().allMatch(folder::hasResult)) {
@@ -210,7 +214,8 @@ public final class Sweep implements AutoCloseable {
                 replicas(options, DEFAULT_REPLICAS, experiment.variants().size()),
                 jarDigests(program.plugins),
                 focus(options, List.of()),
-                new Planner(sources, staged.inputs(zone), program.plugins, warnings).plan(experiment.variants()));
+                new Planner(sources, staged.inputs(zone), program.plugins, warnings).plan(experiment.variants()),
+                sources.rowsLeftOut());
         staged.begin(manifest);
         return manifest;
     }

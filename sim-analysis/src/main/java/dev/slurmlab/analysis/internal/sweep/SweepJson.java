@@ -14,6 +14,7 @@ final class SweepJson {
 
     static Json of(Results results) {
         return SummaryJson.addWindow(results.window(), Json.object())
+                .put("rows_left_out", results.manifest().rowsLeftOut())
                 .put("replicas", results.manifest().replicas())
                 .put("seed", results.manifest().seed())
                 .put("confidence", 1 - Estimate.ALPHA)

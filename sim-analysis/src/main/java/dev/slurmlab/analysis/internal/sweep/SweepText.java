@@ -178,6 +178,7 @@ final class SweepText {
                                         .allMatch(outcome -> outcome.window().equals(results.window()))
                                 ? "."
                                 : ", unless a variant moves that window.")));
+        SummaryText.leftOut(manifest.rowsLeftOut()).ifPresent(rows -> lines.add("Left out: " + rows + "."));
         Collections.addAll(
                 lines,
                 "Means of " + Figures.count(manifest.replicas(), "replica")

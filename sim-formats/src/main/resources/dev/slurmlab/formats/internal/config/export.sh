@@ -119,7 +119,7 @@ rows() {
     shift
     sacct -a -X -D -n -P --delimiter='^|^' --noconvert -o "$jobs" "$@" >"$new/rows" 2>"$new/errors" &&
         ! grep -qi 'error' "$new/errors" &&
-        awk -F '\\^\\|\\^' -v from="$from" -v to="$to" -v now="$now" '
+        awk -F '\\^\\|\\^' -v from="$((from == first ? 0 : from))" -v to="$to" -v now="$now" '
             NF > 20 && $2 ~ /^[0-9]+$/ {
                 eligible = $11 + 0 > 0 && $11 + 0 < to; end = $13 + 0
                 ends = end ? end >= from && (end < to || to == now) : to == now
