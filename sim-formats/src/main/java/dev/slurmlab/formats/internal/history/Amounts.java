@@ -86,7 +86,9 @@ public final class Amounts {
             return Math.max(0, plain);
         }
         Numbers.checkUngrouped("the count", text);
-        int dash = text.indexOf('-');
+        if (text.contains("E+") || text.contains("e+")) {
+ return Numbers.whole("the count", text, 0, Integer.MAX_VALUE); }
+ int dash = text.indexOf('-');
         return Math.max(0, Tres.parseCount(dash > 0 ? text.substring(0, dash) : text));
     }
 

@@ -22,6 +22,7 @@ final class MendedRows implements Cursor<Row> {
     private final List<Kind> kinds;
     private final int width;
     private final int firstFree;
+ private final boolean padded;
     private final Rows rows;
     private final Tally tally;
     private Rows.@Nullable Line ahead;
@@ -31,6 +32,7 @@ final class MendedRows implements Cursor<Row> {
         this.delimiter = header.delimiter();
         this.kinds = kindsOf(header.names());
         this.width = kinds.size();
+ this.padded = delimiter.isEmpty() || header.text().contains(delimiter + " ");
         this.firstFree = IntStream.range(0, width)
                 .filter(column -> kinds.get(column).isFree())
                 .findFirst()
@@ -57,9 +59,7 @@ final class MendedRows implements Cursor<Row> {
             try {
                 Row row = mended(line);
                 if (row != null) {
-                    return row;
-                }
-            } catch (InputException e) {
+                    return padded ? new Row(row.cells().stream().map(String::strip).toList(), row.location()) : row; } } catch (InputException e) {
                 throw e.at(line.location());
             }
         }
@@ -72,9 +72,7 @@ final class MendedRows implements Cursor<Row> {
     }
 
     private @Nullable Row mended(Rows.Line line) {
-        if (delimiter.isEmpty()) {
-            return new Row(line.cells().stream().map(String::strip).toList(), line.location());
-        }
+        
         if (line.whole() || !continues(line.cells().size())) {
             return aligned(line.cells(), line.location());
         }

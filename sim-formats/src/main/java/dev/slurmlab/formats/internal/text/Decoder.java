@@ -41,8 +41,13 @@ final class Decoder {
         Charset known = charset;
         if (known == null) {
             bytes.mark(CHUNK);
-            String name = UniversalDetector.detectCharset(new ByteArrayInputStream(bytes.readNBytes(CHUNK)));
+            byte[] sample = bytes.readNBytes(CHUNK);
             bytes.reset();
+            for (int at = 0; at < sample.length; at++) {
+                // The detector holds that UTF-8 has no shift or escape codes, but a name may have colours.
+                sample[at] = sample[at] == 0x0E || sample[at] == 0x0F || sample[at] == 0x1B ? (byte) ' ' : sample[at];
+            }
+            String name = UniversalDetector.detectCharset(new ByteArrayInputStream(sample));
             known = name != null && Charset.isSupported(name) ? Charset.forName(name) : UNDETECTED;
             charset = known;
         }

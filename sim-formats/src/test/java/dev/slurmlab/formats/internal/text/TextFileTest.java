@@ -90,6 +90,12 @@ class TextFileTest {
     }
 
     @Test
+    void colourCodesDoNotHideUtf8() throws IOException {
+        String text = ROW + "\033[32mJosé\033[0m\n";
+        assertThat(file(text.getBytes(StandardCharsets.UTF_8)).text()).isEqualTo(text);
+    }
+
+    @Test
     void aNamedEncodingLeavesPlainFilesAlone() throws IOException {
         InputFiles files = new InputFiles(Optional.of(StandardCharsets.UTF_16LE));
         Path plain = Files.writeString(folder.resolve("plain"), "a=b\n");

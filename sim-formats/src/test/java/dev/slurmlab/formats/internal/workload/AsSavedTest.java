@@ -74,6 +74,8 @@ class AsSavedTest {
                 export.replace("\n", "|\n"),
                 export.replace("|", "^|^"),
                 export.replace("|", ";"),
+ export.replace("|", "| "),
+
                 export.replace("|", ","),
                 export.replace("|", "\t"),
                 export.replace("|", "\",\"").replaceAll("(?m)^(.+)$", "\"$1\""),

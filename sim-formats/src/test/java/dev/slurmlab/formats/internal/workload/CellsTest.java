@@ -82,6 +82,13 @@ class CellsTest {
     }
 
     @Test
+    void aSpreadsheetsTotalIsNoJobAndItsExponentIsRead() {
+        Sample sample = Sample.of(HEAD + SIX_HOURS + "06:00:00|12:00:00|1.2E+03||\nTotal|||||||1200||\n");
+        assertThat(sample.workload().submissions()).isOne();
+        assertThat(sample.job(0).request().tasks()).isEqualTo(1200);
+    }
+
+    @Test
     void aTresListHasAThousandEntriesAtMost() {
         String list = IntStream.range(1, 1000)
                 .mapToObj(i -> ",gres/g" + i + "=1")
