@@ -87,8 +87,9 @@ public final class Amounts {
         }
         Numbers.checkUngrouped("the count", text);
         if (text.contains("E+") || text.contains("e+")) {
- return Numbers.whole("the count", text, 0, Integer.MAX_VALUE); }
- int dash = text.indexOf('-');
+            return Numbers.whole("the count", text, 0, Integer.MAX_VALUE);
+        }
+        int dash = text.indexOf('-');
         return Math.max(0, Tres.parseCount(dash > 0 ? text.substring(0, dash) : text));
     }
 

@@ -22,7 +22,7 @@ final class MendedRows implements Cursor<Row> {
     private final List<Kind> kinds;
     private final int width;
     private final int firstFree;
- private final boolean padded;
+    private final boolean padded;
     private final Rows rows;
     private final Tally tally;
     private Rows.@Nullable Line ahead;
@@ -32,7 +32,7 @@ final class MendedRows implements Cursor<Row> {
         this.delimiter = header.delimiter();
         this.kinds = kindsOf(header.names());
         this.width = kinds.size();
- this.padded = delimiter.isEmpty() || header.text().contains(delimiter + " ");
+        this.padded = delimiter.isEmpty() || header.text().contains(delimiter + " ");
         this.firstFree = IntStream.range(0, width)
                 .filter(column -> kinds.get(column).isFree())
                 .findFirst()
@@ -59,7 +59,11 @@ final class MendedRows implements Cursor<Row> {
             try {
                 Row row = mended(line);
                 if (row != null) {
-                    return padded ? new Row(row.cells().stream().map(String::strip).toList(), row.location()) : row; } } catch (InputException e) {
+                    return padded
+                            ? new Row(row.cells().stream().map(String::strip).toList(), row.location())
+                            : row;
+                }
+            } catch (InputException e) {
                 throw e.at(line.location());
             }
         }
@@ -72,7 +76,7 @@ final class MendedRows implements Cursor<Row> {
     }
 
     private @Nullable Row mended(Rows.Line line) {
-        
+
         if (line.whole() || !continues(line.cells().size())) {
             return aligned(line.cells(), line.location());
         }

@@ -40,7 +40,7 @@ final class RecordParser {
     private final Tally tally;
     private final List<Integer> uninterpreted;
     private final Memo<String> strings = Memo.strings();
-    private final Memo<String> submitLines = new Memo<>(KeptOptions::of);
+
     private final Memo<Amounts.Memory> memories = new Memo<>(Amounts::memory);
     private final Memo<Optional<JobState>> states = new Memo<>(RecordParser::stateOf);
     private final Memo<Long> limits = new Memo<>(text -> Amounts.limit(text, 60));
@@ -125,7 +125,7 @@ final class RecordParser {
                 kept.put(layout.names().get(index), text);
             }
         }
-        String options = submitLines.get(cell(Column.SUBMIT_LINE));
+        String options = KeptOptions.of(cell(Column.SUBMIT_LINE));
         if (!options.isEmpty()) {
             kept.put(Column.SUBMIT_LINE.title, options);
         }

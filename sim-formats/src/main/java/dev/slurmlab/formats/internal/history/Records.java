@@ -86,7 +86,9 @@ final class Records implements History.Pass {
             }
             InputException fault = new InputException(location, parser.failedColumn() + ": " + e.problem(), e.remedy());
             firstFault = firstFault == null ? fault : firstFault;
-            if (JobId.parse(id).number() < 0 && layout.has(Column.SUBMIT) && row.cell(layout.index(Column.SUBMIT)).isEmpty()) {
+            if (JobId.parse(id).number() < 0
+                    && layout.has(Column.SUBMIT)
+                    && row.cell(layout.index(Column.SUBMIT)).isEmpty()) {
                 // Such as a spreadsheet's total.
                 tally.leaveOut(location, "no job", fault);
             } else {

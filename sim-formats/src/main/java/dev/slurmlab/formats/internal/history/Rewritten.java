@@ -22,7 +22,8 @@ public final class Rewritten {
     private Rewritten() {}
 
     static boolean is(String text) {
-        return (text.length() != 8 || text.charAt(5) != ':') && (hasTwoParts(text) || isFraction(text));
+        boolean clock = text.indexOf(':') != text.lastIndexOf(':');
+        return !text.isEmpty() && !clock && (hasTwoParts(text) || isFraction(text));
     }
 
     public static boolean hasTwoParts(String text) {

@@ -15,7 +15,8 @@ public final class KeptOptions {
     /** Stands where options had to be cut unread. No client takes it. */
     private static final String CUT = "--...";
 
-    private static final Splitter WORDS = Splitter.on(CharMatcher.whitespace()).omitEmptyStrings();
+    private static final Splitter WORDS =
+            Splitter.on(CharMatcher.inRange('\0', ' ')).omitEmptyStrings();
 
     private final Iterator<String> words;
     private final OptionIndex options;

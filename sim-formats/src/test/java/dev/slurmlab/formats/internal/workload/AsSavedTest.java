@@ -74,8 +74,7 @@ class AsSavedTest {
                 export.replace("\n", "|\n"),
                 export.replace("|", "^|^"),
                 export.replace("|", ";"),
- export.replace("|", "| "),
-
+                export.replace("|", "| "),
                 export.replace("|", ","),
                 export.replace("|", "\t"),
                 export.replace("|", "\",\"").replaceAll("(?m)^(.+)$", "\"$1\""),
