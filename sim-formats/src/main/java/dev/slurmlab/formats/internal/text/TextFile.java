@@ -42,9 +42,6 @@ public final class TextFile {
             CompressorStreamFactory.XZ,
             CompressorStreamFactory.ZSTANDARD);
 
-    private static final Function<InputStream, Reader> UTF_8 =
-            bytes -> new InputStreamReader(bytes, StandardCharsets.UTF_8);
-
     @FunctionalInterface
     private interface Source {
         InputStream open() throws IOException;
@@ -77,18 +74,18 @@ public final class TextFile {
 
     /** A file that slurmlab wrote, which is UTF-8. */
     public static TextFile ofStored(Path path) {
-        return new TextFile(path.toString(), () -> Files.newInputStream(path), UTF_8);
+        return new TextFile(path.toString(), () -> Files.newInputStream(path), TextFile::utf8);
     }
 
     /** Text in memory; {@code name} stands for the file in messages. */
     public static TextFile ofText(String name, String text) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        return new TextFile(name, () -> new ByteArrayInputStream(bytes), UTF_8);
+        return new TextFile(name, () -> new ByteArrayInputStream(bytes), TextFile::utf8);
     }
 
     /** UTF-8 that {@code streams} gives afresh at each call. */
     public static TextFile ofStream(String name, Supplier<InputStream> streams) {
-        return new TextFile(name, streams::get, UTF_8);
+        return new TextFile(name, streams::get, TextFile::utf8);
     }
 
     public String name() {
@@ -157,6 +154,10 @@ public final class TextFile {
         } catch (LinkageError e) {
             throw closing(raw, new IOException("zstd's library cannot be loaded; unpack the file with zstd -d", e));
         }
+    }
+
+    private static Reader utf8(InputStream bytes) {
+        return new InputStreamReader(bytes, StandardCharsets.UTF_8);
     }
 
     private InputStream unpacked(InputStream raw) throws IOException {
