@@ -30,7 +30,8 @@ final class ScontrolOutput {
     private static final Pattern RECORD =
             Pattern.compile("(NodeName|PartitionName|ReservationName|LicenseName|SwitchName)=.*", Pattern.DOTALL);
     private static final Pattern KEY = Pattern.compile("(?<!\\S)([A-Za-z][\\w/]*+)=");
-    private static final Pattern CONFIG_LINE = Pattern.compile("(\\w++)(?:\\[\\d+])? *+= *+(.*)", Pattern.DOTALL);
+    private static final Pattern CONFIG_LINE =
+            Pattern.compile("([A-Za-z]\\w*+)(?:\\[\\d+])? *+= *+(.*)", Pattern.DOTALL);
     private static final Pattern SIGN = Pattern.compile(
             "(?m)^(?:Configuration data as of |ReservationName=|LicenseName=|No reservations in the system|SLURM_VERSION +=)"
                     + "|^[^#\\n]*?[ \\t](?:CPUTot|TotalCPUs|TotalNodes|Level)=\\d");
@@ -113,7 +114,8 @@ final class ScontrolOutput {
         } else {
             endRecord();
             if (line.startsWith(AS_OF)) {
-                draft.shownAt(moment(line.substring(AS_OF.length()).strip()));
+                draft.shownAt(
+                        new Setting("the date", line.substring(AS_OF.length()).strip(), where).parse(this::moment));
             }
             // The settings of cgroup.conf and the like follow those of slurm.conf, under titles of their own.
             inPluginSection = !line.startsWith("Configuration data")
