@@ -14,7 +14,6 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +33,6 @@ final class Lifecycle {
     private final long requeueDelay;
     private final boolean requeuesByDefault;
     private final RequeueExit requeueExit;
-    private final Consumer<NodeMask> onNodeFailure = failed -> nodesFailed(failed, job -> false);
     private @Nullable LiveJob lastStarted;
 
     Lifecycle(Controller controller, Site site, Clock clock, NodeTable nodes) {
@@ -80,7 +78,7 @@ final class Lifecycle {
         Entry entry = job.entries.get(asked.ordinal);
         controller.admission.delist(job);
         Run run = new Run(entry, allocation, tres, entry.policy().billing.of(tres), by);
-        long ready = controller.power.boot(allocation.nodes(), onNodeFailure);
+        long ready = controller.power.boot(allocation.nodes(), failed -> nodesFailed(failed, other -> false));
         run.start = clock.now();
         run.timeLimit = timeLimit;
         run.expectedEnd = ready + Math.min(timeLimit, Durations.YEAR);
