@@ -42,8 +42,7 @@ record ConfLine(Setting head, List<Setting> rest) {
     /** Writes a setting so that {@link #parse} reads it back. */
     static String word(String key, String value) {
         String escaped = value.replace("\\", "\\\\").replace("#", "\\#").replace("\"", "\\\"");
-        boolean plain =
-                !value.isEmpty() && !value.startsWith("=") && value.chars().noneMatch(Character::isWhitespace);
+        boolean plain = !value.isEmpty() && value.chars().noneMatch(Character::isWhitespace);
         return key + "=" + (plain ? escaped : '"' + escaped + '"');
     }
 
