@@ -31,7 +31,7 @@ class ReservationIndexTest {
             }
             cache.forget();
             long from = random.nextInt(100);
-            long length = 1 + random.nextInt(40);
+            long length = 1L + random.nextInt(40);
             NodeMask asked = someNodes(random, 8);
             for (long now : new long[] {0, 0, 7}) {
                 List<AdvanceReservation> overlapping = all.stream()
@@ -70,7 +70,7 @@ class ReservationIndexTest {
 
     private static AdvanceReservation redraw(AdvanceReservation reservation, Random random) {
         reservation.start = random.nextInt(100);
-        reservation.duration = 1 + random.nextInt(30);
+        reservation.duration = 1L + random.nextInt(30);
         reservation.floats = random.nextInt(30) == 0;
         reservation.maintenance = random.nextBoolean();
         reservation.nodes = someNodes(random, 3);

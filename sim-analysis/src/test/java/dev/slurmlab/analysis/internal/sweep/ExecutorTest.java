@@ -21,7 +21,8 @@ class ExecutorTest {
                 7,
                 List.of(),
                 List.of(),
-                List.of(new Manifest.Entry("a", "a", List.of(), inputs, "")), 0);
+                List.of(new Manifest.Entry("a", "a", List.of(), inputs, "")),
+                0);
     }
 
     @Test

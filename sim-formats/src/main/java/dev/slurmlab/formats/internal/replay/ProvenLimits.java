@@ -186,8 +186,9 @@ final class ProvenLimits {
         lineage.forEach(one -> all.addAll(setOn("", AccountIndex.keyOf(one), one.limits(), limit)));
         Set<String> hidden = new HashSet<>();
         return all.stream()
-                .filter(bound ->
-                        limit.isGroup() && bound.qos.isEmpty() ? !hidden.contains(bound.tres) : hidden.add(bound.tres))
+                .filter(bound -> (limit.isGroup() && bound.qos.isEmpty())
+                        ? !hidden.contains(bound.tres)
+                        : hidden.add(bound.tres))
                 .toList();
     }
 
