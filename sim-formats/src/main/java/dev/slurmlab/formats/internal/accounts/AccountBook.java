@@ -86,7 +86,7 @@ public final class AccountBook {
     }
 
     /** The name of an account or QOS, which Slurm keeps in lower case. */
-    static String foldedName(String written) {
+    public static String foldedName(String written) {
         return name(Spelling.fold(written));
     }
 

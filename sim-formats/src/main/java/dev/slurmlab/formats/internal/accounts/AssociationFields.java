@@ -77,7 +77,7 @@ final class AssociationFields {
             case PARENT -> association.parent(parent(old, field));
             case PRIORITY ->
                 association.priority(field.count() < 0 ? OptionalLong.empty() : OptionalLong.of(field.count()));
-            case QOS -> association.qos(qosList(old.qos(), field));
+            case QOS -> association.qos(qosList(old.qos(), field, old.parent().isEmpty()));
             case DEFAULT_QOS -> association.defaultQos(field.clears() ? "" : AccountBook.foldedName(field.value()));
             case USAGE -> association.initialUsage(field.factor());
             case DEFAULT_ACCOUNT, ADMIN_LEVEL -> putOnUser(book, old.user(), field);
@@ -115,13 +115,14 @@ final class AssociationFields {
     }
 
     /** A plain list is edited in place; on one that is inherited, the additions and removals are kept as such. */
-    private static List<String> qosList(List<String> old, Field field) {
+    private static List<String> qosList(List<String> old, Field field, boolean isRoot) {
         boolean replaces = field.sign().isEmpty() && field.items().stream().noneMatch(AssociationFields::isSigned);
         Map<String, String> byName = new LinkedHashMap<>();
         if (!replaces) {
             old.forEach(item -> byName.put(AccountBook.unsigned(item), item));
         }
-        boolean plain = replaces || old.stream().anyMatch(item -> !isSigned(item));
+        // The root inherits nothing to add to or take from.
+        boolean plain = replaces || isRoot || old.stream().anyMatch(item -> !isSigned(item));
         for (String item : field.items()) {
             String name = AccountBook.foldedName(AccountBook.unsigned(item));
             String sign = isSigned(item) ? item.substring(0, 1) : field.sign();

@@ -51,7 +51,7 @@ record Field(String key, String sign, String value) {
     /** A duration in seconds, or -1 to clear it; a bare number is minutes. */
     long seconds() {
         long seconds = clears() ? -1 : setting().asDuration();
-        if (seconds / 60 > MAX_COUNT) {
+        if (seconds > 60L * MAX_COUNT) {
             throw invalid("is out of range", "write a shorter time, or -1 to clear it");
         }
         return seconds;

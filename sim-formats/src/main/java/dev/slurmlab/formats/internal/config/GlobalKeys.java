@@ -164,7 +164,7 @@ final class GlobalKeys {
                 key,
                 switch (key) {
                     case "ClusterName" -> Spelling.fold(value);
-                    case "SchedulerParameters" -> value.replaceFirst("^=+", "");
+                    case "SchedulerParameters" -> value.replaceFirst("^[=,]+", "");
                     case "EnforcePartLimits" -> partitionEnforcement(Attributes.named(written, key));
                     default -> value;
                 },

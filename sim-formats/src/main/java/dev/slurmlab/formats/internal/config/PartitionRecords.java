@@ -4,6 +4,7 @@ import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.formats.internal.accounts.AccountBook;
 import dev.slurmlab.formats.internal.settings.Catalogue;
 import dev.slurmlab.formats.internal.settings.Spelling;
 import java.util.ArrayList;
@@ -44,8 +45,11 @@ final class PartitionRecords {
         line.take("PriorityJobFactor").map(PartitionRecords::priority).ifPresent(partition::priorityJobFactor);
         line.take("ExclusiveUser").map(Setting::asBoolean).ifPresent(partition::exclusiveUser);
         line.take("LLN").map(Setting::asBoolean).ifPresent(partition::leastLoadedNodes);
-        line.take("QOS").ifPresent(qos -> partition.qos(Spelling.fold(qos.value())));
+        line.take("QOS").ifPresent(qos -> partition.qos(qos.parse(AccountBook::foldedName)));
         line.take("OverSubscribe").ifPresent(setting -> overSubscribe(setting, partition));
+        line.get("AllowQos")
+                .ifPresent(list -> list.asList()
+                        .forEach(item -> Attributes.valued(list, item).parse(AccountBook::foldedName)));
         takeTimes(name, line, partition, warnings);
         line.settleMemory(warnings);
         return partition.options(line.toSettings()).build();

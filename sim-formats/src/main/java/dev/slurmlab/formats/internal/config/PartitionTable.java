@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The partitions that PartitionName lines define. */
-final class PartitionTable {
+public final class PartitionTable {
     private static final List<String> NOT_INHERITED =
             List.of("ExclusiveUser", "DisableRootJobs", "SelectTypeParameters");
 
@@ -56,7 +56,7 @@ final class PartitionTable {
         }
     }
 
-    static void requireName(Setting name) {
+    public static void requireName(Setting name) {
         if (!name.value().matches("[^\\s,]+") || name.value().equalsIgnoreCase("DEFAULT")) {
             throw name.invalid("does not name a partition", "write one name, without blanks or commas");
         }

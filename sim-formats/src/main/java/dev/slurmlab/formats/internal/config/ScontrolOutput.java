@@ -1,5 +1,6 @@
 package dev.slurmlab.formats.internal.config;
 
+import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
@@ -10,6 +11,7 @@ import dev.slurmlab.formats.internal.accounts.FileHead;
 import dev.slurmlab.formats.internal.accounts.Outages;
 import dev.slurmlab.formats.internal.accounts.ReservationLog;
 import dev.slurmlab.formats.internal.settings.Catalogue;
+import dev.slurmlab.formats.internal.settings.Spelling;
 import dev.slurmlab.formats.internal.text.Lines;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.formats.internal.text.TextFile;
@@ -298,6 +300,14 @@ final class ScontrolOutput {
         return shown.get(key)
                 .orElseThrow(
                         () -> name.invalid("has no " + key, "export it again, whole, with: scontrol show reservation"))
-                .parse(text -> Times.parsePast(text, 0, options.zone()));
+                .parse(text -> {
+                    long time = Times.parsePast(text, 0, options.zone());
+                    if (time < 0) {
+                        throw new InputException(
+                                "'" + Spelling.brief(text) + "' is not a time", "export it again, whole");
+                    }
+
+                    return time;
+                });
     }
 }

@@ -12,6 +12,7 @@ import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.site.User;
+import dev.slurmlab.formats.internal.config.PartitionTable;
 import dev.slurmlab.formats.internal.settings.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -79,6 +80,7 @@ final class ProvenAccess {
         }
         for (String name : Splitter.on(',').omitEmptyStrings().split(use.partition())) {
             if (site.cluster().partition(name).isEmpty()) {
+                PartitionTable.requireName(new Setting("Partition", name, where));
                 amendments.note(
                         where,
                         "the history has jobs in partitions that the configuration lacks; each is added, with the nodes that its jobs ran on",

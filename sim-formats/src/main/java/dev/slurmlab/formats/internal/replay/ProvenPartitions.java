@@ -105,7 +105,10 @@ final class ProvenPartitions {
         Partition.Builder changed = partition.toBuilder();
         return (switch (bound) {
                     case MAX_TIME ->
-                        changed.maxTime(Durations.roundUpToMinute(amount))
+                        changed.maxTime(
+                                        amount / 60 < Integer.MAX_VALUE
+                                                ? Durations.roundUpToMinute(amount)
+                                                : Durations.UNLIMITED)
                                 .defaultTime(partition.defaultTime().orElse(partition.maxTime()));
                     case MAX_NODES -> changed.maxNodes(Ints.saturatedCast(amount));
                     case MIN_NODES -> changed.minNodes(Ints.saturatedCast(amount));

@@ -69,7 +69,12 @@ public final class Sacct {
     private static void warnOfGaps(Stream<String> fields, Spelling spelling, Selection selection, Warnings warnings) {
         List<String> missing = fields.filter(spelling::lacks).distinct().toList();
         if (!missing.isEmpty()) {
-            warnings.warn(Location.NONE, "the export had no " + String.join(", ", missing) + "; taken as blank" + (missing.stream().anyMatch(name -> name.matches(".*Comment|Extra")) ? " (an import keeps no comments)" : ""));
+            warnings.warn(
+                    Location.NONE,
+                    "the export had no " + String.join(", ", missing) + "; taken as blank"
+                            + (missing.stream().anyMatch(name -> name.matches(".*Comment|Extra"))
+                                    ? " (an import keeps no comments)"
+                                    : ""));
         }
         if (selection.wants(JobState.SUSPENDED)) {
             warnings.warn(
