@@ -56,7 +56,7 @@ final class PluginOptions {
 
     /** Which settings are needed beside those that slurmlab itself reads. */
     NeededSettings needs(Warnings warnings) {
-        return folders().isEmpty() ? NeededSettings.OWN : NeededSettings.with(load(warnings));
+        return NeededSettings.with(load(warnings), !folders().isEmpty());
     }
 
     /** The plugins for a new run. Warns of settings that nothing models, and of jars that the site names. */

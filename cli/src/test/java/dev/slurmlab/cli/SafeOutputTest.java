@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every command keeps to when it writes. */
@@ -234,5 +236,43 @@ class SafeOutputTest {
         assertThat(sweep("--skip-bad-rows").out()).contains("Left out: 1 row");
         assertThat(Cli.ok("sweep", run, "--json").out()).contains("\"rows_left_out\":1,");
         assertThat(run.resolve("report.html")).content().contains("Left out: 1 row");
+    }
+
+    @Test
+    void resumingASweepReplacesNeitherAnInputNorWhatALinkLeadsTo() throws IOException {
+        assertThat(sweep().exit()).isZero();
+        Path notes = Files.writeString(temp.resolve("notes.txt"), "mine");
+        Files.delete(run.resolve("groups.csv"));
+        Files.createSymbolicLink(run.resolve("groups.csv"), notes);
+        Path input = Files.copy(history, run.resolve("runs.csv"), StandardCopyOption.REPLACE_EXISTING);
+
+        assertThat(sweep("--workload", input).err()).contains("one of this command's inputs");
+        assertThat(input).hasSameTextualContentAs(history);
+        Cli.ok("sweep", run);
+        assertThat(notes).hasContent("mine");
+    }
+
+    @Test
+    void aResultThatWasChangedIsRunAgain() throws IOException {
+        String right = sweep().out();
+        Path result = run.resolve("results/1-0.json");
+        Files.writeString(result, Files.readString(result).replace("\"mean_wait_s\":", "\"mean_wait_s\":9"));
+
+        Cli again = Cli.ok("sweep", run);
+
+        assertThat(again.err()).contains("3 of 4 runs are already done");
+        assertThat(again.out()).isEqualTo(right);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, p, may be days", "1-00:00:00, p\033x, control codes"})
+    void aRowThatWouldBeMisreadOrStoredBadlyIsRefused(String limit, String partition, String message)
+            throws IOException {
+        Files.writeString(
+                history,
+                "JobID|User|Submit|Start|End|NCPUS|State|Timelimit|Partition\n1|ann|1740988800|1740988800|1741053600|1|COMPLETED|"
+                        + limit + "|" + partition + "\n");
+
+        assertThat(Cli.run("run", site).err()).contains("workload.sacct:2", message);
     }
 }

@@ -181,7 +181,7 @@ public final class Tres {
             boolean whole = digits.indexOf('.') < 0;
             double value = scale * (whole ? Long.parseLong(digits) : Double.parseDouble(digits));
             if (value >= -1 && value < 0x1p60) {
-                return whole ? (long) Math.ceil(value) : Math.round(value);
+                return !whole ? Math.round(value) : unit < 0 ? Long.parseLong(digits) : (long) Math.ceil(value);
             }
         } catch (NumberFormatException e) {
             throw notAnAmount(text);

@@ -138,8 +138,8 @@ public final class Output {
 
     private void store(Path file, Content content, boolean durable) {
         try {
-            if (isDevice(file)) {
-                fill(file, Files.newOutputStream(file), content);
+            if (durable && isDevice(file)) {
+                fill(file, Files.newOutputStream(file, StandardOpenOption.APPEND), content);
             } else {
                 replace(file, content, durable);
             }
@@ -152,7 +152,12 @@ public final class Output {
 
     private void replace(Path file, Content content, boolean durable) throws IOException {
         boolean existed = Files.exists(file, LinkOption.NOFOLLOW_LINKS);
-        Path target = place(file);
+        // A link among our own files leads to something that is not ours.
+        Path target = durable
+                ? place(file)
+                : Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()))
+                        .toRealPath()
+                        .resolve(file.getFileName());
         String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
         Path partial = target.resolveSibling(".slurmlab-" + unique + ".partial");
         try {
@@ -206,9 +211,10 @@ public final class Output {
         }
     }
 
-    /** A pipe or /dev/null is written to, never replaced. */
+    /** A pipe, /dev/null, or whatever /dev/stdout stands for is written to, never replaced. */
     private static boolean isDevice(Path file) {
-        return Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file);
+        return file.toString().matches("/dev/std(?:out|err)|/(?:dev|proc/self)/fd/\\d+")
+                || (Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file));
     }
 
     private static boolean isSame(Path one, Path other) {

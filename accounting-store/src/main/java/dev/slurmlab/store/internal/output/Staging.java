@@ -127,6 +127,17 @@ public final class Staging implements AutoCloseable {
         }
     }
 
+    /** Refuses to go on if an input stands among the folder's own files, which are written again. */
+    public void checkInputs() throws IOException {
+        List<Path> kept = foreign(target);
+        for (Path input : inputs.get()) {
+            Path real = Files.isRegularFile(input) ? input.toRealPath() : input;
+            if (real.startsWith(target) && kept.stream().noneMatch(target.relativize(real)::startsWith)) {
+                throw Output.isInput(input);
+            }
+        }
+    }
+
     /** Makes the new contents durable and then visible. The claim lasts until {@link #close}. */
     public synchronized void publish() {
         try {
@@ -184,14 +195,8 @@ public final class Staging implements AutoCloseable {
                     "already holds " + kind.noun(),
                     "name another folder, or add --force to replace it");
         }
-        List<Path> kept = foreign(target);
-        for (Path input : inputs.get()) {
-            Path real = Files.isRegularFile(input) ? input.toRealPath() : input;
-            if (real.startsWith(target) && kept.stream().noneMatch(target.relativize(real)::startsWith)) {
-                throw Output.isInput(input);
-            }
-        }
-        for (Path name : kept) {
+        checkInputs();
+        for (Path name : foreign(target)) {
             if (Files.exists(folder().resolve(name))) {
                 throw new InputException(
                         Location.of(given.resolve(name).toString()),

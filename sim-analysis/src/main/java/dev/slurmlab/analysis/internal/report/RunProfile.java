@@ -15,6 +15,7 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Accounts;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.formats.internal.settings.NeededSettings;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.time.ZoneId;
@@ -64,7 +65,8 @@ public final class RunProfile {
         this.name = name;
         this.store = store;
         this.zone = zone;
-        site = RunInputs.storedSite(store);
+        // Release 0.1.0 stored values that are not needed.
+        site = RunInputs.storedSite(store).map(NeededSettings.OPEN::applyTo);
         whole = new TimeSpan(store.began(), Math.max(store.began(), store.ended()));
         window = RunInputs.window(store, site).map(own -> shared(own, others));
         span = window.map(counted -> counted.end() < Times.NEVER

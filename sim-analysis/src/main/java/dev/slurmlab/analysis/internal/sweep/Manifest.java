@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param plugins a digest of each plugin jar that was loaded
  * @param focus groups to show in a table of their own, such as {@code user=alice}
  * @param rowsLeftOut the rows of the input that could not be read
+ * @param resultDigests whether each result has a digest, as none of release 0.1.0 has
  */
 record Manifest(
         int format,
@@ -26,7 +27,8 @@ record Manifest(
         List<String> plugins,
         List<String> focus,
         List<Entry> variants,
-        long rowsLeftOut) {
+        long rowsLeftOut,
+        boolean resultDigests) {
     static final int FORMAT = 1;
 
     /**
@@ -62,7 +64,7 @@ record Manifest(
     }
 
     Manifest withReplicas(int count) {
-        return new Manifest(format, version, zone, seed, count, plugins, focus, variants, rowsLeftOut);
+        return new Manifest(format, version, zone, seed, count, plugins, focus, variants, rowsLeftOut, resultDigests);
     }
 
     /** Why the runs of {@code other} cannot be pooled with these, if they cannot. */
@@ -111,8 +113,9 @@ record Manifest(
     List<RunId> runs(int variant) {
         Inputs inputs = variants.get(variant).inputs;
         List<Object> given = inputs == null ? List.of() : List.of(inputs.names(), inputs.workloadChanges);
-        String stamp =
-                InputStore.digest(List.of(version, zone, seed, plugins, given).toString());
+        String stamp = !resultDigests
+                ? ""
+                : InputStore.digest(List.of(version, zone, seed, plugins, given).toString());
         return IntStream.range(0, replicas)
                 .mapToObj(replica -> new RunId(variant, replica, stamp))
                 .toList();

@@ -135,7 +135,8 @@ public final class Sweep implements AutoCloseable {
                 old.plugins(),
                 focus(options, old.focus()),
                 old.variants(),
-                old.rowsLeftOut());
+                old.rowsLeftOut(),
+                old.resultDigests());
         if (manifest.equals(old)
                 && !old.version().equals(program.version)
                 && !old.runs().stream().allMatch(folder::hasResult)) {
@@ -190,6 +191,7 @@ public final class Sweep implements AutoCloseable {
             }
             if (earlier.isPresent()) {
                 earlier.get().conflict(manifest).ifPresent(reason -> refuse(path, reason));
+                claim.checkInputs();
                 folder.save(manifest);
             } else {
                 claim.publish();
@@ -215,7 +217,8 @@ public final class Sweep implements AutoCloseable {
                 jarDigests(program.plugins),
                 focus(options, List.of()),
                 new Planner(sources, staged.inputs(zone), program.plugins, warnings).plan(experiment.variants()),
-                sources.rowsLeftOut());
+                sources.rowsLeftOut(),
+                true);
         staged.begin(manifest);
         return manifest;
     }

@@ -31,7 +31,7 @@ final class SweepFolder {
             .disableHtmlEscaping()
             .create();
 
-    private static final String STAMP = "experiment";
+    private static final String STAMP = "digest";
     private static final Pattern OWN = Pattern.compile(String.join(
             "|",
             "sweep\\.json|summary\\.json|(?:variants|groups|runs|timing)\\.csv",
@@ -130,12 +130,12 @@ final class SweepFolder {
     }
 
     /**
-     * The result of a run. One that a crash has cut short counts as missing, and is run again. So does one that a task of
+     * The result of a run. One that is damaged counts as missing, and is run again. So does one that a task of
      * an earlier sweep in this folder has written late.
      */
     Optional<RunResult> result(RunId run) throws IOException {
         Optional<JsonObject> json = read(path.resolve(name(run)), JsonObject.class)
-                .filter(found -> !found.has(STAMP) || found.get(STAMP).equals(new JsonPrimitive(run.stamp())));
+                .filter(found -> run.stamp().isEmpty() || Objects.equals(found.remove(STAMP), digest(run, found)));
         try {
             return json.map(found -> GSON.fromJson(found, RunResult.class))
                     .filter(result -> Stream.of(result.metrics(), result.groups(), result.warnings(), result.error())
@@ -163,8 +163,12 @@ final class SweepFolder {
 
     void save(RunId run, RunResult result) {
         JsonObject json = GSON.toJsonTree(result).getAsJsonObject();
-        json.addProperty(STAMP, run.stamp());
+        json.add(STAMP, digest(run, json));
         write(name(run), GSON.toJson(json) + "\n");
+    }
+
+    private static JsonPrimitive digest(RunId run, JsonObject result) {
+        return new JsonPrimitive(InputStore.digest(run.stamp() + run.replica() + GSON.toJson(result)));
     }
 
     void write(String name, String text) {

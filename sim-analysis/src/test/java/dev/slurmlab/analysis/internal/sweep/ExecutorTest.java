@@ -22,7 +22,8 @@ class ExecutorTest {
                 List.of(),
                 List.of(),
                 List.of(new Manifest.Entry("a", "a", List.of(), inputs, "")),
-                0);
+                0,
+                true);
     }
 
     @Test

@@ -57,8 +57,8 @@ public final class PartitionTable {
     }
 
     public static void requireName(Setting name) {
-        if (!name.value().matches("[^\\s,]+") || name.value().equalsIgnoreCase("DEFAULT")) {
-            throw name.invalid("does not name a partition", "write one name, without blanks or commas");
+        if (!name.value().matches("[^\\s,\\p{Cc}]+") || name.value().equalsIgnoreCase("DEFAULT")) {
+            throw name.invalid("does not name a partition", "write one name, without blanks, commas or control codes");
         }
     }
 

@@ -203,6 +203,7 @@ final class RecordParser {
         keepIf(Column.ELAPSED, elapsed != reproduced);
         keepIf(Column.ELAPSED_RAW, elapsed != reproduced);
         keepIf(Column.SUSPENDED, !cell(Column.SUSPENDED).equals("00:00:00"));
+        checkLimitInDays(Math.max(elapsed, span - suspended), state);
         job.submit(submit).eligible(eligible).start(start).end(end).timeLimit(timeLimit());
         return start != Times.UNKNOWN || (!layout.has(Column.START) && elapsed > 0);
     }
@@ -258,6 +259,21 @@ final class RecordParser {
                         ? "End equals Start, though time has elapsed"
                         : "Elapsed is an hour longer than End - Start, so TZ may not be the cluster's",
                 "the job ends Elapsed after its start");
+    }
+
+    /** A spreadsheet saves a limit of one day as 1, which in TimelimitRaw is a minute. */
+    private void checkLimitInDays(long ran, JobState state) {
+        long number = text(Column.TIME_LIMIT_RAW).isEmpty() ? Numbers.digits(cell(Column.TIME_LIMIT)) : -1;
+        if (state.isEnded()
+                && number > 0
+                && number <= 365
+                && ran > 10 * 60 * number + HOUR
+                && ran <= DAY * number + HOUR) {
+            throw new InputException(
+                    "the job ran for far more than " + number
+                            + " minutes, so this may be days, as a spreadsheet saves a duration",
+                    "save durations as [h]:mm:ss, or name a column of minutes TimelimitRaw");
+        }
     }
 
     private long timeLimit() {

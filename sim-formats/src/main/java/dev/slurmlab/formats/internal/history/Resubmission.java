@@ -74,8 +74,9 @@ final class Resubmission {
             }
             return submission.neverRan(true).build();
         }
-        List<Submission.EarlierRun> earlier =
-                runs.subList(0, runs.size() - 1).stream().map(this::earlier).toList();
+        List<Submission.EarlierRun> earlier = runs.subList(0, Math.max(0, runs.size() - 1)).stream()
+                .map(this::earlier)
+                .toList();
         // A run that was cut short shows that the work takes longer than that.
         long least = earlier.stream()
                 .filter(one -> one.state() != JobState.REQUEUED)

@@ -20,14 +20,11 @@ import java.util.stream.Collectors;
 public final class NeededSettings {
     public static final String HIDDEN = "hidden";
 
-    /** For slurmlab's own plugins. */
-    public static final NeededSettings OWN = new NeededSettings(Set.of(), false);
-
     /** Where other plugins may come later. */
     public static final NeededSettings OPEN = new NeededSettings(Set.of(), true);
 
-    /** They decide no schedule, but plugins or commands read them. */
-    private static final Set<String> READ = Set.of("PriorityParameters", "JobCompType", "PluginDir", "Hidden");
+    /** They decide no schedule, but commands read them. */
+    private static final Set<String> READ = Set.of("JobCompType", "PluginDir", "Hidden");
 
     /** It matters only that they are set. */
     private static final Set<String> PROGRAMS = Set.of("SuspendProgram", "ResumeProgram");
@@ -44,14 +41,14 @@ public final class NeededSettings {
         this.keepsUnknown = keepsUnknown;
     }
 
-    /** Third parties' plugins need what they declare, and may have keys of their own that they do not declare. */
-    public static NeededSettings with(List<Plugin> plugins) {
+    /** Plugins need what they declare, and those of third parties may have keys of their own that they do not declare. */
+    public static NeededSettings with(List<Plugin> plugins, boolean ofThirdParties) {
         return new NeededSettings(
                 plugins.stream()
                         .flatMap(plugin -> plugin.options().stream())
                         .map(option -> Spelling.fold(option).replaceFirst("\\..*", ""))
                         .collect(Collectors.toSet()),
-                true);
+                ofThirdParties);
     }
 
     /** Whether slurmlab needs the value, whatever it is. */
@@ -101,7 +98,8 @@ public final class NeededSettings {
                 || entry.map(known -> isNeeded(known)
                                 || (known.support() == Support.NOT_MODELLED
                                         && PLAIN.matcher(setting.value()).matches()))
-                        .orElse(keepsUnknown);
+                        .orElse(keepsUnknown)
+                || (keepsUnknown && setting.key().equals("PriorityParameters"));
         return needed ? setting : new Setting(setting.key(), HIDDEN, setting.location());
     }
 
