@@ -129,7 +129,11 @@ final class NodeRecords {
             boolean kept = parts.removeIf("no_consume"::equalsIgnoreCase);
             (kept ? unconsumed : consumed).add(gres(parts, list));
         }
-        node.gres(merged(consumed)).unconsumedGres(merged(unconsumed));
+        List<Gres> used = merged(consumed);
+        List<Gres> unused = merged(unconsumed);
+        Stream.concat(used.stream(), unused.stream())
+                .forEach(sum -> gresCount(Attributes.valued(list, Long.toString(sum.count()))));
+        node.gres(used).unconsumedGres(unused);
     }
 
     private static Gres gres(List<String> parts, Setting list) {

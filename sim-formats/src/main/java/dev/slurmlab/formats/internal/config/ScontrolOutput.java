@@ -143,6 +143,9 @@ final class ScontrolOutput {
         if (UNSET.contains(shown.value()) || NOT_SETTINGS.contains(shown.key())) {
             return;
         }
+        if (shown.key().matches("(?i)NodeName|PartitionName|NodeSet|DownNodes")) {
+            throw shown.invalid("is no line of 'scontrol show config'", "export it again, whole");
+        }
         switch (shown.key()) {
             case "SLURM_VERSION" -> draft.globals().put(Attributes.named(shown, "SlurmVersion"));
             case "JobDefaults" -> jobDefaults(shown).forEach(draft.globals()::put);
