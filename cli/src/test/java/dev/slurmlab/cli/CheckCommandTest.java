@@ -2,10 +2,14 @@ package dev.slurmlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +25,8 @@ class CheckCommandTest {
             """;
     private static final String JOB =
             "-dt 0 -e submit_batch_job | --uid=ann -sim-walltime 5 -J jobid_%d %s pseudo.job\n";
+
+    private static final Path MICRO = Cli.ROOT.resolve("examples/micro");
 
     private static Path site(Path folder, String lines) throws IOException {
         Files.writeString(folder.resolve("slurm.conf"), MACHINE + lines.replace(';', '\n'));
@@ -77,6 +83,100 @@ class CheckCommandTest {
             assertThat(call.exit()).isEqualTo(2);
             assertThat(call.err()).contains("slurm.conf:", message);
         }
+    }
+
+    /** The messages in the JSON. */
+    private static List<String> mistakes(Path config, String changes) {
+        Stream<String> sets =
+                Splitter.on(' ').omitEmptyStrings().splitToStream(changes).map("--set="::concat);
+        String json = Cli.ok(Stream.concat(Stream.of("check", config, "--json"), sets)
+                        .toArray())
+                .out();
+        return JsonParser.parseString(json).getAsJsonObject().getAsJsonArray("mistakes").asList().stream()
+                .map(mistake -> mistake.getAsJsonObject().get("message").getAsString())
+                .toList();
+    }
+
+    private static Path microWithoutJobs(Path folder) throws IOException {
+        for (String name : List.of("slurm.conf", "gres.conf", "sacctmgr.script")) {
+            Files.copy(MICRO.resolve(name), folder.resolve(name));
+        }
+        return folder;
+    }
+
+    @Test
+    void aMemoryCapWithoutItsUnitIsALikelyMistake() {
+        String change = "QOS.normal.MaxTRESPerUser=mem=300";
+        String report = Cli.ok("check", MICRO, "--set", change).out();
+
+        assertThat(mistakes(MICRO, change)).singleElement().satisfies(message -> {
+            assertThat(message)
+                    .startsWith("MaxTRESPerUser=mem=300M of QOS normal blocks 462 of 500 jobs")
+                    .endsWith("a bare number means MB, so for 300 GB write 300G");
+            assertThat(report.substring(report.indexOf("Likely mistakes"))).contains(message);
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Account.account1.GrpTRES=mem=300            | GrpTRES=mem=300M of account account1 blocks 345 of 500
+            User.user1.MaxTRES=mem=300                  | of user user1 in account account1 blocks 159 of 500
+            PartitionName.normal.MaxMemPerNode=300      | MaxMemPerNode=300 of partition normal blocks 500 of 500
+            MaxMemPerCPU=4                              | MaxMemPerCPU=4 of the cluster blocks 500 of 500
+            QOS.normal.MaxWall=2                        | MaxWall=00:02:00 of QOS normal blocks 462 of 500
+            QOS.normal.MaxWall=2 QOS.normal.Flags=DenyOnLimit | MaxWall=00:02:00 of QOS normal blocks 462 of 500
+            QOS.normal.MaxWall=2 QOS.supporters.MaxWall=2 | of QOS normal blocks 462 of 500
+            PartitionName.normal.MaxTime=2              | MaxTime=00:02:00 of partition normal blocks 500 of 500
+            PartitionName.normal.AllowAccounts=account1 | AllowAccounts=account1 of partition normal blocks 155 of 500
+            QOS.normal.MinTRESPerJob=cpu=64             | MinTRESPerJob=cpu=64 of QOS normal blocks 452 of 500
+            QOS.normal.MaxJobsPerUser=0                 | MaxJobsPerUser=0 of QOS normal blocks 462 of 500
+            Account.account1.MaxSubmitJobs=0            | MaxSubmitJobs=0 of account account1 blocks 345 of 500
+            User.user4.MaxJobs=0 User.user5.MaxJobs=0   | MaxJobs=0 of user user4 in account account2, user user5 in account account2 blocks 155
+            """)
+    void namesTheLimitThatBlocksALargePartOfTheJobs(String changes, String message) {
+        assertThat(mistakes(MICRO, changes)).singleElement().asString().contains(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            QOS.supporters.GrpTRES=mem=300           | GrpTRES=mem=300M of QOS supporters is below the 3000 MB
+            Account.account2.MaxTRESPerNode=mem=64   | of account account2 is below the 3000 MB
+            PartitionName.normal.MaxMemPerNode=48    | a bare number means MB, so for 48 GB write 49152
+            PartitionName.normal.MaxMemPerCPU=4      | MaxMemPerCPU=4 of partition normal is below
+            """)
+    void findsATinyMemoryCapWithoutAWorkload(String change, String message, @TempDir Path folder) throws IOException {
+        assertThat(mistakes(microWithoutJobs(folder), change))
+                .singleElement()
+                .asString()
+                .contains(message);
+    }
+
+    @Test
+    void withoutADefaultOnlyACapBelowAModestJobIsAMistake(@TempDir Path folder) throws IOException {
+        site(folder, "");
+
+        assertThat(mistakes(folder, "MaxMemPerNode=64"))
+                .singleElement()
+                .asString()
+                .contains("below the 250 MB");
+        assertThat(mistakes(folder, "MaxMemPerNode=500")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "QOS.normal.MaxTRESPerUser=mem=300G",
+                "QOS.normal.MaxTRESPerUser=mem=300 AccountingStorageEnforce=associations",
+                "QOS.normal.MaxTRESPerUser=mem=90 QOS.normal.Flags=Relative",
+                "QOS.supporters.MaxWall=2",
+                "QOS.normal.MaxJobsPerUser=1",
+                "QOS.normal.MaxWall=1-0 Account.account1.MaxWall=2",
+                "QOS.normal.MaxJobsPerUser=9 Account.account1.MaxJobs=0",
+                "PartitionName.normal.MaxMemPerCPU=0"
+            })
+    void aLimitThatIsSoundOverriddenOrRarelyMetIsNoMistake(String changes) {
+        assertThat(mistakes(MICRO, changes)).isEmpty();
     }
 
     @Test

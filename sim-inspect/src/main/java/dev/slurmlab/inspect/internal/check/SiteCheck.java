@@ -14,10 +14,13 @@ import dev.slurmlab.formats.internal.settings.Finding;
 import dev.slurmlab.formats.internal.settings.SettingsReview;
 import dev.slurmlab.formats.internal.settings.Spelling;
 import dev.slurmlab.formats.internal.settings.Support;
+import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.Json;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** What was read of a site and its workload, how far it is modelled, and what looks wrong. */
@@ -40,8 +43,30 @@ public final class SiteCheck {
             workload = jobs.map(events -> new WorkloadCheck(events, simulation));
         }
         with(Support.UNKNOWN).forEach(finding -> mistakes.add(Remark.at(finding.location(), finding.message())));
+        findBadLimits(jobs, available);
         mistakes.addAll(Mistakes.in(
                 site, plugins, workload.map(WorkloadCheck::longestLimit).orElse(0L)));
+    }
+
+    private void findBadLimits(Optional<Workload> jobs, List<Plugin> available) {
+        Caps caps = new Caps(site);
+        TinyMemoryCaps memory = new TinyMemoryCaps(site, caps);
+        Map<Cap, Long> blocked = workload.map(read -> BlockingLimits.in(caps, jobs.orElseThrow(), read, available))
+                .orElse(Map.of());
+        for (Cap cap : caps.all()) {
+            List<String> effects = new ArrayList<>();
+            if (blocked.containsKey(cap)) {
+                effects.add(String.format(
+                        Locale.ROOT,
+                        "blocks %,d of %s",
+                        blocked.get(cap),
+                        Figures.count(workload.orElseThrow().jobs(), "job")));
+            }
+            memory.fault(cap).ifPresent(effects::add);
+            if (!effects.isEmpty()) {
+                mistakes.add(caps.remark(cap, String.join(", and ", effects)));
+            }
+        }
     }
 
     public void print(PrintWriter out) {

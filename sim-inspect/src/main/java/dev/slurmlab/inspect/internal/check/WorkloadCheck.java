@@ -13,7 +13,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -21,10 +20,8 @@ import java.util.stream.Stream;
 public final class WorkloadCheck {
     private static final int EXAMPLES = 5;
     private static final int MAX_REASONS = 200;
-    private static final int REMEMBERED_REQUESTS = 20_000;
 
-    private final Simulation simulation;
-    private final Map<JobRequest, Optional<String>> verdicts = new HashMap<>();
+    private final Verdicts verdicts;
     private final Map<String, Long> countByReason = new LinkedHashMap<>();
     private final Map<String, List<String>> examplesByReason = new HashMap<>();
     private final Set<String> users = new HashSet<>();
@@ -38,7 +35,7 @@ public final class WorkloadCheck {
     public record Hopeless(String reason, long jobs, List<String> examples) {}
 
     WorkloadCheck(Workload workload, Simulation simulation) {
-        this.simulation = simulation;
+        verdicts = new Verdicts(simulation);
         try (Stream<WorkloadEvent> events = workload.events()) {
             events.forEach(event -> {
                 if (event instanceof Submission submission) {
@@ -53,34 +50,12 @@ public final class WorkloadCheck {
     private void add(Submission submission) {
         firstTime = jobs++ == 0 ? submission.time() : firstTime;
         lastTime = submission.time();
-        // The tasks of a history's array differ only in their indices.
-        JobRequest request = submission.arrayJob() > 0
-                ? submission.request().toBuilder().array("").build()
-                : submission.request();
+        JobRequest request = submission.request();
         users.add(request.user());
         if (request.timeLimit() < Durations.UNLIMITED) {
             longestLimit = Math.max(longestLimit, request.timeLimit());
         }
-        Stream.concat(Stream.of(request), submission.components().stream())
-                .flatMap(part -> whyNever(part).stream())
-                .findFirst()
-                .ifPresent(reason -> count(reason, submission));
-    }
-
-    /** What depends on the moment of submission, or on events before it, is left out of the question. */
-    private Optional<String> whyNever(JobRequest request) {
-        if (verdicts.size() > REMEMBERED_REQUESTS) {
-            verdicts.clear();
-        }
-        JobRequest timeless = request.toBuilder()
-                .name("")
-                .comment("")
-                .dependency("")
-                .begin("")
-                .deadline("")
-                .reservation("")
-                .build();
-        return verdicts.computeIfAbsent(timeless, simulation::whyNever);
+        verdicts.whyNever(submission).ifPresent(reason -> count(reason, submission));
     }
 
     private void count(String why, Submission submission) {
