@@ -4,11 +4,16 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.inspect.internal.output.Figures;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,18 +29,44 @@ final class SlurmExecutor {
     /** How long a network file system may take to show a file that another host wrote. */
     private static final int SETTLE_SECONDS = 30;
 
+    /** A pending reason lags behind a change to the job, so one sighting is not enough. */
+    private static final int STUCK_POLLS = 4;
+
+    private static final String SCRIPT = "slurm/task.sh";
+    private static final String CLUSTER_LINE = "# cluster: ";
+    private static final Pattern RECORDED_CLUSTER =
+            Pattern.compile("\\A.*\n" + CLUSTER_LINE + "(" + SbatchOptions.CLUSTER_NAME + ")\n");
+
+    /** Lets time pass between two looks at the queue. */
+    interface Sleeper {
+        void sleep(long millis) throws InterruptedException;
+    }
+
     private final SweepFolder folder;
     private final Sweep.SlurmOptions options;
-    private final SlurmClient slurm;
+    private final SbatchOptions sbatch;
     private final Sweep.Progress progress;
+    private final Sleeper sleeper;
     private final Path root;
     private final String jobName;
+    private final Set<String> reasonsTold = new HashSet<>();
 
     SlurmExecutor(SweepFolder folder, Sweep.SlurmOptions options, Sweep.Progress progress) throws IOException {
+        this(folder, options, progress, System.getenv(), Thread::sleep);
+    }
+
+    SlurmExecutor(
+            SweepFolder folder,
+            Sweep.SlurmOptions options,
+            Sweep.Progress progress,
+            Map<String, String> environment,
+            Sleeper sleeper)
+            throws IOException {
         this.folder = folder;
         this.options = options;
         this.progress = progress;
-        slurm = new SlurmClient(options.sbatch());
+        this.sleeper = sleeper;
+        sbatch = new SbatchOptions(options.sbatch(), environment);
         root = folder.path().toRealPath();
         jobName = "slurmlab-" + InputStore.digest(root.toString());
     }
@@ -47,10 +78,9 @@ final class SlurmExecutor {
     }
 
     void execute(List<RunId> all) throws IOException, InterruptedException {
-        if (slurm.isQueued(jobName)) {
-            progress.note("waiting for the job array " + jobName + ", which an earlier command submitted");
-            await(all);
-        }
+        sbatch.notes().forEach(progress::note);
+        SlurmClient slurm = new SlurmClient(sbatch.environment(), sbatch.cluster());
+        awaitEarlierArray(slurm, all);
         Set<RunId> unfinished = new HashSet<>(folder.clearUnfinished(all));
         if (unfinished.isEmpty()) {
             return;
@@ -59,23 +89,29 @@ final class SlurmExecutor {
         int[] tasks = IntStream.range(0, parts)
                 .filter(index -> part(all, index, parts).stream().anyMatch(unfinished::contains))
                 .toArray();
-        folder.write("slurm/task.sh", script(options.worker(), root, parts));
-        String id = slurm.submit(
+        folder.write(SCRIPT, script(slurm.cluster(), parts));
+        SlurmClient.Submitted job = slurm.submit(
                 List.of(
                         "--job-name=" + jobName,
-                        "--array=" + ranges(tasks),
+                        "--array=" + ranges(tasks) + sbatch.throttle(),
                         "--chdir=" + root.resolve("slurm"),
                         "--output=" + logPattern()),
-                root.resolve("slurm/task.sh"));
-        progress.note("submitted job array " + id + " of " + Figures.count(tasks.length, "task")
-                + "; it goes on if this command is interrupted");
-        await(all);
+                sbatch.words(),
+                root.resolve(SCRIPT));
+        if (!job.cluster().equals(slurm.cluster())) {
+            folder.write(SCRIPT, script(job.cluster(), parts));
+        }
+        job.remarks().lines().forEach(progress::note);
+        progress.note("submitted job array " + job.id() + " of " + Figures.count(tasks.length, "task")
+                + (sbatch.throttle().isEmpty() ? "" : ", " + sbatch.throttle().substring(1) + " at a time")
+                + onCluster(job.cluster()) + "; it goes on if this command is interrupted");
+        await(slurm.on(job.cluster()), all);
         for (int second = 0; second < SETTLE_SECONDS && finished(all) < all.size(); second++) {
-            Thread.sleep(1000);
+            sleeper.sleep(1000);
         }
         for (RunId run : all) {
             if (!folder.hasResult(run)) {
-                String log = "slurm/task-" + id + "_" + all.indexOf(run) % parts + ".log";
+                String log = "slurm/task-" + job.id() + "_" + all.indexOf(run) % parts + ".log";
                 folder.save(
                         run,
                         RunResult.failure(
@@ -84,6 +120,37 @@ final class SlurmExecutor {
                                 true));
             }
         }
+    }
+
+    /** The earlier command may have had another cluster in its options or environment; its script says which. */
+    private void awaitEarlierArray(SlurmClient slurm, List<RunId> all) throws IOException, InterruptedException {
+        SlurmClient earlier = slurm;
+        if (Files.isRegularFile(root.resolve(SCRIPT))) {
+            Matcher recorded = RECORDED_CLUSTER.matcher(
+                    new String(Files.readAllBytes(root.resolve(SCRIPT)), StandardCharsets.UTF_8));
+            earlier = slurm.on(recorded.find() ? recorded.group(1) : "");
+        }
+        List<QueuedTasks> queued;
+        try {
+            queued = earlier.queued(jobName);
+        } catch (InputException e) {
+            if (earlier.cluster().equals(slurm.cluster())) {
+                throw e;
+            }
+            throw new InputException(
+                    "cannot tell whether the earlier job array" + onCluster(earlier.cluster()) + " has ended: "
+                            + e.problem(),
+                    "repeat the command later, or delete " + folder.path().resolve(SCRIPT) + " if the array is gone");
+        }
+        if (!queued.isEmpty()) {
+            progress.note("waiting for job array " + queued.get(0).array() + onCluster(earlier.cluster())
+                    + ", which an earlier command submitted; it keeps the options that it had then");
+            await(earlier, all);
+        }
+    }
+
+    private static String onCluster(String cluster) {
+        return cluster.isEmpty() ? "" : " on cluster " + cluster;
     }
 
     /** Slurm reads % in any part of the path as a pattern, and a backslash as an escape that turns all patterns off. */
@@ -97,15 +164,18 @@ final class SlurmExecutor {
         return root.toString().replace("%", "%%") + "/slurm/task-%A_%a.log";
     }
 
-    private void await(List<RunId> all) throws IOException, InterruptedException {
+    private void await(SlurmClient slurm, List<RunId> all) throws IOException, InterruptedException {
         int failures = 0;
+        int stuckPolls = 0;
         for (long pause = 500; ; pause = Math.min(SLOWEST_POLL_MILLIS, pause * 5 / 4)) {
             int finished = finished(all);
             progress.finished(finished, all.size());
+            if (finished == all.size()) {
+                return;
+            }
+            List<QueuedTasks> queued;
             try {
-                if (finished == all.size() || !slurm.isQueued(jobName)) {
-                    return;
-                }
+                queued = slurm.queued(jobName);
                 failures = 0;
             } catch (InputException e) {
                 // A busy controller times out now and then.
@@ -113,20 +183,81 @@ final class SlurmExecutor {
                     throw new InputException(
                             e.problem(), "the array may still be running; repeat the command to collect it");
                 }
+                sleeper.sleep(pause);
+                continue;
             }
-            Thread.sleep(pause);
+            if (queued.isEmpty()) {
+                return;
+            }
+            stuckPolls = areStuck(queued, slurm) ? stuckPolls + 1 : 0;
+            if (stuckPolls == STUCK_POLLS) {
+                throw stuck(queued, slurm.cluster(), finished + " of " + all.size());
+            } else if (stuckPolls == 0) {
+                tellReasons(queued, slurm.cluster());
+            }
+            sleeper.sleep(pause);
         }
+    }
+
+    private static boolean areStuck(List<QueuedTasks> queued, SlurmClient slurm)
+            throws IOException, InterruptedException {
+        try {
+            for (QueuedTasks tasks : queued) {
+                if (!tasks.isStuck()
+                        && !(tasks.mayBeStuck()
+                                && tasks.reason().equals("PartitionTimeLimit")
+                                && slurm.outlastsEveryPartition(tasks))) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (InputException e) {
+            // Without proof the wait goes on, and the user hears the reason.
+            return false;
+        }
+    }
+
+    /** A limit or an outage may pass or may not, which only the user can judge. */
+    private void tellReasons(List<QueuedTasks> queued, String cluster) {
+        for (QueuedTasks tasks : queued) {
+            if (tasks.waits() && !tasks.isInLine() && reasonsTold.add(tasks.why())) {
+                progress.note("tasks of job array " + tasks.array() + " are waiting: " + tasks.why()
+                        + (tasks.mayBeStuck()
+                                ? "\n  if that holds in all their partitions, " + tasks.remedy(cluster)
+                                : ""));
+            }
+        }
+    }
+
+    /** The tasks stay in the queue: whether to release or cancel them is for the user to say. */
+    private static InputException stuck(List<QueuedTasks> queued, String cluster, String done) {
+        return new InputException(
+                "the remaining tasks of job array " + queued.get(0).array() + onCluster(cluster) + " cannot start: "
+                        + queued.stream().map(QueuedTasks::why).distinct().collect(Collectors.joining(", "))
+                        + "; " + done + " runs are done and kept",
+                queued.stream().map(tasks -> tasks.remedy(cluster)).distinct().collect(Collectors.joining("\n  ")));
     }
 
     private int finished(List<RunId> all) {
         return (int) all.stream().filter(folder::hasResult).count();
     }
 
-    static String script(List<String> worker, Path folder, int parts) {
-        String command = Stream.concat(worker.stream(), Stream.of(folder.toString()))
+    private String script(String cluster, int parts) {
+        StringJoiner lines = new StringJoiner("\n", "#!/bin/sh\n", "\n");
+        if (!cluster.isEmpty()) {
+            lines.add(CLUSTER_LINE + cluster);
+        }
+        // Java reads paths by the locale, which --export may keep from the tasks.
+        Stream.of("LC_ALL", "LC_CTYPE", "LANG")
+                .map(name -> sbatch.environment().getOrDefault(name, ""))
+                .filter(locale -> !locale.isEmpty())
+                .findFirst()
+                .ifPresent(locale -> lines.add("export LC_ALL=" + quote(locale)));
+        String command = Stream.concat(options.worker().stream(), Stream.of(root.toString()))
                 .map(SlurmExecutor::quote)
                 .collect(Collectors.joining(" "));
-        return "#!/bin/sh\nexec " + command + " --task \"$SLURM_ARRAY_TASK_ID\" --tasks " + parts + "\n";
+        return lines.add("exec " + command + " --task \"$SLURM_ARRAY_TASK_ID\" --tasks " + parts)
+                .toString();
     }
 
     private static String quote(String word) {
