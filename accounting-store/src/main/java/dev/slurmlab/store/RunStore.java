@@ -125,6 +125,11 @@ public final class RunStore implements AutoCloseable {
                         meta(Meta.UNTIL).map(Long::parseLong).orElse(Times.NEVER)));
     }
 
+    /** When the last job was submitted or refused, requeues aside; {@link Times#UNKNOWN} if none was. */
+    public long lastSubmission() {
+        return database.lastSubmission();
+    }
+
     public boolean isImported() {
         return database.isImported();
     }

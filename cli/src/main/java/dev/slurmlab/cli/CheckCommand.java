@@ -1,14 +1,18 @@
 package dev.slurmlab.cli;
 
+import dev.slurmlab.analysis.internal.variant.Setups;
+import dev.slurmlab.analysis.internal.variant.Variant;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.inspect.internal.check.Remark;
 import dev.slurmlab.inspect.internal.check.SiteCheck;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,10 +46,14 @@ final class CheckCommand extends Subcommand {
                 warnings().notice(location, message);
             }
         };
-        SiteInputs inputs = config.inputs(plugins, warnings);
-        Site site = inputs.site();
+        SiteInputs inputs = config.beforeChanges(plugins, warnings);
+        Setups setups = new Setups(new GivenSources(config, inputs), warnings);
+        Variant changes = config.changes();
+        Site site = setups.site(changes);
+        Optional<Workload> workload =
+                changes.changesJobs() ? Optional.of(setups.workload(changes, site, 1)) : inputs.workload();
         List<Plugin> available = plugins.load(site, warnings);
-        SiteCheck check = new SiteCheck(site, inputs.workload(), available, warnings);
+        SiteCheck check = new SiteCheck(site, workload, available, warnings);
         if (json) {
             check.toJson().put("warnings", warned).print(out());
         } else {

@@ -2,6 +2,7 @@ package dev.slurmlab.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slurmlab.analysis.internal.variant.Variant;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
@@ -30,7 +31,8 @@ final class ConfigOptions {
             names = "--set",
             paramLabel = "KEY=VALUE",
             description = "Override a setting, such as PriorityWeightAge=1000, SchedulerParameters.bf_window=2880, "
-                    + "PartitionName.debug.MaxTime=30 or QOS.long.Priority=10. May be repeated.")
+                    + "PartitionName.debug.MaxTime=30 or QOS.long.Priority=10; for run, sweep and check also a change "
+                    + "such as AddNodes.n4=8, Load=1.2 or Jobs[user=alice].QOS=short. May be repeated.")
     List<String> overrides = new ArrayList<>();
 
     @Option(
@@ -59,12 +61,29 @@ final class ConfigOptions {
         return reading.anyGiven() || workloadFile != null || !overrides.isEmpty() || !accountFiles.isEmpty();
     }
 
+    /** For a command that takes only settings after --set. */
     SiteInputs inputs(PluginOptions plugins, Warnings warnings) {
+        changes().changes().stream().findFirst().ifPresent(change -> {
+            throw change.invalid(
+                    "is not a setting, and this command takes no other change", "use it with run, sweep or check");
+        });
+        return beforeChanges(plugins, warnings);
+    }
+
+    /** The inputs with the settings of --set, for the {@link #changes} to be made to. */
+    SiteInputs beforeChanges(PluginOptions plugins, Warnings warnings) {
+        List<String> settings = new ArrayList<>(overrides);
+        Variant.takeFrom(settings);
         return new SiteInputs(path(), reading.options(warnings))
                 .keep(plugins.needs(warnings))
-                .set(overrides)
+                .set(settings)
                 .accounts(accountFiles)
                 .workload(Optional.ofNullable(workloadFile));
+    }
+
+    /** What --set gives beyond settings: hardware, load, rules and other files. */
+    Variant changes() {
+        return Variant.takeFrom(new ArrayList<>(overrides));
     }
 
     /** The way out for what is made of these inputs. */

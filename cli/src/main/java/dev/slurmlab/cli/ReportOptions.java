@@ -42,7 +42,7 @@ final class ReportOptions {
     @Option(
             names = "--table",
             paramLabel = "NAME",
-            description = "The table for --csv: groups (the default), timeline or jobs.")
+            description = "The table for --csv: groups (the default), timeline, accounts or jobs.")
     Report.@Nullable Table table;
 
     @Option(names = "--no-replay", description = "Leave out backfill's depth, which takes a replay of each run.")

@@ -2,17 +2,22 @@ package dev.slurmlab.cli;
 
 import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
 import dev.slurmlab.analysis.internal.metrics.SummaryText;
+import dev.slurmlab.analysis.internal.sweep.Sweep;
+import dev.slurmlab.analysis.internal.variant.Setups;
+import dev.slurmlab.analysis.internal.variant.Variant;
+import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.Simulation;
-import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.inspect.internal.run.RunProgress;
 import dev.slurmlab.inspect.internal.run.RunRecorder;
 import dev.slurmlab.inspect.internal.snapshot.Snapshots;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,7 +43,19 @@ final class RunCommand extends Subcommand {
     boolean force;
 
     @Option(names = "--seed", paramLabel = "N", description = "Moves timer phases and latencies. The default is 1.")
-    long seed = 1;
+    @Nullable
+    Long seed;
+
+    @Option(
+            names = "--variant",
+            paramLabel = "NAME",
+            description = "With a sweep's folder as CONFIG: the variant to run, by name or by place from 1.")
+    @Nullable
+    String variant;
+
+    @Option(names = "--replica", paramLabel = "N", description = "Which of that variant's replicas. The default is 1.")
+    @Nullable
+    Integer replica;
 
     @Option(names = "--exhaustive", description = "Plan every pass in full. The schedule stays the same.")
     boolean exhaustive;
@@ -47,14 +64,13 @@ final class RunCommand extends Subcommand {
     boolean json;
 
     @Override
-    void execute() {
+    void execute() throws IOException {
         long began = System.nanoTime();
-        SummaryCollector collector = json ? new SummaryCollector() : new SummaryCollector().withoutGroups();
-        SiteInputs files = window.applyTo(config.inputs(plugins, warnings()));
-        RunInputs inputs =
-                new RunInputs(files.site(), config.workload(files), seed, plugins.load(files.site(), warnings()));
-        collector.rowsLeftOut(config.reading.files().rowsLeftOut());
-        List<String> used = simulate(inputs, collector);
+        SummaryCollector collector = json ? new SummaryCollector() : new SummaryCollector(List.of());
+        Sweep.Run run = Sweep.isIn(config.path()) ? ofSweep() : ofFiles();
+        RunInputs inputs = run.inputs();
+        collector.rowsLeftOut(run.rowsLeftOut());
+        List<String> used = simulate(run, collector);
         RunOutcome outcome = new RunOutcome(inputs, used, collector.summary(), (System.nanoTime() - began) / 1e9);
         if (json) {
             outcome.json().print(out());
@@ -64,13 +80,44 @@ final class RunCommand extends Subcommand {
                 SummaryText.line("Stored in", folder.toString(), out());
             }
         }
-        if (outcome.summary().rejected() > 0 && json) {
+        if (!outcome.summary().rejections().isEmpty() && json) {
             warnings().warn(Location.NONE, outcome.rejections());
         }
     }
 
+    private Sweep.Run ofFiles() {
+        if (variant != null || replica != null) {
+            throw new InputException(
+                    Location.of(config.path().toString()),
+                    "is not a sweep, so it has no variants or replicas",
+                    "give a sweep's folder as CONFIG");
+        }
+        Setups setups = new Setups(
+                new GivenSources(config, window.applyTo(config.beforeChanges(plugins, warnings()))), warnings());
+        long chosen = seed == null ? 1 : seed;
+        Variant changes = config.changes();
+        Site site = setups.site(changes);
+        RunInputs inputs =
+                new RunInputs(site, setups.workload(changes, site, chosen), chosen, plugins.load(site, warnings()));
+        return new Sweep.Run(inputs, config.overrides, config.reading.files().rowsLeftOut());
+    }
+
+    private Sweep.Run ofSweep() throws IOException {
+        if (config.hasOptions() || window.anyGiven() || seed != null) {
+            throw new InputException(
+                    config.path() + " is a sweep, whose variants and inputs are fixed",
+                    "choose a run with --variant and --replica alone, or give a configuration");
+        }
+        try (Sweep sweep = Sweep.join(config.path(), new Sweep.Program(Main.version(), plugins.load(warnings())))) {
+            // The stored run is then as private as the sweep.
+            config.reading.files().open(sweep.manifestFile());
+            return sweep.run(Optional.ofNullable(variant), replica == null ? 1 : replica, warnings());
+        }
+    }
+
     /** Returns the names of the plugins that were used. */
-    private List<String> simulate(RunInputs inputs, SummaryCollector collector) {
+    private List<String> simulate(Sweep.Run run, SummaryCollector collector) {
+        RunInputs inputs = run.inputs();
         try (RunRecorder recorder = folder == null ? null : new RunRecorder(folder, config.output(force), inputs);
                 Snapshots snapshots = recorder == null
                         ? null
@@ -84,8 +131,8 @@ final class RunCommand extends Subcommand {
                         .build()) {
             advance(simulation, inputs.site(), snapshots);
             if (recorder != null) {
-                RunInputs.saveRowsLeftOut(config.reading.files().rowsLeftOut(), recorder.store());
-                recorder.describe(Main.version(), config.overrides, exhaustive).commit(simulation);
+                RunInputs.saveRowsLeftOut(run.rowsLeftOut(), recorder.store());
+                recorder.describe(Main.version(), run.changes(), exhaustive).commit(simulation);
             }
             return simulation.pluginNames();
         }

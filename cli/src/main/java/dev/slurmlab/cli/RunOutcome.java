@@ -1,5 +1,6 @@
 package dev.slurmlab.cli;
 
+import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.analysis.internal.metrics.Summary;
 import dev.slurmlab.analysis.internal.metrics.SummaryJson;
 import dev.slurmlab.analysis.internal.metrics.SummaryText;
@@ -20,7 +21,7 @@ record RunOutcome(RunInputs inputs, List<String> plugins, Summary summary, doubl
         String release = site.release() + (site.settings().has("SlurmVersion") ? "" : " (SlurmVersion is unset)");
         SummaryText.line("Slurm", release + ": " + String.join(", ", plugins) + "; seed " + inputs.seed(), out);
         SummaryText.line("Machine", Figures.machine(machine), out);
-        summary.window().ifPresent(window -> SummaryText.line("Window", SummaryText.window(window, site.zone()), out));
+        SummaryText.line("Window", summary.scope().describe(site.zone()), out);
         SummaryText.print(summary, out);
         StatusPolling polling = StatusPolling.of(site);
         if (polling.isActive()) {
@@ -32,8 +33,9 @@ record RunOutcome(RunInputs inputs, List<String> plugins, Summary summary, doubl
         }
         SummaryText.line(
                 "Speed",
-                Figures.decimal(seconds, 2) + " s: " + Figures.count(summary.jobs() / seconds) + " jobs a second, "
-                        + Figures.count(summary.makespan() / seconds) + " times real time",
+                Figures.decimal(seconds, 2) + " s: "
+                        + Figures.count(summary.total().get(Metric.JOBS) / seconds) + " jobs a second, "
+                        + Figures.count(summary.total().get(Metric.MAKESPAN) / seconds) + " times real time",
                 out);
     }
 
@@ -42,20 +44,17 @@ record RunOutcome(RunInputs inputs, List<String> plugins, Summary summary, doubl
                 .put("slurm_version", inputs.site().release().toString())
                 .put("plugins", plugins)
                 .put("seed", inputs.seed());
-        StatusPolling polling = StatusPolling.of(inputs.site());
         SummaryJson.addTotals(summary, json)
-                .put("controller_load", polling.controllerLoad())
-                .put("database_load", polling.databaseLoad())
                 .put("wall_time_s", seconds)
-                .put("jobs_per_second", summary.jobs() / seconds)
-                .put("times_real_time", summary.makespan() / seconds);
+                .put("jobs_per_second", summary.total().get(Metric.JOBS) / seconds)
+                .put("times_real_time", summary.total().get(Metric.MAKESPAN) / seconds);
         return SummaryJson.addGroups(summary, json);
     }
 
     /** One line on the rejected jobs, of which there must be some. */
     String rejections() {
         Summary.Cause commonest = summary.rejections().get(0);
-        return "Slurm rejected " + Figures.count(summary.rejected(), "job") + ", such as " + commonest.example() + ": "
-                + commonest.cause();
+        return "Slurm rejected " + Figures.count(summary.total().count(Metric.REJECTED), "job") + ", such as "
+                + commonest.example() + ": " + commonest.cause();
     }
 }

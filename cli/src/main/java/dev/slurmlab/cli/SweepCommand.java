@@ -78,11 +78,25 @@ final class SweepCommand extends Subcommand {
     String seed;
 
     @Option(
+            names = "--resample",
+            paramLabel = "weeks|users",
+            description = "Give each replica its own workload, drawn from the weeks or the users of this one.")
+    @Nullable
+    String resample;
+
+    @Option(
+            names = "--metric",
+            paramLabel = "NAME",
+            description = "What the verdict is on, such as p95_wait_s or 'mean_wait_s[gpus>0]'. Default: mean_wait_s.")
+    @Nullable
+    String metric;
+
+    @Option(
             names = "--focus",
             paramLabel = "GROUPS",
-            description = "Also show these groups alone, such as user=alice,qos=short.")
-    @Nullable
-    String focus;
+            description =
+                    "Also show these groups alone, such as user=alice,qos=short or '[cpus<=16,gpus=0]'. May be repeated.")
+    List<String> focus = new ArrayList<>();
 
     @Option(names = "--out", paramLabel = "DIR", description = "The folder for results and the report.")
     @Nullable
@@ -172,7 +186,8 @@ final class SweepCommand extends Subcommand {
                         && !force
                         && !config.hasOptions()
                         && !window.anyGiven()
-                        && Stream.of(experimentFile, description, seed, folder).allMatch(Objects::isNull),
+                        && Stream.of(experimentFile, description, seed, resample, folder)
+                                .allMatch(Objects::isNull),
                 config.path() + " is a sweep, whose variants and inputs are fixed",
                 "give its folder alone, or a configuration in its place");
         Sweep.Program program = program(pluginOptions.load(warnings()));
@@ -188,18 +203,18 @@ final class SweepCommand extends Subcommand {
                 : Experiment.parse(
                         experimentFile,
                         config.reading.files().open(experimentFile).text());
-        experiment = GivenOption.of("Generate", description)
-                .map(experiment::withCommon)
-                .orElse(experiment)
+        experiment = experiment
+                .withCommon(config.changes().changes())
+                .withCommon(GivenOption.of("Generate", description).stream().toList())
                 .vary(axes);
-        SiteInputs inputs = window.applyTo(config.inputs(pluginOptions, warnings()));
+        SiteInputs inputs = window.applyTo(config.beforeChanges(pluginOptions, warnings()));
         Site site = inputs.described();
         List<Plugin> plugins = pluginOptions.load(site, warnings());
 
         return Sweep.plan(
                 requireNonNull(folder),
                 new Experiment(experiment.variants(), options(experiment.options())),
-                new SweepSources(config, inputs),
+                new GivenSources(config, inputs),
                 program(plugins),
                 config.output(force),
                 warnings());
@@ -213,7 +228,9 @@ final class SweepCommand extends Subcommand {
         Stream<Setting> given = Stream.of(
                         GivenOption.of("Replicas", replicas),
                         GivenOption.of("Seed", seed),
-                        GivenOption.of("Focus", focus))
+                        GivenOption.of("Resample", resample),
+                        GivenOption.of("Metric", metric),
+                        GivenOption.of("Focus", focus.isEmpty() ? null : String.join(",", focus)))
                 .flatMap(Optional::stream);
         return Settings.of(Stream.concat(ofFile.all().stream(), given).toList());
     }
@@ -237,7 +254,7 @@ final class SweepCommand extends Subcommand {
     }
 
     private void show(Sweep sweep) throws IOException {
-        Results results = sweep.results();
+        Results results = sweep.results(threads);
         results.warn(warnings());
         out().print(json ? results.json() + "\n" : csv ? results.csv() : results.text());
         out().flush();

@@ -1,8 +1,10 @@
 package dev.slurmlab.cli;
 
 import dev.slurmlab.analysis.internal.validate.Validation;
+import dev.slurmlab.analysis.internal.variant.Setups;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.site.Site;
 import dev.slurmlab.formats.internal.history.History;
 import dev.slurmlab.formats.internal.replay.SiteInputs;
 import dev.slurmlab.inspect.internal.run.RunInputs;
@@ -63,7 +65,7 @@ final class ValidateCommand extends Subcommand {
     @Override
     void execute() {
         checkOptions();
-        SiteInputs files = window.applyTo(config.inputs(plugins, warnings()))
+        SiteInputs files = window.applyTo(config.beforeChanges(plugins, warnings()))
                 .workload(Optional.ofNullable(export == null ? config.workloadFile : export));
         History history = files.history()
                 .orElseThrow(
@@ -74,8 +76,8 @@ final class ValidateCommand extends Subcommand {
         Output output = config.output(force);
         Optional.ofNullable(page).ifPresent(output::checkPage);
         Optional.ofNullable(idleFile).ifPresent(output::check);
-        RunInputs inputs =
-                new RunInputs(files.site(), config.workload(files), seed, plugins.load(files.site(), warnings()));
+        Site site = new Setups(new GivenSources(config, files), warnings()).site(config.changes());
+        RunInputs inputs = new RunInputs(site, config.workload(files), seed, plugins.load(site, warnings()));
         Validation validation =
                 new Validation(inputs, history, config.reading.files().rowsLeftOut(), seeds, warnings());
         if (json) {
@@ -92,6 +94,12 @@ final class ValidateCommand extends Subcommand {
     }
 
     private void checkOptions() {
+        if (config.changes().changesJobs()) {
+            throw new InputException(
+                    Location.of("--set"),
+                    "validate replays the history's own jobs",
+                    "change the jobs with run or sweep");
+        }
         if (seeds < 1 || seeds > MOST_SEEDS) {
             throw new InputException(
                     Location.of("--seeds"), seeds + " is out of range", "give a number from 1 to 1,000");

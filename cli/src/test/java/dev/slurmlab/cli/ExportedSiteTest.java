@@ -54,15 +54,17 @@ class ExportedSiteTest {
         // Five seeds are too few to place a percentile or the queue's length.
         JsonObject many = Cli.ok("validate", SITE, "--seeds", 20, "--json").json();
 
-        for (String key : List.of("mean_wait_s", "utilization", "started", "p90_wait_s", "mean_queue_length")) {
+        for (String key : List.of("mean_wait_s", "utilization", "started", "p90_wait_s")) {
             double real = figure(own, key, "real");
             double repeats = validations.stream()
                     .mapToDouble(other -> Math.abs(figure(other, key, "real") - real))
                     .max()
                     .orElseThrow();
-            JsonObject replay = key.matches("p90_wait_s|mean_queue_length") ? many : own;
+            JsonObject replay = key.equals("p90_wait_s") ? many : own;
             assertThat(figure(replay, key, "simulated")).as(key).isCloseTo(real, within(repeats));
         }
+        // It lacks the work of the jobs that were still waiting at the export, as docs/accuracy.md says.
+        assertThat(figure(many, "mean_queue_length", "error")).isBetween(-0.13, -0.08);
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.slurmlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.slurmlab.api.result.JobRecord;
@@ -47,11 +48,50 @@ class ReportCommandTest {
     }
 
     @Test
-    void gpusOnAFullNodeAreStranded() {
+    void gpusOnAFullNodeAreStrandedOnlyWhileAJobWaitsForThem() throws IOException {
+        Path jobs = Files.writeString(
+                folder.resolve("gpu.events"),
+                Files.readString(site.resolve("workload.events"))
+                        + "-dt 600 -e submit_batch_job | --uid=bob -t 60 --gres=gpu:1 -sim-walltime 600 job.sh\n");
+        Cli.ok("run", site, "--workload", jobs, "--out", folder.resolve("gpu"));
+
         assertThat(json("report", backfill, "--json")
                         .get("stranded_gpu_seconds")
                         .getAsDouble())
-                .isCloseTo(2 * 7200, within(200.0));
+                .isZero();
+        assertThat(json("report", folder.resolve("gpu"), "--json")
+                        .get("stranded_gpu_seconds")
+                        .getAsDouble())
+                .isCloseTo(7200 - 600, within(100.0));
+    }
+
+    @Test
+    void accountsAreFollowedOverTime() {
+        Cli.ok("run", Cli.ROOT.resolve("examples/micro"), "--out", folder.resolve("micro"));
+        List<JsonElement> accounts = json(
+                        "report",
+                        folder.resolve("micro"),
+                        "--json",
+                        "--no-replay",
+                        "--out",
+                        folder.resolve("micro.html"))
+                .getAsJsonObject("account_timeline")
+                .getAsJsonArray("accounts")
+                .asList();
+
+        assertThat(accounts.stream()
+                        .mapToDouble(one -> one.getAsJsonObject()
+                                .getAsJsonArray("delivered_share")
+                                .get(10)
+                                .getAsDouble())
+                        .sum())
+                .isCloseTo(1, within(1e-9));
+        assertThat(folder.resolve("micro.html"))
+                .content()
+                .contains("Mean wait by account", "Delivered share by account");
+        assertThat(Cli.ok("report", folder.resolve("micro"), "--table", "accounts")
+                        .out())
+                .hasLineCount(1 + 2 * 50);
     }
 
     @Test

@@ -59,7 +59,8 @@ class RunCommandTest {
         JsonObject json =
                 JsonParser.parseString(Cli.ok("run", site, "--json").out()).getAsJsonObject();
 
-        assertThat(Files.readString(Cli.ROOT.resolve("docs/running.md")))
+        assertThat(Files.readString(Cli.ROOT.resolve("docs/running.md"))
+                        + Files.readString(Cli.ROOT.resolve("docs/metrics.md")))
                 .contains(json.keySet().stream().map(key -> "`" + key + "`").toList());
     }
 

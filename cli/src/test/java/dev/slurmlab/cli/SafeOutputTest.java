@@ -2,6 +2,7 @@ package dev.slurmlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.MoreFiles;
 import dev.slurmlab.store.RunStore;
 import dev.slurmlab.store.internal.output.Output;
 import dev.slurmlab.store.internal.output.Staging;
@@ -202,7 +203,7 @@ class SafeOutputTest {
             assertThat(other.names()).isEmpty();
             assertThat(sweep("--force").err()).contains("another slurmlab is writing");
             assertThat(Cli.ok("sweep", run).out()).isEqualTo(shown);
-            Files.delete(run.resolve("results/0-0.json"));
+            Files.delete(result());
             assertThat(Cli.run("sweep", run).err()).contains("another slurmlab is writing");
         }
     }
@@ -210,9 +211,9 @@ class SafeOutputTest {
     @Test
     void aResultOfAnEarlierSweepIsRunAgain() throws IOException {
         assertThat(sweep("--set", "NodeName.n1.CPUs=8").exit()).isZero();
-        byte[] late = Files.readAllBytes(run.resolve("results/1-0.json"));
+        byte[] late = Files.readAllBytes(result());
         String right = sweep("--force").out();
-        Files.write(run.resolve("results/1-0.json"), late);
+        Files.write(result(), late);
 
         assertThat(Cli.ok("sweep", run).out()).isEqualTo(right);
     }
@@ -233,9 +234,9 @@ class SafeOutputTest {
                 StandardOpenOption.APPEND);
 
         assertThat(sweep().err()).contains("--skip-bad-rows");
-        assertThat(sweep("--skip-bad-rows").out()).contains("Left out: 1 row");
+        assertThat(sweep("--skip-bad-rows").out()).contains("Left out  1 row");
         assertThat(Cli.ok("sweep", run, "--json").out()).contains("\"rows_left_out\":1,");
-        assertThat(run.resolve("report.html")).content().contains("Left out: 1 row");
+        assertThat(run.resolve("report.html")).content().contains("1 row of the input");
     }
 
     @Test
@@ -255,8 +256,8 @@ class SafeOutputTest {
     @Test
     void aResultThatWasChangedIsRunAgain() throws IOException {
         String right = sweep().out();
-        Path result = run.resolve("results/1-0.json");
-        Files.writeString(result, Files.readString(result).replace("\"mean_wait_s\":", "\"mean_wait_s\":9"));
+        Path result = result();
+        Files.writeString(result, Files.readString(result).replace("\"end\":", "\"end\":9"));
 
         Cli again = Cli.ok("sweep", run);
 
@@ -274,5 +275,12 @@ class SafeOutputTest {
                         + limit + "|" + partition + "\n");
 
         assertThat(Cli.run("run", site).err()).contains("workload.sacct:2", message);
+    }
+
+    private Path result() throws IOException {
+        return MoreFiles.listFiles(run.resolve("results")).stream()
+                .filter(file -> file.toString().endsWith(".json"))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -79,11 +79,13 @@ class StudiesTest {
         runPage("tutorial");
 
         assertThat(variants.get("3").get("verdict").getAsString()).isEqualTo("higher");
-        assertThat(waitRatio("3", "20")).isGreaterThan(2);
+        assertThat(waitRatio("3", "20")).isGreaterThan(3);
         assertThat(groups("3", "loses", "user")).startsWith("user1");
         assertThat(groups("3", "loses", "size")).startsWith("1 CPU");
-        assertThat(groups("3", "gains", "size")).contains("65-256 CPUs");
-        assertThat(mean("3", "utilization")).isCloseTo(mean("20", "utilization"), within(0.05));
+        assertThat(groups("3", "loses", "user")).hasSize(5);
+        assertThat(variants.get("3").getAsJsonArray("gains")).isEmpty();
+        assertThat(mean("20", "utilization") - mean("3", "utilization")).isCloseTo(0.06, within(0.015));
+        assertThat(mean("3", "makespan_s") / mean("20", "makespan_s")).isBetween(1.01, 1.05);
     }
 
     @Test
@@ -96,6 +98,33 @@ class StudiesTest {
         assertThat(groups("small-cons_tres", "loses", "user")).isEmpty();
         assertThat(mean("small-linear", "utilization") - mean("small-cons_tres", "utilization"))
                 .isGreaterThan(0.2);
+    }
+
+    @Test
+    void theUniversityAtBuffalosCluster() {
+        JsonObject linear = Cli.ok(
+                        "sweep",
+                        Cli.shared("data/ub-hpc/etc"),
+                        "--workload",
+                        Cli.shared("data/ub-hpc/job_traces/workload_5k.events"),
+                        "--experiment",
+                        Cli.ROOT.resolve("examples/node-sharing/ub-hpc.conf"),
+                        "--replicas",
+                        2,
+                        "--out",
+                        temp,
+                        "--json")
+                .json()
+                .getAsJsonArray("variants")
+                .get(2)
+                .getAsJsonObject();
+
+        assertThat(linear.get("lost_jobs").getAsDouble()).isZero();
+        assertThat(linear.getAsJsonObject("headline")
+                        .getAsJsonObject("change")
+                        .get("relative")
+                        .getAsDouble())
+                .isBetween(0.46, 0.51);
     }
 
     @Test
@@ -122,7 +151,11 @@ class StudiesTest {
         assertThat(List.of("quiet-account", "short-qos", "all-three"))
                 .allSatisfy(
                         variant -> assertThat(timesLess.applyAsDouble(variant)).isBetween(6.5, 11.0));
-        assertThat(groups("accurate-limit", "loses", "user")).isEmpty();
+        assertThat(List.of("accurate-limit", "quiet-account", "short-qos", "all-three"))
+                .allSatisfy(variant -> {
+                    assertThat(groups(variant, "loses", "user")).isEmpty();
+                    assertThat(waitRatio(variant, "no-limit")).isBetween(0.84, 0.93);
+                });
         assertThat(List.of("weekend", "sunday")).allSatisfy(variant -> {
             assertThat(newcomer(variant, "mean_submit_to_start_s")).isGreaterThan(2 * 86_400);
             assertThat(newcomer(variant, "mean_wait_s")).isGreaterThan(newcomer("no-limit", "mean_wait_s"));

@@ -2,6 +2,7 @@ package dev.slurmlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.MoreFiles;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -51,7 +52,7 @@ class SweepCommandTest {
     }
 
     @Test
-    void aReplicaIsTheRunOfItsSeedOnAnyNumberOfThreads() {
+    void theFirstReplicaIsThePlainRunAndAnyOpensAsAStoredRun() {
         Cli one = sweep(
                 "--vary",
                 "SchedulerType=sched/backfill,sched/builtin",
@@ -74,14 +75,30 @@ class SweepCommandTest {
                 3,
                 "--force");
         Cli run =
-                Cli.ok("run", MICRO, "--workload", jobs, "--set", "SchedulerType=sched/builtin", "--seed", 6, "--json");
+                Cli.ok("run", MICRO, "--workload", jobs, "--set", "SchedulerType=sched/builtin", "--seed", 5, "--json");
+        Cli third = Cli.ok(
+                "run",
+                folder,
+                "--variant",
+                "SchedulerType=sched/builtin",
+                "--replica",
+                3,
+                "--out",
+                temp.resolve("run"),
+                "--json");
 
         assertThat(three.out()).isEqualTo(one.out());
         JsonArray values = variant(one, 1)
                 .getAsJsonObject("metrics")
                 .getAsJsonObject("mean_wait_s")
                 .getAsJsonArray("values");
-        assertThat(values.get(1).getAsDouble()).isEqualTo(meanWait(JsonParser.parseString(run.out())));
+        assertThat(values.get(0).getAsDouble()).isEqualTo(meanWait(run.json()));
+        assertThat(values.get(2).getAsDouble())
+                .isEqualTo(meanWait(third.json()))
+                .isNotEqualTo(meanWait(run.json()));
+        assertThat(Cli.ok("report", temp.resolve("run"), "--json").out()).contains("Sampled at");
+        assertThat(Cli.run("run", folder, "--variant", "fifo").err())
+                .contains("has no variant 'fifo'", "SchedulerType=sched/builtin");
         assertThat(folder.resolve("summary.json")).hasContent(one.out());
     }
 
@@ -90,8 +107,8 @@ class SweepCommandTest {
         Cli call = sweep("--vary", "Jobs[user=user1].Nice=100000", "--replicas", 4);
 
         assertThat(call.out())
-                .containsPattern("Loses: .*user user1 \\(\\+")
-                .containsPattern("Gains: .*user user[2-5] \\(-");
+                .containsPattern("Loses .*user user1 \\(\\+")
+                .containsPattern("Gains .*user user[2-5] \\(-");
         assertThat(folder.resolve("report.html")).content().contains("Who gains");
     }
 
@@ -114,18 +131,46 @@ class SweepCommandTest {
     @Test
     void resumesWithoutRepeatingWhatIsDone() throws IOException {
         Cli whole = sweep("--vary", "Load=1,2", "--replicas", 3, "--json");
-        String kept = Files.readString(folder.resolve("results/0-0.json"));
-        Files.delete(folder.resolve("results/1-2.json"));
-        Files.writeString(folder.resolve("results/0-1.json"), "{\"metrics\":{\"mean_");
+        // Each run has its jobs, and then its result.
+        List<Path> results =
+                MoreFiles.listFiles(folder.resolve("results")).stream().sorted().toList();
+        String kept = Files.readString(results.get(1));
+        Files.delete(results.get(3));
+        Files.writeString(results.get(5), "{\"warnings\":[");
+        Files.writeString(results.get(6), "not the jobs");
 
         Cli resumed = sweep("--vary", "Load=1,2", "--replicas", 3, "--json");
 
-        assertThat(resumed.err()).contains("4 of 6 runs are already done");
+        assertThat(resumed.err()).contains("3 of 6 runs are already done");
         assertThat(resumed.out()).isEqualTo(whole.out());
-        assertThat(folder.resolve("results/0-0.json"))
-                .as("its CPU time would differ")
-                .hasContent(kept);
+        assertThat(results.get(1)).as("its CPU time would differ").hasContent(kept);
         assertThat(Cli.ok("sweep", folder, "--replicas", 4).err()).contains("6 of 8 runs are already done");
+    }
+
+    @Test
+    void gainsVariantsAndAnswersNewQuestionsWithoutRunningTheOldOnesAgain() throws IOException {
+        sweep("--vary", "PriorityWeightAge=10000,0", "--replicas", 2);
+        Object[] more = {"--vary", "PriorityWeightAge=10000,5,0", "--vary", "Load=current,2", "--replicas", 3, "--json"
+        };
+
+        Cli grown = sweep(more);
+        Cli asked = Cli.ok(
+                "sweep",
+                folder,
+                "--metric",
+                "p95_wait_s[cpus<=4,gpus=0]",
+                "--focus",
+                "[mem>1G,user=user1],qos=normal",
+                "--json");
+
+        assertThat(grown.err()).contains("4 of 18 runs are already done");
+        assertThat(asked.err()).doesNotContain("runs");
+        assertThat(asked.json().get("metric").getAsString()).isEqualTo("p95_wait_s[cpus<=4,gpus=0]");
+        assertThat(variant(asked, 1).getAsJsonArray("focus"))
+                .extracting(group -> group.getAsJsonObject().get("by").getAsString())
+                .containsExactly("condition", "qos");
+        folder = temp.resolve("afresh");
+        assertThat(sweep(more).out()).isEqualTo(grown.out());
     }
 
     @Test
@@ -162,7 +207,7 @@ class SweepCommandTest {
         assertThat(folder.resolve("variants.csv")).content().contains("'=2+<b>");
         assertThat(folder.resolve("report.html"))
                 .content()
-                .contains("not of the same jobs")
+                .contains("Who loses work")
                 .doesNotContain("<b>2");
     }
 
@@ -184,19 +229,26 @@ class SweepCommandTest {
                 .isBetween(2.5 * 86_400, 4.5 * 86_400);
     }
 
-    @Test
-    void opensAFolderOfFormatOne() throws IOException {
-        Path fixture = Cli.ROOT.resolve("cli/src/test/resources/sweep-format-1");
+    private void copySample(int format) throws IOException {
+        Path fixture = Cli.ROOT.resolve("cli/src/test/resources/sweep-format-" + format);
         try (Stream<Path> files = Files.walk(fixture)) {
             for (Path file : files.toList()) {
                 Files.copy(file, folder.resolve(fixture.relativize(file).toString()));
             }
         }
+    }
+
+    @Test
+    void opensAFolderOfFormatOne() throws IOException {
+        copySample(1);
 
         Cli call = Cli.ok("sweep", folder, "--json");
 
         assertThat(meanWait(variant(call, 0))).isEqualTo(1085.8583333333333);
         assertThat(variant(call, 1).get("verdict").getAsString()).isEqualTo("lower");
+        assertThat(Cli.ok("sweep", folder).out()).contains("Run the sweep again");
+        assertThat(meanWait(Cli.ok("run", folder, "--variant", 1, "--json").json()))
+                .isPositive();
         assertThat(Cli.run("sweep", folder, "--replicas", 3).err())
                 .contains("cannot be continued: slurmlab 0.0.0 began it");
         assertThat(Cli.ok("sweep", folder, "--json").out()).isEqualTo(call.out());

@@ -9,6 +9,7 @@ import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Submission;
 import java.util.List;
 
 /** Passes every event on to several listeners. */
@@ -55,9 +56,9 @@ final class Broadcast implements RunListener {
     }
 
     @Override
-    public void recorded(JobRecord record) {
+    public void recorded(JobRecord record, Submission submission) {
         for (RunListener listener : listeners) {
-            listener.recorded(record);
+            listener.recorded(record, submission);
         }
     }
 

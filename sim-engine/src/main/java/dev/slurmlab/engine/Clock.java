@@ -66,7 +66,8 @@ final class Clock {
         origin = start != Times.UNKNOWN ? start + lead.orElse(0) : traceOrigin.orElse(DEFAULT_ORIGIN);
         // Every timer counts from the controller's start, so a random lead gives each a random phase.
         long early = start != Times.UNKNOWN ? lead.orElse(0) : lead.orElse(1 + draw(0, 0) % LONGEST_DEFAULT_PERIOD);
-        began = Math.max(0, origin + Math.min(0, firstEvent) - early);
+        long offset = site.settings().get("TimerOffset").map(Clock::seconds).orElse(0L);
+        began = Math.max(0, origin + Math.min(0, firstEvent) - early - offset);
         now = began;
         lastActivity = began;
     }

@@ -196,7 +196,7 @@ final class EventLoop {
         }
         for (LiveJob job : controller.jobs.all()) {
             if (!job.state.isEnded()) {
-                controller.listener.recorded(controller.records.of(job));
+                controller.listener.recorded(controller.records.of(job), job.submission);
             }
         }
         controller.states.reportOpenOutages(time);

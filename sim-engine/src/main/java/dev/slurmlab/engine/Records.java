@@ -20,7 +20,7 @@ final class Records {
     void emit(LiveJob job) {
         JobRecord record = of(job);
         controller.counters.ended(job.state, job.count());
-        controller.listener.recorded(record);
+        controller.listener.recorded(record, job.submission);
         for (SubmitFilter filter : controller.filters) {
             filter.recorded(record);
         }

@@ -7,6 +7,7 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.CycleStats;
 import dev.slurmlab.api.result.JobRecord;
@@ -103,6 +104,15 @@ public final class Database implements AutoCloseable {
     /** How many records an import dropped as repeats. */
     public long duplicates() {
         return metaNumber(Meta.DUPLICATES);
+    }
+
+    public long lastSubmission() {
+        return sql
+                .list(
+                        "SELECT max(submit_time) FROM jobs WHERE restarts = 0 UNION SELECT max(time) FROM rejections",
+                        row -> row.getObject(1) == null ? Times.UNKNOWN : row.getLong(1))
+                .stream()
+                .reduce(Times.UNKNOWN, Math::max);
     }
 
     public boolean isImported() {

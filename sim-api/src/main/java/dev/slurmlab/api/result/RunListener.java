@@ -3,6 +3,7 @@ package dev.slurmlab.api.result;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Submission;
 
 /** Hears what happens in a run, in time order, on the run's thread. It cannot change the schedule. */
 public interface RunListener {
@@ -25,6 +26,11 @@ public interface RunListener {
 
     /** A run of a job ended. When the simulation ends, every job still pending or running is recorded as it stands. */
     default void recorded(JobRecord record) {}
+
+    /** The same event, with the submission that the job came from. For several tasks of a history, that is the last one's. */
+    default void recorded(JobRecord record, Submission submission) {
+        recorded(record);
+    }
 
     /** An outage ended, or was still going on when the simulation did. */
     default void outage(NodeOutage outage) {}

@@ -88,6 +88,9 @@ public abstract class Submission implements WorkloadEvent {
     @Override
     public abstract Location location();
 
+    /** What the user submitted, if a study has made this submission of it. It is not stored. */
+    public abstract Optional<Submission> original();
+
     public abstract Builder toBuilder();
 
     /** Whether a real cluster accepted the job. */
@@ -144,6 +147,8 @@ public abstract class Submission implements WorkloadEvent {
         public abstract Builder arrayJob(long value);
 
         public abstract Builder location(Location value);
+
+        public abstract Builder original(Submission value);
 
         public abstract Submission build();
     }

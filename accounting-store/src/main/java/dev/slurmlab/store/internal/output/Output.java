@@ -45,6 +45,12 @@ public final class Output {
         void writeTo(Writer out) throws IOException;
     }
 
+    /** Writes the bytes of a file. */
+    @FunctionalInterface
+    public interface Bytes {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
     private final boolean force;
     private final Supplier<Set<Path>> inputs;
 
@@ -70,17 +76,17 @@ public final class Output {
     /** Writes a file, gzipped if its name ends in {@code .gz}. */
     public void write(Path file, Content content) {
         check(file);
-        store(file, content, true);
+        store(file, text(file, content), true);
     }
 
     public void writePage(Path file, String html) {
         checkPage(file);
-        store(file, out -> out.write(html), true);
+        store(file, text(file, out -> out.write(html)), true);
     }
 
     /** Writes one of the many small files of a folder that is ours, without waiting for the disk. */
-    public void put(Path file, String text) {
-        store(file, out -> out.write(text), false);
+    public void put(Path file, Bytes content) {
+        store(file, content, false);
     }
 
     /** Claims a folder. Only one writer at a time can, until it closes the claim. */
@@ -136,10 +142,10 @@ public final class Output {
                 "write the result somewhere else");
     }
 
-    private void store(Path file, Content content, boolean durable) {
+    private void store(Path file, Bytes content, boolean durable) {
         try {
             if (durable && isDevice(file)) {
-                fill(file, Files.newOutputStream(file, StandardOpenOption.APPEND), content);
+                fill(Files.newOutputStream(file, StandardOpenOption.APPEND), content);
             } else {
                 replace(file, content, durable);
             }
@@ -150,7 +156,7 @@ public final class Output {
         }
     }
 
-    private void replace(Path file, Content content, boolean durable) throws IOException {
+    private void replace(Path file, Bytes content, boolean durable) throws IOException {
         boolean existed = Files.exists(file, LinkOption.NOFOLLOW_LINKS);
         // A link among our own files leads to something that is not ours.
         Path target = durable
@@ -165,7 +171,7 @@ public final class Output {
             if (durable) {
                 partial.toFile().deleteOnExit();
             }
-            fill(file, Files.newOutputStream(partial), content);
+            fill(Files.newOutputStream(partial), content);
             if (durable) {
                 sync(partial);
             }
@@ -180,12 +186,19 @@ public final class Output {
         }
     }
 
-    private static void fill(Path name, OutputStream file, Content content) throws IOException {
-        try (file;
-                OutputStream bytes = name.toString().endsWith(".gz") ? new GZIPOutputStream(file, BUFFER) : file;
-                Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8), BUFFER)) {
-            content.writeTo(out);
+    private static void fill(OutputStream file, Bytes content) throws IOException {
+        try (file) {
+            content.writeTo(file);
         }
+    }
+
+    private static Bytes text(Path name, Content content) {
+        return file -> {
+            try (OutputStream bytes = name.toString().endsWith(".gz") ? new GZIPOutputStream(file, BUFFER) : file;
+                    Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8), BUFFER)) {
+                content.writeTo(out);
+            }
+        };
     }
 
     /** Where a path really leads. The folder that holds it is made if need be. */

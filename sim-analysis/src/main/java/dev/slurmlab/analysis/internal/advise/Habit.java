@@ -1,7 +1,9 @@
 package dev.slurmlab.analysis.internal.advise;
 
+import com.google.common.primitives.Longs;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.inspect.internal.output.Percentiles;
 import java.util.List;
 import java.util.Optional;
 
@@ -69,6 +71,6 @@ public record Habit(
     }
 
     private static long percentile(long[] sorted, int percent) {
-        return sorted[(int) ((sorted.length * (long) percent + 99) / 100) - 1];
+        return Percentiles.of(Longs.asList(sorted), percent);
     }
 }

@@ -8,6 +8,7 @@ import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.inspect.internal.run.Replicas;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +17,6 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /** Simulates a workload as it was and as advised, on the same seeds, and compares the waits. */
 final class Savings {
@@ -56,19 +56,15 @@ final class Savings {
 
     void simulate(RunInputs inputs, int seeds, Warnings warnings) {
         List<RunInputs> versions = List.of(inputs, inputs.withWorkload(advised(inputs.workload())));
-        List<Waits> runs = IntStream.range(0, 2 * seeds)
-                .parallel()
-                .mapToObj(run -> {
-                    Waits waits = new Waits();
-                    versions.get(run % 2)
-                            .simulation()
-                            .seed(inputs.seed() + run / 2)
-                            .warnings(run == 0 ? warnings : Warnings.IGNORE)
-                            .listener(waits)
-                            .run();
-                    return waits;
-                })
-                .toList();
+        List<Waits> runs = Replicas.run(2 * seeds, inputs.site(), run -> {
+            Waits waits = new Waits();
+            Replicas.of(versions.get(run % 2), run / 2)
+                    .simulation()
+                    .warnings(run == 0 ? warnings : Warnings.IGNORE)
+                    .listener(waits)
+                    .run();
+            return waits;
+        });
         for (int run = 0; run < runs.size(); run++) {
             (run % 2 == 0 ? before : after).add(runs.get(run));
         }

@@ -1,10 +1,9 @@
 package dev.slurmlab.analysis.internal.calibrate;
 
-import com.google.common.primitives.Doubles;
+import dev.slurmlab.inspect.internal.output.Percentiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.commons.math3.stat.descriptive.rank.Percentile;
 
 /**
  * The service time and the rate of one command's calls.
@@ -13,7 +12,7 @@ import org.apache.commons.math3.stat.descriptive.rank.Percentile;
  */
 record CallFit(String command, double micros, double rate, long calls) {
     /** sdiag's times include waiting for locks, so the quiet intervals come nearest to the service alone. */
-    private static final double QUIET_PERCENTILE = 25;
+    private static final int QUIET_PERCENTILE = 25;
 
     static Optional<CallFit> of(String command, List<String> rpcs, List<SdiagSample> samples) {
         List<Double> means = new ArrayList<>();
@@ -41,7 +40,7 @@ record CallFit(String command, double micros, double rate, long calls) {
         if (means.isEmpty()) {
             return Optional.empty();
         }
-        double micros = new Percentile(QUIET_PERCENTILE).evaluate(Doubles.toArray(means));
+        double micros = Percentiles.of(means.stream().sorted().toList(), QUIET_PERCENTILE);
         return Optional.of(
                 new CallFit(command, micros, timedCalls > 0 ? timedCalls / seconds : Double.NaN, (long) calls));
     }

@@ -1,13 +1,6 @@
 package dev.slurmlab.analysis.internal.metrics;
 
 import dev.slurmlab.api.Durations;
-import dev.slurmlab.api.Tres;
-import dev.slurmlab.api.result.JobRecord;
-import java.time.DayOfWeek;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneId;
-import java.time.temporal.TemporalAdjusters;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +12,7 @@ public enum Dimension {
     ACCOUNT("Account"),
     USER("User"),
     SIZE("Size"),
+    GPUS("GPUs"),
     TIME_LIMIT("Time limit"),
     WEEK("Week");
 
@@ -51,17 +45,23 @@ public enum Dimension {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** The name of a job's group. A week is named by the Monday on or before the submission. */
-    public String groupOf(JobRecord job, ZoneId zone) {
+    /** The name of a job's group. */
+    public String groupOf(Asked job) {
         return switch (this) {
             case PARTITION -> job.partition();
             case QOS -> job.qos();
             case ACCOUNT -> job.account();
             case USER -> job.user();
-            case SIZE -> sizeOf(job);
-            case TIME_LIMIT -> limitOf(job.timeLimit());
-            case WEEK -> monday(job.submit(), zone).toString();
+            case SIZE -> sizeOf(job.cpus());
+            case GPUS -> job.gpus() > 0 ? "with GPUs" : "without GPUs";
+            case TIME_LIMIT -> limitOf(job.time());
+            case WEEK -> job.week();
         };
+    }
+
+    /** Whether a job's group is known, as it may not be for a refused job of a stored run. */
+    boolean places(Asked job) {
+        return job.cpus() > 0 || this == USER || this == WEEK;
     }
 
     /** The order in which groups are listed. */
@@ -73,15 +73,7 @@ public enum Dimension {
         };
     }
 
-    static LocalDate monday(long time, ZoneId zone) {
-        return LocalDate.ofInstant(Instant.ofEpochSecond(time), zone)
-                .with(TemporalAdjusters.previousOrSame(DayOfWeek.MONDAY));
-    }
-
-    // By what was asked for, so that a job is in the same group under any selector.
-    private static String sizeOf(JobRecord job) {
-        long requested = job.requested().get(Tres.CPU);
-        long cpus = Math.max(1, requested > 0 ? requested : job.allocated().get(Tres.CPU));
+    private static String sizeOf(long cpus) {
         int doublings = Long.SIZE - Long.numberOfLeadingZeros(cpus - 1);
         return SIZES.get(Math.min((doublings + 1) / 2, SIZES.size() - 1));
     }

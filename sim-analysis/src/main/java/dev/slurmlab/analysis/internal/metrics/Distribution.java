@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.internal.metrics;
 
+import dev.slurmlab.inspect.internal.output.Percentiles;
 import java.util.Arrays;
 
 /**
@@ -50,9 +51,9 @@ public final class Distribution {
         if (count == 0) {
             return Double.NaN;
         }
-        long rank = Math.max(1, (count * percent + 99) / 100);
+        long rank = Percentiles.index(count, percent) + 1;
         if (count > exactLimit) {
-            return Math.min(max, fromBuckets(rank));
+            return percent == 100 ? (double) max : (double) Math.min(max, fromBuckets(rank));
         }
         if (!sorted) {
             Arrays.sort(values, 0, (int) count);
@@ -61,14 +62,8 @@ public final class Distribution {
         return values[(int) rank - 1];
     }
 
-    public Summary.Waits waits() {
-        return new Summary.Waits(
-                (double) sum / count,
-                percentile(50),
-                percentile(90),
-                percentile(95),
-                percentile(99),
-                count == 0 ? Double.NaN : (double) max);
+    public double mean() {
+        return (double) sum / count;
     }
 
     private void moveToBuckets() {

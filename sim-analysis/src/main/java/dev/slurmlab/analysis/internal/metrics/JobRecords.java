@@ -2,13 +2,18 @@ package dev.slurmlab.analysis.internal.metrics;
 
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.formats.internal.history.JobId;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What the analyses need to know of a record beyond its fields. */
 public final class JobRecords {
+
+    /** The cause under which jobs are counted that would have started, but have no work to do. */
+    public static final String LEFT = "left at their turn, having never run in the history";
 
     private JobRecords() {}
 
@@ -45,6 +50,26 @@ public final class JobRecords {
         }
         spans.add(new TimeSpan(from, until));
         return spans;
+    }
+
+    /** What a second of the job's run is billed; its CPUs where there is no billing. */
+    public static long billing(JobRecord job) {
+        return job.allocated().get(job.allocated().has(Tres.BILLING) ? Tres.BILLING : Tres.CPU);
+    }
+
+    /** Why a job has not started: its reason if it is still pending, else the state in which it ended. */
+    public static String whyNotStarted(JobRecord job) {
+        if (job.reason().equals(JobRecord.NEVER_RAN)) {
+            return LEFT;
+        }
+        return job.state() == JobState.PENDING && !job.reason().isEmpty()
+                ? job.reason()
+                : job.state().name();
+    }
+
+    /** Slurm's message, with the line that sbatch prints before it. */
+    public static String whyRejected(String message, String detail) {
+        return detail.isEmpty() ? message : message + " (" + detail + ")";
     }
 
     private static long endOr(JobRecord job, long now) {

@@ -11,30 +11,11 @@ public final class SummaryJson {
 
     /** Adds the figures of the whole run to {@code json}. */
     public static Json addTotals(Summary summary, Json json) {
-        addWindow(summary.window(), json)
-                .put("jobs", summary.jobs())
-                .put("started", summary.started())
-                .put("never_started", summary.neverStarted())
-                .put(
-                        "left",
-                        summary.neverStartedReasons().stream()
-                                .filter(cause -> cause.cause().equals(SummaryCollector.LEFT))
-                                .mapToLong(Summary.Cause::jobs)
-                                .sum())
-                .put("rejected", summary.rejected())
-                .put("rows_left_out", summary.rowsLeftOut());
-        return addWaits(summary.waits(), json)
-                .put("mean_bounded_slowdown", summary.meanBoundedSlowdown())
-                .put("makespan_s", summary.makespan())
-                .put("utilization", summary.utilization().cpu())
-                .put("memory_utilization", summary.utilization().memory())
-                .put("gpu_utilization", summary.utilization().gpu())
-                .put("cpu_seconds", summary.utilization().cpuSeconds())
-                .put("gpu_seconds", summary.utilization().gpuSeconds())
-                .put("mean_queue_length", summary.meanQueueLength())
-                .put("backfilled_share", summary.backfilledShare())
-                .put("lost_to_preemption", loss(summary.preemption()))
-                .put("lost_to_other_requeues", loss(summary.otherRequeues()))
+        Measures total = summary.total();
+        return total.addTo(addWindow(Optional.of(summary.scope().window()), json)
+                        .put("rows_left_out", summary.rowsLeftOut()))
+                .put("lost_to_preemption", loss(total, Metric.PREEMPTIONS, Metric.PREEMPTED_CPU, Metric.PREEMPTED_GPU))
+                .put("lost_to_other_requeues", loss(total, Metric.REQUEUES, Metric.REQUEUED_CPU, Metric.REQUEUED_GPU))
                 .put("states", summary.states())
                 .put("rejections", causes(summary.rejections()))
                 .put("never_started_reasons", causes(summary.neverStartedReasons()));
@@ -49,35 +30,18 @@ public final class SummaryJson {
         for (Dimension dimension : Dimension.values()) {
             json.put(
                     "by_" + dimension.key(),
-                    summary.by(dimension).stream().map(SummaryJson::group).toList());
+                    summary.by(dimension).entrySet().stream()
+                            .map(group -> group.getValue().addTo(Json.object().put("name", group.getKey())))
+                            .toList());
         }
         return json;
     }
 
-    private static Json group(Summary.Group group) {
-        Json json = Json.object()
-                .put("name", group.name())
-                .put("started", group.started())
-                .put("never_started", group.neverStarted());
-        return addWaits(group.waits(), json)
-                .put("mean_bounded_slowdown", group.meanBoundedSlowdown())
-                .put("cpu_seconds", group.cpuSeconds());
-    }
-
-    private static Json addWaits(Summary.Waits waits, Json json) {
-        return json.put("mean_wait_s", waits.mean())
-                .put("p50_wait_s", waits.p50())
-                .put("p90_wait_s", waits.p90())
-                .put("p95_wait_s", waits.p95())
-                .put("p99_wait_s", waits.p99())
-                .put("max_wait_s", waits.max());
-    }
-
-    private static Json loss(Summary.Loss loss) {
+    private static Json loss(Measures total, Metric runs, Metric cpus, Metric gpus) {
         return Json.object()
-                .put("runs", loss.runs())
-                .put("cpu_seconds", loss.cpuSeconds())
-                .put("gpu_seconds", loss.gpuSeconds());
+                .put("runs", total.get(runs))
+                .put("cpu_seconds", total.get(cpus))
+                .put("gpu_seconds", total.get(gpus));
     }
 
     private static List<Json> causes(List<Summary.Cause> causes) {

@@ -4,7 +4,6 @@ import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Figures;
-import dev.slurmlab.inspect.internal.output.TextTable;
 import java.io.PrintWriter;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -20,25 +19,29 @@ public final class SummaryText {
     private SummaryText() {}
 
     public static void print(Summary summary, PrintWriter out) {
-        line("Jobs", jobs(summary), out);
+        Measures total = summary.total();
+        line("Jobs", jobs(total), out);
         leftOut(summary.rowsLeftOut()).ifPresent(text -> line("Left out", text, out));
         if (!summary.states().isEmpty()) {
             line("End states", states(summary), out);
         }
         causes("Rejected", summary.rejections(), out);
         causes("Never started", summary.neverStartedReasons(), out);
-        if (summary.started() > 0) {
-            line("Wait", waits(summary.waits()), out);
-            line("Slowdown", Figures.decimal(summary.meanBoundedSlowdown(), 2) + " (mean, bounded at 10 s)", out);
-            line("Utilisation", utilization(summary.utilization()), out);
-            line("Queue length", Figures.decimal(summary.meanQueueLength(), 1) + " (mean)", out);
-            line("Makespan", withSeconds((double) summary.makespan()), out);
+        if (total.get(Metric.STARTED) > 0) {
+            line("Wait", waits(total), out);
+            line("Slowdown", Figures.decimal(total.get(Metric.SLOWDOWN), 2) + " (mean, bounded at 10 s)", out);
+            line("Utilisation", utilization(total), out);
+            line("Queue length", Figures.decimal(total.get(Metric.QUEUE_LENGTH), 1) + " (mean)", out);
+            line("Makespan", withSeconds(total.get(Metric.MAKESPAN)), out);
         }
-        if (!Double.isNaN(summary.backfilledShare())) {
-            line("Backfilled", Figures.percent(summary.backfilledShare()) + " of starts", out);
+        if (!Double.isNaN(total.get(Metric.BACKFILLED))) {
+            line("Backfilled", total.text(Metric.BACKFILLED) + " of starts", out);
         }
-        loss("Preempted", summary.preemption(), summary, out);
-        loss("Requeued", summary.otherRequeues(), summary, out);
+        loss("Preempted", total, List.of(Metric.PREEMPTIONS, Metric.PREEMPTED_CPU, Metric.PREEMPTED_GPU), out);
+        loss("Requeued", total, List.of(Metric.REQUEUES, Metric.REQUEUED_CPU, Metric.REQUEUED_GPU), out);
+        if (total.get(Metric.SUSPENSIONS) > 0) {
+            line("Suspended", Figures.count(total.count(Metric.SUSPENSIONS), "time"), out);
+        }
     }
 
     /** Says how many rows of the input are missing from the figures, if any are. */
@@ -60,35 +63,14 @@ public final class SummaryText {
         out.println(label + " ".repeat(LABEL_WIDTH - label.length()) + Harmless.line(text));
     }
 
-    /** The waits of some groups, under the heading of their dimension. */
-    public static TextTable table(Dimension dimension, List<Summary.Group> groups) {
-        TextTable table = TextTable.of(
-                dimension.title(), "Started", "Never", "Mean wait", "Median", "90%", "99%", "Longest", "CPU-hours");
-        for (Summary.Group group : groups) {
-            Summary.Waits waits = group.waits();
-            table.row(
-                    name(group.name()),
-                    Figures.count((double) group.started()),
-                    Figures.count((double) group.neverStarted()),
-                    Figures.duration(waits.mean()),
-                    Figures.duration(waits.p50()),
-                    Figures.duration(waits.p90()),
-                    Figures.duration(waits.p99()),
-                    Figures.duration(waits.max()),
-                    Figures.decimal(group.cpuSeconds() / 3600, 1));
-        }
-        return table;
-    }
-
     /** What to call a group whose name may be empty. */
     public static String name(String group) {
         return group.isEmpty() ? "(none)" : group;
     }
 
-    private static String jobs(Summary summary) {
-        return Figures.count((double) summary.jobs()) + ": " + Figures.count((double) summary.started()) + " started, "
-                + Figures.count((double) summary.neverStarted()) + " never started, "
-                + Figures.count((double) summary.rejected()) + " rejected";
+    private static String jobs(Measures total) {
+        return total.text(Metric.JOBS) + ": " + total.text(Metric.STARTED) + " started, "
+                + total.text(Metric.NEVER_STARTED) + " never started, " + total.text(Metric.REJECTED) + " rejected";
     }
 
     private static String states(Summary summary) {
@@ -108,31 +90,34 @@ public final class SummaryText {
         }
     }
 
-    private static String waits(Summary.Waits waits) {
-        return "mean " + withSeconds(waits.mean()) + ", median " + Figures.duration(waits.p50()) + ", 90% "
-                + Figures.duration(waits.p90()) + ", 99% " + Figures.duration(waits.p99()) + ", longest "
-                + Figures.duration(waits.max());
+    private static String waits(Measures total) {
+        return "mean " + withSeconds(total.get(Metric.MEAN_WAIT)) + ", median " + total.text(Metric.MEDIAN_WAIT)
+                + ", 90% " + total.text(Metric.P90_WAIT) + ", 99% " + total.text(Metric.P99_WAIT) + ", longest "
+                + total.text(Metric.MAX_WAIT);
     }
 
     private static String withSeconds(double seconds) {
         return Figures.duration(seconds) + (seconds < 60 ? "" : " (" + Figures.count(seconds) + " s)");
     }
 
-    private static String utilization(Summary.Utilization used) {
-        return "CPUs " + Figures.percent(used.cpu())
-                + (Double.isNaN(used.memory()) ? "" : ", memory " + Figures.percent(used.memory()))
-                + (Double.isNaN(used.gpu()) ? "" : ", GPUs " + Figures.percent(used.gpu()));
+    private static String utilization(Measures total) {
+        return "CPUs " + total.text(Metric.UTILIZATION)
+                + (Double.isNaN(total.get(Metric.MEMORY_UTILIZATION))
+                        ? ""
+                        : ", memory " + total.text(Metric.MEMORY_UTILIZATION))
+                + (Double.isNaN(total.get(Metric.GPU_UTILIZATION))
+                        ? ""
+                        : ", GPUs " + total.text(Metric.GPU_UTILIZATION));
     }
 
-    private static void loss(String label, Summary.Loss loss, Summary summary, PrintWriter out) {
-        if (loss.runs() > 0) {
-            String share =
-                    Figures.percent(loss.cpuSeconds() / summary.utilization().cpuSeconds());
-            String gpus =
-                    loss.gpuSeconds() == 0 ? "" : " and " + Figures.decimal(loss.gpuSeconds() / 3600, 1) + " GPU-hours";
+    /** {@code lost} has the metrics of the runs, of their CPU time and of their GPU time. */
+    private static void loss(String label, Measures total, List<Metric> lost, PrintWriter out) {
+        if (total.get(lost.get(0)) > 0) {
+            String share = Figures.percent(total.get(lost.get(1)) / total.get(Metric.CPU_SECONDS));
+            String gpus = total.get(lost.get(2)) == 0 ? "" : " and " + total.text(lost.get(2)) + " GPU-hours";
             line(
                     label,
-                    Figures.count(loss.runs(), "run") + ", losing " + Figures.decimal(loss.cpuSeconds() / 3600, 1)
+                    Figures.count(total.count(lost.get(0)), "run") + ", losing " + total.text(lost.get(1))
                             + " CPU-hours (" + share + " of all)" + gpus,
                     out);
         }

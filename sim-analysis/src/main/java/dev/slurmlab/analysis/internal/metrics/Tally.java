@@ -1,31 +1,36 @@
 package dev.slurmlab.analysis.internal.metrics;
 
+import dev.slurmlab.api.Times;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
 /** Adds up the jobs of one group. */
 final class Tally {
     /** Bounded slowdown counts a shorter job as this long, so that it cannot dominate the mean. */
     private static final double SLOWDOWN_BOUND_SECONDS = 10;
 
-    private final Distribution waits;
-    private long neverStarted;
-    private double slowdowns;
-    private double cpuSeconds;
+    final Distribution waits;
+    final Sums amounts = new Sums(Times.UNKNOWN);
+    final Set<String> members = new LinkedHashSet<>();
+    double slowdowns;
+    long first = Times.NEVER;
+    long last = Times.UNKNOWN;
 
     Tally(int exactLimit) {
         waits = new Distribution(exactLimit);
     }
 
-    void addStarted(long wait, long runTime, double work) {
-        waits.add(wait);
-        slowdowns += Math.max(1, (wait + runTime) / Math.max((double) runTime, SLOWDOWN_BOUND_SECONDS));
-        cpuSeconds += work;
-    }
-
-    void addNeverStarted(long jobs) {
-        neverStarted += jobs;
-    }
-
-    Summary.Group toGroup(String name) {
-        return new Summary.Group(
-                name, waits.count(), neverStarted, waits.waits(), slowdowns / waits.count(), cpuSeconds);
+    void add(JobOutcome job, String member) {
+        amounts.add(job.amounts());
+        if (job.started()) {
+            waits.add(job.waited());
+            slowdowns += Math.max(
+                    1, (job.waited() + job.runTime()) / Math.max((double) job.runTime(), SLOWDOWN_BOUND_SECONDS));
+        }
+        if (!job.turnedAway()) {
+            first = Math.min(first, job.span().start());
+            last = Math.max(last, job.span().end());
+        }
+        members.add(member);
     }
 }

@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.internal.page;
 
+import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.inspect.internal.output.Json;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -44,6 +45,15 @@ public final class Axis {
     /** Seconds, shown in the unit that suits the largest. */
     public static Axis duration(String name) {
         return new Axis(Kind.DURATION, name, ZoneOffset.UTC, List.of());
+    }
+
+    /** Values of a metric, in its own unit. */
+    public static Axis of(Metric metric, String name) {
+        return switch (metric.unit()) {
+            case SECONDS, RESOURCE_SECONDS -> duration(name);
+            case SHARE -> share(name);
+            case NUMBER, COUNT -> number(name);
+        };
     }
 
     /** Epoch seconds, shown in {@code zone} wherever the page is read. */

@@ -83,14 +83,17 @@ public final class Chart {
     }
 
     public Chart line(String name, double[] xs, double[] ys) {
+        return addPairs(line(name).put("showSymbol", xs.length == 1), xs, ys);
+    }
+
+    /** Points with a line through them, for a series that has gaps. */
+    public Chart joined(String name, double[] xs, double[] ys) {
+        return addPairs(line(name).put("connectNulls", true), xs, ys);
+    }
+
+    private Json line(String name) {
         Json style = Json.object().put("width", 1.6).put("type", DASHES.get(series.size() % DASHES.size()));
-        return addPairs(
-                base("line", name)
-                        .put("showSymbol", xs.length == 1)
-                        .put("symbol", symbol())
-                        .put("lineStyle", style),
-                xs,
-                ys);
+        return base("line", name).put("symbol", symbol()).put("lineStyle", style);
     }
 
     public Chart points(String name, double[] xs, double[] ys) {

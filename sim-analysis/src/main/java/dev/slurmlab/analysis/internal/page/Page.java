@@ -22,6 +22,13 @@ public final class Page {
     /** A headline figure, with a small note under it that may be empty. */
     public record Figure(String label, String value, String note) {}
 
+    /** A line of a summary; the {@code lead} stands out. */
+    public record Fact(String label, String text, boolean lead) {
+        public Fact(String label, String text) {
+            this(label, text, false);
+        }
+    }
+
     private final String title;
     private final String subtitle;
     private final StringBuilder contents = new StringBuilder();
@@ -57,6 +64,18 @@ public final class Page {
                     + escape(figure.note()) + "</small></dd></div>");
         }
         return add("</dl>");
+    }
+
+    public Page facts(List<Fact> facts) {
+        add("<dl class=\"facts\">");
+        facts.forEach(fact -> add("<dt>" + escape(fact.label())
+                + (fact.lead() ? "</dt><dd class=\"lead\">" : "</dt><dd>") + escape(fact.text()) + "</dd>"));
+        return add("</dl>");
+    }
+
+    /** What follows begins a new sheet in print. */
+    public Page newSheet() {
+        return add("<div class=\"sheet\"></div>");
     }
 
     public Page table(TextTable table) {

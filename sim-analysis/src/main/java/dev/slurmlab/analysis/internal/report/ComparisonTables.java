@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.internal.report;
 
-import dev.slurmlab.analysis.internal.metrics.Summary;
+import dev.slurmlab.analysis.internal.metrics.Measures;
+import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.inspect.internal.output.Figures;
@@ -16,25 +17,60 @@ import java.util.stream.Stream;
 /** The tables that set runs side by side, for a terminal and for a page. */
 final class ComparisonTables {
     static final String CAVEAT =
-            "Slurm is chaotic: two runs differ by chance too. 'slurmlab sweep --replicas' says whether a difference is real.";
+            "Slurm is chaotic: two runs differ by chance too. 'slurmlab sweep' says whether a difference is real.";
+
+    private static final List<Metric> HEADLINES = List.of(
+            Metric.JOBS,
+            Metric.NEVER_STARTED,
+            Metric.REJECTED,
+            Metric.MEAN_WAIT,
+            Metric.MEDIAN_WAIT,
+            Metric.P90_WAIT,
+            Metric.P99_WAIT,
+            Metric.SLOWDOWN,
+            Metric.UTILIZATION,
+            Metric.MEMORY_UTILIZATION,
+            Metric.GPU_UTILIZATION,
+            Metric.QUEUE_LENGTH,
+            Metric.MAKESPAN,
+            Metric.BACKFILLED);
 
     private ComparisonTables() {}
 
     static TextTable headlines(List<RunProfile> runs) {
-        Summary baseline = runs.get(0).summary();
+        Measures baseline = runs.get(0).summary().total();
         List<RunProfile> others = runs.subList(1, runs.size());
         List<String> headings = new ArrayList<>(List.of("", runs.get(0).name));
         others.forEach(run -> headings.addAll(List.of(run.name, "Change")));
         TextTable table = TextTable.of(headings);
-        for (Headline figure : Headline.values()) {
-            if (runs.stream().anyMatch(run -> !Double.isNaN(figure.of(run.summary())))) {
-                List<String> row = new ArrayList<>(List.of(figure.title, figure.text(baseline)));
-                others.forEach(
-                        run -> row.addAll(List.of(figure.text(run.summary()), figure.change(baseline, run.summary()))));
+        for (Metric metric : HEADLINES) {
+            if (runs.stream()
+                    .anyMatch(run -> !Double.isNaN(run.summary().total().get(metric)))) {
+                List<String> row = new ArrayList<>(List.of(metric.title(), baseline.text(metric)));
+                for (RunProfile run : others) {
+                    double change = run.summary().total().get(metric) - baseline.get(metric);
+                    row.add(run.summary().total().text(metric));
+                    row.add(
+                            change == 0 || Double.isNaN(change)
+                                    ? ""
+                                    : metric.formatChange(baseline.get(metric), change));
+                }
                 table.row(row);
             }
         }
         return table;
+    }
+
+    /** Warns where a run's waits are of other jobs than the first run's. */
+    static List<String> otherJobs(List<StartDifferences> all) {
+        return all.stream()
+                .filter(one -> one.onlyInBaseline + one.onlyInRun > 0 && !one.pairs.isEmpty())
+                .map(one -> "The waits above are not of the same jobs: " + one.run.name + " never started "
+                        + Figures.count(one.onlyInBaseline, "job")
+                        + " that the first run did, and started " + count(one.onlyInRun) + " that it did not. The "
+                        + count(one.pairs.size())
+                        + " of both started " + shift(one.mean()) + " later on average.")
+                .toList();
     }
 
     static TextTable starts(List<StartDifferences> all) {

@@ -1,11 +1,15 @@
 package dev.slurmlab.analysis.internal.report;
 
+import com.google.common.collect.Maps;
 import dev.slurmlab.analysis.internal.metrics.Dimension;
-import dev.slurmlab.analysis.internal.metrics.Summary;
+import dev.slurmlab.analysis.internal.metrics.Group;
+import dev.slurmlab.analysis.internal.metrics.Measures;
+import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.analysis.internal.metrics.SummaryText;
 import dev.slurmlab.analysis.internal.page.Axis;
 import dev.slurmlab.analysis.internal.page.Chart;
 import dev.slurmlab.analysis.internal.page.Page;
+import dev.slurmlab.inspect.internal.output.TextTable;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -15,13 +19,24 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 
 /** The sections of a page that set partitions, accounts, users and kinds of job side by side. */
 final class GroupSections {
     static final int MOST_TABLE_ROWS = 300;
     private static final int MOST_BARS = 12;
+    private static final List<Metric> COLUMNS = List.of(
+            Metric.STARTED,
+            Metric.NOT_RUN,
+            Metric.MEAN_WAIT,
+            Metric.MEDIAN_WAIT,
+            Metric.P90_WAIT,
+            Metric.P99_WAIT,
+            Metric.MAX_WAIT,
+            Metric.SLOWDOWN,
+            Metric.CPU_SECONDS,
+            Metric.UTILIZATION,
+            Metric.PREEMPTED_CPU,
+            Metric.SUSPENSIONS);
 
     private final List<RunProfile> runs;
     private final RunProfile first;
@@ -44,12 +59,10 @@ final class GroupSections {
         for (Dimension dimension : Dimension.values()) {
             Set<String> listed = Set.copyOf(busiest(dimension, MOST_TABLE_ROWS));
             for (RunProfile run : runs) {
-                List<Summary.Group> groups = run.summary().by(dimension).stream()
-                        .filter(group -> listed.contains(group.name()))
-                        .toList();
+                Map<String, Measures> groups = Maps.filterKeys(run.summary().by(dimension), listed::contains);
                 page.foldedTable(
                         "Table by " + noun(dimension) + (runs.size() > 1 ? ": " + run.name : ""),
-                        SummaryText.table(dimension, groups));
+                        table(dimension, groups));
             }
         }
     }
@@ -57,11 +70,11 @@ final class GroupSections {
     void shares() {
         page.section("Shares")
                 .text(
-                        "Delivered is the share of all billed time, or of CPU time where there is no billing. Entitled is the"
+                        "Delivered is the share of the time billed in the window, or of CPU time where there is no billing. Entitled is the"
                                 + " share that the fair-share tree gives, divided among those who submitted jobs. Those who ask for"
                                 + " less than their share get less.");
         page.charts(List.of(shareChart(Dimension.ACCOUNT), shareChart(Dimension.USER)));
-        if (first.shares(Dimension.ACCOUNT).stream().allMatch(row -> Double.isNaN(row.entitled()))) {
+        if (first.summary().scope().entitled().isEmpty()) {
             page.note("Entitled shares are unknown without the accounts. Import with --config to get them.");
         }
     }
@@ -87,11 +100,11 @@ final class GroupSections {
     /** The percentiles of one run, or the means of several. */
     private void addWaits(Dimension dimension, List<String> names, BiConsumer<String, double[]> series) {
         if (runs.size() == 1) {
-            series.accept("Median", waits(first, dimension, names, Summary.Waits::p50));
-            series.accept("90%", waits(first, dimension, names, Summary.Waits::p90));
-            series.accept("99%", waits(first, dimension, names, Summary.Waits::p99));
+            series.accept("Median", values(first, dimension, names, Metric.MEDIAN_WAIT));
+            series.accept("90%", values(first, dimension, names, Metric.P90_WAIT));
+            series.accept("99%", values(first, dimension, names, Metric.P99_WAIT));
         } else {
-            runs.forEach(run -> series.accept(run.name, waits(run, dimension, names, Summary.Waits::mean)));
+            runs.forEach(run -> series.accept(run.name, values(run, dimension, names, Metric.MEAN_WAIT)));
         }
     }
 
@@ -100,16 +113,14 @@ final class GroupSections {
     }
 
     private Chart shareChart(Dimension dimension) {
-        List<Shares.Row> rows =
-                first.shares(dimension).stream().limit(MOST_BARS).toList();
-        List<String> names = rows.stream().map(Shares.Row::name).toList();
+        List<String> names =
+                first.bestServed(dimension).stream().limit(MOST_BARS).toList();
         Chart chart = Chart.ofRows("Share by " + noun(dimension), labels(names), Axis.share("Share"));
         Set<List<Double>> drawn = new HashSet<>();
         for (RunProfile run : runs) {
             String suffix = runs.size() > 1 ? ": " + run.name : "";
-            List<Shares.Row> own = run.shares(dimension);
-            chart.bars("Delivered" + suffix, values(names, own, Shares.Row::name, Shares.Row::delivered));
-            double[] entitled = values(names, own, Shares.Row::name, Shares.Row::entitled);
+            chart.bars("Delivered" + suffix, values(run, dimension, names, Metric.DELIVERED));
+            double[] entitled = values(run, dimension, names, Metric.ENTITLED);
             // Runs mostly share one tree, which is then drawn once.
             if (Arrays.stream(entitled).anyMatch(Double::isFinite)
                     && drawn.add(Arrays.stream(entitled)
@@ -128,7 +139,7 @@ final class GroupSections {
         for (RunProfile run : runs) {
             run.summary()
                     .by(dimension)
-                    .forEach(group -> jobs.merge(group.name(), group.started() + group.neverStarted(), Long::sum));
+                    .forEach((name, figures) -> jobs.merge(name, figures.count(Metric.JOBS), Long::sum));
         }
         return jobs.entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
@@ -138,22 +149,21 @@ final class GroupSections {
                 .toList();
     }
 
-    private static double[] waits(
-            RunProfile run, Dimension dimension, List<String> names, ToDoubleFunction<Summary.Waits> figure) {
-        return values(
-                names, run.summary().by(dimension), Summary.Group::name, group -> figure.applyAsDouble(group.waits()));
+    private static double[] values(RunProfile run, Dimension dimension, List<String> names, Metric metric) {
+        return names.stream()
+                .mapToDouble(name -> run.summary().of(Group.of(dimension, name)).get(metric))
+                .toArray();
     }
 
-    /** The value of the row with each name, or NaN. */
-    private static <T> double[] values(
-            List<String> names, List<T> rows, Function<T, String> name, ToDoubleFunction<T> value) {
-        return names.stream()
-                .mapToDouble(wanted -> rows.stream()
-                        .filter(row -> name.apply(row).equals(wanted))
-                        .mapToDouble(value)
-                        .findFirst()
-                        .orElse(Double.NaN))
-                .toArray();
+    /** A column for each figure that some group has. */
+    private static TextTable table(Dimension dimension, Map<String, Measures> groups) {
+        List<Metric> columns = COLUMNS.stream()
+                .filter(metric -> groups.values().stream().anyMatch(figures -> figures.get(metric) > 0))
+                .toList();
+        TextTable table = TextTable.of(ComparisonTables.row(dimension.title(), columns, Metric::title));
+        groups.forEach(
+                (name, figures) -> table.row(ComparisonTables.row(SummaryText.name(name), columns, figures::text)));
+        return table;
     }
 
     private static List<String> labels(List<String> names) {
@@ -161,7 +171,7 @@ final class GroupSections {
     }
 
     private static String noun(Dimension dimension) {
-        return dimension == Dimension.QOS
+        return dimension == Dimension.QOS || dimension == Dimension.GPUS
                 ? dimension.title()
                 : dimension.title().toLowerCase(Locale.ROOT);
     }

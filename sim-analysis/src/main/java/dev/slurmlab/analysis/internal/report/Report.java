@@ -14,6 +14,7 @@ public final class Report {
     public enum Table {
         GROUPS,
         TIMELINE,
+        ACCOUNTS,
         JOBS
     }
 
@@ -38,6 +39,7 @@ public final class Report {
             switch (table) {
                 case GROUPS -> ReportCsv.groups(runs, csv);
                 case TIMELINE -> ReportCsv.timeline(runs, csv);
+                case ACCOUNTS -> ReportCsv.accounts(runs, csv);
                 case JOBS -> {
                     if (runs.size() == 1) {
                         ReportCsv.jobs(runs.get(0), csv);
@@ -53,19 +55,18 @@ public final class Report {
     public void printComparison(PrintWriter out) {
         printScope(out);
         ComparisonTables.headlines(runs).print(out);
+        ComparisonTables.otherJobs(differences).forEach(note -> out.println(Harmless.line(note)));
         out.println();
         ComparisonTables.starts(differences).print(out);
         out.println();
         out.println(ComparisonTables.CAVEAT);
     }
 
-    /** Says which jobs of a history count, and how many rows are missing. */
+    /** Says which jobs count, and how many rows are missing. */
     public void printScope(PrintWriter out) {
         boolean alike = runs.stream().map(RunProfile::scope).distinct().count() == 1;
         for (RunProfile run : alike ? runs.subList(0, 1) : runs) {
-            run.scope()
-                    .ifPresent(scope -> out.println(
-                            "Counted" + (alike ? "" : " in " + Harmless.line(run.name)) + " are the " + scope + "."));
+            out.println("Counted" + (alike ? "" : " in " + Harmless.line(run.name)) + " are the " + run.scope() + ".");
         }
         runs.forEach(run -> run.leftOut().map(Harmless::line).ifPresent(out::println));
     }

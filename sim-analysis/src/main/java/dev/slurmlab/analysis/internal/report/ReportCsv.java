@@ -1,7 +1,6 @@
 package dev.slurmlab.analysis.internal.report;
 
-import dev.slurmlab.analysis.internal.metrics.Dimension;
-import dev.slurmlab.analysis.internal.metrics.Summary;
+import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
@@ -16,35 +15,35 @@ final class ReportCsv {
     private ReportCsv() {}
 
     static void groups(List<RunProfile> runs, Csv csv) {
-        csv.row(
-                "run",
-                "by",
-                "name",
-                "started",
-                "never_started",
-                "mean_wait_s",
-                "p50_wait_s",
-                "p90_wait_s",
-                "p95_wait_s",
-                "p99_wait_s",
-                "max_wait_s",
-                "mean_bounded_slowdown",
-                "cpu_seconds");
+        csv.row(Stream.concat(
+                        Stream.of("run", "by", "name"), Metric.ALL.stream().map(Metric::key))
+                .toList());
         for (RunProfile run : runs) {
-            Summary all = run.summary();
-            group(
-                    run,
-                    "all",
-                    new Summary.Group(
-                            "",
-                            all.started(),
-                            all.neverStarted(),
-                            all.waits(),
-                            all.meanBoundedSlowdown(),
-                            all.utilization().cpuSeconds()),
-                    csv);
-            for (Dimension dimension : Dimension.values()) {
-                all.by(dimension).forEach(group -> group(run, dimension.key(), group, csv));
+            run.summary()
+                    .groups()
+                    .forEach((group, figures) -> csv.row(Stream.<Object>concat(
+                                    Stream.of(run.name, group.by(), group.name()),
+                                    Metric.ALL.stream().map(figures::get))
+                            .toList()));
+        }
+    }
+
+    static void accounts(List<RunProfile> runs, Csv csv) {
+        csv.row("run", "account", "time", "seconds", Metric.MEAN_WAIT.key(), Metric.DELIVERED.key());
+        for (RunProfile run : runs) {
+            Bins bins = run.accounts.bins();
+            for (String account : run.accounts.names()) {
+                double[] waits = run.accounts.meanWaits(account);
+                double[] shares = run.accounts.shares(account);
+                for (int bin = 0; bin < bins.count(); bin++) {
+                    csv.row(
+                            run.name,
+                            account,
+                            time(bins.start(bin), run.zone),
+                            bins.length(bin),
+                            waits[bin],
+                            shares[bin]);
+                }
             }
         }
     }
@@ -120,24 +119,6 @@ final class ReportCsv {
                         pair.difference());
             }
         }
-    }
-
-    private static void group(RunProfile run, String by, Summary.Group group, Csv csv) {
-        Summary.Waits waits = group.waits();
-        csv.row(
-                run.name,
-                by,
-                group.name(),
-                group.started(),
-                group.neverStarted(),
-                waits.mean(),
-                waits.p50(),
-                waits.p90(),
-                waits.p95(),
-                waits.p99(),
-                waits.max(),
-                group.meanBoundedSlowdown(),
-                group.cpuSeconds());
     }
 
     private static String time(long time, ZoneId zone) {

@@ -1,10 +1,15 @@
 package dev.slurmlab.analysis.internal.report;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.primitives.Doubles;
 import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.Measures;
+import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.analysis.internal.metrics.SummaryJson;
 import dev.slurmlab.inspect.internal.output.Json;
 import java.util.List;
+import java.util.Map;
 
 /** A report under the JSON keys that docs/reports.md lists. */
 final class ReportJson {
@@ -17,7 +22,8 @@ final class ReportJson {
                 .put("account_shares", shares(run, Dimension.ACCOUNT))
                 .put("user_shares", shares(run, Dimension.USER))
                 .put("backfill", backfill(run.cycles()))
-                .put("timeline", timeline(run.timeline));
+                .put("timeline", timeline(run.timeline))
+                .put("account_timeline", accounts(run.accounts));
     }
 
     static Json comparison(List<RunProfile> runs, List<StartDifferences> differences) {
@@ -47,12 +53,29 @@ final class ReportJson {
     }
 
     private static List<Json> shares(RunProfile run, Dimension dimension) {
-        return run.shares(dimension).stream()
-                .map(row -> Json.object()
-                        .put("name", row.name())
-                        .put("delivered", row.delivered())
-                        .put("entitled", row.entitled()))
+        Map<String, Measures> groups = run.summary().by(dimension);
+        return run.bestServed(dimension).stream()
+                .map(name -> Json.object()
+                        .put("name", name)
+                        .put("delivered", requireNonNull(groups.get(name)).get(Metric.DELIVERED))
+                        .put("entitled", requireNonNull(groups.get(name)).get(Metric.ENTITLED)))
                 .toList();
+    }
+
+    private static Json accounts(AccountTimeline accounts) {
+        return steps(accounts.bins())
+                .put(
+                        "accounts",
+                        accounts.names().stream()
+                                .map(name -> Json.object()
+                                        .put("name", name)
+                                        .put(Metric.MEAN_WAIT.key(), Doubles.asList(accounts.meanWaits(name)))
+                                        .put(Metric.DELIVERED.key(), Doubles.asList(accounts.shares(name))))
+                                .toList());
+    }
+
+    private static Json steps(Bins bins) {
+        return Json.object().put("start", bins.span().start()).put("step_s", bins.width());
     }
 
     private static Json backfill(BackfillCycles cycles) {
@@ -64,9 +87,7 @@ final class ReportJson {
     }
 
     private static Json timeline(Timeline timeline) {
-        Json json = Json.object()
-                .put("start", timeline.bins().span().start())
-                .put("step_s", timeline.bins().width());
+        Json json = steps(timeline.bins());
         for (Timeline.Quantity quantity : Timeline.Quantity.values()) {
             json.put(quantity.key, Doubles.asList(timeline.means(quantity)));
         }

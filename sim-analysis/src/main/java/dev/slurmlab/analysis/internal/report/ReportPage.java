@@ -1,21 +1,31 @@
 package dev.slurmlab.analysis.internal.report;
 
+import dev.slurmlab.analysis.internal.metrics.Measures;
+import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.analysis.internal.metrics.Summary;
 import dev.slurmlab.analysis.internal.page.Page;
+import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Tres;
-import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.TextTable;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.function.ToDoubleFunction;
-import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /** Lays out the page of a report or a comparison. */
 final class ReportPage {
+    private static final List<Metric> WASTE = List.of(
+            Metric.PREEMPTIONS,
+            Metric.PREEMPTED_CPU,
+            Metric.PREEMPTED_GPU,
+            Metric.REQUEUED_CPU,
+            Metric.SUSPENSIONS,
+            Metric.TIMEOUTS,
+            Metric.NEVER_STARTED,
+            Metric.REJECTED);
+
     private final List<RunProfile> runs;
     private final List<StartDifferences> differences;
     private final RunProfile first;
@@ -37,7 +47,7 @@ final class ReportPage {
         GroupSections groups = new GroupSections(runs, page);
         runs.forEach(run -> run.leftOut().ifPresent(page::note));
         if (runs.size() == 1) {
-            page.figures(figures(first.summary()));
+            page.figures(figures(first.summary().total()));
         } else {
             comparison();
             time.startDifferences(differences);
@@ -47,13 +57,16 @@ final class ReportPage {
         time.nodes();
         groups.waits();
         groups.shares();
+        time.accounts();
         time.backfill();
         waste();
         return page;
     }
 
     private void comparison() {
-        page.table(ComparisonTables.headlines(runs)).note(ComparisonTables.CAVEAT);
+        page.table(ComparisonTables.headlines(runs));
+        ComparisonTables.otherJobs(differences).forEach(page::note);
+        page.note(ComparisonTables.CAVEAT);
         TextTable settings = ComparisonTables.settings(runs);
         if (!settings.rows().isEmpty()) {
             page.section("What differs").table(settings);
@@ -61,30 +74,16 @@ final class ReportPage {
     }
 
     private void waste() {
+        TextTable table = TextTable.of(ComparisonTables.row("", runs, run -> run.name))
+                .row(ComparisonTables.row(
+                        "Stranded GPU-hours", runs, run -> Figures.decimal(run.strandedGpuSeconds() / 3600, 1)));
+        WASTE.forEach(metric -> table.row(ComparisonTables.row(
+                metric.title(), runs, run -> run.summary().total().text(metric))));
         page.section("Waste")
-                .table(TextTable.of(ComparisonTables.row("", runs, run -> run.name))
-                        .row(hours("Stranded GPU-hours", run -> run.strandedGpuSeconds()))
-                        .row(count(
-                                "Preempted runs",
-                                run -> run.summary().preemption().runs()))
-                        .row(hours(
-                                "CPU-hours lost to preemption",
-                                run -> run.summary().preemption().cpuSeconds()))
-                        .row(hours(
-                                "GPU-hours lost to preemption",
-                                run -> run.summary().preemption().gpuSeconds()))
-                        .row(hours(
-                                "CPU-hours lost to other requeues",
-                                run -> run.summary().otherRequeues().cpuSeconds()))
-                        .row(count(
-                                "Jobs that timed out",
-                                run -> run.summary().states().getOrDefault(JobState.TIMEOUT, 0L)))
-                        .row(count(
-                                "Jobs that never started", run -> run.summary().neverStarted()))
-                        .row(count("Rejected jobs", run -> run.summary().rejected())))
+                .table(table)
                 .text(
-                        "A GPU is stranded while it is idle on a node with no CPU, or under 2% of its memory, left. This is an"
-                                + " estimate from evenly spaced moments, and needs the configuration.");
+                        "A GPU is stranded while a job waits for it, and it is idle on a node with no CPU, or under 2% of its"
+                                + " memory, left. This is an estimate from evenly spaced moments, and needs the configuration.");
         TextTable causes = TextTable.of("Run", "Outcome", "Cause", "Jobs", "First");
         for (RunProfile run : runs) {
             addCauses(run, "Rejected", run.summary().rejections(), causes);
@@ -101,29 +100,21 @@ final class ReportPage {
         }
     }
 
-    private List<String> hours(String label, ToDoubleFunction<RunProfile> seconds) {
-        return ComparisonTables.row(label, runs, run -> Figures.decimal(seconds.applyAsDouble(run) / 3600, 1));
-    }
-
-    private List<String> count(String label, ToLongFunction<RunProfile> jobs) {
-        return ComparisonTables.row(label, runs, run -> Figures.count((double) jobs.applyAsLong(run)));
-    }
-
-    private static List<Page.Figure> figures(Summary summary) {
+    private static List<Page.Figure> figures(Measures total) {
         return List.of(
-                figure(Headline.JOBS, summary, Headline.NEVER_STARTED, Headline.REJECTED),
-                figure(Headline.MEAN_WAIT, summary, Headline.MEDIAN_WAIT, Headline.P90_WAIT),
-                figure(Headline.CPUS, summary, Headline.MEMORY, Headline.GPUS),
-                figure(Headline.QUEUE, summary, Headline.SLOWDOWN),
-                figure(Headline.MAKESPAN, summary, Headline.BACKFILLED));
+                figure(Metric.JOBS, total, Metric.NEVER_STARTED, Metric.REJECTED),
+                figure(Metric.MEAN_WAIT, total, Metric.MEDIAN_WAIT, Metric.P90_WAIT),
+                figure(Metric.UTILIZATION, total, Metric.MEMORY_UTILIZATION, Metric.GPU_UTILIZATION),
+                figure(Metric.QUEUE_LENGTH, total, Metric.SLOWDOWN),
+                figure(Metric.MAKESPAN, total, Metric.BACKFILLED));
     }
 
-    private static Page.Figure figure(Headline main, Summary summary, Headline... minor) {
+    private static Page.Figure figure(Metric main, Measures total, Metric... minor) {
         String note = Arrays.stream(minor)
-                .filter(figure -> !Double.isNaN(figure.of(summary)))
-                .map(figure -> figure.title + " " + figure.text(summary))
+                .filter(metric -> !Double.isNaN(total.get(metric)))
+                .map(metric -> metric.title() + " " + total.text(metric))
                 .collect(Collectors.joining("\n"));
-        return new Page.Figure(main.title, main.text(summary), note);
+        return new Page.Figure(main.title(), total.text(main), note);
     }
 
     private static String describe(RunProfile run) {
@@ -142,8 +133,9 @@ final class ReportPage {
         if (!total.isEmpty()) {
             facts.add(Figures.machine(total));
         }
-        facts.add((run.scope().isPresent() ? "window " : "") + TimeSections.minute(run.span.start(), run.zone) + " to "
-                + TimeSections.minute(run.span.end(), run.zone) + " (" + run.zone + ")");
+        TimeSpan window = run.summary().scope().window();
+        facts.add("window " + TimeSections.minute(window.start(), run.zone) + " to "
+                + TimeSections.minute(window.end(), run.zone) + " (" + run.zone + ")");
         run.store.meta(RunInputs.SEED).ifPresent(seed -> facts.add("seed " + seed));
         RunInputs.overrides(run.store).forEach(override -> facts.add("--set " + override));
         return facts.toString();

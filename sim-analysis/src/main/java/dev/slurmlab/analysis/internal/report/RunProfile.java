@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.internal.report;
 
 import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.analysis.internal.metrics.Summary;
 import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
 import dev.slurmlab.analysis.internal.metrics.SummaryText;
@@ -16,6 +17,7 @@ import dev.slurmlab.api.site.Accounts;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.formats.internal.settings.NeededSettings;
+import dev.slurmlab.inspect.internal.run.ImportedInputs;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.time.ZoneId;
@@ -23,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -35,16 +38,17 @@ public final class RunProfile {
     final RunStore store;
     final ZoneId zone;
 
-    /** The window if there is one, else the whole run. */
+    /** What the charts show: the window of a history, else the whole run. */
     final TimeSpan span;
 
     final Optional<Site> site;
     final Timeline timeline;
+    final AccountTimeline accounts;
     final NodeUse nodes;
+    private final StrandedGpus stranded;
     /** Evenly picked records, in order of submission. */
     final List<JobRecord> sample = new ArrayList<>();
 
-    private final Shares shares = new Shares();
     private final SummaryCollector collector = new SummaryCollector();
     private final TimeSpan whole;
     private final Optional<TimeSpan> window;
@@ -55,12 +59,7 @@ public final class RunProfile {
     private BackfillCycles cycles = BackfillCycles.absent(
             "No cycles are shown: the fast path skips them, and the replay that samples them was turned off.");
 
-    /** Reads a run, which must stay open while the profile is used. */
-    public RunProfile(String name, RunStore store, ZoneId zone) {
-        this(name, store, zone, List.of());
-    }
-
-    /** Counts only the part of a history's window that the {@code others} count too. */
+    /** Reads a run, which must stay open meanwhile. Of a history's window, only what the {@code others} share counts. */
     public RunProfile(String name, RunStore store, ZoneId zone, List<RunStore> others) {
         this.name = name;
         this.store = store;
@@ -68,12 +67,16 @@ public final class RunProfile {
         // Release 0.1.0 stored values that are not needed.
         site = RunInputs.storedSite(store).map(NeededSettings.OPEN::applyTo);
         whole = new TimeSpan(store.began(), Math.max(store.began(), store.ended()));
-        window = RunInputs.window(store, site).map(own -> shared(own, others));
+        window = RunInputs.window(store, site)
+                .or(() -> ImportedInputs.findWindow(store))
+                .map(own -> shared(own, others));
         span = window.map(counted -> counted.end() < Times.NEVER
                         ? counted
                         : new TimeSpan(counted.start(), Math.max(counted.start(), whole.end())))
                 .orElse(whole);
         timeline = new Timeline(span);
+        accounts = new AccountTimeline(span);
+        stranded = new StrandedGpus(span, site.map(Site::cluster));
         nodes = new NodeUse(span, site.map(known -> known.cluster().nodes()).orElse(List.of()));
         stride = Math.max(1, (store.jobCount() + MOST_JOBS_DRAWN - 1) / MOST_JOBS_DRAWN);
         summary = read();
@@ -105,9 +108,9 @@ public final class RunProfile {
         return SummaryText.leftOut(summary.rowsLeftOut()).map(rows -> "Left out of " + name + ": " + rows + ".");
     }
 
-    /** Says which jobs count, unless all do. */
-    Optional<String> scope() {
-        return summary.window().map(counted -> SummaryText.window(counted, zone));
+    /** Says which jobs count. */
+    String scope() {
+        return summary.scope().describe(zone);
     }
 
     /** Samples backfill's cycles, unless they are stored or unknowable. This takes about as long as the run did. */
@@ -130,17 +133,22 @@ public final class RunProfile {
     }
 
     double strandedGpuSeconds() {
-        return tracksGpus() ? nodes.strandedGpuSeconds() : Double.NaN;
+        return tracksGpus() ? stranded.seconds(summary.scope().window()) : Double.NaN;
     }
 
     BackfillCycles cycles() {
         return cycles;
     }
 
-    List<Shares.Row> shares(Dimension dimension) {
-        Accounts accounts = site.map(Site::accounts).orElse(Accounts.NONE);
-        boolean given = accounts.associations().stream().anyMatch(Association::isUser);
-        return shares.by(dimension, given || store.isImported() ? accounts : shares.equalShares());
+    /** The accounts or the users, by the share that they were given. */
+    List<String> bestServed(Dimension dimension) {
+        return summary.by(dimension).entrySet().stream()
+                .filter(group ->
+                        group.getValue().get(Metric.JOBS) > group.getValue().get(Metric.REJECTED)
+                                || group.getValue().get(Metric.DELIVERED) > 0)
+                .sorted(Comparator.comparingDouble(group -> -group.getValue().get(Metric.DELIVERED)))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     // sacct lists GPUs only where AccountingStorageTRES names them.
@@ -150,16 +158,21 @@ public final class RunProfile {
     }
 
     private Summary read() {
-        collector.machine(store.total(), site.map(Site::zone).orElse(zone));
+        Accounts tree = site.map(Site::accounts).orElse(Accounts.NONE);
+        boolean given = store.isImported() || tree.associations().stream().anyMatch(Association::isUser);
+        collector.machine(
+                store.total(),
+                store.partitionTotals(),
+                given ? Optional.of(tree) : Optional.empty(),
+                site.map(Site::zone).orElse(zone));
+        collector.submitted(store.lastSubmission());
+        site.filter(known -> !store.isImported()).ifPresent(collector::polledAs);
         window.ifPresent(collector::window);
         collector.rowsLeftOut(RunInputs.rowsLeftOut(store));
         try (Stream<JobRecord> jobs = store.jobs()) {
             jobs.forEach(this::add);
         }
-        for (RunStore.Rejected job : store.rejections()) {
-            String example = "job " + (job.label() != 0 ? job.label() : job.name()) + " of " + job.user();
-            collector.rejected(job.time(), job.message(), job.detail(), example);
-        }
+        store.rejections().forEach(collector::rejected);
         if (!tracksGpus()) {
             collector.untracked(Tres.GPU);
         }
@@ -171,7 +184,8 @@ public final class RunProfile {
         collector.recorded(job);
         timeline.add(job);
         nodes.add(job);
-        shares.add(job, span);
+        accounts.add(job);
+        stranded.add(job);
         fingerprint += BackfillCycles.fingerprint(job);
         if (records++ % stride == 0 && job.submit() != Times.UNKNOWN && counts(job.submit())) {
             sample.add(job);

@@ -1,7 +1,9 @@
 package dev.slurmlab.analysis.internal.report;
 
+import com.google.common.primitives.Longs;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.inspect.internal.output.Percentiles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -76,10 +78,10 @@ final class StartDifferences {
         return Arrays.stream(sorted).average().orElse(Double.NaN);
     }
 
-    /** By nearest rank; 0 gives the least difference and 100 the greatest. */
     double percentile(int percent) {
-        long rank = Math.max(1, ((long) sorted.length * percent + 99) / 100);
-        return sorted.length == 0 ? Double.NaN : (double) sorted[(int) rank - 1];
+        return sorted.length == 0
+                ? Double.NaN
+                : Percentiles.of(Longs.asList(sorted), percent).doubleValue();
     }
 
     private static Map<String, Start> firstStarts(RunProfile run) {

@@ -1,5 +1,7 @@
 package dev.slurmlab.analysis.internal.report;
 
+import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.SummaryText;
 import dev.slurmlab.analysis.internal.page.Axis;
 import dev.slurmlab.analysis.internal.page.Chart;
 import dev.slurmlab.analysis.internal.page.Page;
@@ -17,6 +19,7 @@ import java.util.stream.IntStream;
 /** The sections of a page that follow runs through time. */
 final class TimeSections {
     private static final int MOST_NODE_ROWS = 100;
+    private static final int MOST_ACCOUNTS = 7;
 
     private final List<RunProfile> runs;
     private final RunProfile first;
@@ -130,6 +133,31 @@ final class TimeSections {
                         + Figures.count(run.nodes.unplaced(), "started job") + ", which this leaves out.");
             }
         }
+    }
+
+    void accounts() {
+        List<String> names = first.bestServed(Dimension.ACCOUNT).stream()
+                .limit(MOST_ACCOUNTS)
+                .toList();
+        if (names.size() < 2) {
+            return;
+        }
+        List<Chart> charts = new ArrayList<>();
+        for (RunProfile run : runs) {
+            double[] times = times(run, run.accounts.bins().middles());
+            Chart waits = overTime(titled("Mean wait by account", run), Axis.duration("Wait"));
+            Chart shares = overTime(titled("Delivered share by account", run), Axis.share("Share"));
+            for (String name : names) {
+                waits.joined(SummaryText.name(name), times, run.accounts.meanWaits(name));
+                shares.joined(SummaryText.name(name), times, run.accounts.shares(name));
+            }
+            charts.addAll(List.of(waits, shares));
+        }
+        page.section("Accounts over time")
+                .text(
+                        "Up to " + MOST_ACCOUNTS
+                                + " accounts that were billed most; the CSV has them all. A wait stands at the time of submission.")
+                .charts(charts);
     }
 
     void backfill() {

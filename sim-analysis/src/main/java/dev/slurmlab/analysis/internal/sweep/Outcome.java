@@ -1,52 +1,35 @@
 package dev.slurmlab.analysis.internal.sweep;
 
-import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.Group;
+import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.internal.metrics.Scope;
+import dev.slurmlab.analysis.internal.study.Mean;
+import dev.slurmlab.analysis.internal.study.Samples;
 import dev.slurmlab.api.TimeSpan;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
 
 /**
  * The replicas of one variant.
  *
- * @param runs in order of replica; none if any failed, since the rest would be a biased sample
- * @param failure the first failure, if there is one
+ * @param figures none if any replica failed, since the rest would be a biased sample
+ * @param first the first replica, or else the first that failed
+ * @param cpuSeconds of each replica
  */
-record Outcome(Manifest.Entry variant, List<RunResult> runs, Optional<RunResult> failure) {
+record Outcome(Manifest.Entry variant, Samples figures, RunResult first, List<Double> cpuSeconds) {
     String name() {
         return variant.name();
     }
 
-    boolean isBaseline() {
-        return variant.against().equals(variant.name());
+    boolean failed() {
+        return first.failed();
     }
 
     Optional<TimeSpan> window() {
-        return runs.stream().findFirst().map(RunResult::window);
+        return Optional.ofNullable(first.scope()).map(Scope::window);
     }
 
-    double[] values(Metric metric) {
-        return runs.stream().mapToDouble(run -> run.get(metric)).toArray();
-    }
-
-    Estimate estimate(Metric metric) {
-        return Estimate.of(values(metric));
-    }
-
-    /** A figure of one group in each replica; NaN where none of its jobs started. */
-    double[] values(GroupName group, ToDoubleFunction<RunResult.Group> figure) {
-        return runs.stream()
-                .map(run -> Optional.ofNullable(run.groups(group.dimension()).get(group.name())))
-                .mapToDouble(found -> found.isPresent() ? figure.applyAsDouble(found.get()) : Double.NaN)
-                .toArray();
-    }
-
-    List<GroupName> groups(Dimension dimension) {
-        return runs.stream()
-                .flatMap(run -> run.groups(dimension).keySet().stream())
-                .distinct()
-                .sorted(dimension.order())
-                .map(name -> new GroupName(dimension, name))
-                .toList();
+    Mean estimate(Group group, Metric metric) {
+        return Mean.of(figures.values(group, metric));
     }
 }

@@ -1,45 +1,56 @@
 package dev.slurmlab.analysis.internal.sweep;
 
-import dev.slurmlab.analysis.internal.generate.Description;
-import dev.slurmlab.analysis.internal.generate.Generator;
+import dev.slurmlab.analysis.internal.metrics.Measures;
+import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.internal.validate.RealHistory;
+import dev.slurmlab.analysis.internal.variant.Resampling;
+import dev.slurmlab.analysis.internal.variant.Setups;
+import dev.slurmlab.analysis.internal.variant.Sources;
 import dev.slurmlab.analysis.internal.variant.Variant;
 import dev.slurmlab.analysis.internal.variant.WorkloadChanges;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.formats.internal.history.History;
 import dev.slurmlab.formats.internal.settings.Finding;
 import dev.slurmlab.formats.internal.settings.SettingsReview;
 import dev.slurmlab.formats.internal.settings.Support;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns variants into stored inputs. A variant that is faulty gets its error, and leaves the others alone. */
 final class Planner {
-    /** A stored workload; {@code site} is what it needs to run on, which differs only if a description brings accounts. */
-    private record Stored(String name, String generatorSite, Site site, Workload workload, long jobs) {}
+    private record Stored(String name, String home, String generatorSite, Workload workload, long jobs) {}
 
-    private final Sweep.Sources sources;
+    private final Sources sources;
     private final InputStore store;
     private final List<Plugin> plugins;
     private final Warnings warnings;
-    private final Map<List<String>, Site> sites = new HashMap<>();
-    private final Map<List<String>, Stored> workloads = new HashMap<>();
+    private final Setups setups;
+    private final Resampling resampling;
+    private final IdentityHashMap<Setups.Source, Stored> workloads = new IdentityHashMap<>();
+    private final Map<String, Map<String, Double>> histories = new TreeMap<>();
     private final List<InputException> errors = new ArrayList<>();
 
-    Planner(Sweep.Sources sources, InputStore store, List<Plugin> plugins, Warnings warnings) {
+    Planner(Sources sources, InputStore store, List<Plugin> plugins, Resampling resampling, Warnings warnings) {
+        this.resampling = resampling;
         this.sources = sources;
         this.store = store;
         this.plugins = plugins;
@@ -50,6 +61,7 @@ final class Planner {
                 warnings.warn(place, message);
             }
         };
+        setups = new Setups(sources, this.warnings);
     }
 
     List<Manifest.Entry> plan(List<Variant> variants) throws IOException {
@@ -89,24 +101,13 @@ final class Planner {
     }
 
     private Manifest.Inputs inputs(Variant variant) throws IOException {
-        String config = variant.last("Config").map(Setting::value).orElse("");
-        String accounts = variant.last("Accounts").map(Setting::value).orElse("");
-        Optional<Setting> source = variant.last("Workload", "Generate");
-        Stored stored = workload(source);
-        Site base = stored.site;
-        if (!config.isEmpty() || !accounts.isEmpty()) {
-            String jobs = source.map(Setting::value).orElse("");
-            base = stored.generatorSite.isEmpty()
-                    ? sites.computeIfAbsent(
-                            List.of(config, accounts, jobs),
-                            key -> sources.siteFor(file(jobs), file(config), file(accounts)))
-                    : site(config, accounts);
-        }
-        Site site = variant.apply(base, warnings);
+        Stored stored = stored(setups.source(variant));
+        Site site = setups.site(variant);
         warnOfIdleSettings(variant, site);
         new WorkloadChanges(variant.workloadChanges(), site).warnOfIdleRules(stored.workload, warnings);
         return new Manifest.Inputs(
                 store.addSite(site),
+                stored.home,
                 stored.name,
                 stored.generatorSite,
                 words(variant.workloadChanges()),
@@ -130,48 +131,48 @@ final class Planner {
         }
     }
 
-    private Site site(String config, String accounts) {
-        return sites.computeIfAbsent(List.of(config, accounts), key -> sources.site(file(config), file(accounts)));
-    }
-
-    private Stored workload(Optional<Setting> source) throws IOException {
-        boolean generated = source.filter(setting -> setting.key().equalsIgnoreCase("Generate"))
-                .isPresent();
-        String file = source.map(Setting::value).orElse("");
-        List<String> key = List.of(file, Boolean.toString(generated));
-        Stored stored = workloads.get(key);
+    private Stored stored(Setups.Source source) throws IOException {
+        Stored stored = workloads.get(source);
         if (stored == null) {
-            stored = generated ? generated(file) : recorded(file);
-            workloads.put(key, stored);
+            Workload workload = setups.original(source, 1);
+            resampling.check(workload, warnings);
+            Setups.Recipe recipe = source.recipe().orElse(null);
+            stored = new Stored(
+                    recipe == null ? store.addEvents(workload) : store.addDescription(recipe.text()),
+                    store.addSite(source.home()),
+                    recipe == null ? "" : store.addSite(recipe.site()),
+                    workload,
+                    workload.submissions());
+            workloads.put(source, stored);
+            if (recipe == null) {
+                noteHistory(source, stored);
+            }
         }
         return stored;
     }
 
-    private Stored recorded(String file) throws IOException {
-        Workload workload = sources.workload(file(file));
-        return new Stored(
-                store.addEvents(workload),
-                "",
-                sources.siteFor(file(file), Optional.empty(), Optional.empty()),
-                workload,
-                workload.submissions());
+    private void noteHistory(Setups.Source source, Stored stored) {
+        Optional<Window> window = stored.workload.window().filter(known -> known.until() < Times.NEVER);
+        Optional<History> history = sources.history(source.file());
+        if (window.isPresent() && history.isPresent()) {
+            Measures real = RealHistory.summary(
+                            history.get(),
+                            source.home(),
+                            window.get().counted(),
+                            window.get().until(),
+                            new RunListener() {})
+                    .total();
+            Map<String, Double> figures = new LinkedHashMap<>();
+            Stream.of(Metric.MEAN_WAIT, Metric.P95_WAIT, Metric.UTILIZATION)
+                    .filter(metric -> Double.isFinite(real.get(metric)))
+                    .forEach(metric -> figures.put(metric.key(), real.get(metric)));
+            histories.put(stored.name, figures);
+        }
     }
 
-    private Stored generated(String file) throws IOException {
-        String text = sources.text(Path.of(file));
-        Description description = Description.parse(file, text);
-        Generator generator = Generator.of(site("", ""), description, warnings);
-        Workload sample = generator.workload(description.seed());
-        return new Stored(
-                store.addDescription(text),
-                store.addSite(site("", "")),
-                generator.site(),
-                sample,
-                sample.submissions());
-    }
-
-    private static Optional<Path> file(String name) {
-        return name.isEmpty() ? Optional.empty() : Optional.of(Path.of(name));
+    /** What really happened in the workloads so far that are histories. */
+    Map<String, Map<String, Double>> histories() {
+        return histories;
     }
 
     private static List<String> words(List<Setting> changes) {

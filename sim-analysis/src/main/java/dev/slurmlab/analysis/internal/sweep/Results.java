@@ -1,62 +1,63 @@
 package dev.slurmlab.analysis.internal.sweep;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.slurmlab.analysis.internal.metrics.Group;
+import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.internal.metrics.Scope;
+import dev.slurmlab.analysis.internal.study.Comparison;
+import dev.slurmlab.analysis.internal.study.Decision;
+import dev.slurmlab.analysis.internal.study.Question;
+import dev.slurmlab.analysis.internal.study.Sentences;
+import dev.slurmlab.analysis.internal.syntax.Words;
+import dev.slurmlab.analysis.internal.variant.Resampling;
 import dev.slurmlab.api.Location;
-import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.inspect.internal.output.Json;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a sweep found. */
 public final class Results {
-    private final Manifest manifest;
-    private final Map<String, Outcome> outcomes = new LinkedHashMap<>();
-    private final Map<String, Comparison> comparisons = new LinkedHashMap<>();
+    final Manifest manifest;
+    final Question question;
+    final Sentences sentences;
+    final List<Decision> decisions;
+    private final Map<String, Outcome> outcomes;
+    private final Map<String, Comparison> comparisons;
 
-    private Results(Manifest manifest, List<Outcome> all) {
+    Results(Manifest manifest, List<Outcome> outcomes, List<Comparison> comparisons) {
         this.manifest = manifest;
-        all.forEach(outcome -> outcomes.put(outcome.name(), outcome));
-        for (Outcome outcome : all) {
-            Outcome baseline = outcomes.get(outcome.variant().against());
-            if (!outcome.isBaseline()
-                    && outcome.failure().isEmpty()
-                    && baseline != null
-                    && baseline.failure().isEmpty()) {
-                comparisons.put(outcome.name(), Comparison.of(baseline, outcome));
-            }
-        }
-    }
-
-    static Results read(SweepFolder folder, Manifest manifest) throws IOException {
-        List<Outcome> outcomes = new ArrayList<>();
-        for (Manifest.Entry variant : manifest.variants()) {
-            List<RunResult> runs = new ArrayList<>();
-            for (RunId run : manifest.runs(outcomes.size())) {
-                String missing = variant.inputs() == null
-                        ? variant.error()
-                        : "a result is missing or damaged\n  run the experiment again";
-                runs.add(folder.result(run).orElse(RunResult.failure(missing, true)));
-            }
-            Optional<RunResult> failure =
-                    runs.stream().filter(RunResult::failed).findFirst();
-            outcomes.add(new Outcome(variant, failure.isPresent() ? List.of() : runs, failure));
-        }
-        return new Results(manifest, outcomes);
+        this.outcomes = Maps.uniqueIndex(outcomes, Outcome::name);
+        this.comparisons = Maps.uniqueIndex(comparisons, comparison -> comparison.variant);
+        question = manifest.question();
+        sentences = new Sentences(question);
+        decisions = Decision.of(comparisons, question.metric());
     }
 
     /** Passes on what the runs warned of, each message once. */
     public void warn(Warnings warnings) {
-        for (GroupName group : focus()) {
-            if (succeeded().stream()
-                    .noneMatch(outcome -> outcome.groups(group.dimension()).contains(group))) {
+        for (Group group : question.chosen()) {
+            if (!succeeded().isEmpty()
+                    && succeeded().stream()
+                            .noneMatch(outcome -> outcome.figures().mean(group, Metric.STARTED) > 0)) {
                 warnings.warn(
-                        Location.NONE, "no job of " + group.label() + " started, so the focus on it shows nothing");
+                        Location.NONE,
+                        manifest.format() == 1
+                                ? "this sweep kept no figures for " + group.label()
+                                        + "; run it again into another folder"
+                                : "no job started among " + (group.label().contains("jobs") ? "" : "those of ")
+                                        + group.label() + ", so they have no waits");
             }
         }
         runWarnings().forEach(message -> warnings.warn(Location.NONE, message));
@@ -64,16 +65,16 @@ public final class Results {
 
     List<String> runWarnings() {
         Map<String, Set<String>> variantsByMessage = new LinkedHashMap<>();
-        for (Outcome outcome : succeeded()) {
-            outcome.runs()
-                    .get(0)
+        List<Outcome> succeeded = succeeded();
+        for (Outcome outcome : succeeded) {
+            outcome.first()
                     .warnings()
                     .forEach(message -> variantsByMessage
                             .computeIfAbsent(message, key -> new LinkedHashSet<>())
                             .add(outcome.name()));
         }
         return variantsByMessage.entrySet().stream()
-                .map(entry -> entry.getValue().size() == succeeded().size()
+                .map(entry -> entry.getValue().size() == succeeded.size()
                         ? entry.getKey()
                         : entry.getKey() + " (in " + String.join("; ", entry.getValue()) + ")")
                 .toList();
@@ -82,19 +83,16 @@ public final class Results {
     /** A message for each variant that failed. */
     public List<String> failures() {
         return outcomes().stream()
-                .flatMap(outcome ->
-                        outcome
-                                .failure()
-                                .map(run -> "variant '" + outcome.name() + "' failed: " + run.error())
-                                .stream())
+                .filter(Outcome::failed)
+                .map(outcome -> "variant '" + outcome.name() + "' failed: "
+                        + outcome.first().error())
                 .toList();
     }
 
     /** Whether a failure was slurmlab's own rather than the input's. */
     public boolean hasOwnFault() {
         return outcomes().stream()
-                .anyMatch(outcome ->
-                        outcome.failure().filter(run -> !run.badInput()).isPresent());
+                .anyMatch(outcome -> outcome.failed() && !outcome.first().badInput());
     }
 
     public Json json() {
@@ -109,23 +107,23 @@ public final class Results {
         return SweepText.of(this);
     }
 
-    Manifest manifest() {
-        return manifest;
-    }
-
     List<Outcome> outcomes() {
         return List.copyOf(outcomes.values());
     }
 
-    List<Outcome> succeeded() {
-        return outcomes.values().stream()
-                .filter(outcome -> outcome.failure().isEmpty())
-                .toList();
+    Outcome outcome(String variant) {
+        return requireNonNull(outcomes.get(variant));
     }
 
-    /** The window of the first variant that has one. */
-    Optional<TimeSpan> window() {
-        return outcomes().stream().flatMap(outcome -> outcome.window().stream()).findFirst();
+    List<Outcome> succeeded() {
+        return outcomes.values().stream().filter(outcome -> !outcome.failed()).toList();
+    }
+
+    /** The scope of the first variant that has one. */
+    Optional<Scope> scope() {
+        return outcomes.values().stream()
+                .flatMap(outcome -> Stream.ofNullable(outcome.first().scope()))
+                .findFirst();
     }
 
     List<Comparison> comparisons() {
@@ -137,16 +135,45 @@ public final class Results {
         return Optional.ofNullable(comparisons.get(outcome.name()));
     }
 
-    List<GroupName> focus() {
-        return manifest.focus().stream()
-                .map(text -> GroupName.parse(text, Location.NONE))
+    /** What a variant changes that its baseline does not. */
+    List<String> changes(Comparison comparison) {
+        List<String> own = new ArrayList<>(outcome(comparison.variant).variant().changes());
+        outcome(comparison.baseline).variant().changes().forEach(own::remove);
+        return own;
+    }
+
+    /** What a baseline changes that a variant leaves as the files have it. */
+    List<String> undone(Comparison comparison) {
+        Function<String, String> key =
+                change -> Words.assignment(change, Location.NONE).key().toLowerCase(Locale.ROOT);
+        Set<String> own = outcome(comparison.variant).variant().changes().stream()
+                .map(key)
+                .collect(Collectors.toSet());
+        return outcome(comparison.baseline).variant().changes().stream()
+                .filter(change -> !own.contains(key.apply(change)))
                 .toList();
     }
 
-    /** Whether jobs were held before they became eligible, so that the wait alone would not tell the whole delay. */
-    boolean hasHolds() {
-        return succeeded().stream()
-                .anyMatch(outcome -> outcome.estimate(Metric.SUBMIT_TO_START).mean()
-                        > 1.01 * outcome.estimate(Metric.MEAN_WAIT).mean() + 2);
+    /** The real figures of the history that a variant replays as it was, if it does. */
+    Map<Metric, Double> real(Outcome outcome) {
+        Map<Metric, Double> real = new LinkedHashMap<>();
+        Manifest.Inputs inputs = outcome.variant().inputs();
+        if (inputs != null && !outcome.failed() && manifest.resample() == Resampling.NONE) {
+            manifest.histories()
+                    .getOrDefault(inputs.workload(), Map.of())
+                    .forEach((key, value) -> real.put(Metric.named(key), value));
+        }
+        return real;
+    }
+
+    /** What differs between replicas besides Slurm's timing: {@code weeks}, {@code users}, {@code workloads} or nothing. */
+    Optional<String> sampled() {
+        if (manifest.resample() != Resampling.NONE) {
+            return Optional.of(manifest.resample().key());
+        }
+        boolean generated = manifest.variants().stream()
+                .flatMap(entry -> Stream.ofNullable(entry.inputs()))
+                .allMatch(Manifest.Inputs::isGenerated);
+        return generated ? Optional.of("workloads") : Optional.empty();
     }
 }

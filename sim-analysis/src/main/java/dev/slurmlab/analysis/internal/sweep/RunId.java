@@ -3,6 +3,6 @@ package dev.slurmlab.analysis.internal.sweep;
 /**
  * One replica of one variant, both counted from 0.
  *
- * @param stamp a digest of all else that decides the result; empty if the results have none
+ * @param name of its files: a digest of all that decides the result, so that equal runs are done once
  */
-record RunId(int variant, int replica, String stamp) {}
+record RunId(int variant, int replica, String name) {}

@@ -2,6 +2,7 @@ package dev.slurmlab.analysis.internal.sweep;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Figures;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -252,16 +253,12 @@ final class SlurmExecutor {
                 .map(name -> sbatch.environment().getOrDefault(name, ""))
                 .filter(locale -> !locale.isEmpty())
                 .findFirst()
-                .ifPresent(locale -> lines.add("export LC_ALL=" + quote(locale)));
+                .ifPresent(locale -> lines.add("export LC_ALL=" + Harmless.word(locale)));
         String command = Stream.concat(options.worker().stream(), Stream.of(root.toString()))
-                .map(SlurmExecutor::quote)
+                .map(Harmless::word)
                 .collect(Collectors.joining(" "));
         return lines.add("exec " + command + " --task \"$SLURM_ARRAY_TASK_ID\" --tasks " + parts)
                 .toString();
-    }
-
-    private static String quote(String word) {
-        return "'" + word.replace("'", "'\\''") + "'";
     }
 
     /** Writes rising numbers as {@code 0-2,5}. */

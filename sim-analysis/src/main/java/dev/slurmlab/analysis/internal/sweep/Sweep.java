@@ -3,16 +3,21 @@ package dev.slurmlab.analysis.internal.sweep;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
+import dev.slurmlab.analysis.internal.metrics.Group;
+import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.internal.study.Question;
+import dev.slurmlab.analysis.internal.syntax.Words;
 import dev.slurmlab.analysis.internal.variant.Experiment;
+import dev.slurmlab.analysis.internal.variant.Resampling;
+import dev.slurmlab.analysis.internal.variant.Sources;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
-import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
-import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Figures;
+import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.internal.output.Output;
 import dev.slurmlab.store.internal.output.Staging;
 import java.io.IOException;
@@ -26,34 +31,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An experiment in its folder: planned once, run by any number of commands, and then read. */
 public final class Sweep implements AutoCloseable {
-    /** Reads the user's files. An empty path stands for what the command line gave. */
-    public interface Sources {
-        /** The site as it is today, for jobs that are generated. */
-        Site site(Optional<Path> config, Optional<Path> accounts);
-
-        /** The site on which a workload runs; for a history, as it was then. */
-        default Site siteFor(Optional<Path> workload, Optional<Path> config, Optional<Path> accounts) {
-            return site(config, accounts);
-        }
-
-        /** The command line's site, for reading its settings. */
-        default Site described() {
-            return site(Optional.empty(), Optional.empty());
-        }
-
-        Workload workload(Optional<Path> file);
-
-        /** The text of a description. */
-        String text(Path file);
-
-        /** The rows of the files so far that could not be read. */
-        long rowsLeftOut();
-    }
-
     /** Hears how the runs are getting on. */
     public interface Progress {
         void finished(int runs, int total);
@@ -95,7 +78,7 @@ public final class Sweep implements AutoCloseable {
         return SweepFolder.holdsSweep(folder);
     }
 
-    /** Opens a sweep as it stands; Replicas and Focus among {@code options} replace its own. */
+    /** Opens a sweep as it stands; Replicas, Metric and Focus among {@code options} replace its own. */
     public static Sweep open(Path path, Settings options, Program program, Warnings warnings) throws IOException {
         SweepFolder folder = new SweepFolder(path);
         Staging claim;
@@ -116,7 +99,7 @@ public final class Sweep implements AutoCloseable {
         }
     }
 
-    /** Opens a sweep for one of the tasks that share it. */
+    /** Opens a sweep without claiming it: for one of the tasks that share it, or to take a {@link #run} from it. */
     public static Sweep join(Path path, Program program) throws IOException {
         SweepFolder folder = new SweepFolder(path);
         return new Sweep(folder, verified(folder), program, null, false);
@@ -126,25 +109,23 @@ public final class Sweep implements AutoCloseable {
             SweepFolder folder, Settings options, Program program, @Nullable Staging claim, Warnings warnings)
             throws IOException {
         Manifest old = verified(folder);
-        Manifest manifest = new Manifest(
-                old.format(),
-                old.version(),
-                old.zone(),
-                old.seed(),
+        Manifest manifest = old.with(
                 replicas(options, old.replicas(), old.variants().size()),
-                old.plugins(),
-                focus(options, old.focus()),
-                old.variants(),
-                old.rowsLeftOut(),
-                old.resultDigests());
-        if (manifest.equals(old)
-                && !old.version().equals(program.version)
+                metric(options, old.metric()),
+                focus(options, old.focus()));
+        if (manifest.replicas() == old.replicas()
+                && (!old.version().equals(program.version) || old.format() != Manifest.FORMAT)
                 && !old.runs().stream().allMatch(folder::hasResult)) {
             warnings.warn(
                     Location.of(folder.path().toString()),
                     "slurmlab " + old.version()
                             + " left this sweep unfinished, and its runs cannot be pooled with new ones; what is complete is shown");
-            return new Sweep(folder, old.withReplicas(completeReplicas(folder, old)), program, claim, true);
+            return new Sweep(
+                    folder,
+                    manifest.with(completeReplicas(folder, old), manifest.metric(), manifest.focus()),
+                    program,
+                    claim,
+                    true);
         }
         Sweep sweep = new Sweep(folder, manifest, program, claim, false);
         if (!manifest.equals(old) && claim != null) {
@@ -162,14 +143,16 @@ public final class Sweep implements AutoCloseable {
 
     /** How many replicas all the variants have that have any. */
     private static int completeReplicas(SweepFolder folder, Manifest manifest) {
-        return manifest.runs().stream()
-                .filter(run -> !folder.hasResult(run) && folder.hasResult(new RunId(run.variant(), 0, run.stamp())))
-                .mapToInt(RunId::replica)
+        return IntStream.range(0, manifest.variants().size())
+                .map(variant -> (int) manifest.runs(variant).stream()
+                        .takeWhile(folder::hasResult)
+                        .count())
+                .filter(complete -> complete > 0)
                 .min()
                 .orElse(manifest.replicas());
     }
 
-    /** Begins a sweep, or resumes it if the folder holds the same one. A forced output replaces whatever sweep is there. */
+    /** Begins a sweep, or goes on with the one in the folder if it has all its variants. A forced output replaces whatever sweep is there. */
     public static Sweep plan(
             Path path, Experiment experiment, Sources sources, Program program, Output output, Warnings warnings)
             throws IOException {
@@ -192,6 +175,7 @@ public final class Sweep implements AutoCloseable {
             if (earlier.isPresent()) {
                 earlier.get().conflict(manifest).ifPresent(reason -> refuse(path, reason));
                 claim.checkInputs();
+                folder.addInputs(claim.folder(), output);
                 folder.save(manifest);
             } else {
                 claim.publish();
@@ -208,17 +192,26 @@ public final class Sweep implements AutoCloseable {
             throws IOException {
         Settings options = experiment.options();
         ZoneId zone = sources.described().zone();
+        long seed = options.number("Seed", 1, Long.MIN_VALUE, Long.MAX_VALUE);
+        int replicas = replicas(options, DEFAULT_REPLICAS, experiment.variants().size());
+        Resampling resampling = options.get("Resample").map(Resampling::parse).orElse(Resampling.NONE);
+        String metric = metric(options, Metric.MEAN_WAIT.key());
+        List<String> focus = focus(options, List.of());
+        Planner planner = new Planner(sources, staged.inputs(zone), program.plugins, resampling, warnings);
+        List<Manifest.Entry> variants = planner.plan(experiment.variants());
         Manifest manifest = new Manifest(
                 Manifest.FORMAT,
                 program.version,
                 zone.getId(),
-                options.number("Seed", 1, Long.MIN_VALUE, Long.MAX_VALUE),
-                replicas(options, DEFAULT_REPLICAS, experiment.variants().size()),
+                seed,
+                replicas,
+                resampling,
                 jarDigests(program.plugins),
-                focus(options, List.of()),
-                new Planner(sources, staged.inputs(zone), program.plugins, warnings).plan(experiment.variants()),
+                metric,
+                focus,
+                variants,
                 sources.rowsLeftOut(),
-                true);
+                planner.histories());
         staged.begin(manifest);
         return manifest;
     }
@@ -234,10 +227,19 @@ public final class Sweep implements AutoCloseable {
         return (int) replicas;
     }
 
+    private static String metric(Settings options, String unset) {
+        return options.get("Metric")
+                .map(name -> name.parse(text -> Question.parse(text, List.of()).key()))
+                .orElse(unset);
+    }
+
     private static List<String> focus(Settings options, List<String> unset) {
-        Optional<Setting> focus = options.get("Focus");
-        focus.ifPresent(list -> list.asList().forEach(item -> GroupName.parse(item, list.location())));
-        return focus.map(Setting::asList).orElse(unset);
+        return options.get("Focus")
+                .map(list -> list.parse(
+                        text -> Question.parse(Metric.MEAN_WAIT.key(), Words.split(text, ",")).focus().stream()
+                                .map(Group::name)
+                                .toList()))
+                .orElse(unset);
     }
 
     private static List<String> jarDigests(List<Plugin> plugins) throws IOException {
@@ -261,15 +263,12 @@ public final class Sweep implements AutoCloseable {
     }
 
     /** Does the runs that are missing or failed, on at most {@code cores} cores. */
-    public void runHere(int cores, Progress progress) throws IOException, InterruptedException {
-        run(
-                manifest.runs(),
-                LocalExecutor.threads(manifest, cores, Runtime.getRuntime().maxMemory()),
-                progress);
+    public void runHere(int cores, Progress progress) throws IOException {
+        run(manifest.runs(), manifest.threads(cores), progress);
     }
 
     /** Does one task's share of the runs. */
-    public void runTask(int task, int tasks, Progress progress) throws IOException, InterruptedException {
+    public void runTask(int task, int tasks, Progress progress) throws IOException {
         run(SlurmExecutor.part(manifest.runs(), task, tasks), 1, progress);
     }
 
@@ -279,7 +278,7 @@ public final class Sweep implements AutoCloseable {
         }
     }
 
-    private void run(List<RunId> runs, int threads, Progress progress) throws IOException, InterruptedException {
+    private void run(List<RunId> runs, int threads, Progress progress) throws IOException {
         List<RunId> unfinished = mayRun(runs) ? folder.clearUnfinished(runs) : List.of();
         if (unfinished.isEmpty()) {
             return;
@@ -289,9 +288,8 @@ public final class Sweep implements AutoCloseable {
             progress.note("resuming: " + before + " of " + runs.size() + " runs are already done");
         }
         progress.finished(before, runs.size());
-        Runner runner = new Runner(manifest, folder.inputs(ZoneId.of(manifest.zone())), program.plugins);
-        new LocalExecutor(folder, runner::run)
-                .execute(unfinished, threads, done -> progress.finished(before + done, runs.size()));
+        new Evaluator(manifest, folder, program.plugins)
+                .evaluate(unfinished, threads, done -> progress.finished(before + done, runs.size()));
     }
 
     private boolean mayRun(List<RunId> runs) throws IOException {
@@ -317,8 +315,55 @@ public final class Sweep implements AutoCloseable {
         return manifest.conflict(program.version, jarDigests(program.plugins));
     }
 
-    public Results results() throws IOException {
-        return Results.read(folder, manifest);
+    public Results results(int cores) {
+        return new ResultsReader(folder, manifest, manifest.threads(cores)).read();
+    }
+
+    /**
+     * One replica of a variant, as the inputs of a run of its own.
+     *
+     * @param changes what makes the variant
+     */
+    public record Run(RunInputs inputs, List<String> changes, long rowsLeftOut) {}
+
+    /** {@code variant} is a name or a place, and may be absent if there is only one. Places count from 1. */
+    public Run run(Optional<String> variant, int replica, Warnings warnings) throws IOException {
+        List<String> names =
+                manifest.variants().stream().map(Manifest.Entry::name).toList();
+        String wanted = variant.orElse(names.get(0));
+        int index = names.contains(wanted) || !wanted.matches("\\d{1,5}")
+                ? names.indexOf(wanted)
+                : Integer.parseInt(wanted) - 1;
+        if (index < 0 || index >= names.size() || (variant.isEmpty() && names.size() > 1)) {
+            throw new InputException(
+                    Location.of(folder.path().toString()),
+                    variant.isEmpty() ? "is a sweep of several variants" : "has no variant '" + wanted + "'",
+                    "give --variant a place from 1 to " + names.size() + ", or a name: "
+                            + names.stream().limit(10).map(Harmless::word).collect(Collectors.joining(", ")));
+        }
+        if (replica < 1 || replica > manifest.replicas()) {
+            throw new InputException(
+                    Location.of("--replica"),
+                    replica + " is out of range",
+                    "give a number from 1 to " + manifest.replicas());
+        }
+        Manifest.Entry entry = manifest.variants().get(index);
+        if (entry.inputs() == null) {
+            throw new InputException("variant '" + entry.name() + "' cannot run: " + entry.error(), "choose another");
+        }
+        conflict()
+                .ifPresent(reason -> warnings.warn(
+                        Location.of(folder.path().toString()), reason + ", so this run may differ from the sweep's"));
+        return new Run(
+                new Evaluator(manifest, folder, program.plugins)
+                        .inputs(manifest.runs(index).get(replica - 1)),
+                entry.changes(),
+                manifest.rowsLeftOut());
+    }
+
+    /** The file that is as private as the sweep's inputs were. */
+    public Path manifestFile() {
+        return folder.path().resolve(SweepFolder.MANIFEST);
     }
 
     /** Writes the page and the tables into the folder, and returns the page. A sweep that is only shown stays as it is. */
@@ -329,6 +374,7 @@ public final class Sweep implements AutoCloseable {
         folder.write("summary.json", SweepJson.of(results) + "\n");
         folder.write("variants.csv", SweepCsv.variants(results));
         folder.write("groups.csv", SweepCsv.groups(results));
+        folder.write("metrics.csv", SweepCsv.metrics(results));
         folder.write("runs.csv", SweepCsv.runs(results));
         folder.write("timing.csv", SweepCsv.timing(results));
         folder.writeReport(SweepPage.of(results).html());

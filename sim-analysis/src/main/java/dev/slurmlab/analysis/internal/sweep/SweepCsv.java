@@ -1,10 +1,16 @@
 package dev.slurmlab.analysis.internal.sweep;
 
+import dev.slurmlab.analysis.internal.metrics.Group;
+import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.internal.study.Change;
+import dev.slurmlab.analysis.internal.study.Comparison;
+import dev.slurmlab.analysis.internal.study.LostWork;
 import dev.slurmlab.inspect.internal.output.Csv;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** The results as CSV. */
@@ -13,75 +19,110 @@ final class SweepCsv {
 
     private SweepCsv() {}
 
-    /** A row for each variant: every mean, and then the change in the mean wait. */
+    /** A row for each variant: every mean, and then the change in the headline. */
     static String variants(Results results) {
         List<List<?>> rows = new ArrayList<>();
-        rows.add(join(List.of("name", "baseline"), keys(), CHANGE, List.of("error")));
+        rows.add(join(
+                List.of("name", "baseline"), keys(), CHANGE, List.of("error", "metric", "judgement", "lost_jobs")));
         for (Outcome outcome : results.outcomes()) {
+            Optional<Comparison> comparison = results.comparison(outcome);
             rows.add(join(
                     List.of(outcome.name(), outcome.variant().against()),
-                    Stream.of(Metric.values())
-                            .map(metric -> outcome.estimate(metric).mean())
-                            .toList(),
-                    results.comparison(outcome)
-                            .map(found -> cells(found.change(Metric.MEAN_WAIT)))
-                            .orElse(List.of("", "", "", "")),
-                    List.of(outcome.failure().map(RunResult::error).orElse(""))));
+                    means(outcome, Group.ALL),
+                    comparison.map(one -> cells(one.headline())).orElse(List.of("", "", "", "")),
+                    List.of(outcome.first().error(), results.question.key()),
+                    comparison
+                            .<List<Object>>map(one -> List.of(one.judgement().key(), lostJobs(one, Group.ALL)))
+                            .orElse(List.of("", ""))));
         }
         return write(rows);
     }
 
     static String groups(Results results) {
         List<List<?>> rows = new ArrayList<>();
-        rows.add(join(List.of("variant", "by", "name", "baseline_mean_wait_s", "mean_wait_s"), CHANGE));
-        for (Comparison comparison : results.comparisons()) {
-            comparison
-                    .groups()
+        rows.add(join(
+                List.of("variant", "by", "name", "baseline_mean_wait_s", "mean_wait_s"),
+                CHANGE,
+                List.of("baseline", "metric", "lost_jobs", "reason")));
+        for (Comparison one : results.comparisons()) {
+            one.groups()
                     .forEach((group, change) -> rows.add(join(
+                            List.of(one.variant, group.by(), group.name()),
+                            Stream.of(one.baseline, one.variant)
+                                    .map(name -> results.outcome(name).figures().mean(group, Metric.MEAN_WAIT))
+                                    .toList(),
+                            cells(change),
                             List.of(
-                                    comparison.variant().name(),
-                                    group.dimension().key(),
-                                    group.name(),
-                                    change.before(),
-                                    change.after()),
-                            cells(change))));
+                                    one.baseline,
+                                    one.ofGroups().key(),
+                                    lostJobs(one, group),
+                                    one.loss(group).map(LostWork.Loss::reason).orElse("")))));
+        }
+        return write(rows);
+    }
+
+    /** Every metric of every group. */
+    static String metrics(Results results) {
+        List<List<?>> rows = new ArrayList<>();
+        rows.add(join(List.of("variant", "by", "name"), keys()));
+        for (Outcome outcome : results.succeeded()) {
+            outcome.figures()
+                    .groups()
+                    .forEach(group ->
+                            rows.add(join(List.of(outcome.name(), group.by(), group.name()), means(outcome, group))));
         }
         return write(rows);
     }
 
     static String runs(Results results) {
         return perRun(
-                results, keys(), run -> Stream.of(Metric.values()).map(run::get).toList());
+                results,
+                keys(),
+                (outcome, replica) -> Metric.ALL.stream()
+                        .map(metric -> outcome.figures().values(Group.ALL, metric)[replica])
+                        .toList());
     }
 
     /** Kept apart, because it alone differs between repeats. */
     static String timing(Results results) {
-        return perRun(results, List.of("cpu_s"), run -> List.of(run.cpuSeconds()));
+        return perRun(
+                results,
+                List.of("cpu_s"),
+                (outcome, replica) -> List.of(outcome.cpuSeconds().get(replica)));
     }
 
-    private static String perRun(Results results, List<String> headings, Function<RunResult, List<?>> cells) {
+    private static String perRun(Results results, List<String> headings, BiFunction<Outcome, Integer, List<?>> cells) {
         List<List<?>> rows = new ArrayList<>();
         rows.add(join(List.of("variant", "seed"), headings));
         for (Outcome outcome : results.succeeded()) {
-            long seed = results.manifest().seed();
-            for (RunResult run : outcome.runs()) {
-                rows.add(join(List.of(outcome.name(), seed++), cells.apply(run)));
+            for (int replica = 0; replica < results.manifest.replicas(); replica++) {
+                rows.add(join(
+                        List.of(outcome.name(), results.manifest.seed() + replica), cells.apply(outcome, replica)));
             }
         }
         return write(rows);
     }
 
     private static List<String> keys() {
-        return Stream.of(Metric.values()).map(Metric::key).toList();
+        return Metric.ALL.stream().map(Metric::key).toList();
     }
 
     private static List<Object> cells(Change change) {
-        Estimate difference = change.difference();
         return List.of(
-                difference.mean(),
-                difference.low(),
-                difference.high(),
+                change.difference(),
+                change.low(),
+                change.high(),
                 change.verdict().key());
+    }
+
+    private static List<Double> means(Outcome outcome, Group group) {
+        return Metric.ALL.stream()
+                .map(metric -> outcome.figures().mean(group, metric))
+                .toList();
+    }
+
+    private static double lostJobs(Comparison one, Group group) {
+        return one.loss(group).map(LostWork.Loss::jobs).orElse(0.0);
     }
 
     private static List<Object> join(List<?>... parts) {

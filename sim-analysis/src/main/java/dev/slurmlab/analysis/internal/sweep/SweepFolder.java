@@ -1,16 +1,26 @@
 package dev.slurmlab.analysis.internal.sweep;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
 import com.google.gson.FieldNamingPolicy;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonDeserializer;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
+import dev.slurmlab.analysis.internal.study.Question;
+import dev.slurmlab.analysis.internal.study.Reading;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Tres;
 import dev.slurmlab.store.internal.output.Output;
 import dev.slurmlab.store.internal.output.Staging;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -25,20 +35,24 @@ import java.util.stream.Stream;
 
 /** The files of a sweep, as docs/sweeps.md lists them. Each appears whole or not at all, so any interruption is safe. */
 final class SweepFolder {
-    private static final String MANIFEST = "sweep.json";
+    static final String MANIFEST = "sweep.json";
     private static final Gson GSON = new GsonBuilder()
             .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+            .registerTypeHierarchyAdapter(
+                    Tres.class, (JsonSerializer<Tres>) (tres, type, context) -> new JsonPrimitive(tres.toString()))
+            .registerTypeHierarchyAdapter(
+                    Tres.class, (JsonDeserializer<Tres>) (json, type, context) -> Tres.parse(json.getAsString()))
             .disableHtmlEscaping()
             .create();
 
     private static final String STAMP = "digest";
     private static final Pattern OWN = Pattern.compile(String.join(
             "|",
-            "sweep\\.json|summary\\.json|(?:variants|groups|runs|timing)\\.csv",
+            "sweep\\.json|summary\\.json|(?:variants|groups|metrics|runs|timing)\\.csv",
             "inputs(?:/" + InputStore.NAME + "(?:/" + InputStore.SITE_FILE + ")?)?",
-            "results(?:/\\d+-\\d+\\.json)?",
+            "results(?:/[0-9a-f]+-\\d+\\.(?:json|jobs\\.gz))?",
             "slurm(?:/task\\.sh|/task-\\d+_\\d+\\.log)?",
-            "(?:\\w+/)?\\.[0-9a-z-]+\\.partial"));
+            "(?:[\\w-]+/)*\\.[0-9a-z-]+\\.partial"));
 
     static final String REPORT = "report.html";
 
@@ -105,7 +119,7 @@ final class SweepFolder {
                     "use a newer slurmlab");
         }
         return read(path.resolve(MANIFEST), Manifest.class)
-                .filter(manifest -> manifest.isWhole())
+                .filter(Manifest::isWhole)
                 .orElseThrow(() -> damaged(path.resolve(MANIFEST)));
     }
 
@@ -129,19 +143,63 @@ final class SweepFolder {
         return GSON.newBuilder().setPrettyPrinting().create().toJson(manifest) + "\n";
     }
 
-    /**
-     * The result of a run. One that is damaged counts as missing, and is run again. So does one that a task of
-     * an earlier sweep in this folder has written late.
-     */
+    /** The result of a run. One that is damaged counts as missing, and is run again. */
     Optional<RunResult> result(RunId run) throws IOException {
-        Optional<JsonObject> json = read(path.resolve(name(run)), JsonObject.class)
-                .filter(found -> run.stamp().isEmpty() || Objects.equals(found.remove(STAMP), digest(run, found)));
+        Optional<JsonObject> json = read(path.resolve(name(run)), JsonObject.class);
         try {
-            return json.map(found -> GSON.fromJson(found, RunResult.class))
-                    .filter(result -> Stream.of(result.metrics(), result.groups(), result.warnings(), result.error())
-                            .allMatch(Objects::nonNull));
-        } catch (JsonParseException e) {
+            if (isFormatOne(run)) {
+                return json.filter(found ->
+                                GSON.fromJson(found, FormatOneResult.class).isWhole())
+                        .map(found -> GSON.fromJson(found, RunResult.class))
+                        .filter(result ->
+                                Stream.of(result.warnings(), result.error()).allMatch(Objects::nonNull));
+            }
+            Optional<RunResult> result = json.filter(found -> Objects.equals(found.remove(STAMP), digest(run, found)))
+                    .map(found -> GSON.fromJson(found, RunResult.class));
+            return result.isEmpty()
+                            || result.get().failed()
+                            || jobsDigest(run).equals(result.get().jobsDigest())
+                    ? result
+                    : Optional.empty();
+        } catch (JsonParseException | java.nio.file.NoSuchFileException e) {
             return Optional.empty();
+        }
+    }
+
+    /** Measures a run that has a good {@link #result}. */
+    Reading reading(RunId run, RunResult result, Question question) throws IOException {
+        return isFormatOne(run)
+                ? read(path.resolve(name(run)), FormatOneResult.class)
+                        .orElseThrow()
+                        .reading(question)
+                : Reading.of(MoreFiles.asByteSource(jobs(run)), requireNonNull(result.scope()), question);
+    }
+
+    private static boolean isFormatOne(RunId run) {
+        return run.name().equals(run.variant() + "-" + run.replica());
+    }
+
+    /** Writes the file of a run's jobs, and returns its digest. */
+    String saveJobs(RunId run, Output.Bytes content) throws IOException {
+        output.put(jobs(run), content);
+        return jobsDigest(run);
+    }
+
+    private String jobsDigest(RunId run) throws IOException {
+        return MoreFiles.asByteSource(jobs(run)).hash(Hashing.crc32()).toString();
+    }
+
+    private Path jobs(RunId run) {
+        return path.resolve("results/" + run.name() + ".jobs.gz");
+    }
+
+    /** Takes the inputs that it lacks from a folder that is not published, as privately as {@code way} writes. */
+    void addInputs(Path staged, Output way) throws IOException {
+        for (Path file : MoreFiles.fileTraverser().breadthFirst(staged.resolve("inputs"))) {
+            Path target = path.resolve(staged.relativize(file).toString());
+            if (Files.isRegularFile(file) && !Files.exists(target)) {
+                way.put(target, out -> Files.copy(file, out));
+            }
         }
     }
 
@@ -168,11 +226,11 @@ final class SweepFolder {
     }
 
     private static JsonPrimitive digest(RunId run, JsonObject result) {
-        return new JsonPrimitive(InputStore.digest(run.stamp() + run.replica() + GSON.toJson(result)));
+        return new JsonPrimitive(InputStore.digest(run.name() + GSON.toJson(result)));
     }
 
     void write(String name, String text) {
-        output.put(path.resolve(name), text);
+        output.put(path.resolve(name), out -> out.write(text.getBytes(StandardCharsets.UTF_8)));
     }
 
     void writeReport(String html) {
@@ -180,7 +238,7 @@ final class SweepFolder {
     }
 
     private static String name(RunId run) {
-        return "results/" + run.variant() + "-" + run.replica() + ".json";
+        return "results/" + run.name() + ".json";
     }
 
     private static <T> Optional<T> read(Path file, Class<T> type) throws IOException {

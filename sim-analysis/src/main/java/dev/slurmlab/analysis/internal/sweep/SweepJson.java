@@ -1,23 +1,43 @@
 package dev.slurmlab.analysis.internal.sweep;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Doubles;
+import dev.slurmlab.analysis.internal.metrics.Group;
+import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.internal.metrics.Scope;
 import dev.slurmlab.analysis.internal.metrics.SummaryJson;
+import dev.slurmlab.analysis.internal.study.Change;
+import dev.slurmlab.analysis.internal.study.Comparison;
+import dev.slurmlab.analysis.internal.study.Decision;
+import dev.slurmlab.analysis.internal.study.LostWork;
+import dev.slurmlab.analysis.internal.study.Mean;
+import dev.slurmlab.analysis.internal.study.WeekByWeek;
 import dev.slurmlab.inspect.internal.output.Json;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** The results as JSON. It holds nothing that depends on where or when the runs were done. */
 final class SweepJson {
     private SweepJson() {}
 
     static Json of(Results results) {
-        return SummaryJson.addWindow(results.window(), Json.object())
-                .put("rows_left_out", results.manifest().rowsLeftOut())
-                .put("replicas", results.manifest().replicas())
-                .put("seed", results.manifest().seed())
-                .put("confidence", 1 - Estimate.ALPHA)
+        return SummaryJson.addWindow(results.scope().map(Scope::window), Json.object())
+                .put("rows_left_out", results.manifest.rowsLeftOut())
+                .put("replicas", results.manifest.replicas())
+                .put("seed", results.manifest.seed())
+                .put("confidence", Mean.CONFIDENCE)
+                .put(
+                        "intervals_cover",
+                        Stream.concat(Stream.of("timing"), results.sampled().stream())
+                                .toList())
+                .put("metric", results.question.key())
+                .put(
+                        "answers",
+                        results.decisions.stream()
+                                .map(decision -> answer(results, decision))
+                                .toList())
                 .put(
                         "variants",
                         results.outcomes().stream()
@@ -26,70 +46,112 @@ final class SweepJson {
                 .put("warnings", results.runWarnings());
     }
 
+    private static Json answer(Results results, Decision decision) {
+        return Json.object()
+                .put("baseline", decision.baseline())
+                .put("choice", decision.choice())
+                .put(
+                        "changes",
+                        decision.choice().equals(decision.baseline()) ? List.of() : results.changes(decision.subject()))
+                .put("text", results.sentences.answer(decision));
+    }
+
     private static Json variant(Results results, Outcome outcome) {
         Optional<Comparison> comparison = results.comparison(outcome);
+        Optional<LostWork.Loss> loss = comparison.flatMap(one -> one.loss(Group.ALL));
         Json json = Json.object()
                 .put("name", outcome.name())
                 .put("baseline", outcome.variant().against())
                 .put("changes", outcome.variant().changes())
-                .put("error", outcome.failure().map(RunResult::error))
+                .put("error", outcome.failed() ? outcome.first().error() : null)
+                .put("verdict", comparison.map(one -> one.headline().verdict().key()))
+                .put("judgement", comparison.map(one -> one.judgement().key()))
+                .put("headline", figure(outcome, comparison, results.question.group(), results.question.metric()))
                 .put(
-                        "verdict",
-                        comparison.map(found ->
-                                found.change(Metric.MEAN_WAIT).verdict().key()));
+                        "lost_jobs",
+                        comparison.map(one -> loss.map(LostWork.Loss::jobs).orElse(0.0)))
+                .put("lost_reason", loss.map(LostWork.Loss::reason))
+                .put("weeks", comparison.flatMap(Comparison::weeks).map(SweepJson::weeks))
+                .put("real", results.real(outcome).isEmpty() ? null : results.real(outcome));
         SummaryJson.addWindow(outcome.window(), json);
-        Json metrics = Json.object();
-        for (Metric metric : Metric.values()) {
-            json.put(metric.key(), outcome.estimate(metric).mean());
-            metrics.put(metric.key(), figure(outcome.values(metric), comparison.map(found -> found.change(metric))));
-        }
-        return json.put("metrics", metrics)
+        Metric.ALL.forEach(metric -> json.put(metric.key(), outcome.figures().mean(Group.ALL, metric)));
+        return json.put("metrics", addFigures(outcome, comparison, Group.ALL, Json.object()))
                 .put(
                         "focus",
-                        results.focus().stream()
-                                .map(group -> focus(outcome, comparison, group))
+                        results.question.focus().stream()
+                                .map(group -> addFigures(outcome, comparison, group, named(group.plain())))
                                 .toList())
-                .put("gains", groups(comparison, Change.Verdict.LOWER))
-                .put("loses", groups(comparison, Change.Verdict.HIGHER));
+                .put(
+                        "gains",
+                        comparison
+                                .map(one -> groups(outcome, one, one.gainers()))
+                                .orElse(List.of()))
+                .put(
+                        "loses",
+                        comparison
+                                .map(one -> groups(outcome, one, one.losers()))
+                                .orElse(List.of()));
     }
 
-    private static Json figure(double[] values, Optional<Change> change) {
-        Estimate estimate = Estimate.of(values);
+    private static Json addFigures(Outcome outcome, Optional<Comparison> comparison, Group group, Json json) {
+        Metric.ALL.forEach(metric -> json.put(metric.key(), figure(outcome, comparison, group, metric)));
+        return json;
+    }
+
+    private static Json figure(Outcome outcome, Optional<Comparison> comparison, Group group, Metric metric) {
+        Mean mean = outcome.estimate(group, metric);
         return Json.object()
-                .put("mean", estimate.mean())
-                .put("ci_low", estimate.low())
-                .put("ci_high", estimate.high())
-                .put("values", Arrays.stream(values).boxed().toList())
-                .put("change", change.map(SweepJson::change));
+                .put("mean", outcome.figures().mean(group, metric))
+                .put("ci_low", Math.max(0, mean.low()))
+                .put("ci_high", mean.high())
+                .put("values", Doubles.asList(outcome.figures().values(group, metric)))
+                .put("change", comparison.map(one -> change(one.change(group, metric))));
     }
 
     private static Json change(Change change) {
+        return addSize(change, Json.object())
+                .put("verdict", change.verdict().key())
+                .put("replicas_needed", change.replicasNeeded() > 0 ? change.replicasNeeded() : null);
+    }
+
+    private static Json addSize(Change change, Json json) {
+        return json.put("before", change.before())
+                .put("after", change.after())
+                .put("mean", change.difference())
+                .put("ci_low", change.low())
+                .put("ci_high", change.high())
+                .put("relative", change.relative(change.difference()))
+                .put("relative_ci_low", change.relative(change.low()))
+                .put("relative_ci_high", change.relative(change.high()));
+    }
+
+    private static Json weeks(WeekByWeek weeks) {
+        Change over = weeks.overWeeks();
         return Json.object()
-                .put("mean", change.difference().mean())
-                .put("ci_low", change.difference().low())
-                .put("ci_high", change.difference().high())
-                .put("relative", change.relative())
-                .put("verdict", change.verdict().key());
+                .put("relative_ci_low", over.relative(over.low()))
+                .put("relative_ci_high", over.relative(over.high()))
+                .put(
+                        "each",
+                        weeks.weeks().entrySet().stream()
+                                .map(week ->
+                                        addSize(week.getValue(), Json.object().put("week", week.getKey())))
+                                .toList());
     }
 
-    private static Json focus(Outcome outcome, Optional<Comparison> comparison, GroupName group) {
-        Function<ToDoubleFunction<RunResult.Group>, Json> of =
-                figure -> figure(outcome.values(group, figure), comparison.map(found -> found.change(group, figure)));
-        return named(group)
-                .put(Metric.MEAN_WAIT.key(), of.apply(RunResult.Group::meanWaitS))
-                .put(Metric.SUBMIT_TO_START.key(), of.apply(RunResult.Group::meanSubmitToStartS));
-    }
-
-    private static List<Json> groups(Optional<Comparison> comparison, Change.Verdict verdict) {
-        return comparison.stream()
-                .flatMap(found -> found.ranked(verdict).stream())
-                .map(entry -> named(entry.getKey())
-                        .put("mean_wait_s", entry.getValue().after())
-                        .put("change", change(entry.getValue())))
+    private static List<Json> groups(Outcome outcome, Comparison one, List<Group> groups) {
+        return groups.stream()
+                .map(group -> named(group)
+                        .put(Metric.MEAN_WAIT.key(), outcome.figures().mean(group, Metric.MEAN_WAIT))
+                        .put("metric", one.ofGroups().key())
+                        .put("change", change(requireNonNull(one.groups().get(group))))
+                        .put(
+                                "lost_jobs",
+                                one.loss(group).map(LostWork.Loss::jobs).orElse(0.0))
+                        .put("reason", one.loss(group).map(LostWork.Loss::reason)))
                 .toList();
     }
 
-    private static Json named(GroupName group) {
-        return Json.object().put("by", group.dimension().key()).put("name", group.name());
+    private static Json named(Group group) {
+        return Json.object().put("by", group.by()).put("name", group.name());
     }
 }

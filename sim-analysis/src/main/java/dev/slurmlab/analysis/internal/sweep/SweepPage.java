@@ -1,123 +1,175 @@
 package dev.slurmlab.analysis.internal.sweep;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.slurmlab.analysis.internal.metrics.Group;
+import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.analysis.internal.page.Axis;
 import dev.slurmlab.analysis.internal.page.Chart;
 import dev.slurmlab.analysis.internal.page.Page;
-import dev.slurmlab.inspect.internal.output.Figures;
+import dev.slurmlab.analysis.internal.study.Change;
+import dev.slurmlab.analysis.internal.study.Comparison;
+import dev.slurmlab.analysis.internal.study.Decision;
+import dev.slurmlab.analysis.internal.study.Sentences;
+import dev.slurmlab.analysis.internal.study.WeekByWeek;
 import dev.slurmlab.inspect.internal.output.TextTable;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The HTML report of a sweep. */
+/** The page of a sweep: one sheet to decide from, and then the detail. */
 final class SweepPage {
-    private static final int MOST_DETAILED = 50;
+    private static final int ROWS_ON_FIRST_SHEET = 12;
+    private static final int MOST_DETAILED = 20;
     private static final int CHARTED_GROUPS = 20;
-    private static final List<Metric> CHARTED =
-            List.of(Metric.P95_WAIT, Metric.SLOWDOWN, Metric.UTILIZATION, Metric.MAKESPAN);
 
-    private SweepPage() {}
+    private final Results results;
+    private final Metric metric;
+    private final Page page;
+
+    private SweepPage(Results results) {
+        this.results = results;
+        metric = results.question.metric();
+        page = new Page(
+                "What the sweep found",
+                "Made by slurmlab " + results.manifest.version() + ", from seed " + results.manifest.seed() + ".");
+    }
 
     static Page of(Results results) {
-        Page page = new Page(
-                "Sweep of " + Figures.count(results.outcomes().size(), "variant"),
-                String.join(" ", SweepText.method(results)));
-        page.section("Overview").table(SweepText.overview(results));
+        return new SweepPage(results).build();
+    }
+
+    private Page build() {
+        SweepText.brief(results).forEach(page::facts);
         results.failures().forEach(page::note);
-        if (!results.comparisons().isEmpty()) {
-            page.chart(intervals(
-                    "Change in mean wait against the baseline; a stroke that crosses zero is within noise",
-                    results.comparisons().stream()
-                            .map(comparison -> comparison.variant().name())
-                            .toList(),
-                    Axis.duration("Change"),
-                    results.comparisons().stream()
-                            .map(comparison ->
-                                    comparison.change(Metric.MEAN_WAIT).difference())
-                            .toList()));
+        boolean fits = results.outcomes().size() <= ROWS_ON_FIRST_SHEET;
+        if (!fits) {
+            page.newSheet();
         }
-        if (!results.succeeded().isEmpty()) {
-            page.chart(levels(results, Metric.MEAN_WAIT));
-            page.charts(CHARTED.stream().map(metric -> levels(results, metric)).toList());
+        page.table(SweepText.overview(results, Integer.MAX_VALUE));
+        if (fits) {
+            page.newSheet();
+        }
+        List<Comparison> all = results.comparisons();
+        if (all.size() > 1) {
+            page.chart(intervals(
+                    "Change in the " + results.question.noun(),
+                    all.stream()
+                            .map(one -> one.variant + (one.losesWork() ? " (loses work)" : ""))
+                            .toList(),
+                    metric,
+                    all.stream().map(Comparison::headline).toList()));
         }
         SweepText.polling(results)
                 .ifPresent(table -> page.section("Status polling").table(table));
-        results.focus()
-                .forEach(group -> page.section("Jobs of " + group.label()).table(SweepText.focus(results, group)));
-        results.comparisons().stream().limit(MOST_DETAILED).forEach(comparison -> details(page, results, comparison));
-        return notes(page, results);
-    }
-
-    private static Page notes(Page page, Results results) {
-        page.section("Inputs");
-        if (results.comparisons().size() > MOST_DETAILED) {
-            page.note("Only the first " + MOST_DETAILED
-                    + " comparisons have a section; summary.json and groups.csv have all.");
+        results.question
+                .focus()
+                .forEach(group -> page.section(SweepText.title(group)).table(SweepText.focus(results, group)));
+        Stream.concat(results.decisions.stream().map(Decision::subject), all.stream())
+                .distinct()
+                .limit(MOST_DETAILED)
+                .forEach(this::details);
+        if (all.size() > MOST_DETAILED) {
+            page.note("Only " + MOST_DETAILED + " variants have a section; summary.json and the CSV files have all.");
         }
-        TextTable table = TextTable.of("Variant", "Baseline", "Changes");
-        results.outcomes()
-                .forEach(outcome -> table.row(
-                        outcome.name(),
-                        outcome.variant().against(),
-                        String.join(" ", outcome.variant().changes())));
-        page.table(table)
-                .text("Made by slurmlab " + results.manifest().version() + ", from seed "
-                        + results.manifest().seed() + ".");
+        page.section("Looking closer")
+                .text(
+                        "In this folder, 'slurmlab run . --variant NAME --out DIR' stores a variant's run for sacct, explain and report,"
+                                + " and 'slurmlab sweep . --metric NAME --focus GROUP' asks another question of the same runs.");
         results.runWarnings().forEach(message -> page.text("Warning: " + message));
         return page;
     }
 
-    private static void details(Page page, Results results, Comparison comparison) {
-        List<String> findings = SweepText.findings(results, comparison);
-        page.section(comparison.variant().name())
-                .note("Against " + comparison.baseline().name() + ". " + findings.get(0));
-        findings.stream().skip(1).forEach(page::text);
-        List<Map.Entry<GroupName, Change>> largest = Stream.of(Change.Verdict.LOWER, Change.Verdict.HIGHER)
-                .flatMap(verdict -> comparison.ranked(verdict).stream().limit(CHARTED_GROUPS / 2))
+    private void details(Comparison one) {
+        page.section(one.variant);
+        if (results.decisions.stream().noneMatch(decision -> decision.subject().equals(one))
+                || results.decisions.size() > 1) {
+            page.text("Against " + one.baseline + ". " + results.sentences.finding(one, Sentences.THE_CHANGE))
+                    .facts(SweepText.effects(results, one));
+        }
+        List<Chart> charts = new ArrayList<>();
+        Map<Group, Change> changes = one.groups();
+        List<Group> largest = Stream.of(one.gainers(), one.losers())
+                .flatMap(groups -> groups.stream()
+                        .filter(group ->
+                                requireNonNull(changes.get(group)).verdict().isReal())
+                        .limit(CHARTED_GROUPS / 2))
                 .sorted(Comparator.comparingDouble(
-                        entry -> entry.getValue().difference().mean()))
+                        group -> requireNonNull(changes.get(group)).difference()))
                 .toList();
         if (!largest.isEmpty()) {
-            page.chart(intervals(
+            charts.add(intervals(
                     "Who gains (left) and who loses (right)",
-                    largest.stream().map(entry -> entry.getKey().label()).toList(),
-                    Axis.duration("Change in mean wait"),
-                    largest.stream().map(entry -> entry.getValue().difference()).toList()));
+                    largest.stream().map(Group::label).toList(),
+                    one.ofGroups(),
+                    largest.stream()
+                            .map(group -> requireNonNull(changes.get(group)))
+                            .toList()));
         }
-        TextTable table = TextTable.of("Figure", "Baseline", "Variant", "Change", "Verdict");
-        comparison.metrics().forEach((metric, change) -> {
-            if (!Double.isNaN(change.before())) {
+        one.weeks().ifPresent(weeks -> charts.add(weekChart(one, weeks)));
+        page.charts(charts);
+        if (one.losesWork()) {
+            TextTable lost = TextTable.of("Who loses work", "Jobs", "Reason");
+            one.losers().stream()
+                    .limit(CHARTED_GROUPS)
+                    .forEach(group -> one.loss(group)
+                            .ifPresent(
+                                    loss -> lost.row(group.label(), Metric.JOBS.format(loss.jobs()), loss.reason())));
+            page.table(lost);
+        }
+        results.question
+                .chosen()
+                .forEach(group -> page.foldedTable("Every figure of " + group.label(), figures(one, group)));
+    }
+
+    /** Leaves out what is zero or unknown on both sides. */
+    private static TextTable figures(Comparison one, Group group) {
+        TextTable table = TextTable.of("Figure", one.baseline, one.variant, "Change (95% interval)", "Verdict");
+        for (Metric each : Metric.ALL) {
+            Change change = one.change(group, each);
+            if (change.before() + change.after() > 0) {
                 table.row(
-                        metric.title(),
-                        metric.format(change.before()),
-                        metric.format(change.after()),
-                        change.format(metric),
-                        change.verdict().words());
+                        each.title(),
+                        each.format(change.before()),
+                        each.format(change.after()),
+                        change.format(each),
+                        Sentences.verdict(change, each));
             }
-        });
-        page.foldedTable("All figures", table);
+        }
+        return table;
     }
 
-    private static Chart levels(Results results, Metric metric) {
-        Axis axis = metric.isDuration()
-                ? Axis.duration(metric.title())
-                : metric.isShare() ? Axis.share(metric.title()) : Axis.number(metric.title());
-        return intervals(
-                metric.title(),
-                results.succeeded().stream().map(Outcome::name).toList(),
-                axis,
-                results.succeeded().stream()
-                        .map(outcome -> outcome.estimate(metric))
-                        .toList());
+    private Chart weekChart(Comparison one, WeekByWeek weeks) {
+        ZoneId zone = ZoneId.of(results.manifest.zone());
+        double[] mondays = weeks.weeks().keySet().stream()
+                .mapToDouble(week ->
+                        (double) LocalDate.parse(week).atStartOfDay(zone).toEpochSecond())
+                .toArray();
+        return Chart.of("By week of submission", Axis.time(zone), Axis.of(metric, metric.title()))
+                .joined(
+                        one.baseline,
+                        mondays,
+                        weeks.weeks().values().stream()
+                                .mapToDouble(Change::before)
+                                .toArray())
+                .joined(
+                        one.variant,
+                        mondays,
+                        weeks.weeks().values().stream()
+                                .mapToDouble(Change::after)
+                                .toArray());
     }
 
-    private static Chart intervals(String title, List<String> names, Axis axis, List<Estimate> estimates) {
-        return Chart.ofRows(title, names, axis)
+    private static Chart intervals(String title, List<String> names, Metric metric, List<Change> changes) {
+        return Chart.ofRows(title, names, Axis.of(metric, "Change"))
                 .intervals(
                         "Mean and 95% interval",
-                        estimates.stream().mapToDouble(Estimate::low).toArray(),
-                        estimates.stream().mapToDouble(Estimate::mean).toArray(),
-                        estimates.stream().mapToDouble(Estimate::high).toArray());
+                        changes.stream().mapToDouble(Change::low).toArray(),
+                        changes.stream().mapToDouble(Change::difference).toArray(),
+                        changes.stream().mapToDouble(Change::high).toArray());
     }
 }

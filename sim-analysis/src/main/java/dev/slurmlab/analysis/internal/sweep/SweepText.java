@@ -1,71 +1,144 @@
 package dev.slurmlab.analysis.internal.sweep;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
+import dev.slurmlab.analysis.internal.metrics.Group;
+import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.internal.metrics.Scope;
 import dev.slurmlab.analysis.internal.metrics.SummaryText;
+import dev.slurmlab.analysis.internal.page.Page;
+import dev.slurmlab.analysis.internal.study.Change;
+import dev.slurmlab.analysis.internal.study.Comparison;
+import dev.slurmlab.analysis.internal.study.Decision;
+import dev.slurmlab.analysis.internal.study.Sentences;
 import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.output.TextTable;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The results in words and tables, for the terminal and the page alike. */
+/** The results as labelled lines and tables, for the terminal and the page alike. */
 final class SweepText {
-    private static final int NAMED_GROUPS = 4;
-    private static final List<Metric> SIDE_EFFECTS = List.of(
-            Metric.P95_WAIT,
-            Metric.SUBMIT_TO_START,
-            Metric.SLOWDOWN,
-            Metric.UTILIZATION,
-            Metric.GPU_UTILIZATION,
-            Metric.MAKESPAN,
-            Metric.TIMEOUTS,
-            Metric.PREEMPTIONS);
+    private static final int MOST_DECISIONS = 5;
+    private static final int MOST_ROWS = 30;
+
+    /** From this error in the mean wait on, a replay is too far from its history to take figures from. */
+    private static final double POOR_REPLAY = 0.25;
 
     private SweepText() {}
 
     static String of(Results results) {
-        StringBuilder text = new StringBuilder().append(overview(results));
-        polling(results).ifPresent(table -> text.append("\nStatus polling\n").append(table));
-        for (GroupName group : results.focus()) {
-            text.append("\nJobs of ")
-                    .append(Harmless.line(group.label()))
-                    .append('\n')
-                    .append(focus(results, group));
+        List<String> blocks = new ArrayList<>();
+        List<List<Page.Fact>> parts = brief(results);
+        parts.forEach(facts -> blocks.add(facts.stream()
+                .map(fact -> Strings.padEnd(fact.label(), 10, ' ') + Harmless.line(fact.text()) + "\n")
+                .collect(Collectors.joining())));
+        if (results.comparisons().size() != 1 || results.outcomes().size() > 2) {
+            int more = results.outcomes().size() - MOST_ROWS;
+            blocks.add(overview(results, MOST_ROWS)
+                    + (more > 0 ? "and " + more + " more, which the page and --csv have\n" : ""));
         }
-        for (Comparison comparison : results.comparisons()) {
-            text.append('\n').append(Harmless.line(title(comparison))).append('\n');
-            findings(results, comparison)
-                    .forEach(line ->
-                            text.append("  ").append(Harmless.line(line)).append('\n'));
-        }
-        return text.append('\n')
-                .append(String.join("\n", method(results)))
-                .append('\n')
-                .toString();
+        polling(results).ifPresent(table -> blocks.add("Status polling\n" + table));
+        results.question
+                .focus()
+                .forEach(group -> blocks.add(Harmless.line(title(group)) + "\n" + focus(results, group)));
+        return String.join("\n", blocks);
     }
 
-    static TextTable overview(Results results) {
+    /** All that a decision needs, in blocks: one for each baseline, the last of which also says how sure it all is. */
+    static List<List<Page.Fact>> brief(Results results) {
+        List<List<Page.Fact>> blocks = new ArrayList<>();
+        results.decisions.stream().limit(MOST_DECISIONS).forEach(decision -> blocks.add(facts(results, decision)));
+        if (blocks.size() != 1) {
+            blocks.add(new ArrayList<>());
+        }
+        List<Page.Fact> last = blocks.get(blocks.size() - 1);
+        last.add(new Page.Fact("How sure", method(results)));
+        results.outcomes().stream()
+                .findFirst()
+                .flatMap(first -> replay(results, first))
+                .ifPresent(text -> last.add(new Page.Fact("Replay", text)));
+        results.scope().ifPresent(scope -> last.add(new Page.Fact("Window", window(results, scope))));
+        SummaryText.leftOut(results.manifest.rowsLeftOut())
+                .ifPresent(rows -> last.add(new Page.Fact("Left out", rows)));
+        return blocks;
+    }
+
+    private static List<Page.Fact> facts(Results results, Decision decision) {
+        Comparison one = decision.subject();
+        List<Page.Fact> facts = new ArrayList<>(List.of(
+                new Page.Fact("Question", results.sentences.question(decision)),
+                new Page.Fact("Answer", results.sentences.answer(decision), true)));
+        facts.addAll(effects(results, one));
+        return facts;
+    }
+
+    /** Who gains, who loses, what else moves, and the change itself. */
+    static List<Page.Fact> effects(Results results, Comparison one) {
+        List<Page.Fact> facts = new ArrayList<>();
+        results.sentences.weeks(one).ifPresent(text -> facts.add(new Page.Fact("By week", text)));
+        if (results.manifest.replicas() > 1) {
+            facts.add(new Page.Fact("Gains", results.sentences.gainers(one)));
+        }
+        if (results.manifest.replicas() > 1 || one.losesWork()) {
+            facts.add(new Page.Fact("Loses", results.sentences.losers(one)));
+        }
+        results.sentences.sideEffects(one).ifPresent(text -> facts.add(new Page.Fact("Also", text)));
+        String change = Stream.concat(
+                        results.changes(one).stream().map(word -> "--set " + Harmless.word(word)),
+                        results.undone(one).stream().map(word -> "without " + Harmless.word(word)))
+                .collect(Collectors.joining(" "));
+        if (!change.isEmpty()) {
+            facts.add(new Page.Fact(one.judgement() == Comparison.Judgement.BETTER ? "Change" : "Tried", change));
+        }
+        return facts;
+    }
+
+    /** A row for each variant that is not just a baseline. */
+    static TextTable overview(Results results, int mostRows) {
+        Metric metric = results.question.metric();
         TextTable table =
-                TextTable.of("Variant", "Mean wait", "Change", "Verdict", "95% wait", "CPUs allocated", "Not run");
-        for (Outcome outcome : results.outcomes()) {
-            Optional<Change> change =
-                    results.comparison(outcome).map(comparison -> comparison.change(Metric.MEAN_WAIT));
-            table.row(
-                    outcome.name(),
-                    withMargin(outcome.estimate(Metric.MEAN_WAIT), Metric.MEAN_WAIT),
-                    change.map(found -> found.format(Metric.MEAN_WAIT)).orElse(""),
-                    verdict(outcome, change),
-                    Metric.P95_WAIT.format(outcome.estimate(Metric.P95_WAIT).mean()),
-                    Metric.UTILIZATION.format(
-                            outcome.estimate(Metric.UTILIZATION).mean()),
-                    Metric.JOBS.format(outcome.estimate(Metric.REJECTED).mean()
-                            + outcome.estimate(Metric.NEVER_STARTED).mean()));
+                TextTable.of("Variant", "Against", "Before", "After", "Change (95% interval)", "Verdict", "Loses");
+        Set<String> baselines =
+                results.decisions.stream().map(Decision::baseline).collect(Collectors.toSet());
+        for (Outcome outcome : Iterables.limit(results.outcomes(), mostRows)) {
+            Optional<Comparison> comparison = results.comparison(outcome);
+            if (comparison.isPresent()) {
+                Change change = comparison.get().headline();
+                table.row(
+                        outcome.name(),
+                        outcome.variant().against(),
+                        metric.format(change.before()),
+                        metric.format(change.after()),
+                        change.format(metric),
+                        results.sentences.verdict(comparison.get()),
+                        results.sentences.firstLoser(comparison.get()));
+            } else if (!baselines.contains(outcome.name())) {
+                table.row(
+                        outcome.name(),
+                        outcome.variant().isBaseline() ? "" : outcome.variant().against(),
+                        "",
+                        level(outcome, results.question.group(), metric),
+                        "",
+                        role(outcome),
+                        "");
+            }
         }
         return table;
+    }
+
+    private static String role(Outcome outcome) {
+        return outcome.failed() ? "FAILED" : outcome.variant().isBaseline() ? "baseline" : "no baseline";
+    }
+
+    private static String level(Outcome outcome, Group group, Metric metric) {
+        return metric.format(outcome.figures().mean(group, metric));
     }
 
     /** The share of each server's time that status checks take, if any variant has them. */
@@ -73,119 +146,88 @@ final class SweepText {
         TextTable table = TextTable.of("Variant", Metric.CONTROLLER_LOAD.title(), Metric.DATABASE_LOAD.title());
         boolean polled = false;
         for (Outcome outcome : results.succeeded()) {
-            double controller = outcome.estimate(Metric.CONTROLLER_LOAD).mean();
-            double database = outcome.estimate(Metric.DATABASE_LOAD).mean();
+            double controller = outcome.figures().mean(Group.ALL, Metric.CONTROLLER_LOAD);
+            double database = outcome.figures().mean(Group.ALL, Metric.DATABASE_LOAD);
             table.row(outcome.name(), Figures.percent(controller), Figures.percent(database));
             polled |= controller + database > 0;
         }
         return polled ? Optional.of(table) : Optional.empty();
     }
 
-    private static String verdict(Outcome outcome, Optional<Change> change) {
-        if (outcome.failure().isPresent()) {
-            return "FAILED";
-        }
-        return change.map(found -> found.verdict().words()).orElse(outcome.isBaseline() ? "baseline" : "no baseline");
+    static String title(Group group) {
+        String label = group.label();
+        return label.contains("jobs")
+                ? Character.toUpperCase(label.charAt(0)) + label.substring(1)
+                : "Jobs of " + label;
     }
 
     /** One group's time from submission to start, which counts a hold as its user would. */
-    static TextTable focus(Results results, GroupName group) {
-        TextTable table = TextTable.of("Variant", "Mean wait", "Submit to start", "Change", "Verdict");
+    static TextTable focus(Results results, Group group) {
+        Metric metric = Metric.SUBMIT_TO_START;
+        TextTable table = TextTable.of(
+                "Variant", "Against", "Not run", "Mean wait", "Submit to start", "Change (95% interval)", "Verdict");
         for (Outcome outcome : results.succeeded()) {
-            Optional<Change> change = results.comparison(outcome)
-                    .map(comparison -> comparison.change(group, RunResult.Group::meanSubmitToStartS));
+            Optional<Comparison> comparison = results.comparison(outcome);
+            Optional<Change> change = comparison.map(one -> one.change(group, metric));
+            boolean loses = comparison.flatMap(one -> one.loss(group)).isPresent();
             table.row(
                     outcome.name(),
-                    Figures.duration(Estimate.of(outcome.values(group, RunResult.Group::meanWaitS))
-                            .mean()),
-                    withMargin(
-                            Estimate.of(outcome.values(group, RunResult.Group::meanSubmitToStartS)),
-                            Metric.SUBMIT_TO_START),
-                    change.map(found -> found.format(Metric.SUBMIT_TO_START)).orElse(""),
-                    verdict(outcome, change));
+                    comparison.map(one -> one.baseline).orElse(""),
+                    level(outcome, group, Metric.NOT_RUN),
+                    level(outcome, group, Metric.MEAN_WAIT),
+                    level(outcome, group, metric),
+                    change.map(found -> found.format(metric)).orElse(""),
+                    loses
+                            ? "loses work"
+                            : change.map(found -> Sentences.verdict(found, metric))
+                                    .orElse(role(outcome)));
         }
         return table;
     }
 
-    static String withMargin(Estimate estimate, Metric metric) {
-        return metric.format(estimate.mean())
-                + (Double.isNaN(estimate.margin()) ? "" : " ± " + metric.format(estimate.margin()));
-    }
-
-    static String title(Comparison comparison) {
-        return comparison.variant().name() + ", against "
-                + comparison.baseline().name();
-    }
-
-    static List<String> findings(Results results, Comparison comparison) {
-        List<String> lines = new ArrayList<>(List.of(headline(comparison.change(Metric.MEAN_WAIT))));
-        if (comparison.startedOtherJobs()) {
-            Change started = comparison.change(Metric.STARTED);
-            lines.add("Take care: " + Metric.STARTED.format(started.after()) + " jobs started, against "
-                    + Metric.STARTED.format(started.before()) + ", so the waits are not of the same jobs.");
+    private static String method(Results results) {
+        Manifest manifest = results.manifest;
+        if (manifest.format() == 1) {
+            return "Slurmlab " + manifest.version() + " made these " + Figures.count(manifest.replicas(), "replica")
+                    + ". They vary too little, so the intervals may be too narrow; waits are not of the same jobs, and utilisation includes the drain. Run the sweep again.";
         }
-        List<String> effects = SIDE_EFFECTS.stream()
-                .filter(metric -> comparison.change(metric).verdict().isReal()
-                        && (metric != Metric.SUBMIT_TO_START || results.hasHolds()))
-                .map(metric -> metric.title() + " " + comparison.change(metric).format(metric))
-                .toList();
-        if (!effects.isEmpty()) {
-            lines.add("Also beyond noise: " + String.join("; ", effects) + ".");
+        if (manifest.replicas() == 1) {
+            return "One replica gives no interval; use --replicas 10.";
         }
-        if (results.manifest().replicas() > 1) {
-            lines.add("Gains: " + names(comparison.ranked(Change.Verdict.LOWER)));
-            lines.add("Loses: " + names(comparison.ranked(Change.Verdict.HIGHER)));
-        }
-        return lines;
+        return "Intervals are 95%, from " + manifest.replicas() + " paired replicas. They cover Slurm's timing"
+                + results.sampled()
+                        .map(what -> what.equals("workloads")
+                                ? " and the luck of generated workloads"
+                                : " and other draws of the " + what)
+                        .orElse(" on these jobs, not other jobs")
+                + (results.sampled().isPresent() ? ", not" : " or") + " the model's error.";
     }
 
-    private static String headline(Change wait) {
-        String fromTo = "from " + Figures.duration(wait.before()) + " to " + Figures.duration(wait.after()) + " ("
-                + wait.format(Metric.MEAN_WAIT) + ")";
-        return switch (wait.verdict()) {
-            case LOWER -> "The mean wait falls " + fromTo + ".";
-            case HIGHER -> "The mean wait rises " + fromTo + ".";
-            case WITHIN_NOISE ->
-                "The change in mean wait, " + fromTo + ", is within noise: these runs do not show a difference.";
-            case IDENTICAL -> "The mean wait is identical in every replica.";
-            case UNKNOWN ->
-                "The mean wait goes " + fromTo + ", but without two replicas that cannot be told from noise.";
-        };
+    private static String window(Results results, Scope scope) {
+        boolean alike = results.sampled().isEmpty()
+                && results.succeeded().stream()
+                        .allMatch(outcome -> outcome.window().equals(Optional.of(scope.window())));
+        return scope.describe(ZoneId.of(results.manifest.zone()))
+                + (alike ? "" : "; other runs have windows of their own");
     }
 
-    private static String names(List<Map.Entry<GroupName, Change>> ranked) {
-        if (ranked.isEmpty()) {
-            return "nobody, beyond noise.";
+    private static Optional<String> replay(Results results, Outcome baseline) {
+        Map<Metric, Double> real = results.real(baseline);
+        Double wait = real.get(Metric.MEAN_WAIT);
+        if (wait == null) {
+            return Optional.empty();
         }
-        String first = ranked.stream()
-                .limit(NAMED_GROUPS)
-                .map(entry -> entry.getKey().label() + " ("
-                        + Figures.signed(
-                                Figures.duration(entry.getValue().difference().mean())) + ")")
-                .collect(Collectors.joining(", "));
-        return first + (ranked.size() > NAMED_GROUPS ? " and " + (ranked.size() - NAMED_GROUPS) + " more." : ".");
-    }
-
-    static List<String> method(Results results) {
-        Manifest manifest = results.manifest();
-        boolean generated = manifest.runs().stream()
-                .allMatch(run -> !manifest.inputs(run).generatorSite().isEmpty());
-        List<String> lines = new ArrayList<>();
-        results.window()
-                .ifPresent(window -> lines.add("Counted are the "
-                        + SummaryText.window(window, ZoneId.of(manifest.zone()))
-                        + (results.succeeded().stream()
-                                        .allMatch(outcome -> outcome.window().equals(results.window()))
-                                ? "."
-                                : ", unless a variant moves that window.")));
-        SummaryText.leftOut(manifest.rowsLeftOut()).ifPresent(rows -> lines.add("Left out: " + rows + "."));
-        Collections.addAll(
-                lines,
-                "Means of " + Figures.count(manifest.replicas(), "replica")
-                        + " with paired seeds; ± is a 95% confidence interval.",
-                generated
-                        ? "Each replica has its own generated workload, the same for a variant and its baseline unless changed."
-                        : "Replicas vary Slurm's timing, not the jobs: the verdicts hold for this workload.");
-        return lines;
+        double error = baseline.figures().mean(Group.ALL, Metric.MEAN_WAIT) - wait;
+        String figures = real.entrySet().stream()
+                .map(one -> one.getKey().noun() + " " + level(baseline, Group.ALL, one.getKey()) + " for a real "
+                        + one.getKey().format(one.getValue())
+                        + (one.getKey().equals(Metric.MEAN_WAIT)
+                                ? " (" + Metric.MEAN_WAIT.formatChange(wait, error) + ")"
+                                : ""))
+                .collect(Collectors.joining("; "));
+        return Optional.of("The baseline has " + figures + "."
+                + (Math.abs(error) > Math.max(60, POOR_REPLAY * wait)
+                        ? " That is far from the history, so see 'slurmlab validate' before you act on this."
+                        : ""));
     }
 }

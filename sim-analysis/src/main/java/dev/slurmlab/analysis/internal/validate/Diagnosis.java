@@ -1,7 +1,8 @@
 package dev.slurmlab.analysis.internal.validate;
 
+import dev.slurmlab.analysis.internal.metrics.JobRecords;
+import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.analysis.internal.metrics.Summary;
-import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
@@ -81,14 +82,15 @@ final class Diagnosis {
                         "The replay refused " + Figures.count(refusal.jobs(), "job")
                                 + " that the site accepted, such as " + refusal.example() + ": " + refusal.cause()
                                 + "."));
+        double started = history.total().get(Metric.STARTED);
         // A replay that stops at the export leaves a few jobs waiting that had just started.
-        if ((double) (history.started() - replayed.started() - replayed.rejected())
-                <= (stops ? CHANCE_SHORTFALL * (double) history.started() : 0)) {
+        if (started - replayed.total().get(Metric.STARTED) - replayed.total().get(Metric.REJECTED)
+                <= (stops ? CHANCE_SHORTFALL * started : 0)) {
             return;
         }
         replayed.neverStartedReasons().stream()
                 .filter(reason -> !reason.cause().matches("CANCELLED|JobHeldUser")
-                        && !reason.cause().equals(SummaryCollector.LEFT))
+                        && !reason.cause().equals(JobRecords.LEFT))
                 .limit(NAMED)
                 .forEach(reason -> add(
                         "never_started",

@@ -1,6 +1,8 @@
 package dev.slurmlab.analysis.internal.validate;
 
 import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.Group;
+import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.analysis.internal.metrics.SummaryText;
 import dev.slurmlab.analysis.internal.page.Axis;
 import dev.slurmlab.analysis.internal.page.Chart;
@@ -23,6 +25,17 @@ final class ValidationReport {
     private static final int GROUPS_IN_TEXT = 10;
     private static final int GROUPS_IN_CHART = 20;
     private static final String NO_CAUSE = "None was found.";
+
+    private static final List<Metric> SHOWN = List.of(
+            Metric.MEAN_WAIT,
+            Metric.MEDIAN_WAIT,
+            Metric.P90_WAIT,
+            Metric.P95_WAIT,
+            Metric.P99_WAIT,
+            Metric.UTILIZATION,
+            Metric.QUEUE_LENGTH,
+            Metric.BACKFILLED,
+            Metric.STARTED);
 
     private final Validation validation;
     private final ZoneId zone;
@@ -56,16 +69,13 @@ final class ValidationReport {
                 .put("seeds", validation.replays.size())
                 .put("from", validation.window.start())
                 .put("until", validation.window.end())
-                .put("jobs", validation.real.summary().jobs())
                 .put("rows_left_out", validation.rowsLeftOut);
-        for (Figure figure : Figure.values()) {
-            json.put(figure.key, validation.gap(figure).json());
-        }
+        gaps(Group.ALL, json)
+                .put(Metric.JOBS.key(), validation.real.summary().total().get(Metric.JOBS));
         validation
                 .groups()
                 .forEach((dimension, groups) -> json.put(
-                        "by_" + dimension.key(),
-                        groups.stream().map(ValidationReport::json).toList()));
+                        "by_" + dimension.key(), groups.stream().map(this::json).toList()));
         return json.put(
                         "causes",
                         causes.stream()
@@ -100,7 +110,7 @@ final class ValidationReport {
     }
 
     private String scope() {
-        return Figures.count((double) validation.real.summary().jobs()) + " "
+        return validation.real.summary().total().text(Metric.JOBS) + " "
                 + SummaryText.window(validation.window, zone)
                 + ", replayed as Slurm " + validation.inputs.site().release() + " with "
                 + Figures.count(validation.replays.size(), "seed") + "."
@@ -110,7 +120,7 @@ final class ValidationReport {
     }
 
     private String verdict() {
-        Gap wait = validation.gap(Figure.MEAN_WAIT);
+        Gap wait = validation.gap(Group.ALL, Metric.MEAN_WAIT);
         if (Double.isNaN(wait.real()) || Double.isNaN(wait.replayed())) {
             return "No job started in " + (Double.isNaN(wait.real()) ? "the history" : "the replay") + ".";
         }
@@ -121,47 +131,54 @@ final class ValidationReport {
 
     private TextTable overview() {
         TextTable table = TextTable.of("Figure", "Real", "Replay", "Seeds", "Error");
-        for (Figure figure : Figure.values()) {
-            table.row(Stream.concat(Stream.of(figure.title), validation.gap(figure).cells(figure::format).stream())
+        for (Metric metric : SHOWN) {
+            table.row(Stream.concat(
+                            Stream.of(metric.title()), validation.gap(Group.ALL, metric).cells(metric::format).stream())
                     .toList());
         }
         return table;
     }
 
     /** The dimensions that tell more than the totals do. */
-    private Map<Dimension, List<Validation.Group>> divided() {
-        Map<Dimension, List<Validation.Group>> groups = validation.groups();
+    private Map<Dimension, List<Group>> divided() {
+        Map<Dimension, List<Group>> groups = validation.groups();
         groups.values().removeIf(list -> list.size() < 2);
         return groups;
     }
 
     /** The groups with the most jobs, in their own order. */
-    private static List<Validation.Group> largest(List<Validation.Group> groups, int count) {
-        List<Validation.Group> kept = groups.stream()
-                .sorted(Comparator.comparingLong(group -> -group.real().started()))
+    private List<Group> largest(List<Group> groups, int count) {
+        List<Group> kept = groups.stream()
+                .sorted(Comparator.comparingLong(group -> -validation.started(group)))
                 .limit(count)
                 .toList();
         return groups.stream().filter(kept::contains).toList();
     }
 
-    private static TextTable table(Dimension dimension, List<Validation.Group> groups) {
+    private TextTable table(Dimension dimension, List<Group> groups) {
         TextTable table = TextTable.of(
                 dimension.title(), "Jobs", "Real mean wait", "Replay", "Seeds", "Error", "Real 95%", "Replay 95%");
-        for (Validation.Group group : groups) {
-            List<String> cells = new ArrayList<>(List.of(
-                    group.real().name(), Figures.count((double) group.real().started())));
-            cells.addAll(group.gap(Figure.MEAN_WAIT).cells(Figures::duration));
-            cells.addAll(group.gap(Figure.P95_WAIT).cells(Figures::duration).subList(0, 2));
+        for (Group group : groups) {
+            List<String> cells =
+                    new ArrayList<>(List.of(group.name(), Figures.count((double) validation.started(group))));
+            cells.addAll(validation.gap(group, Metric.MEAN_WAIT).cells(Figures::duration));
+            cells.addAll(validation
+                    .gap(group, Metric.P95_WAIT)
+                    .cells(Figures::duration)
+                    .subList(0, 2));
             table.row(cells);
         }
         return table;
     }
 
-    private static Json json(Validation.Group group) {
-        Json json = Json.object()
-                .put("name", group.real().name())
-                .put("started", group.real().started());
-        Figure.WAITS.forEach(figure -> json.put(figure.key, group.gap(figure).json()));
+    private Json json(Group group) {
+        return gaps(group, Json.object().put("name", group.name()))
+                .put(Metric.STARTED.key(), validation.started(group));
+    }
+
+    private Json gaps(Group group, Json json) {
+        Metric.ALL.forEach(
+                metric -> json.put(metric.key(), validation.gap(group, metric).json()));
         return json;
     }
 
@@ -176,13 +193,12 @@ final class ValidationReport {
                 .zoomable();
     }
 
-    private static Chart bars(List<Validation.Group> groups) {
-        List<Gap> gaps =
-                groups.stream().map(group -> group.gap(Figure.MEAN_WAIT)).toList();
+    private Chart bars(List<Group> groups) {
+        List<Gap> gaps = groups.stream()
+                .map(group -> validation.gap(group, Metric.MEAN_WAIT))
+                .toList();
         return Chart.ofRows(
-                        "Mean wait",
-                        groups.stream().map(group -> group.real().name()).toList(),
-                        Axis.duration("Mean wait"))
+                        "Mean wait", groups.stream().map(group -> group.name()).toList(), Axis.duration("Mean wait"))
                 .bars("Real", gaps.stream().mapToDouble(Gap::real).toArray())
                 .bars("Replay", gaps.stream().mapToDouble(Gap::replayed).toArray());
     }

@@ -16,13 +16,13 @@ import java.util.stream.Stream;
 /**
  * The variants of a sweep, from an experiment file, a grid or both.
  *
- * @param options the file's Replicas, Seed and Focus
+ * @param options the file's Replicas, Seed, Focus, Metric and Resample
  */
 public record Experiment(List<Variant> variants, Settings options) {
     /** The value, and the name, that stands for the configuration as it is. */
     private static final String CURRENT = "current";
 
-    private static final List<String> OPTIONS = List.of("replicas", "seed", "focus");
+    private static final List<String> OPTIONS = List.of("replicas", "seed", "focus", "metric", "resample");
     private static final int MOST_VARIANTS = 10_000;
 
     /** The configuration as it is, alone. */
@@ -89,14 +89,14 @@ public record Experiment(List<Variant> variants, Settings options) {
         return new Variant(name.value(), against, changes);
     }
 
-    /** Puts a change before those of every variant. */
-    public Experiment withCommon(Setting change) {
+    /** Puts changes before those of every variant. */
+    public Experiment withCommon(List<Setting> changes) {
         return new Experiment(
                 variants.stream()
                         .map(each -> new Variant(
                                 each.name(),
                                 each.against(),
-                                Stream.concat(Stream.of(change), each.changes().stream())
+                                Stream.concat(changes.stream(), each.changes().stream())
                                         .toList()))
                         .toList(),
                 options);

@@ -1,5 +1,8 @@
 package dev.slurmlab.analysis.internal.variant;
 
+import dev.slurmlab.analysis.internal.metrics.Asked;
+import dev.slurmlab.analysis.internal.metrics.Conditions;
+import dev.slurmlab.analysis.internal.metrics.Defaults;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.site.Site;
@@ -18,7 +21,7 @@ import java.util.stream.Stream;
  *
  * @param action the part after the dot, such as {@code QOS=short}
  */
-record Rule(Predicate<JobRequest> applies, Setting action) {
+record Rule(Predicate<JobRequest> applies, Defaults defaults, Setting action) {
     private static final Pattern KEY =
             Pattern.compile("(?:Jobs|Submit)(?:\\[(.*)])?\\.(\\w+)", Pattern.CASE_INSENSITIVE);
 
@@ -39,8 +42,11 @@ record Rule(Predicate<JobRequest> applies, Setting action) {
         }
         Setting conditions =
                 new Setting(written.key(), Objects.requireNonNullElse(key.group(1), ""), written.location());
+        Predicate<Asked> test = conditions.parse(Conditions::parse);
+        Defaults defaults = new Defaults(site);
         return new Rule(
-                conditions.parse(text -> JobFilter.parse(text, site)),
+                request -> test.test(defaults.complete(request, "")),
+                defaults,
                 new Setting(key.group(2), written.value(), written.location()));
     }
 
@@ -59,7 +65,7 @@ record Rule(Predicate<JobRequest> applies, Setting action) {
             case "addpartition" -> {
                 List<String> names = existingPartitions(site);
                 yield request -> request.toBuilder()
-                        .partitions(Stream.concat(JobFilter.partitions(request, site).stream(), names.stream())
+                        .partitions(Stream.concat(defaults.partitions(request).stream(), names.stream())
                                 .distinct()
                                 .toList())
                         .build();

@@ -11,10 +11,12 @@ import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.formats.SlurmFiles;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -27,9 +29,32 @@ public record Variant(String name, String against, List<Setting> changes) {
     static final List<String> FILE_KEYS = List.of("Config", "Accounts", "Workload", "Generate");
 
     private static final String ADD_NODES = "AddNodes.";
+    private static final Pattern NOT_A_SETTING = Pattern.compile(
+            "(?i)(?:Jobs|Submit)[.\\[]|AddNodes\\.|(?:RemoveNodes|Load|" + String.join("|", FILE_KEYS) + ")=");
 
     public Variant {
         changes = List.copyOf(changes);
+    }
+
+    /**
+     * Takes from some {@code --set} options those that no configuration file could hold, and all that follow a change of
+     * hardware, which they may depend on. What is left in {@code words} overrides the files as they are read.
+     */
+    public static Variant takeFrom(List<String> words) {
+        List<Setting> changes = new ArrayList<>();
+        for (Iterator<String> each = words.iterator(); each.hasNext(); ) {
+            String word = each.next();
+            if (NOT_A_SETTING.matcher(word).lookingAt() || changes.stream().anyMatch(Variant::isHardware)) {
+                changes.add(Words.unquoted(Words.assignment(word, Location.of("--set"))));
+                each.remove();
+            }
+        }
+        return new Variant("", "", changes);
+    }
+
+    /** Whether the jobs are other than those of the command line's workload. */
+    public boolean changesJobs() {
+        return !workloadChanges().isEmpty() || last("Workload", "Generate").isPresent();
     }
 
     /** The last change that has one of these keys. */

@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.internal.variant;
 
+import dev.slurmlab.analysis.internal.metrics.Defaults;
 import dev.slurmlab.analysis.internal.syntax.Numbers;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Setting;
@@ -7,12 +8,12 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.inspect.internal.run.Replicas;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -46,6 +47,11 @@ public final class WorkloadChanges {
     }
 
     public Workload apply(Workload original) {
+        return apply(original, dropped -> {});
+    }
+
+    /** {@code dropped} hears of each job that a rule takes out, at each reading. */
+    public Workload apply(Workload original, Consumer<Submission> dropped) {
         if (steps.isEmpty() && load == 1) {
             return original;
         }
@@ -55,7 +61,12 @@ public final class WorkloadChanges {
                 () -> original.events().<WorkloadEvent>mapMulti((event, sink) -> {
                     WorkloadEvent changed = event instanceof Submission job ? change(job, step -> {}) : event;
                     if (changed != null) {
-                        sink.accept(load == 1 ? changed : rescale(changed, first));
+                        sink.accept(
+                                load == 1
+                                        ? changed
+                                        : Replicas.moved(changed, rescale(changed.time(), first) - changed.time()));
+                    } else if (event instanceof Submission job) {
+                        dropped.accept(job);
                     }
                 }),
                 original.origin(),
@@ -71,6 +82,9 @@ public final class WorkloadChanges {
 
     /** Warns of each rule that no job meets, which is nearly always a slip of the pen. */
     public void warnOfIdleRules(Workload original, Warnings warnings) {
+        if (steps.isEmpty()) {
+            return;
+        }
         List<Step> idle = new ArrayList<>(steps);
         try (Stream<WorkloadEvent> events = original.events()) {
             Iterator<WorkloadEvent> each = events.iterator();
@@ -108,14 +122,6 @@ public final class WorkloadChanges {
         return time <= first || time >= Times.NEVER - 1 ? time : first + Math.round((time - first) / load);
     }
 
-    private WorkloadEvent rescale(WorkloadEvent event, long first) {
-        long time = rescale(event.time(), first);
-        if (event instanceof AdminCommand command) {
-            return new AdminCommand(time, command.verb(), command.targets(), command.options(), command.location());
-        }
-        return ((Submission) event).shifted(time - event.time());
-    }
-
     private static Function<Submission, @Nullable Submission> edit(Rule rule, Site site) {
         return switch (rule.verb()) {
             case "drop" -> {
@@ -126,7 +132,7 @@ public final class WorkloadChanges {
                 double factor = Numbers.positive(rule.action());
                 yield job -> job.runTime() == Submission.UNTIL_KILLED
                         ? job
-                        : withRequests(job, request -> limited(request, job.runTime(), factor, site));
+                        : withRequests(job, request -> limited(request, job.runTime(), factor, site, rule.defaults()));
             }
             case "runtimefactor" -> {
                 double factor = Numbers.positive(rule.action());
@@ -151,11 +157,11 @@ public final class WorkloadChanges {
     }
 
     /** A job that outlasts its limit keeps it, and no limit grows past MaxTime: either would change the work done. */
-    private static JobRequest limited(JobRequest request, long runTime, double factor, Site site) {
+    private static JobRequest limited(JobRequest request, long runTime, double factor, Site site, Defaults defaults) {
         if (request.timeLimit() > 0 && runTime >= request.timeLimit()) {
             return request;
         }
-        long longest = JobFilter.partitions(request, site).stream()
+        long longest = defaults.partitions(request).stream()
                 .flatMap(name -> site.cluster().partition(name).stream())
                 .mapToLong(Partition::maxTime)
                 .min()

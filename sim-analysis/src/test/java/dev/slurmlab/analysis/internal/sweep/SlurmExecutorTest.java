@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,8 +20,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SlurmExecutorTest {
-    private static final List<RunId> RUNS =
-            IntStream.range(0, 4).mapToObj(replica -> new RunId(0, replica, "")).toList();
+    private static final List<RunId> RUNS = IntStream.range(0, 4)
+            .mapToObj(replica -> new RunId(0, replica, "abc-" + replica))
+            .toList();
     private static final Splitter WORDS = Splitter.on(' ').omitEmptyStrings();
     private static final String POLICY =
             "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)";
@@ -72,7 +74,11 @@ class SlurmExecutorTest {
     }
 
     private void complete(RunId run) {
-        folder.save(run, new RunResult(Map.of(), Map.of(), List.of(), "", false, 0, null));
+        try {
+            folder.save(run, new RunResult(List.of(), "", false, 0, null, folder.saveJobs(run, out -> out.write(0))));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private void finish() {
@@ -353,5 +359,12 @@ class SlurmExecutorTest {
         sweep("", "");
 
         assertThat(slurm.calls("squeue")).last().asString().startsWith("--clusters=far ");
+    }
+
+    @Test
+    void theTasksOfAnArrayShareOutEveryRunOnce() {
+        assertThat(IntStream.range(0, 3).boxed().flatMap(task -> SlurmExecutor.part(RUNS, task, 3).stream()))
+                .containsExactlyInAnyOrderElementsOf(RUNS);
+        assertThat(SlurmExecutor.ranges(new int[] {0, 1, 2, 5, 7, 8})).isEqualTo("0-2,5,7-8");
     }
 }

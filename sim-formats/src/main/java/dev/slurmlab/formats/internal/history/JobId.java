@@ -5,6 +5,7 @@ import java.util.function.LongPredicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -49,10 +50,14 @@ public record JobId(long number, long task, String tasks, long component) {
     public long count() {
         return Math.max(
                 1,
-                ranges().mapToLong(range -> 1
-                                + Math.max(0, last(range) - Long.parseLong(range.group(1)))
-                                        / (range.group(3) == null ? 1 : Long.parseLong(range.group(3))))
+                ranges().mapToLong(range -> 1 + Math.max(0, last(range) - first(range)) / step(range))
                         .sum());
+    }
+
+    /** The indices of the unstarted tasks. */
+    public LongStream indices() {
+        return ranges().flatMapToLong(range ->
+                LongStream.iterate(first(range), index -> index <= last(range), index -> index + step(range)));
     }
 
     /** The highest index, or -1. */
@@ -65,10 +70,10 @@ public record JobId(long number, long task, String tasks, long component) {
         for (Matcher range = RANGE.matcher(tasks);
                 range.lookingAt();
                 range.region(Math.min(tasks.length(), range.end() + 1), tasks.length())) {
-            long step = range.group(3) == null ? 1 : Long.parseLong(range.group(3));
-            long first = Long.parseLong(range.group(1));
+
+            long first = first(range);
             while (first <= last(range) && gone.test(first)) {
-                first += step;
+                first += step(range);
             }
             if (first <= last(range)) {
                 return first + tasks.substring(first == last(range) ? range.end() : range.end(1));
@@ -84,6 +89,14 @@ public record JobId(long number, long task, String tasks, long component) {
         return tasks.isEmpty()
                 ? Stream.empty()
                 : RANGE.matcher(tasks.split("%", 2)[0]).results();
+    }
+
+    private static long first(MatchResult range) {
+        return Long.parseLong(range.group(1));
+    }
+
+    private static long step(MatchResult range) {
+        return range.group(3) == null ? 1 : Long.parseLong(range.group(3));
     }
 
     private static long last(MatchResult range) {

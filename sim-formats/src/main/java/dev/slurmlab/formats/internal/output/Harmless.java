@@ -47,4 +47,9 @@ public final class Harmless {
                 ? next != '\n' && next != '\t'
                 : (next >= 0x202A && next <= 0x202E) || (next >= 0x2066 && next <= 0x2069);
     }
+
+    /** Text as one word of a shell's command, quoted only if it must be. */
+    public static String word(String text) {
+        return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
 }

@@ -64,18 +64,18 @@ final class BlockingLimits {
             List<Submission> sample = submissions
                     .filter(job -> random.nextDouble() * jobs < SAMPLE)
                     .toList();
-            new Search(siteWith, new Verdicts(all), new Verdicts(none), sample).among(suspects);
+            new Search(siteWith, new Obstacles(all), new Obstacles(none), sample).among(suspects);
         }
     }
 
     /** Halves the suspects, because a site may have thousands and each question costs a simulation's set-up. */
     private final class Search {
         private final Function<Set<Cap>, Site> siteWith;
-        private final Verdicts withAll;
-        private final Verdicts withNone;
+        private final Obstacles withAll;
+        private final Obstacles withNone;
         private final List<Submission> sample;
 
-        Search(Function<Set<Cap>, Site> siteWith, Verdicts withAll, Verdicts withNone, List<Submission> sample) {
+        Search(Function<Set<Cap>, Site> siteWith, Obstacles withAll, Obstacles withNone, List<Submission> sample) {
             this.siteWith = siteWith;
             this.withAll = withAll;
             this.withNone = withNone;
@@ -84,7 +84,7 @@ final class BlockingLimits {
 
         void among(List<Cap> suspects) {
             try (Simulation simulation = simulate(siteWith.apply(Set.copyOf(suspects)))) {
-                Verdicts withThese = new Verdicts(simulation);
+                Obstacles withThese = new Obstacles(simulation);
                 Predicate<Submission> blocked = job -> {
                     Optional<String> reason = withAll.whyNever(job);
                     return reason.isPresent()

@@ -21,7 +21,7 @@ public final class WorkloadCheck {
     private static final int EXAMPLES = 5;
     private static final int MAX_REASONS = 200;
 
-    private final Verdicts verdicts;
+    private final Obstacles obstacles;
     private final Map<String, Long> countByReason = new LinkedHashMap<>();
     private final Map<String, List<String>> examplesByReason = new HashMap<>();
     private final Set<String> users = new HashSet<>();
@@ -35,7 +35,7 @@ public final class WorkloadCheck {
     public record Hopeless(String reason, long jobs, List<String> examples) {}
 
     WorkloadCheck(Workload workload, Simulation simulation) {
-        verdicts = new Verdicts(simulation);
+        obstacles = new Obstacles(simulation);
         try (Stream<WorkloadEvent> events = workload.events()) {
             events.forEach(event -> {
                 if (event instanceof Submission submission) {
@@ -55,7 +55,7 @@ public final class WorkloadCheck {
         if (request.timeLimit() < Durations.UNLIMITED) {
             longestLimit = Math.max(longestLimit, request.timeLimit());
         }
-        verdicts.whyNever(submission).ifPresent(reason -> count(reason, submission));
+        obstacles.whyNever(submission).ifPresent(reason -> count(reason, submission));
     }
 
     private void count(String why, Submission submission) {

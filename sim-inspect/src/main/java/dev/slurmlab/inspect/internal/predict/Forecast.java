@@ -1,6 +1,7 @@
 package dev.slurmlab.inspect.internal.predict;
 
 import dev.slurmlab.api.Times;
+import dev.slurmlab.inspect.internal.output.Percentiles;
 import java.util.List;
 
 /**
@@ -24,17 +25,15 @@ public record Forecast(String change, List<Long> starts, long atLimits, String o
                         .orElse(""));
     }
 
-    /** The tenth percentile, rounded outwards to a draw. */
     public long early() {
-        return starts.get((starts.size() - 1) / 10);
+        return Percentiles.of(starts, 10);
     }
 
     public long median() {
-        return starts.get((starts.size() - 1) / 2);
+        return Percentiles.of(starts, 50);
     }
 
-    /** The ninetieth percentile, rounded outwards to a draw. */
     public long late() {
-        return starts.get(starts.size() - 1 - (starts.size() - 1) / 10);
+        return Percentiles.of(starts, 90);
     }
 }

@@ -4,6 +4,7 @@ import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.inspect.internal.run.Replicas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +48,7 @@ final class Futures {
                 Submission job = open == null ? known : lasting(known, runTime(open, draw, random));
                 events.add(job);
                 if (job.time() > copyAfter && !job.request().has(JobRequest.Flag.HOLD)) {
-                    later.add(again(job, lag));
+                    later.add(Replicas.again(job, lag));
                 }
             } else {
                 events.add(event);
@@ -87,27 +88,5 @@ final class Futures {
         long span = Math.max(1, Math.min(4 * WEEK, past.now() - first));
         long period = span >= 2 * WEEK ? WEEK : DAY;
         return span >= 2 * DAY ? period * random.nextLong(1, span / period + 1) : random.nextLong(span / 2, span + 1);
-    }
-
-    private static Submission again(Submission job, long lag) {
-        JobRequest request = job.request();
-        return job.toBuilder()
-                .time(job.time() + lag)
-                .label(0)
-                .recorded(Optional.empty())
-                .earlierRuns(List.of())
-                .arrayJob(0)
-                .request(request.toBuilder()
-                        .array(
-                                job.arrayJob() > 0
-                                                && !job.neverRan()
-                                                && request.array().matches("\\d+(?:%\\d+)?")
-                                        ? ""
-                                        : request.array())
-                        .dependency("")
-                        .deadline("")
-                        .begin(request.begin().startsWith("now") ? request.begin() : "")
-                        .build())
-                .build();
     }
 }

@@ -11,6 +11,7 @@ import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.inspect.internal.run.JobIds;
+import dev.slurmlab.inspect.internal.run.Replicas;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.time.ZoneId;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Predicts start times from what was known at one moment of a run or of an imported history. */
 public final class Predictor {
@@ -148,10 +148,7 @@ public final class Predictor {
     }
 
     private Forecast forecast(Alternatives.Choice choice, Probe atLimits, int draws) {
-        List<Probe> probes = IntStream.range(0, draws)
-                .parallel()
-                .mapToObj(draw -> probe(choice, draw))
-                .toList();
+        List<Probe> probes = Replicas.run(draws, past.inputs().site(), draw -> probe(choice, draw));
         return Forecast.of(
                 choice.change(),
                 probes.stream()
@@ -162,10 +159,10 @@ public final class Predictor {
 
     /** The trial at limits, and then the draws. */
     private List<Trial> trials(Set<Integer> watched) {
-        return IntStream.range(Futures.AT_LIMITS, draws(1))
-                .parallel()
-                .mapToObj(draw -> Trial.play(inputs(futures.draw(draw), draw), watched, past.now()))
-                .toList();
+        return Replicas.run(1 + draws(1), past.inputs().site(), index -> {
+            int draw = Futures.AT_LIMITS + index;
+            return Trial.play(inputs(futures.draw(draw), draw), watched, past.now());
+        });
     }
 
     private static Forecast forecast(List<Trial> trials, int position) {

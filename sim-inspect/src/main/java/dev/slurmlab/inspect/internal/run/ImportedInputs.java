@@ -4,6 +4,7 @@ import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
@@ -13,6 +14,7 @@ import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.formats.internal.config.Export;
 import dev.slurmlab.formats.internal.history.Histories;
 import dev.slurmlab.formats.internal.history.History;
+import dev.slurmlab.formats.internal.replay.Coverage;
 import dev.slurmlab.formats.internal.replay.SiteHistory;
 import dev.slurmlab.formats.internal.text.ReadOptions;
 import dev.slurmlab.store.RunStore;
@@ -34,6 +36,20 @@ public final class ImportedInputs {
     public static void saveWindow(Window window, RunStore.Writer store) {
         store.meta(WINDOW, window.since() + "," + window.from() + "," + window.until() + "," + window.stop());
         store.window(window.counted());
+    }
+
+    /** The window of a history that was imported without one, as release 0.1.0 imported them all. */
+    public static Optional<TimeSpan> findWindow(RunStore store) {
+        if (!store.isImported() || store.lastSubmission() == Times.UNKNOWN) {
+            return Optional.empty();
+        }
+        Coverage coverage = new SiteHistory(Optional.empty(), Export.NONE, List.of()).newCoverage();
+        try (Stream<JobRecord> jobs = store.jobs()) {
+            jobs.forEach(coverage::add);
+        }
+        return Optional.of(coverage.window(Optional.empty()))
+                .filter(window -> window.until() < Times.NEVER)
+                .map(Window::counted);
     }
 
     /** The whole history as a workload, on its site. */

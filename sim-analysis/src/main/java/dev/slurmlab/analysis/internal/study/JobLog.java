@@ -1,0 +1,166 @@
+package dev.slurmlab.analysis.internal.study;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import dev.slurmlab.analysis.internal.metrics.Amount;
+import dev.slurmlab.analysis.internal.metrics.Asked;
+import dev.slurmlab.analysis.internal.metrics.Defaults;
+import dev.slurmlab.analysis.internal.metrics.JobOutcome;
+import dev.slurmlab.analysis.internal.metrics.JobRecords;
+import dev.slurmlab.analysis.internal.metrics.OutcomeCollector;
+import dev.slurmlab.analysis.internal.metrics.Scope;
+import dev.slurmlab.analysis.internal.variant.WorkloadChanges;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.result.Rejection;
+import dev.slurmlab.api.site.Association;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.formats.internal.history.JobId;
+import dev.slurmlab.inspect.internal.check.Obstacles;
+import dev.slurmlab.inspect.internal.run.RunInputs;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Does one run of a study, and writes what became of each job beside what its user first asked for. */
+public final class JobLog extends OutcomeCollector {
+    private static final Set<JobState> KILLS =
+            Set.of(JobState.TIMEOUT, JobState.PREEMPTED, JobState.DEADLINE, JobState.NODE_FAIL);
+
+    /** The reasons of a job that only awaits its turn. */
+    private static final Set<String> TURN = Set.of("Priority", "Resources", "None", "");
+
+    private final JobFile.Writer file;
+    private final Site home;
+    private final List<Plugin> plugins;
+    private Defaults defaults;
+    private @Nullable Supplier<Obstacles> obstacles;
+    private long origin;
+    private boolean stops;
+    private long lastDropped;
+
+    private JobLog(JobFile.Writer file, Site home, List<Plugin> plugins) {
+        this.file = file;
+        this.plugins = plugins;
+        this.home = home;
+        defaults = new Defaults(home);
+    }
+
+    /**
+     * Runs {@code inputs} with some changes to the jobs.
+     *
+     * @param home the site before any change, whose defaults complete the requests
+     */
+    public static Scope run(RunInputs inputs, WorkloadChanges changes, Site home, Warnings warnings, OutputStream out)
+            throws IOException {
+        try (JobFile.Writer file = new JobFile.Writer(out)) {
+            JobLog log = new JobLog(file, home, inputs.plugins());
+            Workload workload = changes.apply(JobKeys.numbered(inputs.workload()), log::dropped);
+            log.stops = workload.window()
+                            .filter(window -> window.stop() < Times.NEVER)
+                            .isPresent()
+                    || !inputs.site().settings().text("TimeStop", "0").matches("[01]");
+            try (Simulation simulation = inputs.withWorkload(workload)
+                    .simulation()
+                    .listener(log)
+                    .warnings(warnings)
+                    .build()) {
+                log.origin = simulation.origin();
+                simulation.run();
+            }
+            return log.scope();
+        }
+    }
+
+    @Override
+    public void began(Site site, long time) {
+        super.began(site, time);
+        // On a machine of its own, so that the question neither sees nor disturbs the run.
+        obstacles = Suppliers.memoize(() -> new Obstacles(Simulation.of(site, Workload.of(List.of()))
+                .plugins(plugins)
+                .warnings(Warnings.IGNORE)
+                .build()));
+        if (home.accounts().associations().stream().noneMatch(Association::isUser)) {
+            defaults = new Defaults(home.toBuilder().accounts(site.accounts()).build());
+        }
+    }
+
+    @Override
+    public void rejected(Rejection rejection) {
+        submitted(rejection.time());
+        Submission original = rejection.submission().original().orElseThrow();
+        Fate fate = new Fate(
+                Fate.Kind.BLOCKED, "refused: " + JobRecords.whyRejected(rejection.message(), rejection.detail()));
+        file.write(new JobFile.Row(
+                JobKeys.of(original), fate, 0, turnedAway(asked(original, 0), rejection.time(), Amount.REJECTED)));
+    }
+
+    private void dropped(Submission job) {
+        Submission original = job.original().orElseThrow();
+        // The workload may be read more than once.
+        if (original.location().line() > lastDropped) {
+            lastDropped = original.location().line();
+            JobOutcome none = turnedAway(defaults.complete(original.request(), ""), 0, Amount.DROPPED);
+            file.write(new JobFile.Row(
+                    JobKeys.of(original), new Fate(Fate.Kind.BLOCKED, "dropped by a Jobs rule"), 0, none));
+        }
+    }
+
+    @Override
+    protected void accept(JobOutcome job, JobRecord record, @Nullable Submission submission) {
+        Submission played = requireNonNull(submission);
+        Submission original = played.original().orElseThrow();
+        JobId id = JobId.parse(record.displayId());
+        int component = (int) Math.max(0, id.component());
+        JobOutcome asAsked = new JobOutcome(
+                asked(original, component), job.ranIn(), job.waited(), job.runTime(), job.span(), job.amounts());
+        Fate fate = played.neverRan() ? Fate.RAN : fate(job, record, played);
+        file.write(new JobFile.Row(JobKeys.of(original, id), fate, record.timeLimit(), asAsked));
+    }
+
+    private Fate fate(JobOutcome job, JobRecord record, Submission played) {
+        JobState state = record.state();
+        if (job.ran()) {
+            if (!state.isEnded()) {
+                return stops
+                        ? new Fate(Fate.Kind.RUNNING, "")
+                        : new Fate(Fate.Kind.KILLED, "never finished: " + JobRecords.whyNotStarted(record));
+            }
+            boolean killed = KILLS.contains(state) && (state != played.endState() || state == JobState.TIMEOUT);
+            return killed ? new Fate(Fate.Kind.KILLED, "killed: " + state) : Fate.RAN;
+        }
+        if (state != JobState.CANCELLED && (state != JobState.PENDING || !stops)) {
+            return new Fate(Fate.Kind.BLOCKED, "never started: " + JobRecords.whyNotStarted(record));
+        }
+        // The job was accepted, so only a pending reason counts, and no refusal's sentence.
+        Optional<String> obstacle =
+                requireNonNull(obstacles).get().whyNever(played).filter(cause -> !cause.contains(" "));
+        String limit = TURN.contains(record.reason()) ? "" : ": " + record.reason();
+        return obstacle.map(cause -> new Fate(Fate.Kind.BLOCKED, "never started: " + cause))
+                .orElse(new Fate(
+                        Fate.Kind.LATE,
+                        state == JobState.CANCELLED
+                                ? "cancelled while waiting"
+                                : "still waiting when the run stopped" + limit));
+    }
+
+    private Asked asked(Submission original, int component) {
+        return defaults.complete(request(original, component), weekOf(origin + original.time()));
+    }
+
+    private static JobRequest request(Submission job, int component) {
+        return component == 0 ? job.request() : job.components().get(component - 1);
+    }
+}

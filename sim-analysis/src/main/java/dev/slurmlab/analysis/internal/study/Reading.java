@@ -1,0 +1,96 @@
+package dev.slurmlab.analysis.internal.study;
+
+import com.google.common.collect.Maps;
+import com.google.common.io.ByteSource;
+import dev.slurmlab.analysis.internal.metrics.Asked;
+import dev.slurmlab.analysis.internal.metrics.Breakdown;
+import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.Group;
+import dev.slurmlab.analysis.internal.metrics.JobOutcome;
+import dev.slurmlab.analysis.internal.metrics.Measures;
+import dev.slurmlab.analysis.internal.metrics.Scope;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One run, measured for a question. */
+public final class Reading {
+    /** The groups among which those who gain and lose are sought. */
+    public static final List<Dimension> DIMENSIONS = List.of(
+            Dimension.USER, Dimension.ACCOUNT, Dimension.PARTITION, Dimension.QOS, Dimension.SIZE, Dimension.GPUS);
+
+    /** The figures of each group, and of each week of the headline's group. */
+    record Table(Map<Group, Measures> groups, Map<Group, Measures> weeks) {}
+
+    /** Adds jobs up to a table. */
+    static final class Counter {
+        final Breakdown groups;
+        private final Breakdown weeks = new Breakdown(List.of(Dimension.WEEK), List.of());
+        private final Predicate<Asked> inHeadline;
+
+        Counter(Question question) {
+            groups = new Breakdown(DIMENSIONS, question.chosen());
+            inHeadline = question.group().test();
+        }
+
+        void add(JobOutcome job) {
+            groups.add(job);
+            if (inHeadline.test(job.asked())) {
+                weeks.add(job);
+            }
+        }
+
+        Table table(Scope scope) {
+            return new Table(
+                    groups.measure(scope), Maps.filterKeys(weeks.measure(scope), week -> week.isOf(Dimension.WEEK)));
+        }
+    }
+
+    /** What is kept of a job that did not do its work. */
+    record Setback(Fate fate, long waited, long sinceSubmit, long runTime, long timeLimit) {}
+
+    /** A run's jobs. Memory follows only those that did not do their work. */
+    record Jobs(ByteSource file, Scope scope, Map<Long, Setback> setbacks) {
+        @Nullable
+        Setback of(long key) {
+            Setback own = setbacks.get(key);
+            return own != null ? own : setbacks.get(JobKeys.whole(key));
+        }
+    }
+
+    final Table table;
+    final Optional<Jobs> jobs;
+
+    private Reading(Table table, Optional<Jobs> jobs) {
+        this.table = table;
+        this.jobs = jobs;
+    }
+
+    /** Reads what a {@link JobLog} wrote. */
+    public static Reading of(ByteSource file, Scope scope, Question question) {
+        Counter counter = new Counter(question);
+        Map<Long, Setback> setbacks = new HashMap<>();
+        JobFile.read(file, row -> {
+            JobOutcome job = row.job();
+            counter.add(job);
+            if (row.fate().isSetback()) {
+                Setback setback =
+                        new Setback(row.fate(), job.waited(), job.span().length(), job.runTime(), row.timeLimit());
+                row.keys().forEach(key -> setbacks.put(key, setback));
+            }
+        });
+        return new Reading(counter.table(scope), Optional.of(new Jobs(file, scope, setbacks)));
+    }
+
+    /** For a run of which only the figures were kept. */
+    public static Reading of(Map<Group, Measures> groups) {
+        return new Reading(new Table(groups, Map.of()), Optional.empty());
+    }
+
+    public Map<Group, Measures> groups() {
+        return table.groups;
+    }
+}
