@@ -53,7 +53,7 @@ def sweep(options: argparse.Namespace, folder: Path, arguments: list[str], chang
 def measure(options: argparse.Namespace, scratch: Path) -> bool:
     false = 0
     for index, (site, arguments, change) in enumerate(placebos(options.shared)):
-        variant = sweep(options, scratch / f"{site}-{index}", arguments, change, 1000 * index + 1)
+        variant = sweep(options, scratch / f"{site}-{index}", arguments, change, 1000 * index + options.seed)
         named = [f"{group['by']} {group['name']}" for group in variant["gains"] + variant["loses"]]
         wrong = variant["verdict"] in ("lower", "higher", "loses_work") or bool(named)
         false += wrong
@@ -68,6 +68,7 @@ def main() -> int:
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared", help="the folder of shared data")
     parser.add_argument("--launcher", type=Path, default=ROOT / "slurmlab")
     parser.add_argument("--replicas", type=int, default=10)
+    parser.add_argument("--seed", type=int, default=1, help="the first seed of the first sweep")
     parser.add_argument("--keep", type=Path, help="keep the sweeps in this folder")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -26,6 +26,9 @@ final class ReportOptions {
     @Mixin
     PluginOptions plugins = new PluginOptions();
 
+    @Mixin
+    FocusOptions focus = new FocusOptions();
+
     @Option(names = "--out", paramLabel = "FILE", description = "Write the HTML page to this file.")
     @Nullable
     Path file;
@@ -73,7 +76,7 @@ final class ReportOptions {
             }
             List<RunProfile> runs = new ArrayList<>();
             for (String name : names(folders)) {
-                runs.add(new RunProfile(name, opened.get(runs.size()), Subcommand.zone(), opened));
+                runs.add(new RunProfile(name, opened.get(runs.size()), Subcommand.zone(), opened, focus.groups()));
             }
             if (!noReplay && (page != null || json)) {
                 List<Plugin> found = plugins.load(command.warnings());

@@ -1,5 +1,6 @@
 package dev.slurmlab.cli;
 
+import dev.slurmlab.analysis.internal.metrics.Dimension;
 import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
 import dev.slurmlab.analysis.internal.metrics.SummaryText;
 import dev.slurmlab.analysis.internal.sweep.Sweep;
@@ -35,6 +36,9 @@ final class RunCommand extends Subcommand {
     @Mixin
     WindowOptions window = new WindowOptions();
 
+    @Mixin
+    FocusOptions focus = new FocusOptions();
+
     @Option(names = "--out", paramLabel = "DIR", description = "Store the run here, for sacct, report and the rest.")
     @Nullable
     Path folder;
@@ -66,7 +70,8 @@ final class RunCommand extends Subcommand {
     @Override
     void execute() throws IOException {
         long began = System.nanoTime();
-        SummaryCollector collector = json ? new SummaryCollector() : new SummaryCollector(List.of());
+        SummaryCollector collector =
+                new SummaryCollector(json ? List.of(Dimension.values()) : List.of(), focus.groups());
         Sweep.Run run = Sweep.isIn(config.path()) ? ofSweep() : ofFiles();
         RunInputs inputs = run.inputs();
         collector.rowsLeftOut(run.rowsLeftOut());

@@ -91,12 +91,8 @@ final class SweepCommand extends Subcommand {
     @Nullable
     String metric;
 
-    @Option(
-            names = "--focus",
-            paramLabel = "GROUPS",
-            description =
-                    "Also show these groups alone, such as user=alice,qos=short or '[cpus<=16,gpus=0]'. May be repeated.")
-    List<String> focus = new ArrayList<>();
+    @Mixin
+    FocusOptions focus = new FocusOptions();
 
     @Option(names = "--out", paramLabel = "DIR", description = "The folder for results and the report.")
     @Nullable
@@ -230,7 +226,7 @@ final class SweepCommand extends Subcommand {
                         GivenOption.of("Seed", seed),
                         GivenOption.of("Resample", resample),
                         GivenOption.of("Metric", metric),
-                        GivenOption.of("Focus", focus.isEmpty() ? null : String.join(",", focus)))
+                        focus.given())
                 .flatMap(Optional::stream);
         return Settings.of(Stream.concat(ofFile.all().stream(), given).toList());
     }

@@ -38,6 +38,9 @@ final class ValidateCommand extends Subcommand {
     @Nullable
     Path export;
 
+    @Mixin
+    FocusOptions focus = new FocusOptions();
+
     @Option(names = "--seeds", paramLabel = "N", description = "How many replays. The default is 5.")
     int seeds = 5;
 
@@ -78,8 +81,8 @@ final class ValidateCommand extends Subcommand {
         Optional.ofNullable(idleFile).ifPresent(output::check);
         Site site = new Setups(new GivenSources(config, files), warnings()).site(config.changes());
         RunInputs inputs = new RunInputs(site, config.workload(files), seed, plugins.load(site, warnings()));
-        Validation validation =
-                new Validation(inputs, history, config.reading.files().rowsLeftOut(), seeds, warnings());
+        Validation validation = new Validation(
+                inputs, history, config.reading.files().rowsLeftOut(), seeds, focus.groups(), warnings());
         if (json) {
             validation.json().print(out());
         } else {

@@ -1,6 +1,7 @@
 package dev.slurmlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.io.MoreFiles;
 import com.google.gson.JsonArray;
@@ -236,6 +237,18 @@ class SweepCommandTest {
                 Files.copy(file, folder.resolve(fixture.relativize(file).toString()));
             }
         }
+    }
+
+    @Test
+    void opensAFolderOfFormatTwo() throws IOException {
+        copySample(2);
+
+        Cli call = Cli.ok("sweep", folder, "--metric", "max_wait_s[time<60]", "--json");
+
+        assertThat(call.err()).doesNotContain("runs");
+        assertThat(variant(call, 1).get("lost_reason").getAsString()).isEqualTo("never started: PartitionTimeLimit");
+        assertThat(variant(call, 0).getAsJsonObject("headline").get("mean").getAsDouble())
+                .isCloseTo(35_990, within(10.0));
     }
 
     @Test

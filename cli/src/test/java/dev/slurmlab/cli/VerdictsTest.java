@@ -145,12 +145,16 @@ class VerdictsTest {
     }
 
     @Test
-    void liftingALimitLosesNothing() throws IOException {
+    void aBaselineThatLosesWorkIsNotRecommendedEither() throws IOException {
         JsonObject variant =
                 sweep(site("workload.csv", ANN_AND_BOB), "PartitionName.all.MaxTime=60,UNLIMITED", "--replicas", 2);
 
         assertThat(variant.get("verdict").getAsString()).isEqualTo("higher");
-        assertThat(text()).contains("it runs 2 jobs that");
+        assertThat(variant.get("judgement").getAsString()).isEqualTo("trade_off");
+        assertThat(names(variant, "gains")).containsExactly("user ann");
+        assertThat(text())
+                .contains("A trade-off: PartitionName.all.MaxTime=60 loses 2 jobs")
+                .doesNotContain("Keep");
     }
 
     @Test
@@ -161,6 +165,104 @@ class VerdictsTest {
         assertThat(variant.get("judgement").getAsString()).isEqualTo("worse");
         assertThat(names(variant, "loses")).contains("user bob");
         assertThat(text()).contains("Keep current", "jobs are held back");
+    }
+
+    @Test
+    void aHoldThatStartsNoJobSoonerIsNoGainByAnyMetricOfWaiting() throws IOException {
+        Path site = site("workload.csv", "submit,runtime,user,cpus,time_limit\n0,172800,ann,4,3000\n10,600,bob,4,20\n");
+
+        for (String metric : List.of("mean_wait_s", "mean_queue_length", "p95_wait_s[user=bob]")) {
+            assertThat(sweep(site, "Submit[user=bob].HoldUntil=Tuesday", "--replicas", 3, "--metric", metric)
+                            .get("judgement")
+                            .getAsString())
+                    .as(metric)
+                    .isEqualTo("negligible");
+        }
+    }
+
+    @Test
+    void timeSlicingDoesNotMakeWaitingVanish() throws IOException {
+        Path site = site("workload.csv", "submit,runtime,user,cpus,time_limit\n" + "0,3600,ann,4,600\n".repeat(4));
+        JsonObject variant =
+                sweep(site, "PartitionName.all.OverSubscribe=NO,FORCE:4", "--set", "PreemptMode=GANG", "--replicas", 3);
+
+        assertThat(variant.get("judgement").getAsString()).isEqualTo("worse");
+        assertThat(number(variant, "mean_bounded_slowdown")).isCloseTo(4, within(0.1));
+    }
+
+    @Test
+    void jobsThatAStopCutsOffAreLostAndTheirUsersNamed() {
+        JsonObject unheard = sweep(MICRO, "Load=0.3", "--set", "TimeStop=1741040000", "--replicas", 3);
+
+        assertThat(unheard.get("lost_reason").getAsString()).isEqualTo("not submitted before TimeStop");
+        assertThat(names(sweep(MICRO, "TimeStop=1741040000", "--replicas", 5), "loses"))
+                .contains("user user1");
+    }
+
+    @Test
+    void bothSidesHaveTheSameKindOfWindow() throws IOException {
+        // The jobs arrive over 1,000 s, which is just more than they run at first.
+        JsonObject variant = sweep(
+                site("workload.csv", "submit,runtime,user,cpus\n0,950,ann,4\n500,950,ann,4\n1000,950,ann,4\n"),
+                "Jobs.RunTimeFactor=1.2",
+                "--replicas",
+                1);
+
+        assertThat(number(variant, "until") - number(variant, "from")).isEqualTo(1001);
+    }
+
+    @Test
+    void gpuJobsAreNamedWhereOnlyTheyLose() {
+        JsonObject variant = sweep(
+                Cli.shared("data/ub-hpc/etc"),
+                "PriorityWeightTRES=\"CPU=0,Mem=.03,GRES/gpu=300000\"",
+                "--replicas",
+                4,
+                "--workload",
+                Cli.shared("data/ub-hpc/job_traces/workload_5k.events"));
+
+        assertThat(variant.get("judgement").getAsString()).isNotEqualTo("better");
+        assertThat(names(variant, "loses")).contains("gpus with GPUs", "user user024");
+    }
+
+    @Test
+    void aFigureThatFewJobsDecideNeedsMoreToBeReal() {
+        JsonObject variant = sweep(
+                MICRO,
+                "SchedulerParameters.bf_interval=31",
+                "--metric",
+                "gpu_utilization",
+                "--replicas",
+                40,
+                "--seed",
+                500);
+
+        assertThat(variant.get("judgement").getAsString()).isEqualTo("unsettled");
+    }
+
+    @Test
+    void everyCommandTakesAGroup() throws IOException {
+        Path site = site("workload.csv", ANN_AND_BOB);
+        JsonObject run = Cli.ok(
+                        "run",
+                        site,
+                        "--set",
+                        "Jobs[user=ann].Partition=other",
+                        "--focus",
+                        "[partition=all,time>60]",
+                        "--out",
+                        temp.resolve("run"),
+                        "--json")
+                .json();
+
+        assertThat(number(run.getAsJsonArray("focus").get(0).getAsJsonObject(), "started"))
+                .isEqualTo(2);
+        assertThat(Cli.ok("compare", temp.resolve("run"), temp.resolve("run"), "--focus", "time<60")
+                        .out())
+                .containsPattern("Jobs with time<60.*\\nJobs +1 +1");
+        assertThat(Cli.ok("validate", Cli.ROOT.resolve("examples/site"), "--seeds", 1, "--focus", "gpus>0")
+                        .out())
+                .containsPattern("gpus>0 +39  ");
     }
 
     @Test

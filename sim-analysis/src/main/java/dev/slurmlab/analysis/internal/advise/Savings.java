@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.internal.advise;
 
+import dev.slurmlab.analysis.internal.variant.WorkloadChanges;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
@@ -20,8 +21,6 @@ import java.util.function.UnaryOperator;
 
 /** Simulates a workload as it was and as advised, on the same seeds, and compares the waits. */
 final class Savings {
-    /** A job is launched up to this much after its start, and its limit counts from the start. */
-    private static final long LAUNCH_SLACK = 2;
 
     private final Map<Habit.Key, Habit> habits;
     private final List<Waits> before = new ArrayList<>();
@@ -100,7 +99,7 @@ final class Savings {
         Habit habit = habits.get(new Habit.Key(request.user(), request.name()));
         if (habit == null
                 || job.runTime() == Submission.UNTIL_KILLED
-                || job.runTime() + LAUNCH_SLACK > habit.suggested()) {
+                || job.runTime() + WorkloadChanges.LAUNCH_SLACK > habit.suggested()) {
             return job;
         }
         long limit = habit.suggested();

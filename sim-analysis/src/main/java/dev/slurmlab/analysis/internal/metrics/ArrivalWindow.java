@@ -40,12 +40,12 @@ final class ArrivalWindow {
                 && (runs == 0 || seconds < runSeconds / runs || (cpus > 0 && seconds * cpus * BATCH_LOAD < cpuSeconds));
     }
 
-    /** {@code lastEnd} is when the last job ended. */
-    TimeSpan window(long cpus, long lastEnd) {
+    /** The window, which lasts at least until {@code end} unless a history has fixed it. */
+    TimeSpan window(long end) {
         if (first > last && counted.start() == Times.UNKNOWN) {
             return new TimeSpan(0, 0);
         }
-        return new TimeSpan(start(), isBatch(cpus) ? Math.max(end(), lastEnd) : end());
+        return new TimeSpan(start(), counted.end() < Times.NEVER ? end() : Math.max(end(), end));
     }
 
     private long start() {

@@ -2,6 +2,7 @@ package dev.slurmlab.analysis.internal.metrics;
 
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
+import java.util.stream.Collectors;
 
 /**
  * What a job asked for, which decides the groups that it is in. Defaults are filled in for names, but not for amounts.
@@ -43,10 +44,20 @@ public record Asked(
                 Math.max(1, tres.get(Tres.CPU)),
                 Math.max(1, tres.get(Tres.NODE)),
                 tres.get(Tres.GPU),
-                "",
+                gpuTypes(tres),
                 tres.get(Tres.MEM),
                 job.timeLimit(),
                 week);
+    }
+
+    private static String gpuTypes(Tres tres) {
+        String typed = Tres.GPU + ":";
+        return tres.get(Tres.GPU) == 0
+                ? ""
+                : tres.names().stream()
+                        .filter(name -> name.startsWith(typed))
+                        .map(name -> name.substring(typed.length()))
+                        .collect(Collectors.joining(","));
     }
 
     static Asked by(String user, String week) {

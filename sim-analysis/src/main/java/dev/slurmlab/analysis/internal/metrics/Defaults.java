@@ -7,6 +7,7 @@ import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Submission;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -50,6 +51,11 @@ public final class Defaults {
     /** The partitions that a request names, or else the default one. */
     public List<String> partitions(JobRequest request) {
         return request.partitions().isEmpty() && !partition.isEmpty() ? List.of(partition) : request.partitions();
+    }
+
+    /** One component of a submission, counted from 0. */
+    public Asked complete(Submission job, int component, String week) {
+        return complete(component == 0 ? job.request() : job.components().get(component - 1), week);
     }
 
     public Asked complete(JobRequest request, String week) {

@@ -16,6 +16,8 @@ public enum Dimension {
     TIME_LIMIT("Time limit"),
     WEEK("Week");
 
+    public static final String WITH_GPUS = "with GPUs";
+
     private static final List<String> SIZES = List.of(
             "1 CPU",
             "2-4 CPUs",
@@ -53,7 +55,7 @@ public enum Dimension {
             case ACCOUNT -> job.account();
             case USER -> job.user();
             case SIZE -> sizeOf(job.cpus());
-            case GPUS -> job.gpus() > 0 ? "with GPUs" : "without GPUs";
+            case GPUS -> job.gpus() > 0 ? WITH_GPUS : "without GPUs";
             case TIME_LIMIT -> limitOf(job.time());
             case WEEK -> job.week();
         };

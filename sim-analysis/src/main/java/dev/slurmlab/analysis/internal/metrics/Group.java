@@ -1,5 +1,8 @@
 package dev.slurmlab.analysis.internal.metrics;
 
+import dev.slurmlab.analysis.internal.syntax.Words;
+import dev.slurmlab.inspect.internal.output.Json;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -26,6 +29,11 @@ public record Group(String by, String name) {
         return bare.isEmpty() ? ALL : new Group(CONDITION, bare);
     }
 
+    /** Reads groups between commas; one of several conditions stands in brackets. */
+    public static List<Group> list(String text) {
+        return Words.split(text, ",").stream().map(Group::where).distinct().toList();
+    }
+
     /** The test for a group that {@link #where} gave. */
     public Predicate<Asked> test() {
         return Conditions.parse(name);
@@ -41,6 +49,18 @@ public record Group(String by, String name) {
 
     public boolean isOf(Dimension dimension) {
         return by.equals(dimension.key());
+    }
+
+    /** As a heading, such as {@code Jobs of user alice}. */
+    public String title() {
+        String label = label();
+        return label.contains("jobs")
+                ? Character.toUpperCase(label.charAt(0)) + label.substring(1)
+                : "Jobs of " + label;
+    }
+
+    public Json json() {
+        return Json.object().put("by", plain().by).put("name", plain().name);
     }
 
     /** Such as {@code user alice} or {@code jobs with gpus>0}. */

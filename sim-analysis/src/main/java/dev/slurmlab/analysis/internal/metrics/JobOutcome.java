@@ -30,4 +30,8 @@ public record JobOutcome(Asked asked, String ranIn, long waited, long runTime, T
     boolean turnedAway() {
         return amounts.get(Amount.REJECTED) + amounts.get(Amount.DROPPED) > 0;
     }
+
+    public JobOutcome withRequest(Asked other) {
+        return new JobOutcome(other, ranIn, waited, runTime, span, amounts);
+    }
 }

@@ -91,6 +91,11 @@ public final class Metric {
             "Mean time from submission to start",
             of -> of.jobs.waits.mean() + of.sum(Amount.HELD) / of.sum(Amount.STARTED));
 
+    public static final Metric DELAY = wait(
+            "mean_delay_s",
+            "Mean time held, waiting or suspended",
+            of -> of.jobs.waits.mean() + (of.sum(Amount.HELD) + of.sum(Amount.SUSPENDED)) / of.sum(Amount.STARTED));
+
     public static final Metric UTILIZATION =
             of("utilization", "CPU utilisation", Unit.SHARE, Better.HIGHER, of -> of.share(Amount.BUSY_CPU, Tres.CPU));
     public static final Metric MEMORY_UTILIZATION = of(
@@ -178,7 +183,9 @@ public final class Metric {
 
     public static final List<Metric> ALL = List.copyOf(CATALOGUE);
 
-    final int index = CATALOGUE.size();
+    /** Its place in {@link #ALL}. */
+    public final int index = CATALOGUE.size();
+
     private final String key;
     private final String title;
     private final Unit unit;

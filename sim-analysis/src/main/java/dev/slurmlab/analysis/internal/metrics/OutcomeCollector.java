@@ -180,7 +180,8 @@ public abstract class OutcomeCollector implements RunListener {
     public final Scope scope() {
         long cpus = machine.get(Tres.CPU);
         return new Scope(
-                arrivals.window(cpus, last),
+                arrivals.window(Times.UNKNOWN),
+                arrivals.window(last),
                 arrivals.isBatch(cpus),
                 machine,
                 partitions,
@@ -236,7 +237,9 @@ public abstract class OutcomeCollector implements RunListener {
         arrivals.ran(elapsed, job.allocated().get(Tres.CPU));
         amounts.add(Amount.STARTS_OF_KNOWN_KIND, job.startedBy() == JobRecord.StartedBy.UNKNOWN ? 0 : 1)
                 .add(Amount.BACKFILLED, job.startedBy() == JobRecord.StartedBy.BACKFILL ? 1 : 0)
-                .add(Amount.SUSPENSIONS, job.suspensions().size());
+                .add(Amount.SUSPENSIONS, job.suspensions().size())
+                .add(Amount.SUSPENDED, (double)
+                        Math.max(0, (job.end() == Times.UNKNOWN ? last : job.end()) - job.start() - elapsed));
         if (job.restarts() == 0 && job.submit() != Times.UNKNOWN && job.eligible() > job.submit()) {
             amounts.add(Amount.HELD, (double) (job.eligible() - job.submit()));
         }

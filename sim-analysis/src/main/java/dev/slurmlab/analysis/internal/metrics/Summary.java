@@ -8,6 +8,7 @@ import java.util.Map;
 /**
  * The figures of a whole run. Maps and lists have a fixed order.
  *
+ * @param focus the groups that were asked for, which are among the {@code groups}
  * @param rowsLeftOut the rows of the input that could not be read, and so are in no figure
  * @param states the accepted jobs by their last state
  * @param rejections the refused submissions by cause, the commonest first
@@ -16,6 +17,7 @@ import java.util.Map;
 public record Summary(
         Scope scope,
         Map<Group, Measures> groups,
+        List<Group> focus,
         long rowsLeftOut,
         Map<JobState, Long> states,
         List<Cause> rejections,

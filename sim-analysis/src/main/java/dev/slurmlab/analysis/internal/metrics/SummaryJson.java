@@ -27,6 +27,11 @@ public final class SummaryJson {
 
     /** Adds {@code by_partition}, {@code by_user} and so on to {@code json}. */
     public static Json addGroups(Summary summary, Json json) {
+        json.put(
+                "focus",
+                summary.focus().stream()
+                        .map(group -> summary.of(group).addTo(group.json()))
+                        .toList());
         for (Dimension dimension : Dimension.values()) {
             json.put(
                     "by_" + dimension.key(),

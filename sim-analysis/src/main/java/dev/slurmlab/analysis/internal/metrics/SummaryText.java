@@ -4,17 +4,34 @@ import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Figures;
+import dev.slurmlab.inspect.internal.output.TextTable;
 import java.io.PrintWriter;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** A {@link Summary} for a terminal. */
 public final class SummaryText {
     private static final int LABEL_WIDTH = 15;
     private static final int MOST_CAUSES = 10;
+
+    private static final List<Metric> COLUMNS = List.of(
+            Metric.STARTED,
+            Metric.NOT_RUN,
+            Metric.MEAN_WAIT,
+            Metric.MEDIAN_WAIT,
+            Metric.P90_WAIT,
+            Metric.P99_WAIT,
+            Metric.MAX_WAIT,
+            Metric.SLOWDOWN,
+            Metric.CPU_SECONDS,
+            Metric.UTILIZATION,
+            Metric.PREEMPTED_CPU,
+            Metric.SUSPENSIONS);
 
     private SummaryText() {}
 
@@ -42,6 +59,27 @@ public final class SummaryText {
         if (total.get(Metric.SUSPENSIONS) > 0) {
             line("Suspended", Figures.count(total.count(Metric.SUSPENSIONS), "time"), out);
         }
+        for (Group group : summary.focus()) {
+            Measures figures = summary.of(group);
+            line("Focus", group.label() + ": " + jobs(figures), out);
+            if (figures.get(Metric.STARTED) > 0) {
+                line("", "wait " + waits(figures), out);
+            }
+        }
+    }
+
+    /** A row for each group, and a column for each figure that some group has. */
+    public static TextTable table(String heading, Map<String, Measures> groups) {
+        List<Metric> columns = COLUMNS.stream()
+                .filter(metric -> groups.values().stream().anyMatch(figures -> figures.get(metric) > 0))
+                .toList();
+        TextTable table =
+                TextTable.of(Stream.concat(Stream.of(heading), columns.stream().map(Metric::title))
+                        .toList());
+        groups.forEach((name, figures) ->
+                table.row(Stream.concat(Stream.of(name(name)), columns.stream().map(figures::text))
+                        .toList()));
+        return table;
     }
 
     /** Says how many rows of the input are missing from the figures, if any are. */

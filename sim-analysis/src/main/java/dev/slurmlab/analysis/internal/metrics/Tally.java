@@ -25,7 +25,9 @@ final class Tally {
         if (job.started()) {
             waits.add(job.waited());
             slowdowns += Math.max(
-                    1, (job.waited() + job.runTime()) / Math.max((double) job.runTime(), SLOWDOWN_BOUND_SECONDS));
+                    1,
+                    (job.waited() + job.amounts().get(Amount.SUSPENDED) + job.runTime())
+                            / Math.max((double) job.runTime(), SLOWDOWN_BOUND_SECONDS));
         }
         if (!job.turnedAway()) {
             first = Math.min(first, job.span().start());

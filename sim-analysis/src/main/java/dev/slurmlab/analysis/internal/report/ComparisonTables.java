@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.internal.report;
 
+import dev.slurmlab.analysis.internal.metrics.Group;
 import dev.slurmlab.analysis.internal.metrics.Measures;
 import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.api.Settings;
@@ -37,19 +38,20 @@ final class ComparisonTables {
 
     private ComparisonTables() {}
 
-    static TextTable headlines(List<RunProfile> runs) {
-        Measures baseline = runs.get(0).summary().total();
+    static TextTable headlines(List<RunProfile> runs, Group group) {
+        Measures baseline = runs.get(0).summary().of(group);
         List<RunProfile> others = runs.subList(1, runs.size());
-        List<String> headings = new ArrayList<>(List.of("", runs.get(0).name));
+        List<String> headings =
+                new ArrayList<>(List.of(group.equals(Group.ALL) ? "" : group.title(), runs.get(0).name));
         others.forEach(run -> headings.addAll(List.of(run.name, "Change")));
         TextTable table = TextTable.of(headings);
         for (Metric metric : HEADLINES) {
             if (runs.stream()
-                    .anyMatch(run -> !Double.isNaN(run.summary().total().get(metric)))) {
+                    .anyMatch(run -> !Double.isNaN(run.summary().of(group).get(metric)))) {
                 List<String> row = new ArrayList<>(List.of(metric.title(), baseline.text(metric)));
                 for (RunProfile run : others) {
-                    double change = run.summary().total().get(metric) - baseline.get(metric);
-                    row.add(run.summary().total().text(metric));
+                    double change = run.summary().of(group).get(metric) - baseline.get(metric);
+                    row.add(run.summary().of(group).text(metric));
                     row.add(
                             change == 0 || Double.isNaN(change)
                                     ? ""
@@ -65,11 +67,10 @@ final class ComparisonTables {
     static List<String> otherJobs(List<StartDifferences> all) {
         return all.stream()
                 .filter(one -> one.onlyInBaseline + one.onlyInRun > 0 && !one.pairs.isEmpty())
-                .map(one -> "The waits above are not of the same jobs: " + one.run.name + " never started "
-                        + Figures.count(one.onlyInBaseline, "job")
-                        + " that the first run did, and started " + count(one.onlyInRun) + " that it did not. The "
-                        + count(one.pairs.size())
-                        + " of both started " + shift(one.mean()) + " later on average.")
+                .map(one -> "The waits above are not of the same jobs: " + count(one.onlyInBaseline)
+                        + " started only in the first run, and " + count(one.onlyInRun) + " only in " + one.run.name
+                        + ". The starts of the other " + count(one.pairs.size()) + " move by " + shift(one.mean())
+                        + " on average.")
                 .toList();
     }
 

@@ -9,7 +9,6 @@ import dev.slurmlab.analysis.internal.metrics.SummaryText;
 import dev.slurmlab.analysis.internal.page.Axis;
 import dev.slurmlab.analysis.internal.page.Chart;
 import dev.slurmlab.analysis.internal.page.Page;
-import dev.slurmlab.inspect.internal.output.TextTable;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -24,19 +23,6 @@ import java.util.function.BiConsumer;
 final class GroupSections {
     static final int MOST_TABLE_ROWS = 300;
     private static final int MOST_BARS = 12;
-    private static final List<Metric> COLUMNS = List.of(
-            Metric.STARTED,
-            Metric.NOT_RUN,
-            Metric.MEAN_WAIT,
-            Metric.MEDIAN_WAIT,
-            Metric.P90_WAIT,
-            Metric.P99_WAIT,
-            Metric.MAX_WAIT,
-            Metric.SLOWDOWN,
-            Metric.CPU_SECONDS,
-            Metric.UTILIZATION,
-            Metric.PREEMPTED_CPU,
-            Metric.SUSPENSIONS);
 
     private final List<RunProfile> runs;
     private final RunProfile first;
@@ -62,7 +48,7 @@ final class GroupSections {
                 Map<String, Measures> groups = Maps.filterKeys(run.summary().by(dimension), listed::contains);
                 page.foldedTable(
                         "Table by " + noun(dimension) + (runs.size() > 1 ? ": " + run.name : ""),
-                        table(dimension, groups));
+                        SummaryText.table(dimension.title(), groups));
             }
         }
     }
@@ -153,17 +139,6 @@ final class GroupSections {
         return names.stream()
                 .mapToDouble(name -> run.summary().of(Group.of(dimension, name)).get(metric))
                 .toArray();
-    }
-
-    /** A column for each figure that some group has. */
-    private static TextTable table(Dimension dimension, Map<String, Measures> groups) {
-        List<Metric> columns = COLUMNS.stream()
-                .filter(metric -> groups.values().stream().anyMatch(figures -> figures.get(metric) > 0))
-                .toList();
-        TextTable table = TextTable.of(ComparisonTables.row(dimension.title(), columns, Metric::title));
-        groups.forEach(
-                (name, figures) -> table.row(ComparisonTables.row(SummaryText.name(name), columns, figures::text)));
-        return table;
     }
 
     private static List<String> labels(List<String> names) {

@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.internal.report;
 
+import dev.slurmlab.analysis.internal.metrics.Group;
 import dev.slurmlab.analysis.internal.page.Page;
 import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Csv;
@@ -54,8 +55,12 @@ public final class Report {
     /** Prints the comparison for a terminal. */
     public void printComparison(PrintWriter out) {
         printScope(out);
-        ComparisonTables.headlines(runs).print(out);
+        ComparisonTables.headlines(runs, Group.ALL).print(out);
         ComparisonTables.otherJobs(differences).forEach(note -> out.println(Harmless.line(note)));
+        for (Group group : runs.get(0).summary().focus()) {
+            out.println();
+            ComparisonTables.headlines(runs, group).print(out);
+        }
         out.println();
         ComparisonTables.starts(differences).print(out);
         out.println();

@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.internal.report;
 
+import dev.slurmlab.analysis.internal.metrics.Group;
 import dev.slurmlab.analysis.internal.metrics.Measures;
 import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.analysis.internal.metrics.Summary;
@@ -52,6 +53,7 @@ final class ReportPage {
             comparison();
             time.startDifferences(differences);
         }
+        first.summary().focus().forEach(group -> page.table(ComparisonTables.headlines(runs, group)));
         time.utilisation();
         time.jobs();
         time.nodes();
@@ -64,7 +66,7 @@ final class ReportPage {
     }
 
     private void comparison() {
-        page.table(ComparisonTables.headlines(runs));
+        page.table(ComparisonTables.headlines(runs, Group.ALL));
         ComparisonTables.otherJobs(differences).forEach(page::note);
         page.note(ComparisonTables.CAVEAT);
         TextTable settings = ComparisonTables.settings(runs);

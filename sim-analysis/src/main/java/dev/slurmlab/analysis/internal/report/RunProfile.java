@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.internal.report;
 
 import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.Group;
 import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.analysis.internal.metrics.Summary;
 import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
@@ -49,7 +50,7 @@ public final class RunProfile {
     /** Evenly picked records, in order of submission. */
     final List<JobRecord> sample = new ArrayList<>();
 
-    private final SummaryCollector collector = new SummaryCollector();
+    private final SummaryCollector collector;
     private final TimeSpan whole;
     private final Optional<TimeSpan> window;
     private final long stride;
@@ -60,7 +61,8 @@ public final class RunProfile {
             "No cycles are shown: the fast path skips them, and the replay that samples them was turned off.");
 
     /** Reads a run, which must stay open meanwhile. Of a history's window, only what the {@code others} share counts. */
-    public RunProfile(String name, RunStore store, ZoneId zone, List<RunStore> others) {
+    public RunProfile(String name, RunStore store, ZoneId zone, List<RunStore> others, List<Group> focus) {
+        collector = new SummaryCollector(List.of(Dimension.values()), focus);
         this.name = name;
         this.store = store;
         this.zone = zone;

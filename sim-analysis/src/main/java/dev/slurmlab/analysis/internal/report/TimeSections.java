@@ -102,7 +102,7 @@ final class TimeSections {
         List<Chart> charts = new ArrayList<>();
         for (RunProfile run : runs) {
             List<JobRecord> jobs = thin(run.sample);
-            String some = jobs.size() == run.store.jobCount()
+            String some = jobs.size() == run.sample.size() && run.store.jobCount() <= RunProfile.MOST_JOBS_DRAWN
                     ? ""
                     : " (an even sample of " + Figures.count(jobs.size()) + " in "
                             + Figures.count((double) run.store.jobCount()) + ")";

@@ -1,47 +1,60 @@
 package dev.slurmlab.analysis.internal.study;
 
+import dev.slurmlab.analysis.internal.metrics.Dimension;
 import dev.slurmlab.analysis.internal.metrics.Group;
 import dev.slurmlab.analysis.internal.metrics.Metric;
-import java.util.HashMap;
-import java.util.Map;
 
 /**
- * Tells a group's change in wait from the accidents of one trace. Any change, however idle, lets a few jobs catch or miss
- * a gap, and does so in every replica. So a group's change counts only if it is of many jobs or of much waiting.
+ * Allows for the accidents of one trace. Any change, however idle, lets a few jobs catch or miss a gap: two may happen to
+ * end a bf_interval apart. That is so in every replica of the same jobs, and no number of them averages it away.
  */
 final class Accidents {
-    /** The standard errors to ask of one group that was chosen beforehand, of many beside an effect, and of many without. */
-    static final double IF_CHOSEN = 2.5;
+    /** What accidents do to a figure of many jobs, in scatters of one pair. On examples/micro that is 5% of the mean wait. */
+    private static final double SCATTERS = 0.5;
 
-    static final double BESIDE_AN_EFFECT = 3;
-    static final double OTHERWISE = 5;
+    private static final double MOST_SCATTERS = 1;
+    private static final double MANY_JOBS = 500;
+
+    /** The standard errors to ask of one among hundreds of users, if an accident moves a wait by about its own size. */
+    private static final double ERRORS = 5;
 
     private static final double SHARE_OF_ALL_WAITING = 0.01;
 
-    /** The jobs of each group whose change is too little of all waiting to speak for itself. */
-    private final Map<Group, Double> slight = new HashMap<>();
+    private final Samples before;
+    private final boolean sameJobs;
 
     /** {@code sameJobs} is false if each replica has its own workload, and so its own accidents. */
-    Accidents(Samples before, Samples after, Metric wait, boolean sameJobs) {
-        double all = before.mean(Group.ALL, Metric.STARTED)
-                * Math.max(before.mean(Group.ALL, wait), after.mean(Group.ALL, wait));
-        for (Group group : before.groups()) {
-            double jobs = before.mean(group, Metric.STARTED);
-            if (sameJobs
-                    && !group.equals(Group.ALL)
-                    && jobs * Math.abs(after.mean(group, wait) - before.mean(group, wait))
-                            < SHARE_OF_ALL_WAITING * all) {
-                slight.put(group, jobs);
-            }
-        }
+    Accidents(Samples before, boolean sameJobs) {
+        this.before = before;
+        this.sameJobs = sameJobs;
     }
 
-    /** Withdraws a change that accidents could make, if each can move a job's wait by about its own size. */
-    Change screened(Group group, Change change, double errors) {
-        Double jobs = slight.get(group);
-        boolean doubtful = jobs != null
-                && change.verdict().isReal()
-                && Math.abs(change.difference()) * Math.sqrt(jobs) < errors * Math.max(change.before(), change.after());
-        return doubtful ? change.with(Change.Verdict.WITHIN_NOISE, 0) : change;
+    /** The change that accidents can make in a chosen group's figure, in scatters. It grows as fewer jobs decide that. */
+    double scatters(Group group, Metric metric) {
+        double jobs = before.mean(group, Metric.STARTED);
+        if (metric.key().contains("gpu")) {
+            jobs = Math.min(jobs, before.mean(Group.of(Dimension.GPUS, Dimension.WITH_GPUS), Metric.STARTED));
+        } else if (metric.equals(Metric.MAX_WAIT) || metric.equals(Metric.P99_WAIT)) {
+            jobs = metric.equals(Metric.MAX_WAIT) ? 1 : jobs / 10;
+        }
+        return jobs < MANY_JOBS
+                ? Math.min(MOST_SCATTERS, scatters() * Math.sqrt(MANY_JOBS / Math.max(1, jobs)))
+                : scatters();
+    }
+
+    double scatters() {
+        return sameJobs ? SCATTERS : 0;
+    }
+
+    /** Whether a user's change in wait is of too few jobs, and too little of all waiting, to stand without other evidence. */
+    boolean couldMake(Group group, Change change) {
+        double jobs = before.mean(group, Metric.STARTED);
+        double size = Math.abs(change.difference());
+        return sameJobs
+                && jobs * size
+                        < SHARE_OF_ALL_WAITING
+                                * before.mean(Group.ALL, Metric.STARTED)
+                                * before.mean(Group.ALL, Metric.MEAN_WAIT)
+                && size * Math.sqrt(jobs) < ERRORS * Math.max(change.before(), change.after());
     }
 }

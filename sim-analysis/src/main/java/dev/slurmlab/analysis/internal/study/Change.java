@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  *
  * <p>A change is real only if it is surely more than half of what is negligible, since with enough replicas every change
  * differs from zero. Between that half and the whole either word may be used, so enough replicas always settle it.
- * Where replicas share their jobs, it must also surely be more than {@link #ACCIDENT} allows.
+ * Where replicas share their jobs, it must also surely be more than {@link Accidents} can make.
  *
  * @param low the lower end of the difference's confidence interval, as {@code high} is the upper
  * @param chance of a change this large if the true one were too small to matter
@@ -35,11 +35,6 @@ public record Change(
         Verdict verdict,
         boolean negligible,
         long replicasNeeded) {
-    /**
-     * The change that accidents of one trace can make, as a share of one replica's scatter. Two jobs may happen to end a
-     * bf_interval apart, which no number of replicas averages away. On examples/micro such changes reach 5%.
-     */
-    static final double ACCIDENT = 0.5;
 
     /** Stricter than the interval, so that few changes that do nothing are called real. */
     private static final double MOST_CHANCE = 0.02;
@@ -88,7 +83,7 @@ public record Change(
         return of(metric, baseline, variant, Tolerance.of(metric), 0, 0);
     }
 
-    /** {@code leastSpread} guards against a few replicas that agree by luck; {@code accident} is 0 or {@link #ACCIDENT}. */
+    /** {@code leastSpread} guards against a few replicas that agree by luck; {@code accident} is in scatters of one pair. */
     static Change of(
             Metric metric,
             double[] baseline,

@@ -18,12 +18,12 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.math3.util.MathArrays;
 
 /** A variant against its baseline: every metric of the chosen groups, and who gains and who loses. */
 public final class Comparison {
-    /** The share of false findings allowed beside a headline that is real; with no such sign of an effect, far less. */
+    /** The share of false findings allowed once a variant has shown an effect; until then, far less. */
     private static final double LEVEL = 0.05;
 
     private static final double STRICT_LEVEL = 0.005;
@@ -32,6 +32,8 @@ public final class Comparison {
     public enum Judgement {
         BETTER,
         WORSE,
+        /** No better on the headline, but it does work that the baseline loses. */
+        TRADE_OFF,
         /** Real, on a metric with no better way. */
         DIFFERENT,
         NEGLIGIBLE,
@@ -47,6 +49,7 @@ public final class Comparison {
         private final Question question;
         private final int replicas;
         private final boolean sameJobs;
+        private final Accidents accidents;
         private final Samples before;
         private final Samples after;
         private final Samples weeksBefore;
@@ -63,6 +66,7 @@ public final class Comparison {
             weeksBefore = new Samples(week -> true, replicas);
             weeksAfter = new Samples(week -> true, replicas);
             losses = new LostWork(replicas);
+            accidents = new Accidents(before, sameJobs);
         }
 
         public void add(Pair pair) {
@@ -78,14 +82,15 @@ public final class Comparison {
             return new Comparison(this, baseline, variant, sameWeeks && sameJobs);
         }
 
-        private Change change(Group group, Metric metric, Change.Tolerance tolerance, double leastSpread) {
+        private Change change(
+                Group group, Metric metric, Change.Tolerance tolerance, double leastSpread, double accident) {
             return Change.of(
                     metric,
                     before.values(group, metric),
                     after.values(group, metric),
                     tolerance,
                     leastSpread,
-                    sameJobs ? Change.ACCIDENT : 0);
+                    accident);
         }
     }
 
@@ -97,10 +102,12 @@ public final class Comparison {
     private final Map<Group, LostWork.Loss> losses;
     private final Set<Group> repeats = new HashSet<>();
     private final Optional<WeekByWeek> weeks;
-    private final double freed;
+    private final Map<Group, LostWork.Loss> restored;
+    private final double stranded;
+    private final double ran;
     private final double[] headlines;
     private final Metric ofGroups;
-    private final Accidents accidents;
+    private final Set<Group> slight = new HashSet<>();
     private Map<Group, Change> groups = new LinkedHashMap<>();
 
     private Comparison(Builder pairs, String baseline, String variant, boolean sameWeeks) {
@@ -108,33 +115,49 @@ public final class Comparison {
         this.variant = variant;
         question = pairs.question;
         replicas = pairs.replicas;
-        losses = pairs.losses.real(pairs.before);
-        freed = pairs.losses.freed();
+        losses = pairs.losses.lost(pairs.before);
+        restored = pairs.losses.won(pairs.after);
+        stranded = pairs.losses.stranded();
+        ran = pairs.losses.ran();
         headlines = pairs.after.values(question.group(), question.metric());
         weeks = sameWeeks ? WeekByWeek.of(question.metric(), pairs.weeksBefore, pairs.weeksAfter) : Optional.empty();
-        ofGroups = holdsJobs(pairs) ? Metric.SUBMIT_TO_START : Metric.MEAN_WAIT;
-        accidents = new Accidents(pairs.before, pairs.after, ofGroups, pairs.sameJobs);
+        ofGroups =
+                hidesDelay(pairs, Group.ALL) || hidesDelay(pairs, question.group()) ? Metric.DELAY : Metric.MEAN_WAIT;
+
         double ofOneJob = spreadOfOneJob(pairs);
         ToDoubleFunction<Group> leastSpread = group -> group.equals(Group.ALL)
                 ? 0
                 : ofOneJob / Math.sqrt(Math.max(1, pairs.before.mean(group, Metric.STARTED)));
         for (Group group : question.chosen()) {
-            Function<Metric, Change> change = metric -> metric.isOfStartedJobs()
-                    ? accidents.screened(
-                            group,
-                            pairs.change(group, metric, Change.Tolerance.of(metric), leastSpread.applyAsDouble(group)),
-                            Accidents.IF_CHOSEN)
-                    : pairs.change(group, metric, Change.Tolerance.of(metric), 0);
-            chosen.put(group, Maps.toMap(Metric.ALL, change::apply));
+            chosen.put(
+                    group,
+                    Maps.toMap(
+                            Metric.ALL,
+                            metric -> pairs.change(
+                                    group,
+                                    metric,
+                                    Change.Tolerance.of(metric),
+                                    metric.isOfStartedJobs() ? leastSpread.applyAsDouble(group) : 0,
+                                    pairs.accidents.scatters(group, metric))));
         }
         for (Group group : pairs.before.groups()) {
             if (!chosen.containsKey(group)) {
                 groups.put(
                         group,
                         pairs.change(
-                                group, ofGroups, Change.Tolerance.OF_GROUP_WAIT, leastSpread.applyAsDouble(group)));
+                                group,
+                                ofGroups,
+                                Change.Tolerance.OF_GROUP_WAIT,
+                                leastSpread.applyAsDouble(group),
+                                pairs.accidents.scatters()));
             }
         }
+        groups.forEach((group, change) -> {
+            if ((group.isOf(Dimension.USER) || group.isOf(Dimension.ACCOUNT))
+                    && pairs.accidents.couldMake(group, change)) {
+                slight.add(group);
+            }
+        });
         findRepeats(pairs.before);
     }
 
@@ -145,11 +168,17 @@ public final class Comparison {
     }
 
     private void screen(Change headline) {
-        boolean hasEffect = headline.verdict().isReal() || losesWork();
+        Map<Group, Change> strictly = Change.screened(groups, STRICT_LEVEL, replicas);
+        strictly.replaceAll(
+                (group, change) -> slight.contains(group) && change.verdict().isReal()
+                        ? change.with(Change.Verdict.WITHIN_NOISE, 0)
+                        : change);
+        boolean hasEffect = headline.verdict().isReal()
+                || losesWork()
+                || strictly.values().stream()
+                        .anyMatch(change -> change.verdict().isReal());
         double level = hasEffect ? LEVEL : STRICT_LEVEL;
-        groups = Change.screened(groups, level, replicas);
-        groups.replaceAll((group, change) ->
-                accidents.screened(group, change, hasEffect ? Accidents.BESIDE_AN_EFFECT : Accidents.OTHERWISE));
+        groups = hasEffect ? Change.screened(groups, level, replicas) : strictly;
         groups.replaceAll((group, change) -> losses.containsKey(group) && change.verdict() != Change.Verdict.HIGHER
                 ? change.with(Change.Verdict.LOSES_WORK, 0)
                 : change);
@@ -157,7 +186,7 @@ public final class Comparison {
             // A group that was chosen beforehand was not picked from many.
             Map<Metric, Change> changes = Change.screened(raw, level, replicas);
             if (!group.equals(question.group()) && !group.equals(Group.ALL)) {
-                Stream.of(question.metric(), Metric.MEAN_WAIT, Metric.SUBMIT_TO_START)
+                Stream.of(question.metric(), Metric.MEAN_WAIT, Metric.SUBMIT_TO_START, Metric.DELAY)
                         .forEach(metric -> changes.put(metric, requireNonNull(raw.get(metric))));
             }
             if (group.equals(question.group())) {
@@ -174,16 +203,13 @@ public final class Comparison {
         });
     }
 
-    /** Whether the variant adds time before jobs become eligible, which a wait leaves out. */
-    private static boolean holdsJobs(Builder pairs) {
-        Function<Samples, double[]> held = side -> IntStream.range(0, pairs.replicas)
-                .mapToDouble(i ->
-                        side.values(Group.ALL, Metric.SUBMIT_TO_START)[i] - side.values(Group.ALL, Metric.MEAN_WAIT)[i])
-                .toArray();
-        Change hold = Change.of(Metric.SUBMIT_TO_START, held.apply(pairs.before), held.apply(pairs.after));
-        double waitChange =
-                pairs.after.mean(Group.ALL, Metric.MEAN_WAIT) - pairs.before.mean(Group.ALL, Metric.MEAN_WAIT);
-        return hold.verdict() == Change.Verdict.HIGHER && hold.difference() > Math.abs(waitChange) / 2;
+    /** Whether the variant adds time in which jobs are held or suspended, which a wait leaves out. */
+    private static boolean hidesDelay(Builder pairs, Group group) {
+        Function<Samples, double[]> hidden =
+                side -> MathArrays.ebeSubtract(side.values(group, Metric.DELAY), side.values(group, Metric.MEAN_WAIT));
+        Change change = Change.of(Metric.DELAY, hidden.apply(pairs.before), hidden.apply(pairs.after));
+        double ofWait = pairs.after.mean(group, Metric.MEAN_WAIT) - pairs.before.mean(group, Metric.MEAN_WAIT);
+        return change.verdict() == Change.Verdict.HIGHER && change.difference() > Math.abs(ofWait) / 2;
     }
 
     /**
@@ -193,7 +219,7 @@ public final class Comparison {
     private static double spreadOfOneJob(Builder pairs) {
         List<Double> spreads = pairs.before.groups().stream()
                 .filter(group -> group.isOf(Dimension.USER))
-                .map(user -> pairs.change(user, Metric.MEAN_WAIT, Change.Tolerance.OF_GROUP_WAIT, 0)
+                .map(user -> pairs.change(user, Metric.MEAN_WAIT, Change.Tolerance.OF_GROUP_WAIT, 0, 0)
                                 .spread()
                         * Math.sqrt(pairs.before.mean(user, Metric.STARTED)))
                 .filter(Double::isFinite)
@@ -231,22 +257,27 @@ public final class Comparison {
     }
 
     public Judgement judgement() {
-        Change change = headline();
-        if (losesWork() || change.harms(question.metric()) || onlyHolds()) {
+        Metric metric = onlyMovesDelay() ? Metric.DELAY : question.metric();
+        Change change = change(question.group(), metric);
+        if (!losesWork() && !restored.isEmpty() && !change.improves(metric)) {
+            return Judgement.TRADE_OFF;
+        }
+        if (losesWork() || change.harms(metric)) {
             return Judgement.WORSE;
         }
         if (change.verdict().isReal()) {
-            return change.improves(question.metric()) ? Judgement.BETTER : Judgement.DIFFERENT;
+            return change.improves(metric) ? Judgement.BETTER : Judgement.DIFFERENT;
         }
         return change.negligible() ? Judgement.NEGLIGIBLE : Judgement.UNSETTLED;
     }
 
-    /** Whether jobs start later after their submission, whatever their wait says. */
-    public boolean onlyHolds() {
-        return ofGroups.equals(Metric.SUBMIT_TO_START)
-                && question.metric().isOfStartedJobs()
-                && !headline().harms(question.metric())
-                && change(question.group(), Metric.SUBMIT_TO_START).harms(Metric.SUBMIT_TO_START);
+    /** Whether waiting turns into being held or suspended, and jobs gain nothing by it. The delay then decides. */
+    public boolean onlyMovesDelay() {
+        Metric metric = question.metric();
+        return ofGroups.equals(Metric.DELAY)
+                && (metric.isOfStartedJobs() || metric.equals(Metric.QUEUE_LENGTH))
+                && !headline().harms(metric)
+                && !change(question.group(), Metric.DELAY).improves(Metric.DELAY);
     }
 
     public boolean losesWork() {
@@ -257,16 +288,26 @@ public final class Comparison {
         return Optional.ofNullable(losses.get(group));
     }
 
-    /** How many jobs the variant runs that the baseline refuses or can never start. */
-    public double freed() {
-        return freed;
+    /** How many jobs the baseline runs, in the window or outside it. */
+    public double ran() {
+        return ran;
+    }
+
+    /** The work that the variant does and the baseline does not. */
+    public Optional<LostWork.Loss> restored(Group group) {
+        return Optional.ofNullable(restored.get(group));
+    }
+
+    /** How many more jobs are surely left waiting when a history stops, be they too few to count as lost work. */
+    public double stranded() {
+        return stranded;
     }
 
     public Optional<WeekByWeek> weeks() {
         return weeks;
     }
 
-    /** The metric by which groups gain and lose: the mean wait, with the time before it if the variant holds jobs back. */
+    /** The metric by which groups gain and lose: the mean wait, or the whole delay if the variant holds or suspends jobs. */
     public Metric ofGroups() {
         return ofGroups;
     }
@@ -276,28 +317,30 @@ public final class Comparison {
         return groups;
     }
 
-    /** The largest change first. */
+    /** Those who get work done that the baseline loses, the most first, and then those who wait less. */
     public List<Group> gainers() {
-        return ranked(Change.Verdict.LOWER).toList();
+        return ranked(Maps.filterKeys(restored, group -> !losses.containsKey(group)), Change.Verdict.LOWER);
     }
 
     /** Those who lose work, the most first, and then those who wait longer. */
     public List<Group> losers() {
-        Stream<Group> ofWork = groups.keySet().stream()
-                .filter(group -> losses.containsKey(group) && !repeats.contains(group))
-                .sorted(Comparator.comparingDouble(
-                        group -> -requireNonNull(losses.get(group)).jobs()));
-        return Stream.concat(ofWork, ranked(Change.Verdict.HIGHER)).toList();
+        return ranked(losses, Change.Verdict.HIGHER);
     }
 
-    private Stream<Group> ranked(Change.Verdict verdict) {
-        return groups.entrySet().stream()
-                .filter(one -> one.getValue().verdict() == verdict
-                        && !repeats.contains(one.getKey())
-                        && !losses.containsKey(one.getKey()))
+    private List<Group> ranked(Map<Group, LostWork.Loss> work, Change.Verdict verdict) {
+        Stream<Group> ofWork = groups.keySet().stream()
+                .filter(work::containsKey)
+                .sorted(Comparator.comparingDouble(
+                        group -> -requireNonNull(work.get(group)).jobs()));
+        Stream<Group> ofWait = groups.entrySet().stream()
+                .filter(one -> one.getValue().verdict() == verdict && !losses.containsKey(one.getKey()))
                 .sorted(Comparator.comparingDouble(
                         one -> -Math.abs(one.getValue().difference())))
                 .map(Map.Entry::getKey);
+        return Stream.concat(ofWork, ofWait)
+                .distinct()
+                .filter(group -> !repeats.contains(group))
+                .toList();
     }
 
     /** Whether the replicas tell this variant's headline from another's. */

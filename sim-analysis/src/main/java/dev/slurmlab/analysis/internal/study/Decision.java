@@ -4,6 +4,7 @@ import com.google.common.collect.Multimaps;
 import dev.slurmlab.analysis.internal.metrics.Metric;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The choice among the variants that share a baseline.
@@ -38,7 +39,7 @@ public record Decision(List<Comparison> options, Comparison subject, List<Compar
     private static int rank(Comparison one, double sign) {
         return switch (one.judgement()) {
             case BETTER -> 0;
-            case DIFFERENT -> 1;
+            case DIFFERENT, TRADE_OFF -> 1;
             case UNSETTLED -> sign * one.headline().difference() < 0 ? 2 : 4;
             case NEGLIGIBLE -> 5;
             case WORSE -> one.losesWork() ? 3 : 6;
@@ -49,8 +50,12 @@ public record Decision(List<Comparison> options, Comparison subject, List<Compar
         return subject.baseline;
     }
 
-    /** The variant to choose: the baseline unless one is better. */
-    public String choice() {
-        return subject.judgement() == Comparison.Judgement.BETTER ? subject.variant : subject.baseline;
+    /** The variant to choose: the baseline unless one is better. Empty if that is a matter of taste. */
+    public Optional<String> choice() {
+        return switch (subject.judgement()) {
+            case BETTER -> Optional.of(subject.variant);
+            case DIFFERENT, TRADE_OFF -> Optional.empty();
+            default -> Optional.of(subject.baseline);
+        };
     }
 }

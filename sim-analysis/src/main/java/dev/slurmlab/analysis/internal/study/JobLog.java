@@ -19,9 +19,9 @@ import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.internal.history.JobId;
 import dev.slurmlab.inspect.internal.check.Obstacles;
@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Does one run of a study, and writes what became of each job beside what its user first asked for. */
@@ -50,6 +51,7 @@ public final class JobLog extends OutcomeCollector {
     private long origin;
     private boolean stops;
     private long lastDropped;
+    private long lastHeard;
 
     private JobLog(JobFile.Writer file, Site home, List<Plugin> plugins) {
         this.file = file;
@@ -68,10 +70,11 @@ public final class JobLog extends OutcomeCollector {
         try (JobFile.Writer file = new JobFile.Writer(out)) {
             JobLog log = new JobLog(file, home, inputs.plugins());
             Workload workload = changes.apply(JobKeys.numbered(inputs.workload()), log::dropped);
-            log.stops = workload.window()
+            boolean cutOff = !inputs.site().settings().text("TimeStop", "0").matches("[01]");
+            log.stops = cutOff
+                    || workload.window()
                             .filter(window -> window.stop() < Times.NEVER)
-                            .isPresent()
-                    || !inputs.site().settings().text("TimeStop", "0").matches("[01]");
+                            .isPresent();
             try (Simulation simulation = inputs.withWorkload(workload)
                     .simulation()
                     .listener(log)
@@ -79,6 +82,9 @@ public final class JobLog extends OutcomeCollector {
                     .build()) {
                 log.origin = simulation.origin();
                 simulation.run();
+            }
+            if (cutOff) {
+                log.addUnheard(workload);
             }
             return log.scope();
         }
@@ -108,14 +114,27 @@ public final class JobLog extends OutcomeCollector {
     }
 
     private void dropped(Submission job) {
-        Submission original = job.original().orElseThrow();
+        long place = job.original().orElseThrow().location().line();
         // The workload may be read more than once.
-        if (original.location().line() > lastDropped) {
-            lastDropped = original.location().line();
-            JobOutcome none = turnedAway(defaults.complete(original.request(), ""), 0, Amount.DROPPED);
-            file.write(new JobFile.Row(
-                    JobKeys.of(original), new Fate(Fate.Kind.BLOCKED, "dropped by a Jobs rule"), 0, none));
+        if (place > lastDropped) {
+            lastDropped = place;
+            neverSubmitted(job, "dropped by a Jobs rule");
         }
+    }
+
+    private void addUnheard(Workload workload) {
+        try (Stream<WorkloadEvent> events = workload.events()) {
+            events.filter(Submission.class::isInstance)
+                    .map(Submission.class::cast)
+                    .filter(job -> job.original().orElseThrow().location().line() > lastHeard)
+                    .forEach(job -> neverSubmitted(job, "not submitted before TimeStop"));
+        }
+    }
+
+    private void neverSubmitted(Submission job, String cause) {
+        Submission original = job.original().orElseThrow();
+        JobOutcome none = turnedAway(defaults.complete(original.request(), ""), 0, Amount.DROPPED);
+        file.write(new JobFile.Row(JobKeys.of(original), new Fate(Fate.Kind.BLOCKED, cause), 0, none));
     }
 
     @Override
@@ -124,8 +143,7 @@ public final class JobLog extends OutcomeCollector {
         Submission original = played.original().orElseThrow();
         JobId id = JobId.parse(record.displayId());
         int component = (int) Math.max(0, id.component());
-        JobOutcome asAsked = new JobOutcome(
-                asked(original, component), job.ranIn(), job.waited(), job.runTime(), job.span(), job.amounts());
+        JobOutcome asAsked = job.withRequest(asked(original, component));
         Fate fate = played.neverRan() ? Fate.RAN : fate(job, record, played);
         file.write(new JobFile.Row(JobKeys.of(original, id), fate, record.timeLimit(), asAsked));
     }
@@ -135,7 +153,9 @@ public final class JobLog extends OutcomeCollector {
         if (job.ran()) {
             if (!state.isEnded()) {
                 return stops
-                        ? new Fate(Fate.Kind.RUNNING, "")
+                        ? (state == JobState.RUNNING
+                                ? new Fate(Fate.Kind.RUNNING, "")
+                                : new Fate(Fate.Kind.LATE, "requeued or suspended when the run stopped"))
                         : new Fate(Fate.Kind.KILLED, "never finished: " + JobRecords.whyNotStarted(record));
             }
             boolean killed = KILLS.contains(state) && (state != played.endState() || state == JobState.TIMEOUT);
@@ -157,10 +177,7 @@ public final class JobLog extends OutcomeCollector {
     }
 
     private Asked asked(Submission original, int component) {
-        return defaults.complete(request(original, component), weekOf(origin + original.time()));
-    }
-
-    private static JobRequest request(Submission job, int component) {
-        return component == 0 ? job.request() : job.components().get(component - 1);
+        lastHeard = Math.max(lastHeard, original.location().line());
+        return defaults.complete(original, component, weekOf(origin + original.time()));
     }
 }

@@ -1,25 +1,32 @@
 package dev.slurmlab.analysis.internal.study;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
+import dev.slurmlab.analysis.internal.metrics.Dimension;
 import dev.slurmlab.analysis.internal.metrics.Group;
 import dev.slurmlab.analysis.internal.metrics.Metric;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * The work that a baseline does and a variant does not. Chance alone decides a few jobs' fate either way, so a cause
- * counts if it only ever takes jobs, or if it takes more than it gives beyond noise.
+ * The work that a baseline does and a variant does not. A limit or a rule that stops a job always counts. What timing
+ * can also do to a job counts if it goes one way in most replicas, or more one way than the other beyond noise.
  */
 public final class LostWork {
     private static final double LEVEL = 0.01;
 
     // Any change of order moves who is still waiting at the end, so only large shares of such jobs are starved.
     private static final double LATE_SHARE_OF_ALL = 0.01;
-    private static final double LATE_SHARE_OF_GROUP = 0.25;
+    private static final double LATE_SHARE_OF_GROUP = 0.1;
+
+    /** Of a loss that is real, those who bear this share are named even if theirs alone would not be. */
+    private static final double NOTABLE_SHARE = 0.1;
 
     /** Counts that agree in a few replicas may do so by luck. */
     private static final double LEAST_SPREAD = 0.25;
@@ -37,33 +44,64 @@ public final class LostWork {
 
     private final int replicas;
     private final Map<Kind, double[]> net = new LinkedHashMap<>();
+    private final Set<Fate> everLost = new HashSet<>();
     private final Set<Fate> everWon = new HashSet<>();
     private int added;
+    private double ran;
 
     LostWork(int replicas) {
         this.replicas = replicas;
     }
 
     void add(Pair pair) {
-        pair.lost()
-                .forEachEntry((kind, jobs) -> net.computeIfAbsent(kind, absent -> new double[replicas])[added] += jobs);
-        pair.won().forEachEntry((kind, jobs) -> {
-            net.computeIfAbsent(kind, absent -> new double[replicas])[added] -= jobs;
-            everWon.add(kind.fate);
-        });
+        add(pair.lost(), 1, everLost);
+        add(pair.won(), -1, everWon);
+        ran += (double) pair.ran() / replicas;
         added++;
     }
 
-    /** The groups that lose work, and all jobs if any does. {@code baseline} has how many jobs each group started. */
-    Map<Group, Loss> real(Samples baseline) {
-        Map<Group, Map<String, Double>> causes = new LinkedHashMap<>();
-        net.forEach((kind, counts) -> {
-            Mean jobs = Mean.of(counts);
-            if (jobs.mean() > 0 && isReal(kind, jobs, baseline.mean(kind.group, Metric.STARTED))) {
-                causes.computeIfAbsent(kind.group, absent -> new LinkedHashMap<>())
-                        .put(kind.fate.cause(), jobs.mean());
-            }
+    private void add(Multiset<Kind> kinds, int sign, Set<Fate> seen) {
+        kinds.forEachEntry((kind, jobs) -> {
+            net.computeIfAbsent(kind, absent -> new double[replicas])[added] += (double) sign * jobs;
+            seen.add(kind.fate);
         });
+    }
+
+    double ran() {
+        return ran;
+    }
+
+    /** The groups that lose work, and all jobs if any does. {@code baseline} has how many jobs each group started. */
+    Map<Group, Loss> lost(Samples baseline) {
+        return real(1, baseline);
+    }
+
+    /** The reverse: the work that only the variant does, apart from jobs that were merely late. */
+    Map<Group, Loss> won(Samples variant) {
+        return real(-1, variant);
+    }
+
+    private Map<Group, Loss> real(int sign, Samples side) {
+        Set<Kind> real = net.keySet().stream()
+                .filter(kind -> (sign > 0 || kind.fate.kind() != Fate.Kind.LATE)
+                        && isReal(kind, sign, side.mean(kind.group, Metric.STARTED)))
+                .collect(Collectors.toSet());
+        Set<Fate> fates = real.stream().map(Kind::fate).collect(Collectors.toSet());
+        Map<Group, Map<String, Double>> causes = new LinkedHashMap<>();
+        for (Kind kind : net.keySet()) {
+            Mean jobs = jobs(kind);
+            double count = sign * jobs.mean();
+            boolean bearsPart = kind.group.isOf(Dimension.USER)
+                    && count > 0
+                    && count
+                            >= NOTABLE_SHARE
+                                    * sign
+                                    * jobs(new Kind(Group.ALL, kind.fate)).mean();
+            if (real.contains(kind) || (fates.contains(kind.fate) && (bearsPart || count > jobs.margin()))) {
+                causes.computeIfAbsent(kind.group, absent -> new LinkedHashMap<>())
+                        .put(kind.fate.cause(), count);
+            }
+        }
         // One user may be starved while as many jobs of others get through.
         Map<String, Double> ofAll = causes.getOrDefault(Group.ALL, new LinkedHashMap<>());
         List.copyOf(causes.values())
@@ -81,23 +119,41 @@ public final class LostWork {
                                 .getKey())));
     }
 
-    /** How many jobs the variant runs that the baseline refuses or can never start. */
-    double freed() {
-        return net.entrySet().stream()
-                .filter(kind -> kind.getKey().group.equals(Group.ALL)
-                        && kind.getKey().fate.kind() == Fate.Kind.BLOCKED)
-                .mapToDouble(kind -> Math.max(0, -Mean.of(kind.getValue()).mean()))
+    /** How many more jobs are left waiting at the stop, of the causes for which that is beyond noise. */
+    double stranded() {
+        return net.keySet().stream()
+                .filter(kind -> kind.group.equals(Group.ALL)
+                        && kind.fate.kind() == Fate.Kind.LATE
+                        && jobs(kind).chanceWithin(0) < LEVEL)
+                .mapToDouble(kind -> Math.max(0, jobs(kind).mean()))
                 .sum();
     }
 
-    private boolean isReal(Kind kind, Mean jobs, double started) {
+    private Mean jobs(Kind kind) {
+        return Mean.of(counts(kind));
+    }
+
+    private double[] counts(Kind kind) {
+        return net.getOrDefault(kind, new double[] {0});
+    }
+
+    /** {@code sign} is 1 to ask whether jobs are lost, and -1 whether they are won. */
+    private boolean isReal(Kind kind, int sign, double started) {
+        Mean jobs = jobs(kind);
+        if (sign * jobs.mean() <= 0 || !kind.fate.canBeChance()) {
+            return sign * jobs.mean() > 0;
+        }
         boolean late = kind.fate.kind() == Fate.Kind.LATE;
-        if (!late && !everWon.contains(kind.fate)) {
+        long often = Arrays.stream(counts(new Kind(Group.ALL, kind.fate)))
+                .filter(count -> count != 0)
+                .count();
+        if (!late && !(sign > 0 ? everWon : everLost).contains(kind.fate) && 2 * often > replicas) {
             return true;
         }
-        double share = kind.group.equals(Group.ALL) ? LATE_SHARE_OF_ALL : LATE_SHARE_OF_GROUP;
-        double bound = !late ? 0 : share * (Double.isNaN(started) ? 0 : started);
+        boolean all = kind.group.equals(Group.ALL);
+        double bound =
+                !late ? 0 : all ? LATE_SHARE_OF_ALL * ran : LATE_SHARE_OF_GROUP * (Double.isNaN(started) ? 0 : started);
         Mean guarded = new Mean(jobs.mean(), Math.max(jobs.spread(), LEAST_SPREAD), jobs.count());
-        return guarded.chanceWithin(bound) < LEVEL / (kind.group.equals(Group.ALL) ? everWon.size() + 1 : net.size());
+        return guarded.chanceWithin(bound) < LEVEL / (all ? everLost.size() + 1 : net.size());
     }
 }

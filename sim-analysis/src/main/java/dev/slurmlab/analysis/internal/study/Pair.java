@@ -20,9 +20,14 @@ import java.util.Map;
  *
  * @param lost how many jobs of each group did their work only in the baseline, by the variant's cause
  * @param won the reverse, by the baseline's cause
+ * @param ran how many jobs the baseline started, in the window or outside it
  */
 public record Pair(
-        Reading.Table before, Reading.Table after, Multiset<LostWork.Kind> lost, Multiset<LostWork.Kind> won) {
+        Reading.Table before,
+        Reading.Table after,
+        Multiset<LostWork.Kind> lost,
+        Multiset<LostWork.Kind> won,
+        long ran) {
     /** Under one limit, the moment at which a job is killed moves by up to this much with the controller's timers. */
     private static final long KILL_SLACK = 120;
 
@@ -42,7 +47,8 @@ public record Pair(
                         merged(baseline.table, before.table(one.scope())),
                         merged(variant.table, after.table(other.scope())),
                         lost,
-                        won);
+                        won,
+                        baseline.ran);
             }
         } else if (sameWorkload) {
             countStarts(baseline, variant, lost, won);
@@ -50,7 +56,7 @@ public record Pair(
             countNotRun(variant, lost);
             countNotRun(baseline, won);
         }
-        return new Pair(baseline.table, variant.table, lost, won);
+        return new Pair(baseline.table, variant.table, lost, won, baseline.ran);
     }
 
     /** Follows the jobs that started on one side to the other. Work is lost whether or not its job is in the window. */
@@ -70,7 +76,7 @@ public record Pair(
             if (kind != Fate.Kind.BLOCKED) {
                 own.add(job);
             }
-            if (there != null && kind == Fate.Kind.LATE && job.started()) {
+            if (there != null && kind == Fate.Kind.LATE && job.started() && !there.ran()) {
                 others.add(stillWaiting(job, there));
             }
             if (there != null && (kind != Fate.Kind.KILLED || didLess(there, row))) {
@@ -109,11 +115,11 @@ public record Pair(
     /** Without the jobs themselves, a loss shows only as fewer starts. */
     private static void countStarts(
             Reading baseline, Reading variant, Multiset<LostWork.Kind> lost, Multiset<LostWork.Kind> won) {
-        Fate unknown = new Fate(Fate.Kind.BLOCKED, "not started, for a reason that was not recorded");
+
         baseline.groups().forEach((group, figures) -> {
             long fewer = figures.count(Metric.STARTED)
                     - variant.groups().getOrDefault(group, Measures.UNKNOWN).count(Metric.STARTED);
-            (fewer > 0 ? lost : won).add(new LostWork.Kind(group, unknown), (int) Math.abs(fewer));
+            (fewer > 0 ? lost : won).add(new LostWork.Kind(group, Fate.UNRECORDED), (int) Math.abs(fewer));
         });
     }
 

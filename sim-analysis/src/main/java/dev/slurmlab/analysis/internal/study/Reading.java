@@ -8,6 +8,7 @@ import dev.slurmlab.analysis.internal.metrics.Dimension;
 import dev.slurmlab.analysis.internal.metrics.Group;
 import dev.slurmlab.analysis.internal.metrics.JobOutcome;
 import dev.slurmlab.analysis.internal.metrics.Measures;
+import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.analysis.internal.metrics.Scope;
 import java.util.HashMap;
 import java.util.List;
@@ -50,7 +51,7 @@ public final class Reading {
     }
 
     /** What is kept of a job that did not do its work. */
-    record Setback(Fate fate, long waited, long sinceSubmit, long runTime, long timeLimit) {}
+    record Setback(Fate fate, boolean ran, long waited, long sinceSubmit, long runTime, long timeLimit) {}
 
     /** A run's jobs. Memory follows only those that did not do their work. */
     record Jobs(ByteSource file, Scope scope, Map<Long, Setback> setbacks) {
@@ -63,8 +64,10 @@ public final class Reading {
 
     final Table table;
     final Optional<Jobs> jobs;
+    final long ran;
 
-    private Reading(Table table, Optional<Jobs> jobs) {
+    private Reading(Table table, Optional<Jobs> jobs, long ran) {
+        this.ran = ran;
         this.table = table;
         this.jobs = jobs;
     }
@@ -73,21 +76,26 @@ public final class Reading {
     public static Reading of(ByteSource file, Scope scope, Question question) {
         Counter counter = new Counter(question);
         Map<Long, Setback> setbacks = new HashMap<>();
+        long[] ran = {0};
         JobFile.read(file, row -> {
             JobOutcome job = row.job();
             counter.add(job);
+            ran[0] += job.ran() ? 1 : 0;
             if (row.fate().isSetback()) {
-                Setback setback =
-                        new Setback(row.fate(), job.waited(), job.span().length(), job.runTime(), row.timeLimit());
+                Setback setback = new Setback(
+                        row.fate(), job.ran(), job.waited(), job.span().length(), job.runTime(), row.timeLimit());
                 row.keys().forEach(key -> setbacks.put(key, setback));
             }
         });
-        return new Reading(counter.table(scope), Optional.of(new Jobs(file, scope, setbacks)));
+        return new Reading(counter.table(scope), Optional.of(new Jobs(file, scope, setbacks)), ran[0]);
     }
 
     /** For a run of which only the figures were kept. */
     public static Reading of(Map<Group, Measures> groups) {
-        return new Reading(new Table(groups, Map.of()), Optional.empty());
+        return new Reading(
+                new Table(groups, Map.of()),
+                Optional.empty(),
+                groups.getOrDefault(Group.ALL, Measures.UNKNOWN).count(Metric.STARTED));
     }
 
     public Map<Group, Measures> groups() {

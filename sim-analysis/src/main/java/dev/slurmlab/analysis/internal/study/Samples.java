@@ -1,6 +1,5 @@
 package dev.slurmlab.analysis.internal.study;
 
-import com.google.common.collect.Maps;
 import dev.slurmlab.analysis.internal.metrics.Group;
 import dev.slurmlab.analysis.internal.metrics.Measures;
 import dev.slurmlab.analysis.internal.metrics.Metric;
@@ -8,27 +7,33 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 
 /** The figures of groups over replicas. A chosen group keeps every value; the others keep a few, and the means of all. */
 public final class Samples {
-    private static final List<Metric> KEPT = List.of(Metric.MEAN_WAIT, Metric.SUBMIT_TO_START, Metric.STARTED);
+    private static final List<Metric> KEPT = List.of(Metric.MEAN_WAIT, Metric.DELAY);
 
+    /** Flat arrays, for a sweep has one for every user in every variant. */
     private static final class Series {
-        final double[] values;
-        double sum;
-        int count;
+        final double[] sums = new double[Metric.ALL.size()];
+        final int[] counts = new int[sums.length];
+        final List<Metric> kept;
 
-        Series(int kept) {
-            values = new double[kept];
+        /** By metric, and then by replica. */
+        final double[] values;
+
+        Series(List<Metric> kept, int replicas) {
+            this.kept = kept;
+            values = new double[kept.size() * replicas];
             Arrays.fill(values, Double.NaN);
         }
     }
 
     private final Predicate<Group> chosen;
     private final int replicas;
-    private final Map<Group, Map<Metric, Series>> groups = new LinkedHashMap<>();
+    private final Map<Group, Series> groups = new LinkedHashMap<>();
     private int added;
 
     public Samples(Predicate<Group> chosen, int replicas) {
@@ -38,17 +43,19 @@ public final class Samples {
 
     /** Adds the next replica. */
     public void add(Map<Group, Measures> figures) {
-        figures.forEach((group, measures) -> groups.computeIfAbsent(group, this::series)
-                .forEach((metric, series) -> {
-                    double value = measures.get(metric);
-                    if (Double.isFinite(value)) {
-                        series.sum += value;
-                        series.count++;
-                        if (series.values.length > 0) {
-                            series.values[added] = value;
-                        }
-                    }
-                }));
+        figures.forEach((group, measures) -> {
+            Series series = groups.computeIfAbsent(
+                    group, absent -> new Series(chosen.test(group) ? Metric.ALL : KEPT, replicas));
+            for (Metric metric : Metric.ALL) {
+                if (Double.isFinite(measures.get(metric))) {
+                    series.sums[metric.index] += measures.get(metric);
+                    series.counts[metric.index]++;
+                }
+            }
+            for (int i = 0; i < series.kept.size(); i++) {
+                series.values[i * replicas + added] = measures.get(series.kept.get(i));
+            }
+        });
         added++;
     }
 
@@ -56,18 +63,15 @@ public final class Samples {
         return groups.keySet();
     }
 
-    /** One for each replica; NaN where it has none. */
+    /** One for each replica; not finite where it has none. */
     public double[] values(Group group, Metric metric) {
-        Series series = groups.getOrDefault(group, Map.of()).get(metric);
-        return (series == null ? new Series(replicas) : series).values;
+        Series series = Objects.requireNonNullElseGet(groups.get(group), () -> new Series(List.of(metric), replicas));
+        int from = series.kept.indexOf(metric) * replicas;
+        return Arrays.copyOfRange(series.values, from, from + replicas);
     }
 
     public double mean(Group group, Metric metric) {
-        Series series = groups.getOrDefault(group, Map.of()).get(metric);
-        return series == null ? Double.NaN : series.sum / series.count;
-    }
-
-    private Map<Metric, Series> series(Group group) {
-        return Maps.toMap(Metric.ALL, metric -> new Series(chosen.test(group) || KEPT.contains(metric) ? replicas : 0));
+        Series series = groups.get(group);
+        return series == null ? Double.NaN : series.sums[metric.index] / series.counts[metric.index];
     }
 }

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Puts comparisons into sentences, for the terminal and the page alike. */
 public final class Sentences {
@@ -20,6 +21,7 @@ public final class Sentences {
     private static final int NAMED = 4;
     private static final int FEW_WEEKS = 10;
     private static final List<Metric> SIDE_EFFECTS = List.of(
+            Metric.DELAY,
             Metric.MEAN_WAIT,
             Metric.P95_WAIT,
             Metric.SLOWDOWN,
@@ -50,9 +52,14 @@ public final class Sentences {
         String lead = switch (one.judgement()) {
             case BETTER -> "Choose " + one.variant + ". ";
             case DIFFERENT -> "";
+            case TRADE_OFF ->
+                "A trade-off: " + one.baseline + " loses "
+                        + jobs(one.restored(Group.ALL).orElseThrow().jobs()) + " ("
+                        + one.restored(Group.ALL).orElseThrow().reason() + ") that " + one.variant + " runs. ";
             case UNSETTLED -> "Unsettled. ";
             case WORSE, NEGLIGIBLE ->
-                "Keep " + one.baseline + (alone ? ". " : ": no variant is shown to improve on it. ");
+                "Keep " + one.baseline
+                        + (alone ? ", not " + one.variant + ". " : ": no variant is shown to improve on it. ");
         };
         List<String> others =
                 decision.asGood().stream().map(other -> other.variant).toList();
@@ -68,40 +75,40 @@ public final class Sentences {
         Optional<LostWork.Loss> loss = one.loss(Group.ALL);
         if (loss.isPresent()) {
             return "With " + name + ", " + Metric.JOBS.format(loss.get().jobs()) + " of the "
-                    + Figures.count(one.change(Group.ALL, Metric.STARTED).before()) + " jobs that now run "
+                    + Figures.count(one.ran()) + " jobs that now run "
                     + (loss.get().jobs() == 1 ? "is" : "are") + " lost ("
-                    + loss.get().reason() + "), so no gain in the " + question.noun() + " counts.";
+                    + loss.get().reason() + "), so no gain in the " + question.noun() + " counts"
+                    + (Double.isNaN(change.difference()) ? "." : "; its change is " + change.format(metric) + ".");
         }
-        if (one.onlyHolds()) {
-            return "With " + name + ", jobs are held back: the " + Metric.SUBMIT_TO_START.noun() + " rises "
-                    + fromTo(one.change(question.group(), Metric.SUBMIT_TO_START), Metric.SUBMIT_TO_START) + ".";
+        if (one.onlyMovesDelay()) {
+            return "With " + name + ", jobs are held back or suspended, which a wait leaves out. The "
+                    + Metric.DELAY.noun() + course(one.change(question.group(), Metric.DELAY), Metric.DELAY);
         }
         if (Double.isNaN(change.before())) {
-            return subject + " is unknown: no job or resource of that kind is on both sides.";
+            return subject + " is unknown, for the runs have no such figure.";
         }
+        return subject + course(change, metric);
+    }
+
+    private static String course(Change change, Metric metric) {
         String stays = " stays at about " + metric.format(change.before());
-        return subject
-                + switch (change.verdict()) {
-                    case LOWER -> " falls " + fromTo(change, metric) + ".";
-                    case HIGHER, LOSES_WORK -> " rises " + fromTo(change, metric) + ".";
-                    case IDENTICAL -> " is identical in every replica.";
-                    case NEGLIGIBLE -> stays + ": the change is negligible, " + change.format(metric) + ".";
-                    case WITHIN_NOISE ->
-                        change.negligible()
-                                ? stays + ": the change is within noise and at most negligible, "
-                                        + change.format(metric) + "."
-                                : " goes " + fromTo(change, metric)
-                                        + (change.holdsZero()
-                                                ? ", which is within noise. "
-                                                : ", which may yet be noise. ")
-                                        + (change.replicasNeeded() > 0
-                                                ? "About " + Figures.count((double) change.replicasNeeded())
-                                                        + " replicas would settle a change of that size."
-                                                : "An accident of these jobs can do as much, so more replicas will not tell, but --resample or --generate may.");
-                    case UNKNOWN ->
-                        " goes " + fromTo(change, metric)
-                                + ", but without two replicas that cannot be told from noise.";
-                };
+        return switch (change.verdict()) {
+            case LOWER -> " falls " + fromTo(change, metric) + ".";
+            case HIGHER, LOSES_WORK -> " rises " + fromTo(change, metric) + ".";
+            case IDENTICAL -> " is identical in every replica.";
+            case NEGLIGIBLE -> stays + ": the change is negligible, " + change.format(metric) + ".";
+            case WITHIN_NOISE ->
+                change.negligible()
+                        ? stays + ": the change is within noise and at most negligible, " + change.format(metric) + "."
+                        : " goes " + fromTo(change, metric)
+                                + (change.holdsZero() ? ", which is within noise. " : ", which may yet be noise. ")
+                                + (change.replicasNeeded() > 0
+                                        ? "About " + Figures.count((double) change.replicasNeeded())
+                                                + " replicas would settle a change of that size."
+                                        : "An accident of these jobs can do as much, so more replicas will not tell, but --resample or --generate may.");
+            case UNKNOWN ->
+                " goes " + fromTo(change, metric) + ", but without two replicas that cannot be told from noise.";
+        };
     }
 
     /** The verdict in a word or two, for a table. */
@@ -123,7 +130,11 @@ public final class Sentences {
     }
 
     public String verdict(Comparison one) {
-        return one.losesWork() ? "loses work" : one.onlyHolds() ? "worse: holds jobs" : verdict(one.headline(), metric);
+        return one.judgement() == Comparison.Judgement.TRADE_OFF
+                ? "trade-off: runs more"
+                : one.losesWork()
+                        ? "loses work"
+                        : one.onlyMovesDelay() ? "only holds or suspends jobs" : verdict(one.headline(), metric);
     }
 
     public Optional<String> weeks(Comparison one) {
@@ -146,13 +157,19 @@ public final class Sentences {
 
     public Optional<String> sideEffects(Comparison one) {
         List<String> effects = new ArrayList<>();
-        if (one.freed() >= 1) {
-            effects.add("it runs " + jobs(one.freed()) + " that " + one.baseline + " does not");
+        one.restored(Group.ALL)
+                .ifPresent(work -> effects.add("it runs " + jobs(work.jobs()) + " that " + one.baseline + " loses"));
+        if (one.stranded() >= 1 && !one.losesWork()) {
+            effects.add(jobs(one.stranded()) + " that ran are still waiting when the history stops");
         }
+        // Where jobs are held or suspended, their waits look shorter than they are.
+        boolean hides = one.ofGroups().equals(Metric.DELAY);
         for (Metric other : SIDE_EFFECTS) {
             Change change = one.change(Group.ALL, other);
             boolean isHeadline = other.equals(metric) && question.group().equals(Group.ALL);
-            if (change.verdict().isReal() && !isHeadline) {
+            if (change.verdict().isReal()
+                    && !isHeadline
+                    && (!other.isOfStartedJobs() || other.equals(Metric.DELAY) == hides)) {
                 effects.add(other.noun() + " " + other.formatChange(change.before(), change.difference()));
             }
         }
@@ -163,11 +180,11 @@ public final class Sentences {
     }
 
     public String gainers(Comparison one) {
-        return names(one, one.gainers(), NAMED);
+        return names(one, one.gainers(), one::restored, NAMED);
     }
 
     public String losers(Comparison one) {
-        return names(one, one.losers(), NAMED);
+        return names(one, one.losers(), one::loss, NAMED);
     }
 
     /** Only the first loser, for a table. */
@@ -176,7 +193,7 @@ public final class Sentences {
         return losers.isEmpty()
                 ? ""
                 : one.losesWork()
-                        ? names(one, losers, 1)
+                        ? names(one, losers, one::loss, 1)
                         : some(
                                 ofEachKindFirst(losers).stream()
                                         .map(Group::label)
@@ -185,9 +202,10 @@ public final class Sentences {
                                 "");
     }
 
-    private static String names(Comparison one, List<Group> groups, int most) {
+    private static String names(
+            Comparison one, List<Group> groups, Function<Group, Optional<LostWork.Loss>> work, int most) {
         List<Group> ofWork =
-                groups.stream().filter(group -> one.loss(group).isPresent()).toList();
+                groups.stream().filter(group -> work.apply(group).isPresent()).toList();
         if (ofWork.isEmpty()) {
             return groups.isEmpty()
                     ? "nobody, beyond noise"
@@ -204,11 +222,12 @@ public final class Sentences {
         return some(
                         named.stream()
                                 .map(group -> group.label() + " ("
-                                        + jobs(one.loss(group).orElseThrow().jobs()) + ")")
+                                        + jobs(work.apply(group).orElseThrow().jobs()) + ")")
                                 .toList(),
                         most,
                         ", ")
-                + "; " + one.loss(named.get(0)).orElseThrow().reason();
+                + (one.loss(named.get(0)).isPresent() ? "; " : "; in the baseline ")
+                + work.apply(named.get(0)).orElseThrow().reason();
     }
 
     private static String waitOf(Comparison one, Group group) {
@@ -227,7 +246,8 @@ public final class Sentences {
         return List.copyOf(first);
     }
 
-    private static String some(List<String> items, int most, String separator) {
+    private static String some(List<String> items, int wanted, String separator) {
+        int most = wanted > 1 && items.size() == wanted + 1 ? items.size() : wanted;
         return String.join(separator, items.subList(0, Math.min(most, items.size())))
                 + (items.size() > most ? " and " + (items.size() - most) + " more" : "");
     }

@@ -24,7 +24,10 @@ record FormatOneResult(Map<String, Double> metrics, Map<String, Map<String, Wait
 
     Reading reading(Question question) {
         Map<Group, Measures> figures = new LinkedHashMap<>();
-        figures.put(Group.ALL, new Measures(metric -> metrics.getOrDefault(metric.key(), Double.NaN)));
+        figures.put(
+                Group.ALL,
+                new Measures(metric -> metrics.getOrDefault(
+                        (metric.equals(Metric.DELAY) ? Metric.SUBMIT_TO_START : metric).key(), Double.NaN)));
         groups.forEach((by, named) -> named.forEach((name, waits) -> {
             Map<Metric, Double> known = Map.of(
                     Metric.STARTED,
@@ -32,6 +35,8 @@ record FormatOneResult(Map<String, Double> metrics, Map<String, Map<String, Wait
                     Metric.MEAN_WAIT,
                     waits.meanWaitS,
                     Metric.SUBMIT_TO_START,
+                    waits.meanSubmitToStartS,
+                    Metric.DELAY,
                     waits.meanSubmitToStartS);
             figures.put(new Group(by, name), new Measures(metric -> known.getOrDefault(metric, Double.NaN)));
         }));

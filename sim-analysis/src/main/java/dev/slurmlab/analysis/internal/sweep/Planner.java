@@ -7,7 +7,6 @@ import dev.slurmlab.analysis.internal.variant.Resampling;
 import dev.slurmlab.analysis.internal.variant.Setups;
 import dev.slurmlab.analysis.internal.variant.Sources;
 import dev.slurmlab.analysis.internal.variant.Variant;
-import dev.slurmlab.analysis.internal.variant.WorkloadChanges;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
@@ -104,7 +103,7 @@ final class Planner {
         Stored stored = stored(setups.source(variant));
         Site site = setups.site(variant);
         warnOfIdleSettings(variant, site);
-        new WorkloadChanges(variant.workloadChanges(), site).warnOfIdleRules(stored.workload, warnings);
+        variant.warnOfIdleRules(stored.workload, site, warnings);
         return new Manifest.Inputs(
                 store.addSite(site),
                 stored.home,
@@ -160,6 +159,7 @@ final class Planner {
                             source.home(),
                             window.get().counted(),
                             window.get().until(),
+                            List.of(),
                             new RunListener() {})
                     .total();
             Map<String, Double> figures = new LinkedHashMap<>();

@@ -14,7 +14,9 @@ import dev.slurmlab.analysis.internal.syntax.Words;
 import dev.slurmlab.analysis.internal.variant.Resampling;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
+import dev.slurmlab.inspect.internal.output.Csv;
 import dev.slurmlab.inspect.internal.output.Json;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -100,7 +102,11 @@ public final class Results {
     }
 
     public String csv() {
-        return SweepCsv.variants(this);
+        StringWriter text = new StringWriter();
+        try (Csv csv = new Csv(text)) {
+            SweepCsv.variants(this, csv);
+        }
+        return text.toString();
     }
 
     public String text() {

@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.internal.sweep;
 
 import com.google.common.cache.CacheBuilder;
+import dev.slurmlab.analysis.internal.metrics.Scope;
 import dev.slurmlab.analysis.internal.study.Comparison;
 import dev.slurmlab.analysis.internal.study.Pair;
 import dev.slurmlab.analysis.internal.study.Question;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Measures the runs in a sweep's folder, and pairs each variant's with its baseline's. */
 final class ResultsReader {
@@ -87,15 +89,16 @@ final class ResultsReader {
         if (variant.inputs() == null) {
             return new Replica(new Run(RunResult.failure(variant.error(), true), Optional.empty()), Optional.empty());
         }
-        Run own = variant.isBaseline() ? baseline(run) : measure(run);
         if (against.isEmpty()) {
-            return new Replica(own, Optional.empty());
+            return new Replica(variant.isBaseline() ? baseline(run) : measure(run, null), Optional.empty());
         }
         RunId other = against.get(run.replica());
+        Run baseline = baseline(other);
+        Run own = measure(run, sameWorkload(run, other) ? baseline.result.scope() : null);
         return new Replica(
                 own,
                 own.reading.map(reading ->
-                        Pair.of(baseline(other).reading.orElseThrow(), reading, question, sameWorkload(run, other))));
+                        Pair.of(baseline.reading.orElseThrow(), reading, question, sameWorkload(run, other))));
     }
 
     private boolean sameWorkload(RunId one, RunId other) {
@@ -105,16 +108,18 @@ final class ResultsReader {
     private Run baseline(RunId run) {
         Run known = baselines.get(run.name());
         if (known == null) {
-            known = measure(run);
+            known = measure(run, null);
             baselines.put(run.name(), known);
         }
         return known;
     }
 
-    private Run measure(RunId run) {
+    /** {@code like} is the scope of a baseline with the same jobs. */
+    private Run measure(RunId run, @Nullable Scope like) {
         try {
             RunResult result = folder.result(run)
                     .orElse(RunResult.failure("a result is missing or damaged\n  run the experiment again", true));
+            result = like == null ? result : result.measuredLike(like);
             return new Run(
                     result, result.failed() ? Optional.empty() : Optional.of(folder.reading(run, result, question)));
         } catch (IOException e) {

@@ -27,4 +27,9 @@ record RunResult(
     boolean failed() {
         return !error.isEmpty();
     }
+
+    RunResult measuredLike(Scope other) {
+        return new RunResult(
+                warnings, error, badInput, cpuSeconds, scope == null ? null : scope.like(other), jobsDigest);
+    }
 }

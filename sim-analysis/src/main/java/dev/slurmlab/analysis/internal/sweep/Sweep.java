@@ -6,7 +6,6 @@ import com.google.common.hash.Hashing;
 import dev.slurmlab.analysis.internal.metrics.Group;
 import dev.slurmlab.analysis.internal.metrics.Metric;
 import dev.slurmlab.analysis.internal.study.Question;
-import dev.slurmlab.analysis.internal.syntax.Words;
 import dev.slurmlab.analysis.internal.variant.Experiment;
 import dev.slurmlab.analysis.internal.variant.Resampling;
 import dev.slurmlab.analysis.internal.variant.Sources;
@@ -115,7 +114,7 @@ public final class Sweep implements AutoCloseable {
                 focus(options, old.focus()));
         if (manifest.replicas() == old.replicas()
                 && (!old.version().equals(program.version) || old.format() != Manifest.FORMAT)
-                && !old.runs().stream().allMatch(folder::hasResult)) {
+                && completeReplicas(folder, old) < old.replicas()) {
             warnings.warn(
                     Location.of(folder.path().toString()),
                     "slurmlab " + old.version()
@@ -130,7 +129,10 @@ public final class Sweep implements AutoCloseable {
         Sweep sweep = new Sweep(folder, manifest, program, claim, false);
         if (!manifest.equals(old) && claim != null) {
             sweep.requireCompletable(manifest.runs());
-            folder.save(manifest);
+            // An older folder may not be able to answer the new question, and its own release must still read it.
+            if (old.format() == Manifest.FORMAT) {
+                folder.save(manifest);
+            }
         }
         return sweep;
     }
@@ -145,7 +147,7 @@ public final class Sweep implements AutoCloseable {
     private static int completeReplicas(SweepFolder folder, Manifest manifest) {
         return IntStream.range(0, manifest.variants().size())
                 .map(variant -> (int) manifest.runs(variant).stream()
-                        .takeWhile(folder::hasResult)
+                        .takeWhile(folder::isSound)
                         .count())
                 .filter(complete -> complete > 0)
                 .min()
@@ -235,10 +237,7 @@ public final class Sweep implements AutoCloseable {
 
     private static List<String> focus(Settings options, List<String> unset) {
         return options.get("Focus")
-                .map(list -> list.parse(
-                        text -> Question.parse(Metric.MEAN_WAIT.key(), Words.split(text, ",")).focus().stream()
-                                .map(Group::name)
-                                .toList()))
+                .map(list -> list.parse(Group::list).stream().map(Group::name).toList())
                 .orElse(unset);
     }
 
@@ -372,11 +371,11 @@ public final class Sweep implements AutoCloseable {
             return Optional.empty();
         }
         folder.write("summary.json", SweepJson.of(results) + "\n");
-        folder.write("variants.csv", SweepCsv.variants(results));
-        folder.write("groups.csv", SweepCsv.groups(results));
-        folder.write("metrics.csv", SweepCsv.metrics(results));
-        folder.write("runs.csv", SweepCsv.runs(results));
-        folder.write("timing.csv", SweepCsv.timing(results));
+        folder.writeCsv("variants.csv", csv -> SweepCsv.variants(results, csv));
+        folder.writeCsv("groups.csv", csv -> SweepCsv.groups(results, csv));
+        folder.writeCsv("metrics.csv", csv -> SweepCsv.metrics(results, csv));
+        folder.writeCsv("runs.csv", csv -> SweepCsv.runs(results, csv));
+        folder.writeCsv("timing.csv", csv -> SweepCsv.timing(results, csv));
         folder.writeReport(SweepPage.of(results).html());
         return Optional.of(folder.path().resolve(SweepFolder.REPORT));
     }

@@ -6,8 +6,6 @@ import dev.slurmlab.analysis.internal.study.Change;
 import dev.slurmlab.analysis.internal.study.Comparison;
 import dev.slurmlab.analysis.internal.study.LostWork;
 import dev.slurmlab.inspect.internal.output.Csv;
-import java.io.StringWriter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -20,13 +18,12 @@ final class SweepCsv {
     private SweepCsv() {}
 
     /** A row for each variant: every mean, and then the change in the headline. */
-    static String variants(Results results) {
-        List<List<?>> rows = new ArrayList<>();
-        rows.add(join(
+    static void variants(Results results, Csv csv) {
+        csv.row(join(
                 List.of("name", "baseline"), keys(), CHANGE, List.of("error", "metric", "judgement", "lost_jobs")));
         for (Outcome outcome : results.outcomes()) {
             Optional<Comparison> comparison = results.comparison(outcome);
-            rows.add(join(
+            csv.row(join(
                     List.of(outcome.name(), outcome.variant().against()),
                     means(outcome, Group.ALL),
                     comparison.map(one -> cells(one.headline())).orElse(List.of("", "", "", "")),
@@ -35,18 +32,16 @@ final class SweepCsv {
                             .<List<Object>>map(one -> List.of(one.judgement().key(), lostJobs(one, Group.ALL)))
                             .orElse(List.of("", ""))));
         }
-        return write(rows);
     }
 
-    static String groups(Results results) {
-        List<List<?>> rows = new ArrayList<>();
-        rows.add(join(
+    static void groups(Results results, Csv csv) {
+        csv.row(join(
                 List.of("variant", "by", "name", "baseline_mean_wait_s", "mean_wait_s"),
                 CHANGE,
                 List.of("baseline", "metric", "lost_jobs", "reason")));
         for (Comparison one : results.comparisons()) {
             one.groups()
-                    .forEach((group, change) -> rows.add(join(
+                    .forEach((group, change) -> csv.row(join(
                             List.of(one.variant, group.by(), group.name()),
                             Stream.of(one.baseline, one.variant)
                                     .map(name -> results.outcome(name).figures().mean(group, Metric.MEAN_WAIT))
@@ -58,25 +53,23 @@ final class SweepCsv {
                                     lostJobs(one, group),
                                     one.loss(group).map(LostWork.Loss::reason).orElse("")))));
         }
-        return write(rows);
     }
 
     /** Every metric of every group. */
-    static String metrics(Results results) {
-        List<List<?>> rows = new ArrayList<>();
-        rows.add(join(List.of("variant", "by", "name"), keys()));
+    static void metrics(Results results, Csv csv) {
+        csv.row(join(List.of("variant", "by", "name"), keys()));
         for (Outcome outcome : results.succeeded()) {
             outcome.figures()
                     .groups()
                     .forEach(group ->
-                            rows.add(join(List.of(outcome.name(), group.by(), group.name()), means(outcome, group))));
+                            csv.row(join(List.of(outcome.name(), group.by(), group.name()), means(outcome, group))));
         }
-        return write(rows);
     }
 
-    static String runs(Results results) {
-        return perRun(
+    static void runs(Results results, Csv csv) {
+        perRun(
                 results,
+                csv,
                 keys(),
                 (outcome, replica) -> Metric.ALL.stream()
                         .map(metric -> outcome.figures().values(Group.ALL, metric)[replica])
@@ -84,23 +77,23 @@ final class SweepCsv {
     }
 
     /** Kept apart, because it alone differs between repeats. */
-    static String timing(Results results) {
-        return perRun(
+    static void timing(Results results, Csv csv) {
+        perRun(
                 results,
+                csv,
                 List.of("cpu_s"),
                 (outcome, replica) -> List.of(outcome.cpuSeconds().get(replica)));
     }
 
-    private static String perRun(Results results, List<String> headings, BiFunction<Outcome, Integer, List<?>> cells) {
-        List<List<?>> rows = new ArrayList<>();
-        rows.add(join(List.of("variant", "seed"), headings));
+    private static void perRun(
+            Results results, Csv csv, List<String> headings, BiFunction<Outcome, Integer, List<?>> cells) {
+        csv.row(join(List.of("variant", "seed"), headings));
         for (Outcome outcome : results.succeeded()) {
             for (int replica = 0; replica < results.manifest.replicas(); replica++) {
-                rows.add(join(
+                csv.row(join(
                         List.of(outcome.name(), results.manifest.seed() + replica), cells.apply(outcome, replica)));
             }
         }
-        return write(rows);
     }
 
     private static List<String> keys() {
@@ -127,13 +120,5 @@ final class SweepCsv {
 
     private static List<Object> join(List<?>... parts) {
         return Stream.of(parts).<Object>flatMap(List::stream).toList();
-    }
-
-    private static String write(List<List<?>> rows) {
-        StringWriter text = new StringWriter();
-        try (Csv csv = new Csv(text)) {
-            rows.forEach(csv::row);
-        }
-        return text.toString();
     }
 }

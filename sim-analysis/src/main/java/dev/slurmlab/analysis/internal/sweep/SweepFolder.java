@@ -17,9 +17,13 @@ import dev.slurmlab.analysis.internal.study.Reading;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Tres;
+import dev.slurmlab.inspect.internal.output.Csv;
 import dev.slurmlab.store.internal.output.Output;
 import dev.slurmlab.store.internal.output.Staging;
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +33,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -203,6 +208,14 @@ final class SweepFolder {
         }
     }
 
+    boolean isSound(RunId run) {
+        try {
+            return result(run).isPresent();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     boolean hasResult(RunId run) {
         return Files.exists(path.resolve(name(run)));
     }
@@ -231,6 +244,14 @@ final class SweepFolder {
 
     void write(String name, String text) {
         output.put(path.resolve(name), out -> out.write(text.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    void writeCsv(String name, Consumer<Csv> rows) {
+        output.put(path.resolve(name), out -> {
+            try (Csv csv = new Csv(new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8)))) {
+                rows.accept(csv);
+            }
+        });
     }
 
     void writeReport(String html) {

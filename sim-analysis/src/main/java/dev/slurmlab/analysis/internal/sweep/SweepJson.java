@@ -52,7 +52,9 @@ final class SweepJson {
                 .put("choice", decision.choice())
                 .put(
                         "changes",
-                        decision.choice().equals(decision.baseline()) ? List.of() : results.changes(decision.subject()))
+                        decision.subject().judgement() == Comparison.Judgement.BETTER
+                                ? results.changes(decision.subject())
+                                : List.of())
                 .put("text", results.sentences.answer(decision));
     }
 
@@ -70,6 +72,10 @@ final class SweepJson {
                 .put(
                         "lost_jobs",
                         comparison.map(one -> loss.map(LostWork.Loss::jobs).orElse(0.0)))
+                .put(
+                        "restored_jobs",
+                        comparison.map(one ->
+                                one.restored(Group.ALL).map(LostWork.Loss::jobs).orElse(0.0)))
                 .put("lost_reason", loss.map(LostWork.Loss::reason))
                 .put("weeks", comparison.flatMap(Comparison::weeks).map(SweepJson::weeks))
                 .put("real", results.real(outcome).isEmpty() ? null : results.real(outcome));
@@ -79,7 +85,7 @@ final class SweepJson {
                 .put(
                         "focus",
                         results.question.focus().stream()
-                                .map(group -> addFigures(outcome, comparison, group, named(group.plain())))
+                                .map(group -> addFigures(outcome, comparison, group, group.json()))
                                 .toList())
                 .put(
                         "gains",
@@ -140,7 +146,7 @@ final class SweepJson {
 
     private static List<Json> groups(Outcome outcome, Comparison one, List<Group> groups) {
         return groups.stream()
-                .map(group -> named(group)
+                .map(group -> group.json()
                         .put(Metric.MEAN_WAIT.key(), outcome.figures().mean(group, Metric.MEAN_WAIT))
                         .put("metric", one.ofGroups().key())
                         .put("change", change(requireNonNull(one.groups().get(group))))
@@ -149,9 +155,5 @@ final class SweepJson {
                                 one.loss(group).map(LostWork.Loss::jobs).orElse(0.0))
                         .put("reason", one.loss(group).map(LostWork.Loss::reason)))
                 .toList();
-    }
-
-    private static Json named(Group group) {
-        return Json.object().put("by", group.by()).put("name", group.name());
     }
 }

@@ -66,9 +66,7 @@ final class SweepPage {
         }
         SweepText.polling(results)
                 .ifPresent(table -> page.section("Status polling").table(table));
-        results.question
-                .focus()
-                .forEach(group -> page.section(SweepText.title(group)).table(SweepText.focus(results, group)));
+        results.question.focus().forEach(group -> page.section(group.title()).table(SweepText.focus(results, group)));
         Stream.concat(results.decisions.stream().map(Decision::subject), all.stream())
                 .distinct()
                 .limit(MOST_DETAILED)

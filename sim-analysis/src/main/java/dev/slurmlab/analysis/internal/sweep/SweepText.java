@@ -47,7 +47,7 @@ final class SweepText {
         polling(results).ifPresent(table -> blocks.add("Status polling\n" + table));
         results.question
                 .focus()
-                .forEach(group -> blocks.add(Harmless.line(title(group)) + "\n" + focus(results, group)));
+                .forEach(group -> blocks.add(Harmless.line(group.title()) + "\n" + focus(results, group)));
         return String.join("\n", blocks);
     }
 
@@ -152,13 +152,6 @@ final class SweepText {
             polled |= controller + database > 0;
         }
         return polled ? Optional.of(table) : Optional.empty();
-    }
-
-    static String title(Group group) {
-        String label = group.label();
-        return label.contains("jobs")
-                ? Character.toUpperCase(label.charAt(0)) + label.substring(1)
-                : "Jobs of " + label;
     }
 
     /** One group's time from submission to start, which counts a hold as its user would. */

@@ -1,5 +1,7 @@
 package dev.slurmlab.analysis.internal.validate;
 
+import dev.slurmlab.analysis.internal.metrics.Dimension;
+import dev.slurmlab.analysis.internal.metrics.Group;
 import dev.slurmlab.analysis.internal.metrics.Summary;
 import dev.slurmlab.analysis.internal.metrics.SummaryCollector;
 import dev.slurmlab.api.TimeSpan;
@@ -7,15 +9,17 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.formats.internal.history.History;
+import java.util.List;
 
 /** Measures what really happened, in the way that a replay is measured. */
 public final class RealHistory {
     private RealHistory() {}
 
     /** {@code listener} hears each record too. */
-    public static Summary summary(History history, Site site, TimeSpan window, long lastKnown, RunListener listener) {
+    public static Summary summary(
+            History history, Site site, TimeSpan window, long lastKnown, List<Group> focus, RunListener listener) {
         boolean hasEligible = new Columns(history.columns()).has("Eligible");
-        SummaryCollector collector = new SummaryCollector();
+        SummaryCollector collector = new SummaryCollector(List.of(Dimension.values()), focus);
         collector.began(site, window.start());
         collector.window(window);
         history.forEach((row, where) -> {

@@ -45,7 +45,8 @@ public final class Validation {
     final long rowsLeftOut;
 
     /** Replays the inputs, which came from {@code history}, with their seed and the following ones. */
-    public Validation(RunInputs inputs, History history, long rowsLeftOut, int seeds, Warnings warnings) {
+    public Validation(
+            RunInputs inputs, History history, long rowsLeftOut, int seeds, List<Group> focus, Warnings warnings) {
         this.rowsLeftOut = rowsLeftOut;
         Columns columns = new Columns(history.columns());
         this.inputs = inputs;
@@ -64,11 +65,12 @@ public final class Validation {
                         index == 0
                                 ? inputs.simulation().listener(schedule).warnings(warnings)
                                 : Replicas.of(inputs, index).simulation().warnings(Warnings.IGNORE),
+                        focus,
                         progress));
         firstReplay = new Side(replays.get(0), schedule);
         window = firstReplay.summary().scope().window();
         Schedule happened = new Schedule(whole.counted());
-        real = new Side(RealHistory.summary(history, inputs.site(), window, whole.until(), happened), happened);
+        real = new Side(RealHistory.summary(history, inputs.site(), window, whole.until(), focus, happened), happened);
         diagnosis = new Diagnosis(inputs, columns, real, firstReplay);
     }
 
@@ -123,8 +125,8 @@ public final class Validation {
         return real.summary().of(group).count(Metric.STARTED);
     }
 
-    private static Summary replay(Simulation.Builder simulation, RunProgress progress) {
-        SummaryCollector collector = new SummaryCollector();
+    private static Summary replay(Simulation.Builder simulation, List<Group> focus, RunProgress progress) {
+        SummaryCollector collector = new SummaryCollector(List.of(Dimension.values()), focus);
         simulation.listener(collector).listener(progress.listener()).run();
         return collector.summary();
     }

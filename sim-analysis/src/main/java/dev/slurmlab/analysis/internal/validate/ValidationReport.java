@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -49,8 +50,9 @@ final class ValidationReport {
 
     String text() {
         StringBuilder text = new StringBuilder(scope() + "\n" + verdict() + "\n\n" + overview());
+        focus().ifPresent(table -> text.append('\n').append(table));
         divided().forEach((dimension, groups) -> {
-            text.append('\n').append(table(dimension, largest(groups, GROUPS_IN_TEXT)));
+            text.append('\n').append(table(dimension.title(), largest(groups, GROUPS_IN_TEXT)));
             if (groups.size() > GROUPS_IN_TEXT) {
                 text.append(
                         "and " + (groups.size() - GROUPS_IN_TEXT) + " with fewer jobs, which --json and --out show\n");
@@ -76,6 +78,9 @@ final class ValidationReport {
                 .groups()
                 .forEach((dimension, groups) -> json.put(
                         "by_" + dimension.key(), groups.stream().map(this::json).toList()));
+        json.put(
+                "focus",
+                validation.real.summary().focus().stream().map(this::json).toList());
         return json.put(
                         "causes",
                         causes.stream()
@@ -94,7 +99,9 @@ final class ValidationReport {
 
     Page page() {
         Page page = new Page("The replay beside the history", scope());
-        page.section("Overview").note(verdict()).table(overview()).section("Likely causes of a gap");
+        page.section("Overview").note(verdict()).table(overview());
+        focus().ifPresent(page::table);
+        page.section("Likely causes of a gap");
         causes.forEach(cause -> page.text(cause.text()));
         if (causes.isEmpty()) {
             page.text(NO_CAUSE);
@@ -105,7 +112,7 @@ final class ValidationReport {
         divided()
                 .forEach((dimension, groups) -> page.section(dimension.title())
                         .chart(bars(largest(groups, GROUPS_IN_CHART)))
-                        .table(table(dimension, groups)));
+                        .table(table(dimension.title(), groups)));
         return page;
     }
 
@@ -139,6 +146,12 @@ final class ValidationReport {
         return table;
     }
 
+    private Optional<TextTable> focus() {
+        return Optional.of(validation.real.summary().focus())
+                .filter(groups -> !groups.isEmpty())
+                .map(groups -> table("Focus", groups));
+    }
+
     /** The dimensions that tell more than the totals do. */
     private Map<Dimension, List<Group>> divided() {
         Map<Dimension, List<Group>> groups = validation.groups();
@@ -155,9 +168,9 @@ final class ValidationReport {
         return groups.stream().filter(kept::contains).toList();
     }
 
-    private TextTable table(Dimension dimension, List<Group> groups) {
-        TextTable table = TextTable.of(
-                dimension.title(), "Jobs", "Real mean wait", "Replay", "Seeds", "Error", "Real 95%", "Replay 95%");
+    private TextTable table(String heading, List<Group> groups) {
+        TextTable table =
+                TextTable.of(heading, "Jobs", "Real mean wait", "Replay", "Seeds", "Error", "Real 95%", "Replay 95%");
         for (Group group : groups) {
             List<String> cells =
                     new ArrayList<>(List.of(group.name(), Figures.count((double) validation.started(group))));
@@ -172,8 +185,7 @@ final class ValidationReport {
     }
 
     private Json json(Group group) {
-        return gaps(group, Json.object().put("name", group.name()))
-                .put(Metric.STARTED.key(), validation.started(group));
+        return gaps(group, group.json()).put(Metric.STARTED.key(), validation.started(group));
     }
 
     private Json gaps(Group group, Json json) {

@@ -73,9 +73,8 @@ public final class Setups {
     /** The jobs with all of a variant's changes, for its {@link #site}. */
     public Workload workload(Variant variant, Site site, long seed) {
         Workload original = original(source(variant), seed);
-        WorkloadChanges changes = new WorkloadChanges(variant.workloadChanges(), site);
-        changes.warnOfIdleRules(original, warnings);
-        return changes.apply(original);
+        variant.warnOfIdleRules(original, site, warnings);
+        return new WorkloadChanges(variant.workloadChanges(), site).apply(original);
     }
 
     private Source generated(Path file) {

@@ -9,6 +9,10 @@ import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.SlurmFiles;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -16,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -66,6 +71,26 @@ public record Variant(String name, String against, List<Setting> changes) {
 
     public List<Setting> workloadChanges() {
         return changes.stream().filter(WorkloadChanges::handles).toList();
+    }
+
+    /** Warns of rules that no job meets, which is nearly always a slip of the pen. */
+    public void warnOfIdleRules(Workload original, Site site, Warnings warnings) {
+        WorkloadChanges rules = new WorkloadChanges(workloadChanges(), site);
+        rules.warnOfIdleRules(original, warnings);
+        // A later submit rule may meet only what an earlier one has made.
+        changes.stream()
+                .filter(change -> Rule.isRule(change.key(), "submit"))
+                .findFirst()
+                .ifPresent(first -> {
+                    Predicate<JobRequest> applies = Rule.parse(first, site).applies();
+                    try (Stream<WorkloadEvent> events = rules.apply(original).events()) {
+                        if (events.noneMatch(event -> event instanceof Submission job
+                                && Stream.concat(Stream.of(job.request()), job.components().stream())
+                                        .anyMatch(applies))) {
+                            warnings.warn(first.location(), first + " matches no job");
+                        }
+                    }
+                });
     }
 
     /** Applies the changes to settings, accounts, hardware and submit rules. */

@@ -28,6 +28,9 @@ public final class WorkloadChanges {
     /** One rule; its edit gives null to drop the job. */
     private record Step(Setting written, Rule rule, Function<Submission, @Nullable Submission> edit) {}
 
+    /** A job is launched up to this much after its start, and its limit counts from the start. */
+    public static final long LAUNCH_SLACK = 2;
+
     private final List<Step> steps = new ArrayList<>();
     private double load = 1;
 
@@ -80,8 +83,7 @@ public final class WorkloadChanges {
                                         rescale(window.stop() - 1, begins) + 1)));
     }
 
-    /** Warns of each rule that no job meets, which is nearly always a slip of the pen. */
-    public void warnOfIdleRules(Workload original, Warnings warnings) {
+    void warnOfIdleRules(Workload original, Warnings warnings) {
         if (steps.isEmpty()) {
             return;
         }
@@ -105,7 +107,9 @@ public final class WorkloadChanges {
                 job = step.edit.apply(job);
             }
         }
-        return job;
+        return job == null || steps.isEmpty() || job.original().isPresent()
+                ? job
+                : job.toBuilder().original(original).build();
     }
 
     /** The time from which jobs are scheduled; a history's earlier ones stay where they were. */
@@ -166,8 +170,9 @@ public final class WorkloadChanges {
                 .mapToLong(Partition::maxTime)
                 .min()
                 .orElse(Durations.UNLIMITED);
-        // One second more, so that a factor of 1 does not turn a job of whole minutes into a timeout.
-        long limit = Durations.roundUpToMinute((long) (runTime * factor) + 1);
+        // A little more, so that a factor of 1 does not turn a job of whole minutes into a timeout.
+        long limit = Durations.roundUpToMinute(
+                Math.max((long) (runTime * factor) + 1, factor < 1 ? 0 : runTime + LAUNCH_SLACK + 1));
         return Rule.withLimit(request, Math.min(limit, Math.max(longest, request.timeLimit())));
     }
 }

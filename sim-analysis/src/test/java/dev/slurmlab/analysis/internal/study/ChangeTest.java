@@ -103,8 +103,8 @@ class ChangeTest {
         Random random = new Random(3);
         double[] baseline = noisy(random, 2000, 1000, 0.1);
         double[] variant = noisy(random, 2000, 950, 0.1);
-        Change ofOneTrace = Change.of(
-                Metric.MEAN_WAIT, baseline, variant, Change.Tolerance.of(Metric.MEAN_WAIT), 0, Change.ACCIDENT);
+        Change ofOneTrace =
+                Change.of(Metric.MEAN_WAIT, baseline, variant, Change.Tolerance.of(Metric.MEAN_WAIT), 0, 0.5);
 
         assertThat(waits(baseline, variant).verdict()).isEqualTo(Change.Verdict.LOWER);
         assertThat(ofOneTrace.verdict()).isEqualTo(Change.Verdict.WITHIN_NOISE);
