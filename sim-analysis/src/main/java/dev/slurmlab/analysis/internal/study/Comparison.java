@@ -3,21 +3,14 @@ package dev.slurmlab.analysis.internal.study;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.slurmlab.analysis.internal.metrics.Dimension;
 import dev.slurmlab.analysis.internal.metrics.Group;
 import dev.slurmlab.analysis.internal.metrics.Metric;
-import dev.slurmlab.inspect.internal.output.Percentiles;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.math3.util.MathArrays;
 
@@ -82,15 +75,14 @@ public final class Comparison {
             return new Comparison(this, baseline, variant, sameWeeks && sameJobs);
         }
 
-        private Change change(
-                Group group, Metric metric, Change.Tolerance tolerance, double leastSpread, double accident) {
+        private Change change(Group group, Metric metric, double leastSpread) {
             return Change.of(
                     metric,
                     before.values(group, metric),
                     after.values(group, metric),
-                    tolerance,
-                    leastSpread,
-                    accident);
+                    Change.Tolerance.of(metric),
+                    metric.isOfStartedJobs() ? leastSpread : 0,
+                    accidents.scatters(group, metric));
         }
     }
 
@@ -100,15 +92,14 @@ public final class Comparison {
     private final int replicas;
     private final Map<Group, Map<Metric, Change>> chosen = new LinkedHashMap<>();
     private final Map<Group, LostWork.Loss> losses;
-    private final Set<Group> repeats = new HashSet<>();
+
     private final Optional<WeekByWeek> weeks;
     private final Map<Group, LostWork.Loss> restored;
     private final double stranded;
     private final double ran;
     private final double[] headlines;
     private final Metric ofGroups;
-    private final Set<Group> slight = new HashSet<>();
-    private Map<Group, Change> groups = new LinkedHashMap<>();
+    private final GroupChanges groups;
 
     private Comparison(Builder pairs, String baseline, String variant, boolean sameWeeks) {
         this.baseline = baseline;
@@ -124,41 +115,10 @@ public final class Comparison {
         ofGroups =
                 hidesDelay(pairs, Group.ALL) || hidesDelay(pairs, question.group()) ? Metric.DELAY : Metric.MEAN_WAIT;
 
-        double ofOneJob = spreadOfOneJob(pairs);
-        ToDoubleFunction<Group> leastSpread = group -> group.equals(Group.ALL)
-                ? 0
-                : ofOneJob / Math.sqrt(Math.max(1, pairs.before.mean(group, Metric.STARTED)));
+        groups = new GroupChanges(pairs.before, pairs.after, ofGroups, pairs.accidents, question.chosen());
         for (Group group : question.chosen()) {
-            chosen.put(
-                    group,
-                    Maps.toMap(
-                            Metric.ALL,
-                            metric -> pairs.change(
-                                    group,
-                                    metric,
-                                    Change.Tolerance.of(metric),
-                                    metric.isOfStartedJobs() ? leastSpread.applyAsDouble(group) : 0,
-                                    pairs.accidents.scatters(group, metric))));
+            chosen.put(group, Maps.toMap(Metric.ALL, metric -> pairs.change(group, metric, groups.leastSpread(group))));
         }
-        for (Group group : pairs.before.groups()) {
-            if (!chosen.containsKey(group)) {
-                groups.put(
-                        group,
-                        pairs.change(
-                                group,
-                                ofGroups,
-                                Change.Tolerance.OF_GROUP_WAIT,
-                                leastSpread.applyAsDouble(group),
-                                pairs.accidents.scatters()));
-            }
-        }
-        groups.forEach((group, change) -> {
-            if ((group.isOf(Dimension.USER) || group.isOf(Dimension.ACCOUNT))
-                    && pairs.accidents.couldMake(group, change)) {
-                slight.add(group);
-            }
-        });
-        findRepeats(pairs.before);
     }
 
     /** Allows for how many variants, metrics and groups were compared. It is called once, with all of a study's. */
@@ -168,20 +128,9 @@ public final class Comparison {
     }
 
     private void screen(Change headline) {
-        Map<Group, Change> strictly = Change.screened(groups, STRICT_LEVEL, replicas);
-        strictly.replaceAll(
-                (group, change) -> slight.contains(group) && change.verdict().isReal()
-                        ? change.with(Change.Verdict.WITHIN_NOISE, 0)
-                        : change);
-        boolean hasEffect = headline.verdict().isReal()
-                || losesWork()
-                || strictly.values().stream()
-                        .anyMatch(change -> change.verdict().isReal());
+        boolean hasEffect = headline.verdict().isReal() || losesWork() || groups.anyStandsAlone(STRICT_LEVEL, replicas);
         double level = hasEffect ? LEVEL : STRICT_LEVEL;
-        groups = hasEffect ? Change.screened(groups, level, replicas) : strictly;
-        groups.replaceAll((group, change) -> losses.containsKey(group) && change.verdict() != Change.Verdict.HIGHER
-                ? change.with(Change.Verdict.LOSES_WORK, 0)
-                : change);
+        groups.screen(hasEffect, level, replicas, losses.keySet());
         chosen.replaceAll((group, raw) -> {
             // A group that was chosen beforehand was not picked from many.
             Map<Metric, Change> changes = Change.screened(raw, level, replicas);
@@ -210,41 +159,6 @@ public final class Comparison {
         Change change = Change.of(Metric.DELAY, hidden.apply(pairs.before), hidden.apply(pairs.after));
         double ofWait = pairs.after.mean(group, Metric.MEAN_WAIT) - pairs.before.mean(group, Metric.MEAN_WAIT);
         return change.verdict() == Change.Verdict.HIGHER && change.difference() > Math.abs(ofWait) / 2;
-    }
-
-    /**
-     * How much chance moves one job's wait, as a share of it, judged from all users. One user's few replicas may agree by
-     * luck, and among many users some will.
-     */
-    private static double spreadOfOneJob(Builder pairs) {
-        List<Double> spreads = pairs.before.groups().stream()
-                .filter(group -> group.isOf(Dimension.USER))
-                .map(user -> pairs.change(user, Metric.MEAN_WAIT, Change.Tolerance.OF_GROUP_WAIT, 0, 0)
-                                .spread()
-                        * Math.sqrt(pairs.before.mean(user, Metric.STARTED)))
-                .filter(Double::isFinite)
-                .sorted()
-                .toList();
-        return spreads.isEmpty() ? 0 : Percentiles.of(spreads, 50);
-    }
-
-    /** A group of all jobs says nothing, and an account of one user says the same as the user. */
-    private void findRepeats(Samples before) {
-        Function<Group, List<Double>> likeness = group -> List.of(
-                before.mean(group, Metric.JOBS),
-                before.mean(group, Metric.MEAN_WAIT),
-                before.mean(group, Metric.CPU_SECONDS));
-        Set<List<Double>> users = groups.keySet().stream()
-                .filter(group -> group.isOf(Dimension.USER))
-                .map(likeness)
-                .collect(Collectors.toSet());
-        for (Group group : groups.keySet()) {
-            boolean whole = before.mean(group, Metric.STARTED) == before.mean(Group.ALL, Metric.STARTED)
-                    && !(group.isOf(Dimension.USER) && losses.containsKey(group));
-            if (whole || (group.isOf(Dimension.ACCOUNT) && users.contains(likeness.apply(group)))) {
-                repeats.add(group);
-            }
-        }
     }
 
     public Change headline() {
@@ -314,33 +228,17 @@ public final class Comparison {
 
     /** The change of every user, account and so on. */
     public Map<Group, Change> groups() {
-        return groups;
+        return groups.all();
     }
 
     /** Those who get work done that the baseline loses, the most first, and then those who wait less. */
     public List<Group> gainers() {
-        return ranked(Maps.filterKeys(restored, group -> !losses.containsKey(group)), Change.Verdict.LOWER);
+        return groups.ranked(Maps.filterKeys(restored, group -> !losses.containsKey(group)), Change.Verdict.LOWER);
     }
 
     /** Those who lose work, the most first, and then those who wait longer. */
     public List<Group> losers() {
-        return ranked(losses, Change.Verdict.HIGHER);
-    }
-
-    private List<Group> ranked(Map<Group, LostWork.Loss> work, Change.Verdict verdict) {
-        Stream<Group> ofWork = groups.keySet().stream()
-                .filter(work::containsKey)
-                .sorted(Comparator.comparingDouble(
-                        group -> -requireNonNull(work.get(group)).jobs()));
-        Stream<Group> ofWait = groups.entrySet().stream()
-                .filter(one -> one.getValue().verdict() == verdict && !losses.containsKey(one.getKey()))
-                .sorted(Comparator.comparingDouble(
-                        one -> -Math.abs(one.getValue().difference())))
-                .map(Map.Entry::getKey);
-        return Stream.concat(ofWork, ofWait)
-                .distinct()
-                .filter(group -> !repeats.contains(group))
-                .toList();
+        return groups.ranked(losses, Change.Verdict.HIGHER);
     }
 
     /** Whether the replicas tell this variant's headline from another's. */

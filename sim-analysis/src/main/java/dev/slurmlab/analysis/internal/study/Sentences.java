@@ -68,7 +68,7 @@ public final class Sentences {
                 + (others.isEmpty() ? "" : " The replicas do not tell it from " + some(others, NAMED / 2, "; ") + ".");
     }
 
-    /** What happens to the headline.  */
+    /** What happens to the headline. */
     public String finding(Comparison one, String name) {
         Change change = one.headline();
         String subject = "With " + name + ", the " + question.noun();

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Knows whose values a simulation or a later command needs. Any other may be a password or a token, whatever its key is
@@ -46,7 +47,8 @@ public final class NeededSettings {
         return new NeededSettings(
                 plugins.stream()
                         .flatMap(plugin -> plugin.options().stream())
-                        .map(option -> Spelling.fold(option).replaceFirst("\\..*", ""))
+                        .map(Spelling::fold)
+                        .flatMap(option -> Stream.of(option, option.replaceFirst("\\..*", "")))
                         .collect(Collectors.toSet()),
                 ofThirdParties);
     }
@@ -86,6 +88,7 @@ public final class NeededSettings {
                     String name = item.split("=", 2)[0].strip();
                     return item.contains("=")
                                     && Catalogue.find(setting.key(), name).isEmpty()
+                                    && !declared.contains(Spelling.fold(setting.key() + "." + name))
                             ? name + "=" + HIDDEN
                             : item;
                 })
