@@ -1,7 +1,8 @@
 package dev.slurmlab.engine;
 
 import dev.slurmlab.api.Release;
-import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.NodeSelector;
 import dev.slurmlab.api.plugin.Plugin;
@@ -9,149 +10,402 @@ import dev.slurmlab.api.plugin.PreemptPolicy;
 import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.plugin.Scheduler;
 import dev.slurmlab.api.plugin.SubmitFilter;
+import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.engine.internal.accounts.Accrual;
+import dev.slurmlab.engine.internal.accounts.AssociationTree;
+import dev.slurmlab.engine.internal.accounts.LimitBook;
+import dev.slurmlab.engine.internal.accounts.LimitKeeper;
+import dev.slurmlab.engine.internal.admission.Admission;
+import dev.slurmlab.engine.internal.admission.NodeRequests;
+import dev.slurmlab.engine.internal.admission.SubmitRetries;
+import dev.slurmlab.engine.internal.admission.Vetting;
+import dev.slurmlab.engine.internal.commands.Commands;
+import dev.slurmlab.engine.internal.commands.JobCommands;
+import dev.slurmlab.engine.internal.commands.JobUpdates;
+import dev.slurmlab.engine.internal.commands.ReservationCommands;
+import dev.slurmlab.engine.internal.commands.Unmodelled;
+import dev.slurmlab.engine.internal.jobs.Counters;
+import dev.slurmlab.engine.internal.jobs.JobTable;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.jobs.Records;
+import dev.slurmlab.engine.internal.loading.Composition;
+import dev.slurmlab.engine.internal.nodes.NodeStates;
+import dev.slurmlab.engine.internal.nodes.NodeTable;
+import dev.slurmlab.engine.internal.nodes.Partitions;
+import dev.slurmlab.engine.internal.nodes.Placer;
+import dev.slurmlab.engine.internal.nodes.PowerSaving;
+import dev.slurmlab.engine.internal.queue.Eligibility;
+import dev.slurmlab.engine.internal.queue.PendingJobs;
+import dev.slurmlab.engine.internal.queue.PendingQueue;
+import dev.slurmlab.engine.internal.queue.Priorities;
+import dev.slurmlab.engine.internal.queue.Singletons;
+import dev.slurmlab.engine.internal.reservations.Licenses;
+import dev.slurmlab.engine.internal.reservations.Reservations;
+import dev.slurmlab.engine.internal.running.Cancellations;
+import dev.slurmlab.engine.internal.running.CompleteWait;
+import dev.slurmlab.engine.internal.running.Gang;
+import dev.slurmlab.engine.internal.running.Launcher;
+import dev.slurmlab.engine.internal.running.Lifecycle;
+import dev.slurmlab.engine.internal.running.ReservationJobs;
+import dev.slurmlab.engine.internal.running.RunLengths;
+import dev.slurmlab.engine.internal.scheduling.InteractiveStarts;
+import dev.slurmlab.engine.internal.scheduling.MainPass;
+import dev.slurmlab.engine.internal.scheduling.MainWalk;
+import dev.slurmlab.engine.internal.scheduling.PassReasons;
+import dev.slurmlab.engine.internal.scheduling.SchedulingPause;
+import dev.slurmlab.engine.internal.scheduling.WarmStart;
+import dev.slurmlab.engine.internal.starting.AllocationCheck;
+import dev.slurmlab.engine.internal.starting.Charges;
+import dev.slurmlab.engine.internal.starting.EarlyChecks;
+import dev.slurmlab.engine.internal.starting.HeterogeneousStarter;
+import dev.slurmlab.engine.internal.starting.NodeFinder;
+import dev.slurmlab.engine.internal.starting.Preemption;
+import dev.slurmlab.engine.internal.starting.RecordedStarter;
+import dev.slurmlab.engine.internal.starting.Starter;
+import dev.slurmlab.engine.internal.time.Bounds;
+import dev.slurmlab.engine.internal.time.Changes;
+import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Effort;
+import dev.slurmlab.engine.internal.time.Horizon;
+import dev.slurmlab.engine.internal.time.Latencies;
+import dev.slurmlab.engine.internal.time.Timers;
+import dev.slurmlab.engine.internal.views.BaseContext;
+import dev.slurmlab.engine.internal.views.LimitView;
+import dev.slurmlab.engine.internal.views.NodeStatusView;
+import dev.slurmlab.engine.internal.views.PriorityView;
+import dev.slurmlab.engine.internal.views.SchedulerView;
+import dev.slurmlab.engine.internal.views.SelectView;
+import dev.slurmlab.engine.internal.views.ShortcutView;
+import dev.slurmlab.engine.internal.views.StateView;
+import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
-/** The parts of slurmctld, wired together. They reach each other through this. */
+/**
+ * Makes the parts of slurmctld, lowest package first, and gives each what it needs. No part can reach this class. A part
+ * that listens to a lower one connects itself, so those that hear the same news must stay in this order.
+ */
 final class Controller {
-    final Site site;
-    final Release release;
-    final Warnings warnings;
-    final RunListener listener;
-    final Clock clock;
-    final Bounds bounds;
-    final Counters counters = new Counters();
-    final Partitions partitions;
-    final AssociationTree tree;
-    final JobTable jobs;
-    final NodeTable nodes;
-    final NodeStates states;
-    final PowerSaving power;
-    final LimitBook book;
-    final LimitKeeper limits;
-    final Reservations reservations;
-    final Licenses licenses;
-    final PendingQueue queue;
-    final Placer placer;
-    final Shapes shapes;
-    final Preemption preemption;
-    final Gang gang;
-    final Priorities priorities;
-    final Eligibility eligibility;
+    final long origin;
     final Admission admission;
-    final Drift drift;
-    final Lifecycle lifecycle;
-    final Records records;
-    final WarmStart warmStart;
-    final Starter starter;
-    final MainPass mainPass;
-    final Commands commands;
-    final CompleteWait completeWait;
-    final List<SubmitFilter> filters;
-    final Scheduler scheduler;
-
-    final long killWait;
-
-    /** bf_min_prio_reserve, which the main pass heeds too. */
-    final long minPriority;
-
-    private boolean exhaustive;
+    final EventLoop loop;
+    final Supplier<ClusterState> state;
 
     Controller(
             Site site,
             Composition plugins,
             Clock clock,
+            Latencies latencies,
             Bounds bounds,
             RunListener listener,
             Warnings warnings,
-            boolean exhaustive) {
-        this.site = site;
-        this.clock = clock;
-        this.bounds = bounds;
-        this.listener = listener;
-        this.warnings = warnings;
-        this.exhaustive = exhaustive;
-        release = site.release();
-        killWait = site.settings().count("KillWait", 30);
-        minPriority = site.settings()
-                .options("SchedulerParameters")
+            Iterator<WorkloadEvent> events) {
+        Cluster cluster = site.cluster();
+        Settings settings = site.settings();
+        Release release = site.release();
+        long killWait = settings.count("KillWait", 30);
+        long minPriority = settings.options("SchedulerParameters")
                 .number("bf_min_prio_reserve", 0, 0, PriorityPolicy.MAX_PRIORITY);
-        completeWait = new CompleteWait(site, clock);
-        partitions = new Partitions(site);
-        tree = new AssociationTree(site);
-        jobs = new JobTable(site.settings(), clock);
-        nodes = new NodeTable(site.cluster());
-        states = new NodeStates(site.cluster(), clock, listener);
-        power = new PowerSaving(site, partitions.all(), clock, states, nodes.tally, warnings);
-        book = new LimitBook(site, tree, warnings);
-        limits = new LimitKeeper(site, book, clock);
-        reservations = new Reservations(this, site, clock);
-        licenses = new Licenses(site, reservations);
-        queue = new PendingQueue(partitions.all().size());
+        origin = clock.origin;
 
-        NodeSelector selector = plugins.select().create(new SelectView(this, site));
-        nodes.attach(selector);
+        Timers timers = new Timers(clock);
+        Changes changes = new Changes(clock);
+        Horizon horizon = new Horizon();
+        Effort effort = new Effort();
+
+        Counters counters = new Counters();
+        JobTable jobTable = new JobTable(settings, clock);
+        Partitions partitions = new Partitions(site);
+        NodeTable nodeTable = new NodeTable(cluster);
+        NodeStates nodeStates = new NodeStates(cluster, clock, changes, listener);
+        PowerSaving power =
+                new PowerSaving(site, partitions.all(), clock, nodeStates, nodeTable.load, warnings, timers);
+
+        AssociationTree associations = new AssociationTree(site);
+        LimitBook book = new LimitBook(site, associations, warnings);
+        LimitKeeper limits = new LimitKeeper(site, book, clock, jobTable, changes);
+        Accrual accrual = new Accrual(site, clock, jobTable);
+        Reservations reservations = new Reservations(site, clock, listener, timers, changes, horizon, effort);
+        Licenses licenses = new Licenses(site, reservations);
+
+        BaseContext base = new BaseContext(partitions, nodeTable, clock, effort, warnings);
+        NodeSelector selector = plugins.select().create(new SelectView(base, site, killWait));
+        nodeTable.attach(selector);
         Plugin.Preempt preempt = plugins.preempt();
-        PreemptPolicy policy = preempt == null ? null : preempt.create(new BaseContext(this));
-        placer = new Placer(site.cluster(), selector, policy != null);
-        shapes = new Shapes(site, selector, placer);
-        preemption = new Preemption(this, site, policy, selector.allocatesWholeNodes());
-        gang = new Gang(this, site, clock);
-        priorities = new Priorities(
-                plugins.priority().create(new PriorityView(this)),
-                plugins.priority().name(),
-                queue,
-                clock,
-                priorityValuesMatter(policy),
-                site.settings().options("PriorityFlags").has("CALCULATE_RUNNING") ? nodes.running() : List.of());
-        eligibility = new Eligibility(this, site, clock, queue, jobs);
-        drift = new Drift(this, site, clock);
-        admission = new Admission(this, site, clock, jobs);
-        lifecycle = new Lifecycle(this, site, clock, nodes);
-        records = new Records(this);
-        warmStart = new WarmStart(this, clock);
-        starter = new Starter(this, site, plugins.select().name());
-        mainPass = new MainPass(this, site);
-        commands = new Commands(this);
-        filters = plugins.filters().stream()
-                .map(filter -> filter.create(new BaseContext(this)))
-                .toList();
-        scheduler = plugins.schedule()
-                .create(new SchedulerView(this, plugins.schedule().name()));
-    }
+        PreemptPolicy preemptPolicy = preempt == null ? null : preempt.create(base);
+        PriorityPolicy priorityPolicy = plugins.priority().create(new PriorityView(base, bounds, limits));
+        List<SubmitFilter> filters =
+                plugins.filters().stream().map(filter -> filter.create(base)).toList();
+        Placer placer = new Placer(cluster, selector, preemptPolicy != null);
+        Records records = new Records(site, release, listener, clock, counters, filters);
 
-    private boolean priorityValuesMatter(@Nullable PreemptPolicy policy) {
-        return minPriority > 0
+        PendingJobs pending = new PendingJobs(jobTable);
+        PendingQueue queue = new PendingQueue(partitions.all().size(), preemptPolicy, pending);
+        Singletons singletons = new Singletons(jobTable);
+        boolean valuesMatter = minPriority > 0
                 || book.inUse.contains(Limit.MIN_PRIO_THRESHOLD)
-                || (policy != null && !policy.goesByPartitionAndQos())
+                || (preemptPolicy != null && !preemptPolicy.goesByPartitionAndQos())
                 || site.accounts().qos().stream().anyMatch(qos -> qos.has(Qos.Flag.ENFORCE_USAGE_THRESHOLD));
-    }
+        List<LiveJob> refreshed =
+                settings.options("PriorityFlags").has("CALCULATE_RUNNING") ? nodeTable.running() : List.of();
+        Priorities priorities = new Priorities(
+                priorityPolicy, plugins.priority().name(), queue, clock, valuesMatter, refreshed, changes, pending);
+        Eligibility eligibility = new Eligibility(
+                site,
+                clock,
+                queue,
+                accrual,
+                singletons,
+                MainPass.interval(site) != Times.NEVER,
+                timers,
+                changes,
+                pending);
 
-    boolean exhaustive() {
-        return exhaustive;
-    }
+        NodeRequests nodeRequests = new NodeRequests(site, selector, placer);
+        SubmitRetries retries = new SubmitRetries(site, clock, changes, bounds, limits, pending, eligibility);
+        Vetting vetting = new Vetting(
+                site, warnings, partitions, associations, placer, book, limits, reservations, licenses, nodeRequests);
+        admission = new Admission(
+                site,
+                clock,
+                jobTable,
+                vetting,
+                release,
+                listener,
+                changes,
+                bounds,
+                counters,
+                limits,
+                accrual,
+                reservations,
+                pending,
+                queue,
+                singletons,
+                priorities,
+                eligibility,
+                retries,
+                filters);
 
-    void setExhaustive(boolean value) {
-        exhaustive = value;
-    }
+        RunLengths lengths = new RunLengths(site, clock, bounds, jobTable, latencies);
+        CompleteWait completeWait = new CompleteWait(site, clock, timers, changes);
+        Lifecycle lifecycle = new Lifecycle(
+                site,
+                clock,
+                nodeTable,
+                release,
+                warnings,
+                timers,
+                changes,
+                partitions,
+                jobTable,
+                records,
+                power,
+                limits,
+                accrual,
+                licenses,
+                queue,
+                singletons,
+                priorities,
+                eligibility,
+                retries,
+                admission,
+                lengths,
+                completeWait);
+        Gang gang = new Gang(site, clock, timers, nodeTable, lifecycle);
+        Launcher launcher = new Launcher(
+                listener,
+                clock,
+                timers,
+                changes,
+                counters,
+                nodeTable,
+                power,
+                limits,
+                accrual,
+                licenses,
+                pending,
+                singletons,
+                priorities,
+                eligibility,
+                admission,
+                lengths,
+                lifecycle,
+                gang);
+        new Cancellations(admission, clock, timers, lifecycle);
+        new ReservationJobs(site, reservations, clock, jobTable, nodeTable, pending, eligibility, admission, lifecycle);
 
-    /** False before a warm start, and while CompleteWait holds the schedulers back. */
-    boolean mayScheduleNow() {
-        return clock.now() >= warmStart.time() && !completeWait.isWaiting();
-    }
+        Preemption preemption = new Preemption(
+                site,
+                preemptPolicy,
+                selector.allocatesWholeNodes(),
+                jobTable,
+                killWait,
+                clock,
+                changes,
+                horizon,
+                nodeTable,
+                placer,
+                lifecycle);
+        EarlyChecks earlyChecks = new EarlyChecks(site, limits, licenses, priorities);
+        NodeFinder finder = new NodeFinder(site, clock, horizon, nodeTable, nodeStates, power, placer, reservations);
+        AllocationCheck check =
+                new AllocationCheck(cluster, nodeTable.load, plugins.select().name(), gang.isOn());
+        Charges charges = new Charges(site);
+        Starter starter = new Starter(
+                clock, horizon, effort, limits, lifecycle, launcher, preemption, earlyChecks, finder, check, charges);
+        HeterogeneousStarter together = new HeterogeneousStarter(
+                clock, limits, licenses, lifecycle, launcher, earlyChecks, finder, check, charges);
+        RecordedStarter recordedStarter = new RecordedStarter(nodeTable, placer, gang, launcher, check, charges);
 
-    /** As {@link #mayScheduleNow}, for the main pass, which reduce_completing_frag lets go on in other partitions. */
-    boolean mayPassNow() {
-        return clock.now() >= warmStart.time() && !completeWait.stopsMainPass();
-    }
+        SchedulingPause pause = new SchedulingPause(clock, bounds, completeWait);
+        PassReasons reasons = new PassReasons(
+                site, jobTable, eligibility, clock, nodeTable, nodeStates, placer, reservations, pending, finder);
+        InteractiveStarts interactive = new InteractiveStarts(nodeStates, limits, eligibility, earlyChecks, starter);
+        MainWalk walk = new MainWalk(
+                site,
+                jobTable,
+                clock,
+                horizon,
+                effort,
+                counters,
+                partitions,
+                nodeStates,
+                completeWait,
+                earlyChecks,
+                starter,
+                reasons,
+                minPriority);
+        WarmStart warmStart = new WarmStart(
+                clock,
+                bounds,
+                site,
+                warnings,
+                timers,
+                changes,
+                nodeTable,
+                eligibility,
+                admission,
+                lengths,
+                lifecycle,
+                together,
+                recordedStarter);
+        MainPass mainPass = new MainPass(
+                site,
+                clock,
+                admission,
+                lifecycle,
+                changes,
+                horizon,
+                effort,
+                pending,
+                eligibility,
+                pause,
+                reasons,
+                interactive,
+                walk);
 
-    void warnUnless(boolean understood, Setting setting, String problem) {
-        if (!understood) {
-            warnings.warn(setting.location(), setting + " " + problem);
-        }
+        Unmodelled unmodelled = new Unmodelled(warnings);
+        JobUpdates jobUpdates = new JobUpdates(priorities, eligibility, admission, lifecycle, unmodelled);
+        JobCommands jobCommands =
+                new JobCommands(changes, jobTable, nodeTable, eligibility, admission, lifecycle, gang, jobUpdates);
+        ReservationCommands reservationCommands = new ReservationCommands(
+                site, clock, changes, partitions, nodeTable, nodeStates, reservations, nodeRequests, unmodelled);
+        Commands commands = new Commands(
+                site,
+                warnings,
+                changes,
+                partitions,
+                jobTable,
+                nodeStates,
+                admission,
+                lifecycle,
+                unmodelled,
+                jobCommands,
+                reservationCommands);
+
+        ShortcutView shortcuts = new ShortcutView(changes, horizon, limits, reservations, queue, eligibility);
+        String schedulerName = plugins.schedule().name();
+        Scheduler scheduler = plugins.schedule()
+                .create(new SchedulerView(
+                        base,
+                        schedulerName,
+                        listener,
+                        nodeStates,
+                        placer,
+                        limits,
+                        licenses,
+                        pending,
+                        queue,
+                        eligibility,
+                        preemption,
+                        earlyChecks,
+                        finder,
+                        charges,
+                        starter,
+                        together,
+                        shortcuts,
+                        minPriority));
+        changes.tell(scheduler::heard);
+        LimitView limitView = new LimitView(associations, nodeTable, limits);
+        NodeStatusView nodeView = new NodeStatusView(site, clock, nodeTable, nodeStates, power, reservations, pending);
+        state = () -> new StateView(
+                site,
+                clock,
+                counters,
+                partitions,
+                jobTable,
+                records,
+                reservations,
+                licenses,
+                pending,
+                queue,
+                singletons,
+                priorities,
+                reasons,
+                limitView,
+                nodeView,
+                scheduler);
+
+        SpanLimit spanLimit = new SpanLimit(clock, timers, changes, jobTable, nodeTable, eligibility);
+        RunEnd runEnd = new RunEnd(
+                site,
+                listener,
+                timers,
+                changes,
+                jobTable,
+                records,
+                nodeStates,
+                limits,
+                reservations,
+                pending,
+                eligibility,
+                reasons);
+        loop = new EventLoop(
+                clock,
+                schedulerName,
+                events,
+                site,
+                warnings,
+                listener,
+                timers,
+                changes,
+                horizon,
+                effort,
+                bounds,
+                priorities,
+                admission,
+                pause,
+                warmStart,
+                mainPass,
+                commands,
+                scheduler,
+                spanLimit,
+                runEnd);
     }
 }

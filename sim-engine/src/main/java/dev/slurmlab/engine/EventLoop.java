@@ -2,13 +2,31 @@ package dev.slurmlab.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.PluginException;
+import dev.slurmlab.api.plugin.Scheduler;
+import dev.slurmlab.api.plugin.Shortcuts;
+import dev.slurmlab.api.plugin.StateChange;
+import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.engine.internal.admission.Admission;
+import dev.slurmlab.engine.internal.commands.Commands;
+import dev.slurmlab.engine.internal.jobs.ArrayTasks;
+import dev.slurmlab.engine.internal.queue.Priorities;
+import dev.slurmlab.engine.internal.scheduling.MainPass;
+import dev.slurmlab.engine.internal.scheduling.SchedulingPause;
+import dev.slurmlab.engine.internal.scheduling.WarmStart;
+import dev.slurmlab.engine.internal.time.Bounds;
+import dev.slurmlab.engine.internal.time.Changes;
+import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Effort;
+import dev.slurmlab.engine.internal.time.Horizon;
+import dev.slurmlab.engine.internal.time.Timers;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -19,36 +37,82 @@ import org.jspecify.annotations.Nullable;
  * timers, the workload's events, the priority refresh, the main pass, and then the scheduler plugin.
  */
 final class EventLoop {
-    /** How long stuck jobs are watched after the last activity, in case ageing reorders them. */
-    private static final long SETTLING_TIME = 6 * 3600;
 
-    private final Controller controller;
+    private final Site site;
+    private final Warnings warnings;
+    private final RunListener listener;
+    private final Timers timers;
+    private final Changes changes;
+    private final Horizon horizon;
+    private final Effort effort;
+    private final Bounds bounds;
+    private final Priorities priorities;
+    private final Admission admission;
+    private final SchedulingPause pause;
+    private final WarmStart warmStart;
+    private final MainPass mainPass;
+    private final Commands commands;
+    private final Scheduler scheduler;
+    private final SpanLimit spanLimit;
+    private final RunEnd runEnd;
     private final Clock clock;
     private final String schedulerName;
     private final Iterator<WorkloadEvent> events;
     private final long stopTime;
-    private final SpanLimit spanLimit;
+
     private @Nullable WorkloadEvent next;
-    private long lastSiteCommand;
+
     private long nextCycle = Times.NEVER;
     private long versionSeen = -1;
-    private long settledAt = Times.NEVER;
-    private long settledFor = -1;
-    private boolean refilling;
+
     private boolean begun;
     private boolean over;
 
-    EventLoop(Controller controller, String schedulerName, Iterator<WorkloadEvent> events) {
-        this.controller = controller;
+    EventLoop(
+            Clock clock,
+            String schedulerName,
+            Iterator<WorkloadEvent> events,
+            Site site,
+            Warnings warnings,
+            RunListener listener,
+            Timers timers,
+            Changes changes,
+            Horizon horizon,
+            Effort effort,
+            Bounds bounds,
+            Priorities priorities,
+            Admission admission,
+            SchedulingPause pause,
+            WarmStart warmStart,
+            MainPass mainPass,
+            Commands commands,
+            Scheduler scheduler,
+            SpanLimit spanLimit,
+            RunEnd runEnd) {
+        this.site = site;
+        this.warnings = warnings;
+        this.listener = listener;
+        this.timers = timers;
+        this.changes = changes;
+        this.horizon = horizon;
+        this.effort = effort;
+        this.bounds = bounds;
+        this.priorities = priorities;
+        this.admission = admission;
+        this.pause = pause;
+        this.warmStart = warmStart;
+        this.mainPass = mainPass;
+        this.commands = commands;
+        this.scheduler = scheduler;
+        this.spanLimit = spanLimit;
+        this.runEnd = runEnd;
         this.schedulerName = schedulerName;
         this.events = events;
-        clock = controller.clock;
-        spanLimit = new SpanLimit(controller);
-        stopTime = Math.max(controller.bounds.stop(), clock.began);
+        this.clock = clock;
+        stopTime = Math.max(bounds.stop(), clock.began);
         next = events.hasNext() ? events.next() : null;
-        for (AdminCommand command : controller.site.commands()) {
-            clock.inBackground(command.time(), () -> controller.commands.execute(command, true));
-            lastSiteCommand = Math.max(lastSiteCommand, command.time());
+        for (AdminCommand command : site.commands()) {
+            timers.inBackground(command.time(), () -> commands.execute(command, true));
         }
     }
 
@@ -56,21 +120,21 @@ final class EventLoop {
     boolean runUntil(long pause) {
         if (!begun) {
             begun = true;
-            controller.listener.began(controller.site, clock.began);
-            controller.bounds.counted().ifPresent(controller.listener::window);
+            listener.began(site, clock.began);
+            bounds.counted().ifPresent(listener::window);
         }
         while (!over) {
             long time = nextTime();
-            long last = Math.min(stopTime, lastUsefulTime(time));
+            long last = Math.min(stopTime, next != null ? Times.NEVER : runEnd.lastUsefulTime(time));
             if (pause < Math.min(time, last)) {
                 if (pause >= clock.now()) {
                     clock.advanceTo(pause);
-                    controller.mainPass.skipTo(pause);
+                    mainPass.skipTo(pause);
                 }
                 return true;
             }
             if (time > last || time >= Times.NEVER) {
-                long end = last == stopTime && stopTime != Times.NEVER ? stopTime : clock.lastActivity();
+                long end = last == stopTime && stopTime != Times.NEVER ? stopTime : changes.lastActivity();
                 spanLimit.check(end, end, next);
                 finish(end);
             } else {
@@ -81,58 +145,59 @@ final class EventLoop {
         return false;
     }
 
-    void setExhaustive(boolean exhaustive) {
-        boolean stopsSkipping = exhaustive && !controller.exhaustive();
-        controller.setExhaustive(exhaustive);
-        if (stopsSkipping && begun && !over) {
-            nextCycle = controller.scheduler.stopSkipping(clock.now(), nextCycle);
+    void setEffort(boolean exhaustive, boolean diagnostics) {
+        boolean skipped = !effort.passesInFull();
+        effort.exhaustive = exhaustive;
+        effort.diagnostics = diagnostics;
+        if (skipped && effort.passesInFull() && begun && !over && scheduler instanceof Shortcuts.Skipping skipping) {
+            nextCycle = skipping.stopSkipping(clock.now(), nextCycle);
         }
     }
 
     private long nextTime() {
-        long time = Math.min(clock.nextTimer(), next == null ? Times.NEVER : clock.origin + next.time());
-        time = Math.min(time, Math.min(controller.priorities.nextRefresh(), controller.mainPass.nextTime()));
+        long time = Math.min(timers.next(), next == null ? Times.NEVER : clock.origin + next.time());
+        time = Math.min(time, Math.min(priorities.nextRefresh(), mainPass.nextTime()));
         // A cycle that is being held back runs when the timer that frees it fires.
-        boolean heldBack = nextCycle <= clock.now() && !controller.mayScheduleNow();
+        boolean heldBack = nextCycle <= clock.now() && !pause.allowsScheduling();
         return Math.max(clock.now(), heldBack ? time : Math.min(time, nextCycle));
     }
 
     private void step(long now) {
         clock.advanceTo(now);
-        clock.fireTimers();
+        timers.fire();
         while (next != null && clock.origin + next.time() <= now) {
             play(take());
-            clock.fireTimers();
+            timers.fire();
         }
-        controller.warmStart.placeDue();
-        if (controller.priorities.nextRefresh() <= now) {
-            controller.priorities.refresh();
+        warmStart.placeDue();
+        if (priorities.nextRefresh() <= now) {
+            priorities.refresh();
         }
-        controller.mainPass.runIfDue();
-        if (versionSeen != clock.version()) {
-            nextCycle = controller.scheduler.changed(now);
+        mainPass.runIfDue();
+        if (versionSeen != changes.count()) {
+            nextCycle = scheduler.changed(now);
         }
-        if (nextCycle <= now && controller.mayScheduleNow()) {
-            clock.resetHorizon();
-            if (controller.exhaustive()) {
-                controller.listener.cycleBegins(now);
+        if (nextCycle <= now && pause.allowsScheduling()) {
+            horizon.reset();
+            if (effort.diagnostics) {
+                listener.cycleBegins(now);
             }
-            nextCycle = controller.scheduler.cycle();
+            nextCycle = scheduler.cycle();
             if (nextCycle <= now) {
                 throw new PluginException(
                         schedulerName,
                         "asked for another cycle without letting time advance; cycle() must return a later time");
             }
         }
-        versionSeen = clock.version();
+        versionSeen = changes.count();
     }
 
     private void play(WorkloadEvent event) {
         if (event instanceof Submission submission) {
-            controller.admission.submit(withFellowTasks(submission));
+            admission.submit(withFellowTasks(submission));
         } else if (event instanceof AdminCommand command) {
-            clock.active();
-            controller.commands.execute(command, false);
+            changes.activity(StateChange.UPDATED, null);
+            commands.execute(command, false);
         } else {
             throw new InputException(
                     event.location(), "unknown kind of event: " + event, "use Submission or AdminCommand");
@@ -158,49 +223,13 @@ final class EventLoop {
         return tasks;
     }
 
-    /** The time after which no event can change anything. */
-    private long lastUsefulTime(long nextStep) {
-        if (next != null || clock.isAwaitingTimers() || controller.eligibility.nextReview() != Times.NEVER) {
-            return Times.NEVER;
-        }
-        long last = clock.lastActivity();
-        if (controller.jobs.isEmpty()) {
-            return last;
-        }
-        long watch = controller.mainPass.interval() % Times.NEVER + SETTLING_TIME;
-        if (settledFor != last) {
-            refilling = awaitsRefill();
-            settledAt = Math.max(lastSiteCommand, controller.reservations.settledAfter(last)) + watch;
-            settledFor = last;
-        }
-        // In fixed strides, so that the end does not depend on which steps were skipped.
-        while (refilling && nextStep > settledAt && settledAt < last + Durations.YEAR) {
-            refilling = awaitsRefill();
-            settledAt += watch;
-        }
-        return settledAt;
-    }
-
-    private boolean awaitsRefill() {
-        return controller.priorities.pending().stream()
-                .flatMap(job -> job.entries.stream())
-                .anyMatch(controller.limits::awaitsRefill);
-    }
-
     private void finish(long time) {
         over = true;
         clock.advanceTo(time);
         if (next != null) {
-            controller.warnings.warn(
+            warnings.warn(
                     next.location(), "TimeStop ended the run before this event, so it and all later ones are left out");
         }
-        for (LiveJob job : controller.jobs.all()) {
-            if (!job.state.isEnded()) {
-                controller.listener.recorded(controller.records.of(job), job.submission);
-            }
-        }
-        controller.states.reportOpenOutages(time);
-        controller.reservations.all().forEach(reservation -> controller.reservations.report(reservation, time));
-        controller.listener.ended(time);
+        runEnd.report(time);
     }
 }

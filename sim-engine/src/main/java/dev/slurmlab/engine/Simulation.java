@@ -17,6 +17,14 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.engine.internal.accounts.DerivedAccounts;
+import dev.slurmlab.engine.internal.loading.Broadcast;
+import dev.slurmlab.engine.internal.loading.Catalog;
+import dev.slurmlab.engine.internal.loading.Composition;
+import dev.slurmlab.engine.internal.loading.PluginLoader;
+import dev.slurmlab.engine.internal.time.Bounds;
+import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Latencies;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +42,6 @@ public final class Simulation implements AutoCloseable {
     private final Stream<WorkloadEvent> events;
     private final Composition plugins;
     private final Controller controller;
-    private final EventLoop loop;
 
     private Simulation(Builder builder) {
         Warnings warnings = builder.warnings;
@@ -44,14 +51,15 @@ public final class Simulation implements AutoCloseable {
         try {
             PeekingIterator<WorkloadEvent> upcoming = Iterators.peekingIterator(events.iterator());
             Bounds bounds = Bounds.of(site, builder.workload.window());
+            Latencies latencies = new Latencies(builder.seed);
             Clock clock = new Clock(
                     bounds.isHistory() ? withOwnTimes(site, warnings) : site,
                     builder.workload.origin(),
                     upcoming.hasNext() ? requireNonNull(upcoming.peek()).time() : 0,
-                    builder.seed);
+                    latencies);
             RunListener listener = new Broadcast(builder.listeners);
-            controller = new Controller(site, plugins, clock, bounds, listener, warnings, builder.exhaustive);
-            loop = new EventLoop(controller, plugins.schedule().name(), upcoming);
+            controller = new Controller(site, plugins, clock, latencies, bounds, listener, warnings, upcoming);
+            setExhaustive(builder.exhaustive);
         } catch (RuntimeException e) {
             events.close();
             throw e;
@@ -95,25 +103,30 @@ public final class Simulation implements AutoCloseable {
      * @return false if the run is over, so that {@link #state} shows its last moment
      */
     public boolean runUntil(long time) {
-        return loop.runUntil(time);
+        return controller.loop.runUntil(time);
+    }
+
+    /** Has no shortcut taken, with {@link #setDiagnostics diagnostics} too; or neither. The schedule stays the same. */
+    public void setExhaustive(boolean exhaustive) {
+        controller.loop.setEffort(exhaustive, exhaustive);
     }
 
     /**
-     * Has every pass planned in full, or the shortcuts taken again. The schedule stays the same, but only passes planned in full keep pending
-     * reasons, start estimates and cycle statistics up to date; a few scheduling intervals suffice for that.
+     * Has every pass planned to its end, which keeps pending reasons, start estimates and cycle statistics up to date; a few
+     * scheduling intervals suffice for that. The other shortcuts are taken, and the schedule stays the same.
      */
-    public void setExhaustive(boolean exhaustive) {
-        loop.setExhaustive(exhaustive);
+    public void setDiagnostics(boolean diagnostics) {
+        controller.loop.setEffort(false, diagnostics);
     }
 
     /** A live view, to be read while the run is paused. */
     public ClusterState state() {
-        return new StateView(controller);
+        return controller.state.get();
     }
 
     /** The epoch second from which the times of the workload's events count. */
     public long origin() {
-        return controller.clock.origin;
+        return controller.origin;
     }
 
     /** The names of the plugins in use. */

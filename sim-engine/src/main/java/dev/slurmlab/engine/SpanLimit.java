@@ -4,24 +4,38 @@ import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.engine.internal.jobs.JobTable;
+import dev.slurmlab.engine.internal.nodes.NodeTable;
+import dev.slurmlab.engine.internal.queue.Eligibility;
+import dev.slurmlab.engine.internal.time.Changes;
+import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Timers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses a run that would go on for ages. Usage decays period by period, so even idle time has a price. */
+/** Refuses a run that would go on for ages.  */
 final class SpanLimit {
-    private static final int YEARS = 100;
 
-    private final Controller controller;
     private final Clock clock;
+    private final Timers timers;
+    private final Changes changes;
+    private final JobTable jobTable;
+    private final NodeTable nodeTable;
+    private final Eligibility eligibility;
 
-    SpanLimit(Controller controller) {
-        this.controller = controller;
-        clock = controller.clock;
-    }
-
-    /** The last moment of any run that begins at a time. */
-    static long after(long began) {
-        return began + YEARS * Durations.YEAR;
+    SpanLimit(
+            Clock clock,
+            Timers timers,
+            Changes changes,
+            JobTable jobTable,
+            NodeTable nodeTable,
+            Eligibility eligibility) {
+        this.clock = clock;
+        this.timers = timers;
+        this.changes = changes;
+        this.jobTable = jobTable;
+        this.nodeTable = nodeTable;
+        this.eligibility = eligibility;
     }
 
     /**
@@ -29,16 +43,16 @@ final class SpanLimit {
      * fate is plain: the next event is too late, or no job has done anything for a year and all that is awaited is too late.
      */
     void check(long time, long stop, @Nullable WorkloadEvent next) {
-        long limit = after(clock.began);
+        long limit = clock.lastMoment();
         if (stop <= limit) {
             return;
         }
         if (next != null && clock.origin + next.time() > limit) {
             throw refusal(next.location(), "this event comes", "check its date");
         }
-        boolean stalled = time - clock.lastActivity() > Durations.YEAR && next == null && clock.awaitsOnlyTooLate();
-        if (time > limit || (stalled && controller.eligibility.nextReview() > limit)) {
-            Location place = Stream.concat(controller.nodes.running().stream(), controller.jobs.all().stream())
+        boolean stalled = time - changes.lastActivity() > Durations.YEAR && next == null && timers.awaitsOnlyTooLate();
+        if (time > limit || (stalled && eligibility.nextReview() > limit)) {
+            Location place = Stream.concat(nodeTable.running().stream(), jobTable.all().stream())
                     .map(job -> job.submission.location())
                     .findFirst()
                     .orElse(Location.NONE);
@@ -52,7 +66,8 @@ final class SpanLimit {
     private static InputException refusal(Location place, String what, String remedy) {
         return new InputException(
                 place,
-                what + " more than " + YEARS + " years after the run began, which is the limit on simulated time",
+                what + " more than " + Clock.MOST_YEARS
+                        + " years after the run began, which is the limit on simulated time",
                 remedy + ", or end the run sooner with TimeStop");
     }
 }

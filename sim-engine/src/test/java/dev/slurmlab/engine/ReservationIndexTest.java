@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
+import dev.slurmlab.engine.internal.reservations.ReservationIndex;
+import dev.slurmlab.engine.internal.reservations.TrialCache;
+import dev.slurmlab.engine.internal.terms.AdvanceReservation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -2,16 +2,17 @@ package dev.slurmlab.backfill.internal;
 
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.QueueEntry;
-import dev.slurmlab.api.plugin.Scheduler;
 import dev.slurmlab.api.plugin.SchedulerContext;
+import dev.slurmlab.api.plugin.Shortcuts;
 import java.util.List;
 
 /**
- * When cycles run. Under backlog they are periodic, and those known to be fruitless are skipped without losing the
+ * When cycles run, as in Slurm's {@code backfill_agent}. Under backlog they are periodic, and those known to be fruitless are skipped without losing the
  * phase. With an empty queue, backfill sleeps until something changes.
  */
-final class Backfill implements Scheduler {
+final class Backfill implements Shortcuts.Skipping {
     private final SchedulerContext context;
+    private final Shortcuts shortcuts;
     private final Cycle cycle;
     private final ControllerSpeed speed;
     private final long interval;
@@ -23,6 +24,7 @@ final class Backfill implements Scheduler {
 
     Backfill(SchedulerContext context, Parameters parameters, ControllerSpeed speed) {
         this.context = context;
+        shortcuts = context.shortcuts();
         cycle = new Cycle(context, parameters, speed);
         this.speed = speed;
         interval = parameters.interval;
@@ -40,10 +42,10 @@ final class Backfill implements Scheduler {
         if (!backlog) {
             return Times.NEVER;
         }
-        long version = context.stateVersion();
+        long version = shortcuts.changes();
         long repeatsUntil = cycle.run(queue);
-        boolean skips = !context.exhaustive() && version == context.stateVersion();
-        return periodicFrom(skips ? Math.min(repeatsUntil, context.stableUntil()) : lastCycle);
+        boolean skips = !Cycle.inFull(context) && version == shortcuts.changes();
+        return periodicFrom(skips ? Math.min(repeatsUntil, shortcuts.stableUntil()) : lastCycle);
     }
 
     @Override

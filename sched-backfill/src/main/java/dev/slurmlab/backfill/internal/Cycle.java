@@ -5,6 +5,7 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.SchedulerContext;
+import dev.slurmlab.api.plugin.Shortcuts;
 import dev.slurmlab.api.result.CycleStats;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Qos;
@@ -16,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** One walk down the queue: start each entry, or hold nodes for it. Nothing survives to the next cycle. */
+/** One walk down the queue, as in Slurm's {@code _attempt_backfill}: start each entry, or hold nodes for it. Nothing survives to the next cycle. */
 final class Cycle {
     /** Under assoc_limit_stop, when a job that a limit holds is supposed to be free of it. */
     private static final long LIMIT_GUESS = 500;
@@ -30,6 +31,7 @@ final class Cycle {
     }
 
     private final SchedulerContext context;
+    private final Shortcuts shortcuts;
     private final Parameters parameters;
     private final ControllerSpeed speed;
     private final NodeSpace space;
@@ -37,8 +39,8 @@ final class Cycle {
     private final Planner planner;
     private final Lookahead lookahead;
     private final GroupCaps caps;
-    /** The likenesses that found no start in the map as it stands. */
-    private final Failures unplannable = new Failures();
+    /** The kinds of request that found no start in the map as it stands. */
+    private final Failures unplannable;
 
     private final int[] holdsInPartition;
     private final Set<Long> jobsWithHolds = new HashSet<>();
@@ -51,6 +53,8 @@ final class Cycle {
 
     Cycle(SchedulerContext context, Parameters parameters, ControllerSpeed speed) {
         this.context = context;
+        shortcuts = context.shortcuts();
+        unplannable = new Failures(shortcuts);
         this.parameters = parameters;
         this.speed = speed;
         Cluster cluster = context.site().cluster();
@@ -60,6 +64,11 @@ final class Cycle {
         lookahead = new Lookahead(context, parameters, space);
         caps = new GroupCaps(parameters, cluster.partitions().size());
         holdsInPartition = new int[cluster.partitions().size()];
+    }
+
+    /** Whether no cycle may be skipped or cut short: to check those shortcuts, or because someone reads the whole plan. */
+    static boolean inFull(SchedulerContext context) {
+        return context.exhaustive() || context.diagnostics();
     }
 
     /** Returns the time until which, if this cycle changed nothing, later ones would only repeat it. */
@@ -72,7 +81,7 @@ final class Cycle {
         if (starts == 0) {
             planner.endCycle();
         }
-        if (context.exhaustive()) {
+        if (context.diagnostics()) {
             context.report(new CycleStats(
                     context.now(), queue.size(), depth, tests, space.created(), starts, speed.work(queue.size())));
         }
@@ -100,7 +109,7 @@ final class Cycle {
         int held = 0;
         while (context.isWaiting(entry)
                 && (held == 0 || held < Math.min(parameters.maxArrayHolds, context.waitingTasks(entry)))) {
-            if (!context.exhaustive() && !lookahead.anyMayStart(index, caps)) {
+            if (!inFull(context) && !lookahead.anyMayStart(index, caps)) {
                 return false;
             }
             if (!isWorthPlanning(entry)) {
@@ -170,8 +179,8 @@ final class Cycle {
             space.differsFrom(now);
             if (outcome == SchedulerContext.Outcome.REFUSED) {
                 start = planner.retryTime() == Times.NEVER ? now + LIMIT_GUESS : planner.retryTime();
-                if (!context.blockingQos().isEmpty()) {
-                    qosBlockedUntil.merge(context.blockingQos(), start, Math::max);
+                if (!shortcuts.blockingQos().isEmpty()) {
+                    qosBlockedUntil.merge(shortcuts.blockingQos(), start, Math::max);
                 }
             }
         }
@@ -193,7 +202,7 @@ final class Cycle {
     }
 
     private long findStart(QueueEntry entry, long duration, boolean nowOnly) {
-        boolean shares = !nowOnly && !context.exhaustive() && sharesPlans(entry);
+        boolean shares = !nowOnly && !inFull(context) && sharesPlans(entry);
         if (shares && unplannable.contains(entry)) {
             tests += unplannable.wasTested(entry) ? 1 : 0;
             return Times.NEVER;
@@ -208,7 +217,7 @@ final class Cycle {
         return start;
     }
 
-    /** Whether an entry's plan depends on nothing but its likeness and the map. */
+    /** Whether an entry's plan depends on nothing but its kind of request and the map. */
     private static boolean sharesPlans(QueueEntry entry) {
         return entry.demand().switches() == 0
                 && entry.job().request().licenses().isEmpty();
@@ -221,7 +230,7 @@ final class Cycle {
             outcome = context.start(entry, planner.candidates, entry.shortestLimit());
         }
         if (outcome == SchedulerContext.Outcome.STARTED) {
-            enter(context.lastStarted());
+            enter(shortcuts.lastStarted());
         } else {
             lookahead.forgetFailures();
         }
@@ -241,7 +250,7 @@ final class Cycle {
     }
 
     private Step hold(QueueEntry entry, NodeMask nodes, long start, long duration, boolean withinLimits) {
-        if (context.exhaustive()) {
+        if (context.diagnostics()) {
             context.planned(entry, start, nodes);
         }
         if (start >= space.end() || !withinLimits) {

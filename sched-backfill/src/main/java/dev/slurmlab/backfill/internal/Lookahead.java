@@ -3,26 +3,28 @@ package dev.slurmlab.backfill.internal;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.SchedulerContext;
+import dev.slurmlab.api.plugin.Shortcuts;
 import java.util.List;
 
 /**
- * Tells when the rest of a cycle can start nothing. It keeps a witness: the first entry ahead that might still start.
- * Holds only grow, so an entry that has failed the test stays failed, and the witness only moves down the queue.
+ * Tells when the rest of a cycle can start nothing. It keeps a candidate: the first entry ahead that might still start.
+ * Holds only grow, so an entry that has failed the test stays failed, and the candidate only moves down the queue.
  */
 final class Lookahead {
     private static final int LEAST_SEARCH = 32;
 
     private final SchedulerContext context;
+    private final Shortcuts shortcuts;
     private final Parameters parameters;
     private final NodeSpace space;
     private final GroupCaps caps;
-    private final Failures failures = new Failures();
-    /** The nodes on which the witness might start. */
+    private final Failures failures;
+    /** The nodes on which the candidate might start. */
     private final NodeMask nodes;
 
     private List<QueueEntry> queue = List.of();
-    private int witness;
-    private long witnessEnd;
+    private int candidate;
+    private long candidateEnd;
     private boolean stale;
     private long version;
     /** The entries before this one are counted in {@link #caps}. */
@@ -36,6 +38,8 @@ final class Lookahead {
 
     Lookahead(SchedulerContext context, Parameters parameters, NodeSpace space) {
         this.context = context;
+        shortcuts = context.shortcuts();
+        failures = new Failures(shortcuts);
         this.parameters = parameters;
         this.space = space;
         caps = new GroupCaps(parameters, context.site().cluster().partitions().size());
@@ -44,16 +48,16 @@ final class Lookahead {
 
     void begin(List<QueueEntry> entries) {
         queue = entries;
-        witness = -1;
+        candidate = -1;
         capsClosedAny = false;
         forgetFailures();
     }
 
     /** Whether the entry at {@code index}, or one after it, might start; {@code counts} are the caps up to there. */
     boolean anyMayStart(int index, GroupCaps counts) {
-        if (witness < index || version != context.stateVersion()) {
+        if (candidate < index || version != shortcuts.changes()) {
 
-            version = context.stateVersion();
+            version = shortcuts.changes();
             counted = index;
             capsAreExact = true;
             caps.copyFrom(counts);
@@ -61,14 +65,14 @@ final class Lookahead {
         }
         if (stale) {
             stale = false;
-            return context.mayFitNow(queue.get(witness), nodes) || search(witness + 1);
+            return context.mayFitNow(queue.get(candidate), nodes) || search(candidate + 1);
         }
         return true;
     }
 
     /** Nodes have been promised from a time on. */
     void held(NodeMask promised, long from) {
-        if (from <= witnessEnd && nodes.intersects(promised)) {
+        if (from <= candidateEnd && nodes.intersects(promised)) {
             nodes.andNot(promised);
             stale = true;
         }
@@ -81,13 +85,13 @@ final class Lookahead {
 
     private boolean search(int from) {
         stale = false;
-        // A long queue has far fewer likenesses than entries, and they may all fail.
-        int sampleAt = from + context.samples().size() + LEAST_SEARCH;
-        for (witness = from; witness < queue.size(); witness++) {
-            if (witness == sampleAt && !anyLikenessFits()) {
+        // A long queue has far fewer kinds of request than entries, and they may all fail.
+        int sampleAt = from + shortcuts.samples().size() + LEAST_SEARCH;
+        for (candidate = from; candidate < queue.size(); candidate++) {
+            if (candidate == sampleAt && !anyKindFits()) {
                 return false;
             }
-            QueueEntry entry = queue.get(witness);
+            QueueEntry entry = queue.get(candidate);
             if (!failures.contains(entry) && mayStart(entry)) {
                 return true;
             }
@@ -95,9 +99,9 @@ final class Lookahead {
         return false;
     }
 
-    private boolean anyLikenessFits() {
+    private boolean anyKindFits() {
         boolean any = false;
-        for (QueueEntry sample : context.samples()) {
+        for (QueueEntry sample : shortcuts.samples()) {
             any |= !failures.contains(sample) && fitsAnywhere(sample) && fitsAmongHolds(sample);
         }
         return any;
@@ -107,7 +111,7 @@ final class Lookahead {
         return fitsAnywhere(entry)
                 && isConsidered(entry)
                 && context.hasLicenses(entry)
-                && context.mayPassLimits(entry)
+                && shortcuts.mayPassLimits(entry)
                 && (!capsClosedAny || isWithinCaps())
                 && fitsAmongHolds(entry)
                 && isWithinCaps();
@@ -128,9 +132,9 @@ final class Lookahead {
         return context.isWaiting(entry) && context.passesLimits(entry);
     }
 
-    /** Counts entries up to the witness as the cycle will, as long as it starts nothing. */
+    /** Counts entries up to the candidate as the cycle will, as long as it starts nothing. */
     private boolean isWithinCaps() {
-        for (; caps.active() > 0 && counted <= witness; counted++) {
+        for (; caps.active() > 0 && counted <= candidate; counted++) {
             QueueEntry entry = queue.get(counted);
             admitted = !capsAreExact || (isConsidered(entry) && caps.admit(entry));
             // An array may count several times. Under one cap that only closes it sooner; under two it could open one.
@@ -142,10 +146,10 @@ final class Lookahead {
 
     private boolean fitsAmongHolds(QueueEntry entry) {
         long duration = parameters.duration(entry);
-        witnessEnd = context.now() + duration;
+        candidateEnd = context.now() + duration;
         context.candidates(entry, context.now(), duration, nodes);
         nodes.andNot(context.completingNodes());
-        space.keepUnheld(nodes, 0, space.sliceAt(witnessEnd));
+        space.keepUnheld(nodes, 0, space.sliceAt(candidateEnd));
         return noteResult(entry, context.mayFitNow(entry, nodes));
     }
 }

@@ -7,6 +7,7 @@ import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.SchedulerContext;
+import dev.slurmlab.api.plugin.Shortcuts;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import java.util.List;
@@ -20,6 +21,7 @@ final class Planner {
     final NodeMask candidates;
 
     private final SchedulerContext context;
+    private final Shortcuts shortcuts;
     private final Parameters parameters;
     private final NodeSpace space;
     private final LicenseSpace licenses;
@@ -35,6 +37,7 @@ final class Planner {
 
     Planner(SchedulerContext context, Parameters parameters, NodeSpace space, LicenseSpace licenses) {
         this.context = context;
+        shortcuts = context.shortcuts();
         this.parameters = parameters;
         this.space = space;
         this.licenses = licenses;
@@ -123,9 +126,9 @@ final class Planner {
 
     /** Going from one reservation's end to the next never passes the first opening, so any step short of it will do. */
     private long afterReservations(QueueEntry entry, long firstEnd, long duration) {
-        return context.exhaustive() || parameters.plansLicenses
+        return Cycle.inFull(context) || parameters.plansLicenses
                 ? firstEnd
-                : context.reservedUntil(entry, firstEnd, duration, space.end());
+                : shortcuts.reservedUntil(entry, firstEnd, duration, space.end());
     }
 
     private long licensed(QueueEntry entry, long trial, long duration) {
@@ -149,7 +152,7 @@ final class Planner {
             if (release != NodeSpace.NONE
                     && release <= last
                     && reservationEnd == Times.NEVER
-                    && !context.exhaustive()) {
+                    && !Cycle.inFull(context)) {
                 candidates.copyFrom(base);
                 skipPast(
                         space.blockingSlice(candidates, first, last, nodesNeeded(entry)),
@@ -174,7 +177,7 @@ final class Planner {
     /** Slurm calls will-run whenever the node count suffices. Once that call is counted, hopeless ones can be spared. */
     private int nodesNeeded(QueueEntry entry) {
         Demand demand = entry.demand();
-        return tested && !context.exhaustive()
+        return tested && !Cycle.inFull(context)
                 ? Math.max(demand.minNodes(), (demand.cpus() - 1) / largestNode + 1)
                 : demand.minNodes();
     }
@@ -198,7 +201,7 @@ final class Planner {
         tested = true;
         askedAboutFuture |= !nowOnly;
         // A start beyond the window is only ever shown, so the fast path does not work it out.
-        long unbounded = context.exhaustive() ? Times.NEVER : space.end() - 1;
+        long unbounded = Cycle.inFull(context) ? Times.NEVER : space.end() - 1;
         long giveUpAfter = nowOnly ? now : retryTime == Times.NEVER ? unbounded : retryTime;
         long answer = context.willRun(entry, candidates, trial, giveUpAfter, estimate);
         if (answer > giveUpAfter || answer >= Times.NEVER) {

@@ -35,13 +35,6 @@ public interface QueueEntry {
 
     Demand demand();
 
-    /**
-     * A small number shared by entries of the queue that have the same demand, QOS and time limits, and for which {@link
-     * SchedulerContext#candidates} and {@link SchedulerContext#mayFitNow} answer alike. It holds until the queue is next
-     * asked for.
-     */
-    int likeness();
-
     /** ReqTRES, fixed at submission, with every GRES and licence. */
     Tres requestedTres();
 

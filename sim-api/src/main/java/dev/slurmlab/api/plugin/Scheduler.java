@@ -2,6 +2,7 @@ package dev.slurmlab.api.plugin;
 
 import dev.slurmlab.api.Times;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts jobs beyond those of the main pass, as Slurm's {@code SchedulerType} does. The main pass, which starts jobs in
@@ -28,12 +29,12 @@ public interface Scheduler {
     }
 
     /**
-     * {@link PluginContext#exhaustive} has become true while the run was paused after the second {@code now}. A scheduler
-     * that skips cycles returns the time of the next one that it would otherwise skip.
+     * Says what changes, as it happens and before {@link #changed}, for a scheduler that keeps a plan between cycles. The
+     * engine is in the midst of it: take note, and ask the context nothing.
+     *
+     * @param job the one concerned, if there is just one
      */
-    default long stopSkipping(long now, long nextCycle) {
-        return nextCycle;
-    }
+    default void heard(StateChange change, @Nullable Job job) {}
 
     /**
      * The run is paused, and someone asks for start estimates. A scheduler whose cycles make none may give them now,

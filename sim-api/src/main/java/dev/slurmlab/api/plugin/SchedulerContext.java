@@ -9,7 +9,7 @@ import java.util.List;
  * What a scheduler may know and do. Only {@link #queue}, {@link #start} and {@link #startTogether} change anything.
  *
  * <p>A simple scheduler needs {@link #queue}, {@link #isWaiting} and {@link #start}, which makes every check itself. One
- * that plans adds {@link #candidates} and {@link #willRun}. Most of the rest serves to save work. Masks that are returned
+ * that plans adds {@link #candidates} and {@link #willRun}. What serves only to save work is in {@link #shortcuts}. Masks that are returned
  * belong to the engine: copy one before you change it. Times are epoch seconds.
  */
 public interface SchedulerContext extends PluginContext {
@@ -28,9 +28,6 @@ public interface SchedulerContext extends PluginContext {
      */
     List<QueueEntry> queue();
 
-    /** One entry of the latest {@link #queue} for each {@link QueueEntry#likeness} in it, in no useful order. */
-    List<QueueEntry> samples();
-
     /** Whether the entry is still eligible and unstarted. */
     boolean isWaiting(QueueEntry entry);
 
@@ -45,11 +42,6 @@ public interface SchedulerContext extends PluginContext {
 
     /** Whether the placement that {@link #willRun} found would pass the TRES limits at today's usage. */
     boolean passesLimits(QueueEntry entry, Estimate placement);
-
-    /** False only if the TRES limits would refuse the entry now, wherever it were placed. */
-    default boolean mayPassLimits(QueueEntry entry) {
-        return true;
-    }
 
     /** Whether the entry's licences are free now. */
     boolean hasLicenses(QueueEntry entry);
@@ -70,14 +62,6 @@ public interface SchedulerContext extends PluginContext {
      * @return the earliest end of a reservation that took nodes away, or {@link Times#NEVER}
      */
     long candidates(QueueEntry entry, long start, long duration, NodeMask answer);
-
-    /**
-     * A time until which reservations leave the entry no {@link #candidates}, or not all of its required nodes, at any start
-     * from {@code start} on. That may be {@code start} itself. The search need not go past {@code enough}.
-     */
-    default long reservedUntil(QueueEntry entry, long start, long duration, long enough) {
-        return start;
-    }
 
     /** False only if the entry cannot start now on any of {@code candidates}, even by preempting. */
     boolean mayFitNow(QueueEntry entry, NodeMask candidates);
@@ -102,26 +86,16 @@ public interface SchedulerContext extends PluginContext {
     /** Starts all the {@link #components} of a job, each on some of its own {@code allowed}, or none of them. */
     Outcome startTogether(List<QueueEntry> components, List<NodeMask> allowed);
 
-    /** After a start was refused: the name of the QOS whose group limit refused it, or else an empty string. */
-    String blockingQos();
-
-    /** The job that started last; for an array, the task. Throws {@link IllegalStateException} if none has. */
-    Job lastStarted();
-
     /** Whether some pending job might preempt this running one. */
     boolean isPreemptable(Job job);
 
     /** Whether a running job, or the entry once started, keeps all others off its nodes. */
     boolean takesWholeNodes(QueueEntry entry);
 
-    /** A number that changes whenever anything but the time does. */
-    long stateVersion();
+    Shortcuts shortcuts();
 
-    /**
-     * The first moment at which the engine might answer some question differently through time alone, apart from jobs
-     * reaching their expected ends. It may be now, or {@link Times#NEVER}.
-     */
-    long stableUntil();
+    /** Whether someone reads {@link #planned} and {@link #report}, so that every cycle should be planned to its end. */
+    boolean diagnostics();
 
     /** Notes a start estimate for squeue. It has no effect on the schedule. */
     default void planned(QueueEntry entry, long start, NodeMask nodes) {}

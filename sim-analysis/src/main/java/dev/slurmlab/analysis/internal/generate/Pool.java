@@ -4,6 +4,7 @@ import dev.slurmlab.analysis.internal.syntax.Requests;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Constraint;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
@@ -28,7 +29,10 @@ record Pool(Partition partition, NodeMask nodes, long cpus, int cpusPerNode, int
 
     static Pool of(Cluster cluster, Need need) {
         Partition partition = partition(cluster, need.partition());
+        NodeMask featured = Constraint.parse(need.constraint(), Constraint.features(cluster), cluster.size())
+                .nodes();
         List<Node> nodes = partition.nodes().stream()
+                .filter(name -> featured.contains(cluster.indexOf(name)))
                 .map(name -> cluster.node(cluster.indexOf(name)))
                 .filter(node -> suits(node, need))
                 .toList();
@@ -71,20 +75,7 @@ record Pool(Partition partition, NodeMask nodes, long cpus, int cpusPerNode, int
         List<Gres> ofType = node.gres().stream()
                 .filter(gres -> need.gpuType().isEmpty() || gres.type().equals(need.gpuType()))
                 .toList();
-        return works(node)
-                && node.usableMemory() >= need.memory()
-                && Requests.gpus(ofType) >= need.gpus()
-                && (need.constraint().isEmpty() || satisfies(node, need.constraint()));
-    }
-
-    /** Evaluates {@code &} and {@code |} from left to right, as Slurm does. */
-    private static boolean satisfies(Node node, String constraint) {
-        boolean result = false;
-        for (String term : ("|" + constraint).split("(?=[&|])", -1)) {
-            boolean has = node.features().contains(term.substring(1));
-            result = term.charAt(0) == '&' ? result && has : result || has;
-        }
-        return result;
+        return works(node) && node.usableMemory() >= need.memory() && Requests.gpus(ofType) >= need.gpus();
     }
 
     private static String describe(Need need) {

@@ -137,9 +137,9 @@ final class BackfillCycles {
     private static void sample(Simulation replay, Bins moments, long seconds) {
         for (int moment = 0; moment < moments.count(); moment++) {
             replay.runUntil(moments.start(moment));
-            replay.setExhaustive(true);
+            replay.setDiagnostics(true);
             replay.runUntil(moments.start(moment) + Math.min(seconds, moments.width()));
-            replay.setExhaustive(false);
+            replay.setDiagnostics(false);
         }
         replay.run();
     }

@@ -16,6 +16,7 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.result.PendingReasons;
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Site;
@@ -39,9 +40,6 @@ import org.jspecify.annotations.Nullable;
 public final class JobLog extends OutcomeCollector {
     private static final Set<JobState> KILLS =
             Set.of(JobState.TIMEOUT, JobState.PREEMPTED, JobState.DEADLINE, JobState.NODE_FAIL);
-
-    /** The reasons of a job that only awaits its turn. */
-    private static final Set<String> TURN = Set.of("Priority", "Resources", "None", "");
 
     private final JobFile.Writer file;
     private final Site home;
@@ -167,7 +165,7 @@ public final class JobLog extends OutcomeCollector {
         // The job was accepted, so only a pending reason counts, and no refusal's sentence.
         Optional<String> obstacle =
                 requireNonNull(obstacles).get().whyNever(played).filter(cause -> !cause.contains(" "));
-        String limit = TURN.contains(record.reason()) ? "" : ": " + record.reason();
+        String limit = PendingReasons.isContention(record.reason()) ? "" : ": " + record.reason();
         return obstacle.map(cause -> new Fate(Fate.Kind.BLOCKED, "never started: " + cause))
                 .orElse(new Fate(
                         Fate.Kind.LATE,

@@ -9,6 +9,7 @@ import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.PendingReasons;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.inspect.internal.explain.Explanation.Cause;
 import dev.slurmlab.inspect.internal.explain.Explanation.Overtaker;
@@ -83,7 +84,7 @@ final class Overtaking implements RunListener {
     private Overtaker why(Job other, QueueEntry own) {
         ClusterState live = requireNonNull(state);
         QueueEntry theirs = other.entry();
-        String reason = Causes.name(Causes.of(live, own.job()));
+        String reason = PendingReasons.name(Causes.of(live, own.job()));
         if (theirs.partition().priorityTier() > own.partition().priorityTier()) {
             return overtaker(
                     other, Cause.HIGHER_TIER, "partition " + theirs.partition().name() + " has a higher PriorityTier");
@@ -95,7 +96,7 @@ final class Overtaking implements RunListener {
                     "priority " + theirs.priority() + " against " + own.priority()
                             + mainLead(other, QueuePlace.parts(live, own)));
         }
-        if (!Causes.isContention(reason)) {
+        if (!PendingReasons.isContention(reason)) {
             return overtaker(other, Cause.NOT_RUNNABLE, "this job was held back by " + reason);
         }
         String size = Figures.count(other.allocatedTres().get(Tres.CPU), "CPU") + " for "

@@ -4,6 +4,7 @@ import com.google.common.base.Splitter;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.PendingReasons;
 import dev.slurmlab.inspect.internal.explain.Explanation.Cause;
 import dev.slurmlab.inspect.internal.explain.Explanation.Obstacle;
 import dev.slurmlab.inspect.internal.explain.Explanation.Overtaker;
@@ -59,7 +60,7 @@ final class RecordedWait {
     }
 
     private List<Spell> spells() {
-        boolean hasReason = !job.reason().isEmpty() && !job.reason().equals(Causes.NONE);
+        boolean hasReason = !job.reason().isEmpty() && !job.reason().equals(PendingReasons.NONE);
         return Stream.of(
                         new Spell(job.submit(), eligible, "NotEligible", "a dependency, hold or begin time"),
                         new Spell(

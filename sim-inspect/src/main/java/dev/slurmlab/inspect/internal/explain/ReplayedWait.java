@@ -6,6 +6,7 @@ import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.result.PendingReasons;
 import dev.slurmlab.inspect.internal.explain.Explanation.Obstacle;
 import dev.slurmlab.inspect.internal.explain.Explanation.Role;
 import dev.slurmlab.inspect.internal.explain.Explanation.Spell;
@@ -95,7 +96,7 @@ final class ReplayedWait {
 
     private void read(ClusterState state, Job waiting) {
         shown = Causes.of(state, waiting);
-        reason = Causes.name(shown);
+        reason = PendingReasons.name(shown);
         detail = Causes.detail(state, waiting, shown);
     }
 
@@ -116,12 +117,12 @@ final class ReplayedWait {
         read(state, waiting);
         QueuePlace place = new QueuePlace(state, waiting, record.partition());
         List<Job> ahead = place.ahead();
-        if (reason.equals(Causes.PRIORITY) && ahead.isEmpty()) {
-            reason = Causes.NONE;
+        if (reason.equals(PendingReasons.PRIORITY) && ahead.isEmpty()) {
+            reason = PendingReasons.NONE;
             detail = Causes.detail(state, waiting, reason);
         }
         current = inTheWay(state, waiting, jobs, ahead);
-        if (!Causes.isContention(reason) && !current.isEmpty()) {
+        if (!PendingReasons.isContention(reason) && !current.isEmpty()) {
             lastHolders = current.stream().map(Obstacle::jobId).toList();
             lastLimit = reason;
         }
@@ -133,14 +134,14 @@ final class ReplayedWait {
     }
 
     private List<Obstacle> inTheWay(ClusterState state, Job waiting, List<Job> jobs, List<Job> ahead) {
-        if (!Causes.isContention(reason)) {
-            Role role = reason.equals(Causes.LICENSES) ? Role.HELD_LICENSES : Role.HELD_LIMIT;
+        if (!PendingReasons.isContention(reason)) {
+            Role role = reason.equals(PendingReasons.LICENSES) ? Role.HELD_LICENSES : Role.HELD_LIMIT;
             return as(role, Causes.holders(state, waiting, reason).stream()).toList();
         }
         Stream<Job> running = jobs.stream()
                 .filter(other -> other.state() == JobState.RUNNING
                         && QueuePlace.couldUse(waiting, other.allocation().nodes()));
-        return reason.equals(Causes.NONE)
+        return reason.equals(PendingReasons.NONE)
                 ? List.of()
                 : Stream.concat(as(Role.AHEAD, ahead.stream()), as(Role.HELD_NODES, running))
                         .toList();

@@ -107,7 +107,7 @@ public final class Replay implements AutoCloseable {
 
     private ClusterState advance(long time, boolean inFull) {
         if (time > reached && !over) {
-            simulation.setExhaustive(inFull);
+            simulation.setDiagnostics(inFull);
             over = !simulation.runUntil(time);
             reached = time;
         }

@@ -1,0 +1,50 @@
+package dev.slurmlab.api.plugin;
+
+import dev.slurmlab.api.Times;
+import java.util.List;
+
+/**
+ * What a scheduler needs only to save work, as {@code sched/backfill} does. None of it changes what can start. While
+ * {@link PluginContext#exhaustive} is true, take no shortcut.
+ */
+public interface Shortcuts {
+    /** A scheduler that skips the cycles that it knows to be fruitless. */
+    interface Skipping extends Scheduler {
+        /** Every cycle is wanted after the second {@code now}. Returns the time of the next one that would be skipped. */
+        long stopSkipping(long now, long nextCycle);
+    }
+
+    /**
+     * A small number shared by entries of the queue that have the same demand, QOS and time limits, and for which {@link
+     * SchedulerContext#candidates} and {@link SchedulerContext#mayFitNow} answer alike. It holds until the queue is next
+     * asked for.
+     */
+    int requestKind(QueueEntry entry);
+
+    /** One entry of the latest queue for each {@link #requestKind} in it, in no useful order. */
+    List<QueueEntry> samples();
+
+    /** False only if the TRES limits would refuse the entry now, wherever it were placed. */
+    boolean mayPassLimits(QueueEntry entry);
+
+    /**
+     * A time until which reservations leave the entry no candidates, or not all of its required nodes, at any start from
+     * {@code start} on. That may be {@code start} itself. The search need not go past {@code enough}.
+     */
+    long reservedUntil(QueueEntry entry, long start, long duration, long enough);
+
+    /** After a start was refused: the name of the QOS whose group limit refused it, or else an empty string. */
+    String blockingQos();
+
+    /** After a start: the job; for an array, the task. Otherwise it throws {@link IllegalStateException}. */
+    Job lastStarted();
+
+    /** How many {@link StateChange}s there have been. */
+    long changes();
+
+    /**
+     * The first moment at which the engine might answer some question differently through time alone, apart from jobs
+     * reaching their expected ends. It may be now, or {@link Times#NEVER}.
+     */
+    long stableUntil();
+}

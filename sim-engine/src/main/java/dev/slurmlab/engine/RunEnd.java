@@ -1,0 +1,108 @@
+package dev.slurmlab.engine;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.engine.internal.accounts.LimitKeeper;
+import dev.slurmlab.engine.internal.jobs.JobTable;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.jobs.Records;
+import dev.slurmlab.engine.internal.nodes.NodeStates;
+import dev.slurmlab.engine.internal.queue.Eligibility;
+import dev.slurmlab.engine.internal.queue.PendingJobs;
+import dev.slurmlab.engine.internal.reservations.Reservations;
+import dev.slurmlab.engine.internal.scheduling.MainPass;
+import dev.slurmlab.engine.internal.scheduling.PassReasons;
+import dev.slurmlab.engine.internal.time.Changes;
+import dev.slurmlab.engine.internal.time.Timers;
+
+/** When a run is over, and what is reported then. */
+final class RunEnd {
+    /** How long stuck jobs are watched after the last activity, in case ageing reorders them. */
+    private static final long SETTLING_TIME = 6 * 3600;
+
+    private final RunListener listener;
+    private final Timers timers;
+    private final Changes changes;
+    private final JobTable jobTable;
+    private final Records records;
+    private final NodeStates nodeStates;
+    private final LimitKeeper limits;
+    private final Reservations reservations;
+    private final PendingJobs pending;
+    private final Eligibility eligibility;
+    private final PassReasons reasons;
+    private final long watch;
+    private final long lastSiteCommand;
+    private long settledAt = Times.NEVER;
+    private long settledFor = -1;
+    private boolean refilling;
+
+    RunEnd(
+            Site site,
+            RunListener listener,
+            Timers timers,
+            Changes changes,
+            JobTable jobTable,
+            Records records,
+            NodeStates nodeStates,
+            LimitKeeper limits,
+            Reservations reservations,
+            PendingJobs pending,
+            Eligibility eligibility,
+            PassReasons reasons) {
+        this.listener = listener;
+        this.timers = timers;
+        this.changes = changes;
+        this.jobTable = jobTable;
+        this.records = records;
+        this.nodeStates = nodeStates;
+        this.limits = limits;
+        this.reservations = reservations;
+        this.pending = pending;
+        this.eligibility = eligibility;
+        this.reasons = reasons;
+        watch = MainPass.interval(site) % Times.NEVER + SETTLING_TIME;
+        lastSiteCommand = site.commands().stream().mapToLong(AdminCommand::time).reduce(0, Math::max);
+    }
+
+    /** With no event left in the workload, the time after which nothing can change. */
+    long lastUsefulTime(long nextStep) {
+        if (timers.anyAwaited() || eligibility.nextReview() != Times.NEVER) {
+            return Times.NEVER;
+        }
+        long last = changes.lastActivity();
+        if (jobTable.isEmpty()) {
+            return last;
+        }
+        if (settledFor != last) {
+            refilling = awaitsRefill();
+            settledAt = Math.max(lastSiteCommand, reservations.settledAfter(last)) + watch;
+            settledFor = last;
+        }
+        // In fixed strides, so that the end does not depend on which steps were skipped.
+        while (refilling && nextStep > settledAt && settledAt < last + Durations.YEAR) {
+            refilling = awaitsRefill();
+            settledAt += watch;
+        }
+        return settledAt;
+    }
+
+    private boolean awaitsRefill() {
+        return pending.all().stream().flatMap(job -> job.entries.stream()).anyMatch(limits::awaitsRefill);
+    }
+
+    /** Records all that is still going on. */
+    void report(long time) {
+        for (LiveJob job : jobTable.all()) {
+            if (!job.state.isEnded()) {
+                listener.recorded(records.of(job, reasons.of(job)), job.submission);
+            }
+        }
+        nodeStates.reportOpenOutages(time);
+        reservations.all().forEach(reservation -> reservations.report(reservation, time));
+        listener.ended(time);
+    }
+}

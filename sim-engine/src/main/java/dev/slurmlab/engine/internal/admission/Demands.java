@@ -1,0 +1,209 @@
+package dev.slurmlab.engine.internal.admission;
+
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.site.Gres;
+import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.engine.internal.terms.PartitionPolicy;
+import dev.slurmlab.engine.internal.terms.Refused;
+import java.util.List;
+import java.util.Locale;
+
+/** Turns sbatch's options into what a selector needs, with a partition's defaults. One instance serves one request. */
+public final class Demands {
+    private static final String GPU = "gpu";
+
+    private final JobRequest request;
+    private final PartitionPolicy policy;
+    private final boolean gpuDefaults;
+    private final Demand.Builder demand;
+
+    private List<Gres> gresPerJob;
+    private int tasks;
+    private long cpusPerTask;
+    private long floor;
+    private int minNodes;
+
+    private Demands(JobRequest request, PartitionPolicy policy, boolean gpuOptions) {
+        this.request = request;
+        this.policy = policy;
+        demand = Demand.builder(policy.index);
+        gresPerJob = request.gresPerJob();
+        tasks = request.tasks();
+        cpusPerTask = Math.max(1, request.cpusPerTask());
+        long gpus = gpus(gresPerJob)
+                + gpus(request.gresPerNode())
+                + gpus(request.gresPerTask())
+                + gpus(request.gresPerSocket());
+        gpuDefaults = gpuOptions && (gpus > 0 || request.tasksPerGpu() > 0);
+    }
+
+    /**
+     * Works out a demand.
+     *
+     * @param leastNodes what {@code -w}, counted features and the partition's MinNodes need
+     * @param mostNodes what the partition and the accounting limits permit
+     */
+    static Demand of(
+            JobRequest request,
+            PartitionPolicy policy,
+            boolean gpuOptions,
+            List<Integer> required,
+            int leastNodes,
+            int mostNodes) {
+        Demands demands = new Demands(request, policy, gpuOptions);
+        demands.matchTasksToGpus();
+        demands.countNodes(leastNodes, mostNodes);
+        demands.chooseMemory();
+        demands.countCpus();
+        demands.chooseSharing();
+        return demands.demand
+                .requiredNodes(required)
+                .tasksPerNode(request.tasksPerNode())
+                .tasksPerCore(request.tasksPerCore())
+                .threadsPerCore(request.threadsPerCore())
+                .socketsPerNode(request.socketsPerNode())
+                .coreSpec(request.coreSpec())
+                .gresPerNode(request.gresPerNode())
+                .gresPerJob(demands.gresPerJob)
+                .gresPerTask(request.gresPerTask())
+                .gresPerSocket(request.gresPerSocket())
+                .contiguous(request.has(JobRequest.Flag.CONTIGUOUS))
+                .spread(request.has(JobRequest.Flag.SPREAD_JOB))
+                .switches(request.switches())
+                .build();
+    }
+
+    private void matchTasksToGpus() {
+        if (request.tasksPerGpu() == 0) {
+            return;
+        }
+        long gpus = gpus(gresPerJob) + gpus(request.gresPerNode()) * Math.max(1, request.minNodes());
+        if (gpus == 0) {
+            gresPerJob = List.of(new Gres(GPU, "", divideUp(Math.max(1, tasks), request.tasksPerGpu())));
+        } else if (tasks == 0) {
+            tasks = clamp(gpus * request.tasksPerGpu());
+        }
+    }
+
+    private void countNodes(int leastNodes, int mostNodes) {
+        int stated = request.maxNodes();
+        minNodes = Math.max(1, tasks > 0 ? Math.min(request.minNodes(), tasks) : request.minNodes());
+        if (tasks > 0 && request.tasksPerNode() > 0) {
+            minNodes = Math.max(minNodes, clamp(divideUp(tasks, request.tasksPerNode())));
+        }
+        minNodes = Math.max(minNodes, leastNodes);
+        if (stated > 0 && stated < minNodes) {
+            throw new Refused(Refused.NODE_COUNT);
+        }
+        long most = stated > 0 ? stated : tasks > 0 || !gresPerJob.isEmpty() ? Integer.MAX_VALUE : minNodes;
+        most = tasks > 0 ? Math.min(most, tasks) : most;
+        for (Gres gres : gresPerJob) {
+            if (gres.count() < minNodes) {
+                throw new Refused(Refused.GRES, "fewer " + gres.name() + " than nodes");
+            }
+            most = Math.min(most, gres.count());
+        }
+        int maxNodes = Math.max(minNodes, clamp(Math.min(most, mostNodes)));
+        boolean wantsMost =
+                stated > 0 ? !request.has(JobRequest.Flag.USE_MIN_NODES) : request.has(JobRequest.Flag.SPREAD_JOB);
+        tasks = tasks > 0 ? Math.max(tasks, minNodes) : 0;
+        demand.minNodes(minNodes)
+                .maxNodes(maxNodes)
+                .wantedNodes(wantsMost ? maxNodes : minNodes)
+                .tasks(tasks);
+    }
+
+    private void chooseMemory() {
+        long perCpu = request.memoryPerCpu();
+        long perNode = request.memoryPerNode().orElse(0);
+        long perGpu = gpuDefaults ? request.memoryPerGpu() : 0;
+        if (perCpu == 0 && perGpu == 0 && request.memoryPerNode().isEmpty()) {
+            perGpu = gpuDefaults ? policy.defaultMemoryPerGpu : 0;
+            perCpu = policy.defaultMemory.perCpu();
+            perNode = policy.defaultMemory.perNode();
+        }
+        long ceiling = policy.maxMemory.perCpu();
+        if (perGpu > 0) {
+            demand.memoryPerGpu(perGpu);
+        } else if (perCpu > 0) {
+            long factor = ceiling > 0 ? divideUp(perCpu, ceiling) : 1;
+            cpusPerTask = clamp(cpusPerTask * Math.min(factor, Integer.MAX_VALUE));
+            demand.memoryPerCpu(divideUp(perCpu, factor));
+        } else {
+            floor = ceiling > 0 ? divideUp(perNode, ceiling) : 0;
+            perNode = perNode > 0 ? perNode : policy.maxMemory.perNode();
+            demand.memoryPerNode(perNode > 0 ? perNode : Demand.ALL_MEMORY);
+        }
+    }
+
+    private void countCpus() {
+        boolean overcommit = request.has(JobRequest.Flag.OVERCOMMIT);
+        long tasksOnEach = overcommit ? 1 : Math.max(1, request.tasksPerNode());
+        if (tasks > 0) {
+            tasksOnEach = Math.min(tasksOnEach, tasks);
+        }
+        floor = clamp(Math.max(Math.max(floor, request.minCpusPerNode()), tasksOnEach * cpusPerTask));
+        long cpus = Math.max(overcommit ? 0 : tasks * cpusPerTask, minNodes * floor);
+        int perGpu =
+                request.cpusPerGpu() > 0 || request.cpusPerTask() > 0 ? request.cpusPerGpu() : policy.defaultCpusPerGpu;
+        demand.cpus(clamp(cpus))
+                .cpusPerTask(clamp(cpusPerTask))
+                .minCpusPerNode(clamp(floor))
+                .cpusPerGpu(gpuDefaults ? perGpu : 0)
+                .overcommit(overcommit);
+    }
+
+    private void chooseSharing() {
+        Partition.OverSubscribe mode = policy.partition.overSubscribe();
+        boolean exclusive = mode == Partition.OverSubscribe.EXCLUSIVE
+                || request.coreSpec() > 0
+                || (request.sharing() == JobRequest.Sharing.EXCLUSIVE && mode != Partition.OverSubscribe.FORCE);
+        boolean shares = mode == Partition.OverSubscribe.FORCE
+                || (mode == Partition.OverSubscribe.YES && request.sharing() == JobRequest.Sharing.OVERSUBSCRIBE);
+        demand.exclusive(exclusive)
+                .jobsPerResource(shares && !exclusive ? Math.max(1, policy.partition.overSubscribeCount()) : 1);
+    }
+
+    /** The GRES of a demand on its fewest nodes, typed and untyped. */
+    public static Tres gres(Demand demand, int nodes) {
+        long tasks = demand.tasks() > 0 ? demand.tasks() : (long) nodes * Math.max(1, demand.tasksPerNode());
+        Tres tres = add(Tres.NONE, demand.gresPerNode(), nodes);
+        tres = add(tres, demand.gresPerJob(), 1);
+        tres = add(tres, demand.gresPerTask(), tasks);
+        return add(tres, demand.gresPerSocket(), (long) nodes * Math.max(1, demand.socketsPerNode()));
+    }
+
+    private static Tres add(Tres tres, List<Gres> list, long times) {
+        Tres sum = tres;
+        for (Gres gres : list) {
+            sum = add(sum, gres, gres.count() * times);
+        }
+        return sum;
+    }
+
+    /** Adds an amount of a GRES under its name, and under its type too if it has one. */
+    public static Tres add(Tres tres, Gres kind, long amount) {
+        String name = ("gres/" + kind.name()).toLowerCase(Locale.ROOT);
+        Tres sum = tres.with(name, tres.get(name) + amount);
+        String typed = name + ":" + kind.type().toLowerCase(Locale.ROOT);
+        return kind.type().isEmpty() ? sum : sum.with(typed, sum.get(typed) + amount);
+    }
+
+    private static long gpus(List<Gres> list) {
+        long count = 0;
+        for (int i = 0; i < list.size(); i++) {
+            count += list.get(i).name().equals(GPU) ? list.get(i).count() : 0;
+        }
+        return count;
+    }
+
+    private static long divideUp(long amount, long unit) {
+        return (amount + unit - 1) / unit;
+    }
+
+    private static int clamp(long value) {
+        return (int) Math.min(value, Integer.MAX_VALUE);
+    }
+}

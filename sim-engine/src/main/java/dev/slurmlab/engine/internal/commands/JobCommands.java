@@ -1,0 +1,178 @@
+package dev.slurmlab.engine.internal.commands;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.plugin.StateChange;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.result.PendingReasons;
+import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.engine.internal.admission.Admission;
+import dev.slurmlab.engine.internal.jobs.ArrayTasks;
+import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.Family;
+import dev.slurmlab.engine.internal.jobs.JobTable;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.nodes.NodeTable;
+import dev.slurmlab.engine.internal.queue.Eligibility;
+import dev.slurmlab.engine.internal.running.Gang;
+import dev.slurmlab.engine.internal.running.Lifecycle;
+import dev.slurmlab.engine.internal.terms.Refused;
+import dev.slurmlab.engine.internal.time.Changes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** scancel, and scontrol's commands on jobs. What Slurm would refuse is an {@link InputException}. */
+public final class JobCommands {
+    private static final long ROOT_UID = 0;
+    private static final Pattern TARGET = Pattern.compile("(?:jobid_)?(\\d{1,18})(?:_(.+)|\\+(\\d{1,4}))?");
+
+    private final Changes changes;
+    private final JobTable jobTable;
+    private final NodeTable nodeTable;
+    private final Eligibility eligibility;
+    private final Admission admission;
+    private final Lifecycle lifecycle;
+    private final Gang gang;
+    private final JobUpdates jobUpdates;
+
+    public JobCommands(
+            Changes changes,
+            JobTable jobTable,
+            NodeTable nodeTable,
+            Eligibility eligibility,
+            Admission admission,
+            Lifecycle lifecycle,
+            Gang gang,
+            JobUpdates jobUpdates) {
+        this.changes = changes;
+        this.jobTable = jobTable;
+        this.nodeTable = nodeTable;
+        this.eligibility = eligibility;
+        this.admission = admission;
+        this.lifecycle = lifecycle;
+        this.gang = gang;
+        this.jobUpdates = jobUpdates;
+    }
+
+    /** Acts on each target in turn, so that a refusal of one leaves the others alone. */
+    void execute(AdminCommand command, Consumer<InputException> onRefusal) {
+        if (command.targets().isEmpty() && !command.options().all().isEmpty()) {
+            jobTable.all().stream()
+                    .filter(job -> command.verb() == AdminCommand.Verb.CANCEL && passesFilters(command, job))
+                    .toList()
+                    .forEach(job -> apply(command, job));
+        }
+        for (String target : command.targets()) {
+            try {
+                named(target).stream()
+                        .filter(job -> command.verb() != AdminCommand.Verb.CANCEL || passesFilters(command, job))
+                        .toList()
+                        .forEach(job -> apply(command, job));
+            } catch (Refused e) {
+                onRefusal.accept(new InputException(String.valueOf(e.getMessage()), "correct the command"));
+            } catch (InputException e) {
+                onRefusal.accept(e);
+            }
+        }
+    }
+
+    private void apply(AdminCommand command, LiveJob job) {
+        switch (command.verb()) {
+            case CANCEL -> lifecycle.cancel(job, ROOT_UID);
+            case HOLD -> jobUpdates.hold(job, PendingReasons.HELD_BY_ADMIN);
+            case USER_HOLD -> jobUpdates.hold(job, PendingReasons.HELD_BY_USER);
+            case RELEASE -> jobUpdates.release(job);
+            case SUSPEND -> suspend(job);
+            case RESUME -> resume(job);
+            case REQUEUE -> requeue(job, null);
+            case REQUEUE_HOLD -> requeue(job, PendingReasons.REQUEUED_HELD);
+            case UPDATE_JOB -> jobUpdates.apply(job, command.options());
+            default -> throw new IllegalArgumentException(command.verb() + " does not act on jobs");
+        }
+        // A pending job's cancellation is the one change that triggers nothing.
+        if (command.verb() != AdminCommand.Verb.CANCEL) {
+            changes.wantPass(StateChange.UPDATED, job);
+        }
+    }
+
+    private static boolean passesFilters(AdminCommand scancel, LiveJob job) {
+        Settings filters = scancel.options();
+        List<Entry> places = job.state == JobState.PENDING ? job.entries : List.of(job.entry());
+        return passes(filters, "User", job.request.user())
+                && passes(filters, "Account", job.identity.account())
+                && passes(filters, "Name", job.request.name())
+                && passes(filters, "QOS", job.qos().name())
+                && places.stream()
+                        .anyMatch(entry ->
+                                passes(filters, "Partition", entry.partition().name()))
+                && (passes(filters, "State", job.state.name()) || passes(filters, "State", job.state.code()));
+    }
+
+    private static boolean passes(Settings filters, String key, String value) {
+        return !filters.has(key) || filters.options(key).has(value);
+    }
+
+    private List<LiveJob> named(String target) {
+        Matcher parts = TARGET.matcher(target);
+        Family family = parts.matches() ? jobTable.find(Long.parseLong(parts.group(1))) : null;
+        if (family == null || family.members.isEmpty()) {
+            throw new InputException(
+                    "job " + target + " is unknown or has already ended", "check the job id and the time");
+        }
+        List<LiveJob> members = List.copyOf(family.members);
+        if (parts.group(3) != null) {
+            return members.stream()
+                    .filter(job -> job.component == Integer.parseInt(parts.group(3)))
+                    .toList();
+        }
+        if (parts.group(2) == null || parts.group(2).equals("*")) {
+            return members;
+        }
+        ArrayTasks wanted = new ArrayTasks(parts.group(2), ArrayTasks.LARGEST);
+        List<LiveJob> jobs = new ArrayList<>();
+        for (LiveJob member : members) {
+            if (member.tasks != null) {
+                wanted.stream().filter(member::includes).forEach(index -> jobs.add(admission.split(member, index)));
+            } else if (member.task != LiveJob.NO_TASK && wanted.contains(member.task)) {
+                jobs.add(member);
+            }
+        }
+        jobs.forEach(eligibility::reviewSoon);
+        return jobs;
+    }
+
+    private void suspend(LiveJob job) {
+        if (job.isActive() && !job.run().configuring && !job.run().suspendedByAdmin) {
+            if (job.state == JobState.RUNNING) {
+                lifecycle.suspend(job);
+            }
+            nodeTable.giveUpCpus(job);
+            gang.changed(job.run().nodes());
+        } else if (!job.family.isArray) {
+            throw new InputException(job + " is not running", "suspend it after it has started");
+        }
+    }
+
+    private void resume(LiveJob job) {
+        if (job.isActive() && job.run().suspendedByAdmin) {
+            nodeTable.takeCpusBack(job);
+            lifecycle.resume(job);
+            gang.changed(job.run().nodes());
+        } else if (!job.family.isArray) {
+            throw new InputException(job + " is not suspended", "suspend it first");
+        }
+    }
+
+    private void requeue(LiveJob job, @Nullable String hold) {
+        if (job.isActive() && lifecycle.mayRequeue(job)) {
+            job.hold = hold;
+            lifecycle.end(job, JobState.REQUEUED, true);
+        } else if (!job.family.isArray) {
+            throw new InputException(job + " cannot be requeued", "requeue only running batch jobs that allow it");
+        }
+    }
+}

@@ -1,0 +1,3 @@
+/** scontrol and scancel. */
+@org.jspecify.annotations.NullMarked
+package dev.slurmlab.engine.internal.commands;

@@ -1,0 +1,155 @@
+package dev.slurmlab.engine.internal.jobs;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.plugin.QueueEntry;
+import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.api.site.Qos;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.engine.internal.terms.AdvanceReservation;
+import dev.slurmlab.engine.internal.terms.LimitRules;
+import dev.slurmlab.engine.internal.terms.Misfit;
+import dev.slurmlab.engine.internal.terms.NodeRequest;
+import dev.slurmlab.engine.internal.terms.PartitionPolicy;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A job as a candidate in one partition. */
+public final class Entry implements QueueEntry {
+    /** Why the entry exists, in the order in which a job's entries are tried. */
+    public enum Kind {
+        MAGNETIC,
+        PREFERRED,
+        PLAIN
+    }
+
+    /** What admission works out about an entry. The tasks of an array share it. */
+    public record Terms(
+            PartitionPolicy policy,
+            NodeRequest nodeRequest,
+            LimitRules rules,
+            long timeLimit,
+            Tres requested,
+            Kind kind,
+            @Nullable AdvanceReservation reservation,
+            @Nullable Misfit misfit) {}
+
+    public final LiveJob job;
+    final int slot;
+    public final int ordinal;
+    public final Terms terms;
+    // Copies of what every pass reads.
+    public final NodeRequest nodeRequest;
+    public final LimitRules rules;
+    public final int partitionIndex;
+    final int userIndex;
+    public final boolean hasUsageThreshold;
+    public final List<QueueEntry> alone = List.of(this);
+
+    public long priority;
+    /** The queue's keys ahead of priority: reservation and tier, and above them any precedence that is in force. */
+    public long rank;
+
+    /** Its place by preemption, which counts only while a job that can preempt is in the queue. */
+    public int precedence;
+    /** The key that orders the tasks of an array. */
+    public int taskKey;
+
+    public boolean canPreempt;
+    /** Whether others of its partition and QOS might have different victims. */
+    public boolean hasOwnVictims;
+    /** The number of its kind of request, while it is listed. */
+    public int requestKind;
+
+    @Nullable
+    public Entry previousAlike;
+
+    @Nullable
+    public Entry nextAlike;
+    /** Whether it is eligible, and whether the queue's array holds it; they agree after each update of the queue. */
+    public boolean waiting;
+
+    public boolean listed;
+
+    Entry(LiveJob job, int slot, int ordinal, Terms terms) {
+        this.job = job;
+        this.slot = slot;
+        this.ordinal = ordinal;
+        this.terms = terms;
+        this.nodeRequest = terms.nodeRequest();
+        this.rules = terms.rules();
+        this.partitionIndex = terms.policy().index;
+        userIndex = job.identity.userIndex();
+        hasUsageThreshold = job.qos().usageThreshold() > 0 && job.qos().has(Qos.Flag.ENFORCE_USAGE_THRESHOLD);
+    }
+
+    public PartitionPolicy policy() {
+        return terms.policy();
+    }
+
+    @Nullable
+    public AdvanceReservation reservation() {
+        return terms.reservation();
+    }
+
+    /** Whether it keeps other users off its nodes. */
+    public boolean ownsNodes() {
+        return job.request.sharing() == JobRequest.Sharing.USER || partition().exclusiveUser();
+    }
+
+    @Override
+    public LiveJob job() {
+        return job;
+    }
+
+    @Override
+    public int slot() {
+        return slot;
+    }
+
+    @Override
+    public Partition partition() {
+        return terms.policy().partition;
+    }
+
+    @Override
+    public int partitionIndex() {
+        return partitionIndex;
+    }
+
+    @Override
+    public int userIndex() {
+        return userIndex;
+    }
+
+    @Override
+    public long priority() {
+        return job.hold == null ? priority : 0;
+    }
+
+    @Override
+    public long timeLimit() {
+        return job.run != null && job.run.entry == this ? job.run.timeLimit : terms.timeLimit();
+    }
+
+    @Override
+    public Demand demand() {
+        return nodeRequest.demand;
+    }
+
+    @Override
+    public Tres requestedTres() {
+        return terms.requested();
+    }
+
+    @Override
+    public NodeMask possibleNodes() {
+        return nodeRequest.possible;
+    }
+
+    @Override
+    public String toString() {
+        return job + " in " + partition().name();
+    }
+}

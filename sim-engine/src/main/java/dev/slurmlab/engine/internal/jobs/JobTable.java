@@ -1,0 +1,194 @@
+package dev.slurmlab.engine.internal.jobs;
+
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.engine.internal.terms.Identity;
+import dev.slurmlab.engine.internal.terms.Refused;
+import dev.slurmlab.engine.internal.time.Clock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The controller's table of jobs: their ids and labels, kept until MinJobAge after they end. */
+public final class JobTable {
+    private static final int ID_PAGE_BITS = 16;
+
+    private record Ended(long time, Family family, int count, boolean last) {}
+
+    private final Clock clock;
+    private final int capacity;
+    private final long minJobAge;
+    private final Slots jobSlots = new Slots();
+    private final Slots entrySlots = new Slots();
+    private final List<@Nullable LiveJob> bySlot = new ArrayList<>();
+    private final Map<Long, Family> byLabel = new HashMap<>();
+    private final Map<Long, Family> byId = new HashMap<>();
+    private final Map<Long, BitSet> usedIds = new HashMap<>();
+    private final Deque<Ended> recentlyEnded = new ArrayDeque<>();
+    private BitSet page = new BitSet();
+    private long pageNumber = -1;
+    private long nextId;
+
+    /** From above any id that Slurm gives. */
+    private long spareId = 1L << 32;
+
+    private boolean anyIdTaken;
+    private int parts;
+    private int live;
+    private long size;
+
+    public JobTable(Settings settings, Clock clock) {
+        this.clock = clock;
+        capacity = settings.count("MaxJobCount", 10_000);
+        minJobAge = settings.count("MinJobAge", 300);
+        nextId = settings.number("FirstJobId", 1, 0, 0xFFFF_FFFFL);
+    }
+
+    /** Gives its caller a place on every job. All are made before the first job is. */
+    public <T> JobPart<T> newPart(Supplier<T> initial) {
+        return new JobPart<>(parts++, initial);
+    }
+
+    /** Refuses a submission of {@code count} jobs if the table is full. */
+    public void requireRoom(int count) {
+        purge();
+        if (size + count > capacity) {
+            throw new Refused("Resource temporarily unavailable", "MaxJobCount is " + capacity);
+        }
+    }
+
+    /** Makes room for {@code count} jobs in a new family, or in that of the array to which they belong. */
+    public Family familyFor(Submission submission, int count) {
+        Family family = submission.arrayJob() > 0 ? byLabel.get(submission.arrayJob()) : null;
+        if (family == null || !family.isArray || family.members.isEmpty()) {
+            family = new Family(
+                    submission, submission.arrayJob() > 0 ? submission.arrayJob() : takeId(submission.label()));
+            byId.put(family.id, family);
+            if (family.label > 0) {
+                byLabel.put(family.label, family);
+            }
+        }
+        family.unstarted += count;
+        size += count;
+        return family;
+    }
+
+    /** Adds a member. The first has the family's id, and each further one the next free id; a history's tasks keep theirs. */
+    public LiveJob newJob(Family family, Submission submission, Identity identity, JobRequest request, int component) {
+        long id = submission.arrayJob() > 0
+                ? taskId(submission.label())
+                : family.members.isEmpty() ? family.id : takeId(0);
+        LiveJob job = new LiveJob(family, submission, id, jobSlots.take(), identity, request, component, parts);
+        if (job.slot == bySlot.size()) {
+            bySlot.add(job);
+        }
+        bySlot.set(job.slot, job);
+        family.members.add(job);
+        live++;
+        return job;
+    }
+
+    /** Gives a job its entries, in place of any that it had. */
+    public void setEntries(LiveJob job, List<Entry.Terms> terms) {
+        giveBackEntries(job);
+        Entry[] entries = new Entry[terms.size()];
+        for (int i = 0; i < entries.length; i++) {
+            entries[i] = new Entry(job, entrySlots.take(), i, terms.get(i));
+        }
+        job.entries = entries.length == 1 ? List.of(entries[0]) : List.of(entries);
+    }
+
+    private void giveBackEntries(LiveJob job) {
+        for (int i = 0; i < job.entries.size(); i++) {
+            entrySlots.giveBack(job.entries.get(i).slot);
+        }
+    }
+
+    /** Takes out a job that has ended for good. */
+    public void remove(LiveJob job) {
+        job.family.ended(job);
+        giveBackEntries(job);
+        jobSlots.giveBack(job.slot);
+        bySlot.set(job.slot, null);
+        live--;
+        recentlyEnded.add(new Ended(clock.now(), job.family, job.count(), job.family.members.isEmpty()));
+    }
+
+    /** The family that a trace means by a number: a label, or failing that an id. */
+    @Nullable
+    public Family find(long number) {
+        purge();
+        Family labelled = byLabel.get(number);
+        if (labelled != null) {
+            return labelled;
+        }
+        // A labelled family that only happens to have this id is not the job that the trace meant.
+        Family numbered = byId.get(number);
+        return numbered != null && numbered.label == 0 ? numbered : null;
+    }
+
+    public boolean isEmpty() {
+        return live == 0;
+    }
+
+    /** The live jobs, by id. */
+    public List<LiveJob> all() {
+        List<LiveJob> jobs = new ArrayList<>(live);
+        for (LiveJob job : bySlot) {
+            if (job != null) {
+                jobs.add(job);
+            }
+        }
+        jobs.sort(Comparator.comparingLong(LiveJob::id));
+        return jobs;
+    }
+
+    public List<LiveJob> pending() {
+        return all().stream().filter(job -> job.state == JobState.PENDING).toList();
+    }
+
+    private void purge() {
+        while (minJobAge > 0 && !recentlyEnded.isEmpty() && recentlyEnded.element().time + minJobAge <= clock.now()) {
+            Ended ended = recentlyEnded.remove();
+            size -= ended.count;
+            if (ended.last) {
+                byId.remove(ended.family.id, ended.family);
+                byLabel.remove(ended.family.label, ended.family);
+            }
+        }
+    }
+
+    /** Without JobIDRaw, tasks share their array's number. The next free id would be that of a job yet to come. */
+    private long taskId(long label) {
+        return label > 0 && page(label).get(offset(label)) ? spareId++ : takeId(label);
+    }
+
+    private long takeId(long wanted) {
+        long id = wanted > 0 && !page(wanted).get(offset(wanted)) ? wanted : Math.max(1, nextId);
+        page(id).set(offset(id));
+        nextId = anyIdTaken ? Math.max(nextId, id + 1) : id + 1;
+        anyIdTaken = true;
+        return id;
+    }
+
+    private BitSet page(long id) {
+        if (id >>> ID_PAGE_BITS != pageNumber) {
+            pageNumber = id >>> ID_PAGE_BITS;
+            page = usedIds.computeIfAbsent(pageNumber, unused -> new BitSet());
+        }
+        return page;
+    }
+
+    private static int offset(long id) {
+        return (int) (id & ((1 << ID_PAGE_BITS) - 1));
+    }
+}

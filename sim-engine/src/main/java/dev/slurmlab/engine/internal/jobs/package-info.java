@@ -1,0 +1,3 @@
+/** Jobs, arrays, entries, runs, ids and records. */
+@org.jspecify.annotations.NullMarked
+package dev.slurmlab.engine.internal.jobs;

@@ -1,0 +1,55 @@
+package dev.slurmlab.engine.internal.loading;
+
+import dev.slurmlab.api.Release;
+import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.site.Site;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The plugins that a site's slurm.conf names, each outside one behind a {@link Guard}. */
+public record Composition(
+        Plugin.Select select,
+        Plugin.Schedule schedule,
+        Plugin.Priority priority,
+        Plugin.@Nullable Preempt preempt,
+        List<Plugin.JobSubmit> filters) {
+
+    public static Composition of(Site site, Catalog catalog, Warnings warnings) {
+        Settings settings = site.settings();
+        boolean newer = site.release().has(Release.Behaviour.CONS_TRES_AND_MULTIFACTOR_BY_DEFAULT);
+
+        List<Plugin.JobSubmit> filters = new ArrayList<>();
+        for (Setting item : settings.options("JobSubmitPlugins").all()) {
+            String name = item.key().startsWith("job_submit/") ? item.key() : "job_submit/" + item.key();
+            catalog.find(Plugin.JobSubmit.class, name)
+                    .ifPresentOrElse(
+                            filters::add,
+                            () -> warnings.warn(
+                                    item.location(),
+                                    "the submit filter " + name
+                                            + " is not modelled, so requests are taken as they stand"));
+        }
+        return new Composition(
+                catalog.named(
+                        Plugin.Select.class, settings, "SelectType", newer ? "select/cons_tres" : "select/linear"),
+                catalog.named(Plugin.Schedule.class, settings, "SchedulerType", "sched/backfill"),
+                catalog.named(
+                        Plugin.Priority.class,
+                        settings,
+                        "PriorityType",
+                        newer ? "priority/multifactor" : "priority/basic"),
+                site.preempts() ? catalog.named(Plugin.Preempt.class, settings, "PreemptType", "") : null,
+                filters);
+    }
+
+    public List<Plugin> all() {
+        return Stream.concat(Stream.of(select, schedule, priority, preempt).filter(Objects::nonNull), filters.stream())
+                .toList();
+    }
+}

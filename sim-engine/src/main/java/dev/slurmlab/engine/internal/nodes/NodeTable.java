@@ -1,0 +1,185 @@
+package dev.slurmlab.engine.internal.nodes;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.NodeSelector;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.jobs.RunningJobs;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Which jobs hold which nodes, kept in step with the selector. */
+public final class NodeTable {
+    public final NodeLoad load;
+    public final NodeMask completing;
+
+    private final RunningJobs running = new RunningJobs();
+    private final List<Job> runningView = Collections.unmodifiableList(running);
+    private final int[] completingJobs;
+    /** The running jobs that keep other users off their nodes. */
+    private final Set<LiveJob> owners = new LinkedHashSet<>();
+
+    private final Map<Integer, NodeMask> foreignNodes = new HashMap<>();
+    private NodeSelector selector = demand -> {
+        throw new IllegalStateException("no selector yet");
+    };
+    private long releases;
+    private long changes;
+
+    public NodeTable(Cluster cluster) {
+        load = new NodeLoad(cluster);
+        completing = new NodeMask(cluster.size());
+        completingJobs = new int[cluster.size()];
+    }
+
+    /** The selector is made after this table, since it may look at it. */
+    public void attach(NodeSelector made) {
+        selector = made;
+    }
+
+    public List<LiveJob> running() {
+        return running;
+    }
+
+    public List<Job> runningView() {
+        return runningView;
+    }
+
+    /** Counts the times that resources came free. What did not fit before cannot fit until this moves. */
+    public long releases() {
+        return releases;
+    }
+
+    /** Counts every change to the running jobs. */
+    public long changes() {
+        return changes;
+    }
+
+    public void allocate(LiveJob job) {
+        if (!job.run().holdsNodes) {
+            return;
+        }
+        list(job);
+        load.addCpus(job.allocation(), 1);
+        load.addMemoryAndGres(job.allocation(), 1);
+        if (job.entry().ownsNodes()) {
+            owners.add(job);
+        }
+        selector.allocated(job);
+    }
+
+    public void release(LiveJob job) {
+        if (!job.run().holdsNodes) {
+            return;
+        }
+        if (job.run().suspendedByAdmin) {
+            takeCpusBack(job);
+        }
+        unlist(job);
+        load.remove(job, true);
+        if (!owners.isEmpty()) {
+            owners.remove(job);
+        }
+        selector.released(job);
+    }
+
+    /** Moves a job's expected end. Selectors may index jobs by it, so they see the job go and come back. */
+    public void setExpectedEnd(LiveJob job, long time) {
+        boolean suspended = job.run().suspendedByAdmin;
+        release(job);
+        job.run().expectedEnd = time;
+        allocate(job);
+        if (suspended) {
+            giveUpCpus(job);
+        }
+    }
+
+    public void giveUpCpus(LiveJob job) {
+        if (!job.run().holdsNodes) {
+            return;
+        }
+        load.addCpus(job.allocation(), -1);
+        job.run().suspendedByAdmin = true;
+        releases++;
+        changes++;
+        selector.suspended(job);
+    }
+
+    public void takeCpusBack(LiveJob job) {
+        load.addCpus(job.allocation(), 1);
+        job.run().suspendedByAdmin = false;
+        changes++;
+        selector.resumed(job);
+    }
+
+    private void list(LiveJob job) {
+        running.join(job);
+        changes++;
+        foreignNodes.clear();
+    }
+
+    private void unlist(LiveJob job) {
+        running.leave(job);
+        releases++;
+        changes++;
+        foreignNodes.clear();
+    }
+
+    public void beginCompleting(LiveJob job) {
+        if (!job.run().holdsNodes) {
+            return;
+        }
+        Allocation allocation = job.allocation();
+        for (int i = 0; i < allocation.size(); i++) {
+            completingJobs[allocation.node(i)]++;
+        }
+        completing.or(job.run().nodes());
+    }
+
+    public void endCompleting(LiveJob job) {
+        if (!job.run().holdsNodes) {
+            return;
+        }
+        Allocation allocation = job.allocation();
+        for (int i = 0; i < allocation.size(); i++) {
+            completing.set(allocation.node(i), --completingJobs[allocation.node(i)] > 0);
+        }
+    }
+
+    /** Takes out the nodes that {@code --exclusive=user} or ExclusiveUser closes to an entry. */
+    public void removeForeignNodes(Entry entry, NodeMask nodes) {
+        boolean wantsOwn = entry.ownsNodes();
+        if (wantsOwn || !owners.isEmpty()) {
+            int user = entry.userIndex();
+            nodes.andNot(foreignNodes.computeIfAbsent(wantsOwn ? -1 - user : user, key -> {
+                NodeMask foreign = new NodeMask(nodes.size());
+                for (LiveJob job : wantsOwn ? running : owners) {
+                    if (job.identity.userIndex() != user) {
+                        foreign.or(job.run().nodes());
+                    }
+                }
+                return foreign;
+            }));
+        }
+    }
+
+    public boolean takesWholeNodes(Entry entry) {
+        return entry.demand().jobsPerResource() == 1 && (entry.demand().exclusive() || selector.allocatesWholeNodes());
+    }
+
+    /** Whether some of these nodes are completing, or held in a way that shuts the entry out. */
+    public boolean anyBusyFor(Entry entry, NodeMask nodes) {
+        boolean needsIdle = takesWholeNodes(entry);
+        return completing.intersects(nodes)
+                || running.stream()
+                        .anyMatch(job -> (needsIdle || takesWholeNodes(job.entry()))
+                                && job.run().nodes().intersects(nodes));
+    }
+}

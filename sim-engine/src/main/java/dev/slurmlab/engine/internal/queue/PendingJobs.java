@@ -1,0 +1,98 @@
+package dev.slurmlab.engine.internal.queue;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.result.ClusterState;
+import dev.slurmlab.engine.internal.jobs.JobPart;
+import dev.slurmlab.engine.internal.jobs.JobTable;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The pending jobs, eligible or not, and what the queue keeps about each. */
+public final class PendingJobs {
+    /** How one job stands towards the queue. */
+    static final class Standing {
+        @Nullable
+        Dependency dependency;
+
+        boolean eligible;
+        boolean dueForReview;
+        long nextReview = Times.NEVER;
+
+        /** How many of its entries, replaced ones included, the queue still holds. */
+        int listedEntries;
+
+        ClusterState.@Nullable Plan plan;
+        private long plannedAt;
+
+        /** Its place in the list, or -1. */
+        private int index = -1;
+    }
+
+    private final JobPart<Standing> standings;
+    private final List<LiveJob> all = new ArrayList<>();
+    private int entries;
+
+    public PendingJobs(JobTable jobTable) {
+        standings = jobTable.newPart(Standing::new);
+    }
+
+    Standing of(LiveJob job) {
+        return standings.of(job);
+    }
+
+    /** In no useful order. */
+    public List<LiveJob> all() {
+        return all;
+    }
+
+    /** How many entries they have between them. */
+    int entries() {
+        return entries;
+    }
+
+    boolean contains(LiveJob job) {
+        return of(job).index >= 0;
+    }
+
+    public boolean isEligible(LiveJob job) {
+        return of(job).eligible;
+    }
+
+    /** Null once it is satisfied. */
+    public @Nullable Dependency dependency(LiveJob job) {
+        return of(job).dependency;
+    }
+
+    public Optional<ClusterState.Plan> plan(LiveJob job) {
+        return Optional.ofNullable(of(job).plan);
+    }
+
+    /** Notes a start estimate. Of a job's entries and tasks in one cycle, the earliest is shown. */
+    public void planned(LiveJob job, long now, long start, NodeMask nodes) {
+        Standing standing = of(job);
+        if (standing.plan == null || standing.plannedAt != now || start < standing.plan.start()) {
+            standing.plan = new ClusterState.Plan(start, nodes.copy());
+            standing.plannedAt = now;
+        }
+    }
+
+    public void add(LiveJob job) {
+        of(job).index = all.size();
+        all.add(job);
+        entries += job.entries.size();
+    }
+
+    public void remove(LiveJob job) {
+        LiveJob last = all.remove(all.size() - 1);
+        if (!last.equals(job)) {
+            all.set(of(job).index, last);
+            of(last).index = of(job).index;
+        }
+        of(job).index = -1;
+        entries -= job.entries.size();
+    }
+}

@@ -1,0 +1,200 @@
+package dev.slurmlab.engine.internal.queue;
+
+import dev.slurmlab.api.plugin.PreemptPolicy;
+import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.jobs.SortedArray;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.RandomAccess;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The eligible entries in the order of Slurm's {@code sort_job_queue2}. Changes wait for {@link #update}, so a scheduler can walk the list while it
+ * starts jobs.
+ */
+public final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
+    public final RequestKinds kinds = new RequestKinds();
+
+    private final PendingJobs pending;
+    private final SortedArray<Entry> order = new SortedArray<>(PendingQueue::compare, new Entry[64]);
+    /** The same entries as if their priorities were equal, from which a stable sort by priority gives their order. */
+    private final SortedArray<Entry> byAge = new SortedArray<>(PendingQueue::compareWithoutPriority, new Entry[64]);
+
+    private final @Nullable PreemptPolicy preemption;
+    private final PrioritySort sort = new PrioritySort();
+    private final List<Entry> touched = new ArrayList<>();
+    private final List<Entry> moving = new ArrayList<>();
+    private final int[] perPartition;
+    private int withReservation;
+    private int preemptors;
+    private int withPrecedence;
+    private boolean byPrecedence;
+    private boolean keysChanged;
+
+    public PendingQueue(int partitions, @Nullable PreemptPolicy preemption, PendingJobs pending) {
+        this.pending = pending;
+        this.preemption = preemption;
+        perPartition = new int[partitions];
+    }
+
+    public static int compare(Entry a, Entry b) {
+        return a.rank == b.rank && a.priority != b.priority
+                ? Long.compare(b.priority, a.priority)
+                : compareWithoutPriority(a, b);
+    }
+
+    private static int compareWithoutPriority(Entry a, Entry b) {
+        if (a.rank != b.rank) {
+            return Long.compare(b.rank, a.rank);
+        }
+        if (a.job.submitTime != b.job.submitTime) {
+            return Long.compare(a.job.submitTime, b.job.submitTime);
+        }
+        if (a.job.family.id != b.job.family.id) {
+            return Long.compare(a.job.family.id, b.job.family.id);
+        }
+        return a.taskKey != b.taskKey ? Integer.compare(a.taskKey, b.taskKey) : Integer.compare(a.ordinal, b.ordinal);
+    }
+
+    @Override
+    public Entry get(int index) {
+        return order.get(Objects.checkIndex(index, size()));
+    }
+
+    @Override
+    public int size() {
+        return order.size();
+    }
+
+    /** Sets a new entry's keys ahead of priority. */
+    public void classify(Entry entry) {
+        entry.precedence = preemption == null ? 0 : preemption.precedence(entry);
+        entry.rank =
+                (entry.reservation() == null ? 0 : 1L << 31) + entry.partition().priorityTier();
+        entry.canPreempt = preemption != null && !entry.job.family.isHeterogeneous() && preemption.canPreempt(entry);
+        entry.hasOwnVictims = preemption != null && entry.canPreempt && !preemption.goesByPartitionAndQos();
+    }
+
+    /** Says whether that changed anything. */
+    boolean setWaiting(Entry entry, boolean waiting) {
+        if (entry.waiting == waiting) {
+            return false;
+        }
+        entry.waiting = waiting;
+        touched.add(entry);
+        return true;
+    }
+
+    /** A job's priority or submit time is about to change. */
+    public void rekey(LiveJob job) {
+        keysChanged |= pending.of(job).listedEntries > 0;
+    }
+
+    public int entriesIn(int partition) {
+        return perPartition[partition];
+    }
+
+    public boolean hasReservationEntries() {
+        return withReservation > 0;
+    }
+
+    public void update() {
+        if (keysChanged) {
+            keysChanged = false;
+            order.sort();
+            byAge.sort();
+        }
+        if (!touched.isEmpty()) {
+            collect(false);
+            order.removeAll(moving);
+            byAge.removeAll(moving);
+            collect(true);
+            if (byPrecedence != preemptors > 0) {
+                byPrecedence = !byPrecedence;
+                reorder();
+            }
+            moving.forEach(this::setRank);
+            order.addAll(moving);
+            byAge.addAll(moving);
+            touched.clear();
+        }
+    }
+
+    /** Slurm puts a job ahead of those that it can preempt. With no such job in the queue, they take their usual places. */
+    private void reorder() {
+        if (withPrecedence > 0) {
+            forEach(this::setRank);
+            order.sort();
+            byAge.sort();
+        }
+    }
+
+    private void setRank(Entry entry) {
+        entry.rank = (byPrecedence ? (long) entry.precedence << 32 : 0) + (entry.rank & 0xFFFF_FFFFL);
+    }
+
+    /** Gives every entry a new priority, and says whether that changed the order. The queue must be up to date. */
+    boolean reprioritize(ToLongFunction<Entry> priority) {
+        boolean changed = false;
+        int from = 0;
+        sort.clear();
+        for (int i = 0; i < byAge.size(); i++) {
+            Entry entry = byAge.get(i);
+            if (entry.rank != byAge.get(from).rank) {
+                changed |= arrange(from, i);
+                from = i;
+            }
+            entry.priority = priority.applyAsLong(entry);
+            sort.add(entry.priority);
+        }
+        return arrange(from, byAge.size()) || changed;
+    }
+
+    /** Orders the entries of one rank, whose priorities {@link #sort} holds. */
+    @SuppressWarnings("ReferenceEquality") // Comparing references spares a visit to each entry.
+    private boolean arrange(int from, int to) {
+        int[] places = sort.descending();
+        boolean changed = false;
+        for (int i = from; i < to; i++) {
+            Entry entry = byAge.get(from + places[i - from]);
+            if (order.get(i) != entry) {
+                order.set(i, entry);
+                changed = true;
+            }
+        }
+        sort.clear();
+        return changed;
+    }
+
+    /** Gathers the touched entries that are to join, or else to leave. */
+    private void collect(boolean joining) {
+        moving.clear();
+        for (int i = 0; i < touched.size(); i++) {
+            Entry entry = touched.get(i);
+            if (entry.waiting == joining && entry.listed != joining) {
+                moving.add(entry);
+                count(entry, joining);
+            }
+        }
+    }
+
+    private void count(Entry entry, boolean listed) {
+        entry.listed = listed;
+        if (listed) {
+            kinds.add(entry);
+        } else {
+            kinds.remove(entry);
+        }
+        pending.of(entry.job).listedEntries += listed ? 1 : -1;
+        perPartition[entry.partitionIndex] += listed ? 1 : -1;
+        preemptors += !entry.canPreempt ? 0 : listed ? 1 : -1;
+        withPrecedence += entry.precedence == 0 ? 0 : listed ? 1 : -1;
+        if (entry.reservation() != null) {
+            withReservation += listed ? 1 : -1;
+        }
+    }
+}

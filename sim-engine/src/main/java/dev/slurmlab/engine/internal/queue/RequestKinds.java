@@ -1,0 +1,147 @@
+package dev.slurmlab.engine.internal.queue;
+
+import dev.slurmlab.api.plugin.QueueEntry;
+import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.Slots;
+import dev.slurmlab.engine.internal.terms.AdvanceReservation;
+import dev.slurmlab.engine.internal.terms.NodeRequest;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Groups the queue's entries by everything that decides whether they fit, so that one can be tested for all. */
+public final class RequestKinds {
+    /** {@code owner} is the user once nodes can have owners, or the entry itself if its victims are its own affair. */
+    private record Key(
+            NodeRequest nodeRequest,
+            long timeLimit,
+            long shortestLimit,
+            String qos,
+            @Nullable AdvanceReservation reservation,
+            boolean ownsNodes,
+            Object owner) {
+        // Written out, because the methods that a record gets are slow to start and to run.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key that
+                    && nodeRequest.equals(that.nodeRequest)
+                    && timeLimit == that.timeLimit
+                    && shortestLimit == that.shortestLimit
+                    && qos.equals(that.qos)
+                    && ownsNodes == that.ownsNodes
+                    && Objects.equals(reservation, that.reservation)
+                    && owner.equals(that.owner);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * (31 * nodeRequest.hashCode() + Long.hashCode(timeLimit)) + owner.hashCode();
+        }
+    }
+
+    /** The entries of one kind, linked through {@link Entry#nextAlike}. */
+    static final class Group {
+        private final Key key;
+        private final int number;
+        private int position;
+        private Entry first;
+
+        private Group(Key key, int number, Entry first) {
+            this.key = key;
+            this.number = number;
+            this.first = first;
+        }
+    }
+
+    private final Map<Key, Group> byKey = new HashMap<>();
+    private final List<Group> groups = new ArrayList<>();
+    private final List<Group> byNumber = new ArrayList<>();
+    private final Slots numbers = new Slots();
+    private boolean usersDiffer;
+
+    private final List<QueueEntry> samples = new AbstractList<>() {
+        @Override
+        public QueueEntry get(int index) {
+            return groups.get(index).first;
+        }
+
+        @Override
+        public int size() {
+            return groups.size();
+        }
+    };
+
+    public List<QueueEntry> samples() {
+        return samples;
+    }
+
+    /** From now on nodes may belong to a user, so users' entries differ. */
+    public void tellUsersApart(List<Entry> listed) {
+        if (!usersDiffer) {
+            usersDiffer = true;
+            listed.forEach(this::remove);
+            listed.forEach(this::add);
+        }
+    }
+
+    void add(Entry entry) {
+        Object owner = entry.hasOwnVictims ? entry : Integer.valueOf(usersDiffer ? entry.userIndex() : -1);
+        Key key = new Key(
+                entry.nodeRequest,
+                entry.timeLimit(),
+                entry.shortestLimit(),
+                entry.job.qos().name(),
+                entry.reservation(),
+                entry.ownsNodes(),
+                owner);
+        Group group = byKey.get(key);
+        if (group == null) {
+            group = new Group(key, numbers.take(), entry);
+            group.position = groups.size();
+            groups.add(group);
+            byKey.put(key, group);
+            if (group.number == byNumber.size()) {
+                byNumber.add(group);
+            }
+            byNumber.set(group.number, group);
+        } else {
+            entry.nextAlike = group.first;
+            group.first.previousAlike = entry;
+            group.first = entry;
+        }
+        entry.requestKind = group.number;
+    }
+
+    void remove(Entry entry) {
+        Group group = byNumber.get(entry.requestKind);
+        Entry previous = entry.previousAlike;
+        Entry next = entry.nextAlike;
+        if (next != null) {
+            next.previousAlike = previous;
+        }
+        if (previous != null) {
+            previous.nextAlike = next;
+        } else if (next != null) {
+            group.first = next;
+        } else {
+            drop(group);
+        }
+
+        entry.previousAlike = null;
+        entry.nextAlike = null;
+    }
+
+    private void drop(Group group) {
+        Group last = groups.remove(groups.size() - 1);
+        if (group.position < groups.size()) {
+            last.position = group.position;
+            groups.set(group.position, last);
+        }
+        byKey.remove(group.key);
+        numbers.giveBack(group.number);
+    }
+}

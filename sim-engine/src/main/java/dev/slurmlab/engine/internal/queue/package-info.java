@@ -1,0 +1,3 @@
+/** Who is eligible, in which order. */
+@org.jspecify.annotations.NullMarked
+package dev.slurmlab.engine.internal.queue;

@@ -1,0 +1,3 @@
+/** Advance reservations, and the licences that they can hold. */
+@org.jspecify.annotations.NullMarked
+package dev.slurmlab.engine.internal.reservations;

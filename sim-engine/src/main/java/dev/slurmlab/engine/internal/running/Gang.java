@@ -1,0 +1,140 @@
+package dev.slurmlab.engine.internal.running;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.Victim;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.jobs.Run;
+import dev.slurmlab.engine.internal.nodes.NodeTable;
+import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Timers;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/** Gang scheduling: of the jobs that share CPUs, decides which run and which are suspended. */
+public final class Gang {
+    private final Site site;
+    private final Timers timers;
+    private final NodeTable nodeTable;
+    private final Lifecycle lifecycle;
+    private final Clock clock;
+    private final boolean on;
+    private final long slice;
+    private final NodeMask overloaded;
+    private final int[] runningCpus;
+    private long turns;
+    private boolean anySuspended;
+    private boolean sliceTimerSet;
+
+    public Gang(Site site, Clock clock, Timers timers, NodeTable nodeTable, Lifecycle lifecycle) {
+        this.site = site;
+        this.timers = timers;
+        this.nodeTable = nodeTable;
+        this.lifecycle = lifecycle;
+        this.clock = clock;
+        on = site.settings().options("PreemptMode").has("GANG");
+        slice = site.settings().number("SchedulerTimeSlice", 30, 1, 65_533);
+        overloaded = new NodeMask(site.cluster().size());
+        runningCpus = new int[site.cluster().size()];
+        lifecycle.ended.connect(run -> changed(run.nodes()));
+    }
+
+    public boolean isOn() {
+        return on;
+    }
+
+    /** A job has started, on top of any victims that it suspends. */
+    void started(LiveJob job, List<Victim> victims) {
+        Run run = job.run();
+        for (Victim victim : victims) {
+            Run below = ((LiveJob) victim.job()).run();
+            below.gangTurn = ++turns;
+            below.preempted = true;
+            // Within one partition a victim takes turns with its preemptor.
+            if (below.entry.partitionIndex != run.entry.partitionIndex) {
+                run.gangLevel = Math.max(run.gangLevel, below.gangLevel + 1);
+            }
+        }
+        run.gangTurn = ++turns;
+        changed(run.nodes());
+    }
+
+    /** Jobs have come or gone on these nodes. */
+    public void changed(NodeMask nodes) {
+        if (on) {
+            for (int node = nodes.next(0); node >= 0; node = nodes.next(node + 1)) {
+                overloaded.set(node, nodeTable.load.isOverloaded(node));
+            }
+            if (anySuspended || !overloaded.isEmpty()) {
+                share(false);
+            }
+        }
+    }
+
+    private void share(boolean newSlice) {
+        if (newSlice) {
+            nodeTable.running().stream()
+                    .map(LiveJob::run)
+                    .filter(run -> run.hasSlice)
+                    .sorted(Comparator.comparingLong(run -> run.gangTurn))
+                    .forEachOrdered(run -> {
+                        run.gangTurn = ++turns;
+                        run.hasSlice = false;
+                    });
+        }
+        List<LiveJob> jobs = nodeTable.running().stream()
+                .filter(job -> !job.run().suspendedByAdmin && !job.run().configuring)
+                .filter(job ->
+                        job.state == JobState.SUSPENDED || job.run().nodes().intersects(overloaded))
+                .sorted(order(newSlice))
+                .toList();
+        Arrays.fill(runningCpus, 0);
+        anySuspended = false;
+        for (LiveJob job : jobs) {
+            boolean runs = claim(job.allocation());
+            anySuspended |= !runs;
+            job.run().hasSlice = runs && (newSlice || job.run().hasSlice);
+            if (runs && job.state == JobState.SUSPENDED) {
+                lifecycle.resume(job);
+            } else if (!runs && job.state == JobState.RUNNING) {
+
+                lifecycle.suspend(job);
+            }
+        }
+        if (anySuspended && !sliceTimerSet) {
+            sliceTimerSet = true;
+            timers.inBackground(clock.tickFrom(clock.now() + 1, slice), () -> {
+                sliceTimerSet = false;
+                share(true);
+            });
+        }
+    }
+
+    /** Higher tiers always win. Within one, running jobs keep their CPUs until the slice ends. */
+    private static Comparator<LiveJob> order(boolean newSlice) {
+        return Comparator.<LiveJob>comparingInt(job -> -job.run().gangLevel)
+                .thenComparingInt(job -> -job.entry().partition().priorityTier())
+                .thenComparing(job -> !newSlice && job.state != JobState.RUNNING)
+                .thenComparingLong(job -> job.run().gangTurn);
+    }
+
+    private boolean claim(Allocation allocation) {
+        Cluster cluster = site.cluster();
+        for (int i = 0; i < allocation.size(); i++) {
+            int node = allocation.node(i);
+            if (runningCpus[node] > 0
+                    && runningCpus[node] + allocation.cpus(i)
+                            > cluster.node(node).usableCpus()) {
+                return false;
+            }
+        }
+        for (int i = 0; i < allocation.size(); i++) {
+            runningCpus[allocation.node(i)] += allocation.cpus(i);
+        }
+        return true;
+    }
+}

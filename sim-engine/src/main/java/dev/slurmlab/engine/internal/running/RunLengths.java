@@ -1,0 +1,88 @@
+package dev.slurmlab.engine.internal.running;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.engine.internal.jobs.JobPart;
+import dev.slurmlab.engine.internal.jobs.JobTable;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.time.Bounds;
+import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Latencies;
+import java.util.List;
+
+/** How long runs take: their work, which a history may split into several runs, and the latencies around it. */
+public final class RunLengths {
+    private static final int LAUNCH = 1;
+    private static final int COMPLETION = 2;
+
+    private final Latencies latencies;
+    private final Clock clock;
+    private final long warmUntil;
+    private final int launchLatency;
+    private final int completionLatency;
+
+    /** How many of its submission's earlier runs are behind a job. */
+    private final JobPart<Integer> earlierRunsDone;
+
+    public RunLengths(Site site, Clock clock, Bounds bounds, JobTable jobTable, Latencies latencies) {
+        this.latencies = latencies;
+        this.clock = clock;
+        warmUntil = bounds.warmUntil();
+        launchLatency = site.settings().count("LaunchLatency", bounds.isHistory() ? 0 : 2);
+        completionLatency = site.settings().count("CompletionLatency", 2);
+        earlierRunsDone = jobTable.newPart(() -> 0);
+    }
+
+    /** The next run of the job is the {@code number}th of those that its history has. */
+    public void skipTo(LiveJob job, int number) {
+        earlierRunsDone.set(job, number);
+    }
+
+    /** The seconds until the run that begins is done, or {@link Durations#UNLIMITED}. */
+    long ofRun(LiveJob job) {
+        long work = workOf(job);
+        return work < 0 ? Durations.UNLIMITED : work + latency(job, LAUNCH, launchLatency);
+    }
+
+    long ofCompleting(LiveJob job) {
+        return latency(job, COMPLETION, completionLatency);
+    }
+
+    private long latency(LiveJob job, int purpose, int most) {
+        boolean recorded = job.run().startedBy == JobRecord.StartedBy.UNKNOWN;
+        return recorded
+                ? 0
+                : latencies.of(job.family.id + 1_000_003L * (job.task + 1), purpose + 2 * job.restarts, most);
+    }
+
+    /** The seconds of work in the run that begins. One that is placed as recorded also ends as recorded. */
+    private long workOf(LiveJob job) {
+        Submission submission = job.submission;
+        List<Submission.EarlierRun> earlier = submission.earlierRuns();
+        boolean placed = job.run().startedBy == JobRecord.StartedBy.UNKNOWN;
+        for (int done = earlierRunsDone.of(job); done < earlier.size(); done++) {
+            earlierRunsDone.set(job, done + 1);
+            Submission.EarlierRun next = earlier.get(done);
+            if (next.state() != JobState.PREEMPTED
+                    || (placed && clock.origin + next.run().end() <= warmUntil)) {
+                job.run().requeuesAs = next.state();
+                return Math.max(0, next.run().end() - next.run().start());
+            } else if (placed) {
+                // Whether it is cut short again is for the simulation to say.
+                return submission.runTime() < 0
+                        ? submission.runTime()
+                        : Math.max(submission.runTime(), warmUntil - clock.now());
+            }
+        }
+        return placed && submission.runTime() >= 0
+                ? submission
+                        .recorded()
+                        .filter(real -> real.end() >= real.start())
+                        .map(real -> real.end() - real.start())
+                        .orElse(submission.runTime())
+                : submission.runTime();
+    }
+}

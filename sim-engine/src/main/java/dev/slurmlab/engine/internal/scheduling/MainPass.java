@@ -1,0 +1,161 @@
+package dev.slurmlab.engine.internal.scheduling;
+
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.JobRequest;
+import dev.slurmlab.engine.internal.admission.Admission;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.queue.Eligibility;
+import dev.slurmlab.engine.internal.queue.PendingJobs;
+import dev.slurmlab.engine.internal.queue.PendingQueue;
+import dev.slurmlab.engine.internal.running.Lifecycle;
+import dev.slurmlab.engine.internal.time.Changes;
+import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Effort;
+import dev.slurmlab.engine.internal.time.Horizon;
+
+/** When the main scheduler runs: its timer and its triggers. {@link MainWalk} is what it does then. */
+public final class MainPass {
+    private final Changes changes;
+    private final Horizon horizon;
+    private final Effort effort;
+    private final PendingJobs pending;
+    private final Eligibility eligibility;
+    private final SchedulingPause pause;
+    private final PassReasons reasons;
+    private final InteractiveStarts interactive;
+    private final MainWalk walk;
+    private final Clock clock;
+
+    private final long interval;
+    private final long batchDelay;
+    private final boolean defers;
+    private final boolean defersBatch;
+
+    /** The timer's ticks up to here have been run or skipped. */
+    private long ticksDone;
+
+    private long lastRequestedPass = -Times.NEVER;
+    private long requestedFor = Times.NEVER;
+    private boolean triggered;
+    /** A full pass found nothing to do in this version of the state, and would find nothing until {@link #quietUntil}. */
+    private long fruitlessVersion = -1;
+
+    private long quietUntil;
+
+    public MainPass(
+            Site site,
+            Clock clock,
+            Admission admission,
+            Lifecycle lifecycle,
+            Changes changes,
+            Horizon horizon,
+            Effort effort,
+            PendingJobs pending,
+            Eligibility eligibility,
+            SchedulingPause pause,
+            PassReasons reasons,
+            InteractiveStarts interactive,
+            MainWalk walk) {
+        this.changes = changes;
+        this.horizon = horizon;
+        this.effort = effort;
+        this.pending = pending;
+        this.eligibility = eligibility;
+        this.pause = pause;
+        this.reasons = reasons;
+        this.interactive = interactive;
+        this.walk = walk;
+        this.clock = clock;
+        Settings options = site.settings().options("SchedulerParameters");
+        interval = interval(site);
+        batchDelay = options.count("batch_sched_delay", 3);
+        defers = options.has("defer");
+        defersBatch = options.has("defer_batch");
+        ticksDone = clock.began;
+        changes.passWanted.connect(change -> request());
+        admission.queued.connect(this::submitted);
+        lifecycle.completed.connect(run -> jobCompleted());
+    }
+
+    /** sched_interval; {@link Times#NEVER} if there are no passes. */
+    public static long interval(Site site) {
+        long seconds =
+                site.settings().options("SchedulerParameters").number("sched_interval", 60, -1, Integer.MAX_VALUE);
+        return seconds < 0 ? Times.NEVER : Math.max(1, seconds);
+    }
+
+    /** Asks for a limited pass, which comes batch_sched_delay after the timer's last one at the earliest. */
+    private void request() {
+        if (interval != Times.NEVER) {
+            long lastTick = clock.tickFrom(Math.max(clock.now(), ticksDone + 1), interval) - interval;
+            long last = Math.max(lastRequestedPass, lastTick > clock.began ? lastTick : -Times.NEVER);
+            requestedFor = Math.min(requestedFor, Math.max(clock.now(), last + batchDelay));
+        }
+    }
+
+    private void submitted(LiveJob job) {
+        if (pending.isEligible(job)) {
+            reasons.noteUnavailableNodes(job);
+        }
+        if (pending.isEligible(job)
+                && job.request.has(JobRequest.Flag.INTERACTIVE)
+                && !defers
+                && pause.allowsScheduling()) {
+            interactive.tryAtOnce(job);
+        }
+        request();
+    }
+
+    private void jobCompleted() {
+        if (defers || defersBatch) {
+            request();
+        } else {
+            triggered = interval != Times.NEVER;
+        }
+    }
+
+    /** The next time at which a pass could achieve something. */
+    public long nextTime() {
+        return triggered ? clock.now() : Math.min(requestedFor, nextFullPass());
+    }
+
+    private long nextFullPass() {
+        if (interval == Times.NEVER) {
+            return Times.NEVER;
+        }
+        long from = Math.max(clock.now(), ticksDone + 1);
+        boolean quiet = fruitlessVersion == changes.count() && !effort.passesInFull();
+        return clock.tickFrom(quiet ? Math.max(from, quietUntil) : from, interval);
+    }
+
+    public void runIfDue() {
+        long now = clock.now();
+        boolean full = nextFullPass() == now;
+        boolean requested = requestedFor <= now;
+        boolean due = full || requested || triggered;
+        ticksDone = now;
+        triggered = false;
+        if (full || requested) {
+            requestedFor = Times.NEVER;
+            lastRequestedPass = now;
+        }
+        if (due && pause.allowsMainPass()) {
+            run(full);
+        }
+    }
+
+    /** The run is paused at a time, so no earlier tick is left to run. */
+    public void skipTo(long time) {
+        ticksDone = Math.max(ticksDone, time);
+    }
+
+    private void run(boolean full) {
+        PendingQueue queue = eligibility.build();
+        long version = changes.count();
+        horizon.reset();
+        fruitlessVersion = walk.run(queue, full) ? version : -1;
+        quietUntil = Math.min(horizon.time(), eligibility.nextReview());
+    }
+}

@@ -1,0 +1,153 @@
+package dev.slurmlab.engine.internal.scheduling;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Release;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.result.PendingReasons;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.JobPart;
+import dev.slurmlab.engine.internal.jobs.JobTable;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.nodes.NodeStates;
+import dev.slurmlab.engine.internal.nodes.NodeTable;
+import dev.slurmlab.engine.internal.nodes.Placer;
+import dev.slurmlab.engine.internal.queue.Eligibility;
+import dev.slurmlab.engine.internal.queue.PendingJobs;
+import dev.slurmlab.engine.internal.queue.PendingQueue;
+import dev.slurmlab.engine.internal.reservations.Reservations;
+import dev.slurmlab.engine.internal.starting.NodeFinder;
+import dev.slurmlab.engine.internal.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** The reasons for waiting that the main pass gives. */
+public final class PassReasons {
+    private static final class Marks {
+        /** The pass that last looked at the job, or the one before it became eligible. */
+        long reasonPass;
+
+        @Nullable
+        Entry reasonEntry;
+
+        /** The count of nodes' changes of state at which submission found too few up. */
+        long nodeReasonAt = -1;
+    }
+
+    private final Clock clock;
+    private final NodeTable nodeTable;
+    private final NodeStates nodeStates;
+    private final Placer placer;
+    private final Reservations reservations;
+    private final PendingJobs pending;
+    private final NodeFinder finder;
+    private final JobPart<Marks> marks;
+    private final boolean listsDrained;
+    private final NodeMask scratch;
+    private long passes;
+
+    public PassReasons(
+            Site site,
+            JobTable jobTable,
+            Eligibility eligibility,
+            Clock clock,
+            NodeTable nodeTable,
+            NodeStates nodeStates,
+            Placer placer,
+            Reservations reservations,
+            PendingJobs pending,
+            NodeFinder finder) {
+        this.clock = clock;
+        this.nodeTable = nodeTable;
+        this.nodeStates = nodeStates;
+        this.placer = placer;
+        this.reservations = reservations;
+        this.pending = pending;
+        this.finder = finder;
+        marks = jobTable.newPart(Marks::new);
+        listsDrained = !site.release().has(Release.Behaviour.UNAVAILABLE_NODES_OMIT_DRAINED);
+        scratch = new NodeMask(site.cluster().size());
+        eligibility.admitted.connect(job -> {
+            marks.of(job).reasonEntry = null;
+            marks.of(job).reasonPass = passes;
+        });
+    }
+
+    void passBegins() {
+        passes++;
+    }
+
+    /** The entry's partition has too few nodes left for it in this pass. */
+    void showWithheld(Entry entry) {
+        show(
+                entry,
+                marks.of(entry.job).nodeReasonAt == nodeStates.transitions()
+                        ? entry.job.reason
+                        : PendingReasons.NODES_WITHHELD);
+    }
+
+    /** The reason if the entry lacks nodes that no job's end would give it, or null. */
+    @Nullable
+    String unavailable(Entry entry, NodeMask offered) {
+        finder.candidates(entry, clock.now(), entry.timeLimit(), scratch);
+        scratch.and(offered);
+        if (scratch.equals(entry.nodeRequest.possible) || placer.canEverRun(entry.nodeRequest, scratch)) {
+            return null;
+        }
+        if (reservations.isUnderMaintenance(entry.policy(), Math.min(entry.timeLimit(), Durations.YEAR))) {
+            return PendingReasons.NODE_NOT_AVAILABLE + ", Reserved for maintenance";
+        }
+        // Nodes that are merely another user's, or down while holding a job, count as busy.
+        scratch.copyFrom(entry.nodeRequest.possible);
+        reservations.restrict(entry, clock.now(), Math.min(entry.timeLimit(), Durations.YEAR), scratch);
+        boolean requiredAreUp =
+                entry.demand().hasRequiredNodes(scratch) && entry.demand().hasRequiredNodes(offered);
+        return requiredAreUp && nodeTable.anyBusyFor(entry, scratch) ? null : notAvailable(entry);
+    }
+
+    private String notAvailable(Entry entry) {
+        String nodes = nodeStates.unavailable(entry.nodeRequest.possible, listsDrained);
+        return PendingReasons.NODE_NOT_AVAILABLE
+                + (nodes.isEmpty() ? ", May be reserved for other job" : ", UnavailableNodes:" + nodes);
+    }
+
+    /** The test at submission finds a job short of nodes that are up. */
+    void noteUnavailableNodes(LiveJob job) {
+        Entry entry = job.entry();
+        if (entry.waiting
+                && nodeStates.up.countShared(entry.policy().nodes)
+                        < entry.demand().minNodes()) {
+            job.waitsFor(notAvailable(entry));
+            marks.of(job).nodeReasonAt = nodeStates.transitions();
+        }
+    }
+
+    void show(Entry entry, String reason) {
+        entry.job.waitsFor(reason);
+        marks.of(entry.job).reasonPass = passes;
+        marks.of(entry.job).reasonEntry = entry;
+    }
+
+    /** A pass writes nothing on the jobs that it skips, so "Priority" is worked out here. */
+    public String of(LiveJob member) {
+        LiveJob job = member.family.leaderOf(member);
+        if (job.state != JobState.PENDING) {
+            return PendingReasons.NONE;
+        }
+        if (!pending.isEligible(job)) {
+            return job.reason;
+        }
+        for (Entry entry : job.entries) {
+            String obstacle = Eligibility.obstacle(entry);
+            if (obstacle != null && (entry.ordinal == job.entries.size() - 1 || marks.of(job).reasonPass != passes)) {
+                return obstacle;
+            }
+        }
+        Entry shown = marks.of(job).reasonEntry;
+        boolean skipped = marks.of(job).reasonPass != passes
+                || (shown != null
+                        && job.entries.stream()
+                                .anyMatch(entry -> entry.waiting && PendingQueue.compare(entry, shown) > 0));
+        return skipped && PendingReasons.isContention(job.reason) ? PendingReasons.PRIORITY : job.reason;
+    }
+}

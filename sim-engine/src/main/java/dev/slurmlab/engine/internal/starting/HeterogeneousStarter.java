@@ -1,0 +1,104 @@
+package dev.slurmlab.engine.internal.starting;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.engine.internal.accounts.LimitKeeper;
+import dev.slurmlab.engine.internal.jobs.Deadlines;
+import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.jobs.Run;
+import dev.slurmlab.engine.internal.reservations.Licenses;
+import dev.slurmlab.engine.internal.running.Launcher;
+import dev.slurmlab.engine.internal.running.Lifecycle;
+import dev.slurmlab.engine.internal.terms.LimitCheck;
+import dev.slurmlab.engine.internal.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Starts all the components of a heterogeneous job, or none. They preempt nothing. */
+public final class HeterogeneousStarter {
+
+    private final Clock clock;
+    private final LimitKeeper limits;
+    private final Licenses licenses;
+    private final Lifecycle lifecycle;
+    private final Launcher launcher;
+    private final EarlyChecks earlyChecks;
+    private final NodeFinder finder;
+    private final AllocationCheck check;
+    private final Charges charges;
+
+    public HeterogeneousStarter(
+            Clock clock,
+            LimitKeeper limits,
+            Licenses licenses,
+            Lifecycle lifecycle,
+            Launcher launcher,
+            EarlyChecks earlyChecks,
+            NodeFinder finder,
+            AllocationCheck check,
+            Charges charges) {
+        this.clock = clock;
+        this.limits = limits;
+        this.licenses = licenses;
+        this.lifecycle = lifecycle;
+        this.launcher = launcher;
+        this.earlyChecks = earlyChecks;
+        this.finder = finder;
+        this.check = check;
+        this.charges = charges;
+    }
+
+    public Attempt attempt(List<Entry> components, List<NodeMask> allowed) {
+        List<Run> runs = new ArrayList<>();
+        NodeMask taken = new NodeMask(finder.candidates.size());
+        Attempt refusal = null;
+        for (int i = 0; i < components.size() && refusal == null; i++) {
+            refusal = tryComponent(components.get(i), allowed.get(i), taken, runs);
+        }
+        // Each was counted for a moment, so that the later ones were checked against it.
+        for (Run run : runs) {
+            limits.ended(run, false);
+            licenses.take(run.entry, -1);
+        }
+        LiveJob leader = components.get(0).job;
+        if (refusal != null) {
+            return refusal;
+        } else if (leader.submission.neverRan()) {
+            lifecycle.leave(leader);
+            return Attempt.LEFT;
+        }
+        runs.forEach(run ->
+                launcher.launch(run.entry, run.allocation, run.tres, run.timeLimit, run.startedBy, List.of(), true));
+        return Attempt.started(leader);
+    }
+
+    /** Adds the component's run, or says why it has none. */
+    private @Nullable Attempt tryComponent(Entry entry, NodeMask allowed, NodeMask taken, List<Run> runs) {
+        long timeLimit = Deadlines.cut(entry.job, entry.shortestLimit(), clock.now());
+        Attempt refusal = earlyChecks.refusal(entry, timeLimit);
+        if (refusal != null) {
+            return refusal;
+        }
+        finder.narrow(entry, allowed, timeLimit);
+        finder.candidates.andNot(taken);
+        Allocation allocation = finder.place(entry);
+        if (allocation == null) {
+            return Attempt.BUSY;
+        }
+        check.verify(entry, allocation, finder.candidates, List.of());
+        Run run = new Run(entry, allocation, charges.of(entry, allocation), 0, JobRecord.StartedBy.BACKFILL);
+        run.timeLimit = timeLimit;
+        LimitCheck limit = limits.afterSelection(entry, timeLimit, run.tres, allocation.nodes());
+        if (limit != null) {
+            return Attempt.limited(limit);
+        }
+        taken.or(allocation.nodes());
+        limits.started(run);
+        licenses.take(entry, 1);
+        runs.add(run);
+        return null;
+    }
+}

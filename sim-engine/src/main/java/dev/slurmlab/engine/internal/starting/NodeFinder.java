@@ -1,0 +1,119 @@
+package dev.slurmlab.engine.internal.starting;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.Fitter;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.nodes.NodeStates;
+import dev.slurmlab.engine.internal.nodes.NodeTable;
+import dev.slurmlab.engine.internal.nodes.Placer;
+import dev.slurmlab.engine.internal.nodes.PowerSaving;
+import dev.slurmlab.engine.internal.reservations.Reservations;
+import dev.slurmlab.engine.internal.terms.AdvanceReservation;
+import dev.slurmlab.engine.internal.terms.NodeRequest;
+import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Horizon;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Which nodes an entry may use, and where on them it would go now. */
+public final class NodeFinder {
+    /** The answer of the latest {@link #narrow}. */
+    final NodeMask candidates;
+
+    private final Clock clock;
+    private final Horizon horizon;
+    private final NodeTable nodeTable;
+    private final NodeStates nodeStates;
+    private final PowerSaving power;
+    private final Placer placer;
+    private final Reservations reservations;
+    private final NodeMask awake;
+    private final long maxSwitchWait;
+
+    public NodeFinder(
+            Site site,
+            Clock clock,
+            Horizon horizon,
+            NodeTable nodeTable,
+            NodeStates nodeStates,
+            PowerSaving power,
+            Placer placer,
+            Reservations reservations) {
+        this.clock = clock;
+        this.horizon = horizon;
+        this.nodeTable = nodeTable;
+        this.nodeStates = nodeStates;
+        this.power = power;
+        this.placer = placer;
+        this.reservations = reservations;
+        candidates = new NodeMask(site.cluster().size());
+        awake = new NodeMask(site.cluster().size());
+        maxSwitchWait = site.settings().options("SchedulerParameters").count("max_switch_wait", 300);
+    }
+
+    /** Writes the nodes that an entry may use over a span, and returns as {@link Reservations#restrict} does. */
+    public long candidates(Entry entry, long start, long duration, NodeMask answer) {
+        answer.copyFrom(entry.nodeRequest.possible);
+        answer.and(nodeStates.up);
+        nodeTable.removeForeignNodes(entry, answer);
+        return reservations.restrict(entry, start, Math.min(duration, Durations.YEAR), answer);
+    }
+
+    /** The entry's fitter, which heeds {@code --switches} only until the job has waited long enough. */
+    public Fitter fitter(Entry entry) {
+        if (entry.demand().switches() > 0) {
+            long asked = entry.job.request.switchWait();
+            long until = entry.job.eligibleTime + (asked > 0 ? Math.min(asked, maxSwitchWait) : maxSwitchWait);
+            if (clock.now() < until) {
+                horizon.answerExpires(until);
+                return entry.nodeRequest.fitter;
+            }
+        }
+        return entry.nodeRequest.relaxed;
+    }
+
+    /** Whether the free resources of any of a node request's nodes might do. The answer keeps until something is released. */
+    public boolean mayFitAnywhere(NodeRequest nodeRequest) {
+        long stamp = nodeRequest.mayFit ? nodeTable.changes() : nodeTable.releases();
+        if (nodeRequest.testedAt != stamp) {
+            nodeRequest.mayFit = nodeRequest.relaxed.mayFitNow(nodeRequest.possible);
+            nodeRequest.testedAt = nodeRequest.mayFit ? nodeTable.changes() : nodeTable.releases();
+        }
+        return nodeRequest.mayFit;
+    }
+
+    /** Finds the {@link #candidates} for a start now. */
+    void narrow(Entry entry, NodeMask allowed, long timeLimit) {
+        candidates(entry, clock.now(), timeLimit, candidates);
+        candidates.and(allowed);
+        candidates.andNot(nodeTable.completing);
+    }
+
+    /** Places on the candidates, keeping until last those outside a flexible reservation or powered down. */
+    @Nullable
+    Allocation place(Entry entry) {
+        Fitter fitter = fitter(entry);
+        awake.copyFrom(candidates);
+        awake.andNot(power.poweredDown);
+        AdvanceReservation reservation = entry.reservation();
+        if (reservation != null && reservation.flexible) {
+            awake.and(reservation.nodes);
+        }
+        if (awake.equals(candidates)) {
+            return placer.place(entry.nodeRequest, fitter, candidates, List.of());
+        }
+        Allocation anywhere = placer.place(entry.nodeRequest, fitter, candidates, List.of());
+        Allocation preferred = anywhere == null ? null : placer.place(entry.nodeRequest, fitter, awake, List.of());
+        // Add the unwanted nodes of a placement that works, one by one, until that is enough.
+        for (int i = 0; anywhere != null && preferred == null && i < anywhere.size(); i++) {
+            if (!awake.contains(anywhere.node(i))) {
+                awake.add(anywhere.node(i));
+                preferred = placer.place(entry.nodeRequest, fitter, awake, List.of());
+            }
+        }
+        return preferred == null ? anywhere : preferred;
+    }
+}

@@ -1,0 +1,245 @@
+package dev.slurmlab.engine.internal.starting;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.Fitter;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.PreemptMode;
+import dev.slurmlab.api.plugin.PreemptPolicy;
+import dev.slurmlab.api.plugin.StateChange;
+import dev.slurmlab.api.plugin.Victim;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.site.Qos;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.JobPart;
+import dev.slurmlab.engine.internal.jobs.JobTable;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.jobs.Run;
+import dev.slurmlab.engine.internal.nodes.NodeTable;
+import dev.slurmlab.engine.internal.nodes.Placer;
+import dev.slurmlab.engine.internal.running.Lifecycle;
+import dev.slurmlab.engine.internal.time.Changes;
+import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Horizon;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses whom a job displaces, as the PreemptType plugin permits, and displaces them. */
+public final class Preemption {
+    /** Where a job would go, and the victims that are in its way there. */
+    record Plan(Allocation allocation, List<Victim> victims) {}
+
+    /** The jobs that some entries may preempt, until the running jobs change or an exemption ends. */
+    private record Candidates(List<Victim> victims, NodeMask nodes, long validUntil) {}
+
+    private final Clock clock;
+    private final Changes changes;
+    private final Horizon horizon;
+    private final NodeTable nodeTable;
+    private final Placer placer;
+    private final Lifecycle lifecycle;
+
+    /** When a job may next preempt. */
+    private final JobPart<Long> pausedUntil;
+
+    private final @Nullable PreemptPolicy policy;
+    private final long exemptTime;
+    private final long pause;
+    private final int searches;
+    private final boolean strictOrder;
+    private final boolean youngestFirst;
+    private final Map<Object, Candidates> known = new HashMap<>();
+    private long knownAt = -1;
+
+    public Preemption(
+            Site site,
+            @Nullable PreemptPolicy policy,
+            boolean wholeNodes,
+            JobTable jobTable,
+            long killWait,
+            Clock clock,
+            Changes changes,
+            Horizon horizon,
+            NodeTable nodeTable,
+            Placer placer,
+            Lifecycle lifecycle) {
+        this.clock = clock;
+        this.changes = changes;
+        this.horizon = horizon;
+        this.nodeTable = nodeTable;
+        this.placer = placer;
+        this.lifecycle = lifecycle;
+        this.policy = policy;
+        pausedUntil = jobTable.newPart(() -> 0L);
+        Settings settings = site.settings();
+        exemptTime = settings.duration("PreemptExemptTime", 0);
+        pause = killWait + settings.count("MessageTimeout", 10);
+        // These moved from SchedulerParameters to PreemptParameters in 23.02, and lost their prefix.
+        Settings older = settings.options("SchedulerParameters");
+        Settings newer = settings.options("PreemptParameters");
+        searches = wholeNodes
+                ? 1
+                : 1 + Math.min(100, newer.count("reorder_count", older.count("preempt_reorder_count", 1)));
+        strictOrder = newer.has("strict_order") || older.has("preempt_strict_order");
+        youngestFirst = newer.has("youngest_first") || older.has("preempt_youngest_first");
+    }
+
+    public boolean isPreemptable(LiveJob job) {
+        return policy != null && !job.family.isHeterogeneous() && policy.mode(job.entry()) != PreemptMode.OFF;
+    }
+
+    /** The running jobs that an entry may displace, in the order in which they are to be taken. */
+    public List<Victim> candidates(Entry entry) {
+        return entry.canPreempt ? known(entry).victims : List.of();
+    }
+
+    private Candidates known(Entry entry) {
+        PreemptPolicy rules = requireNonNull(policy);
+        if (knownAt != changes.count()) {
+            known.clear();
+            knownAt = changes.count();
+        }
+        Object key = rules.goesByPartitionAndQos()
+                ? List.of(entry.partitionIndex, entry.job.qos().name())
+                : entry;
+        Candidates candidates = known.get(key);
+        if (candidates == null || candidates.validUntil <= clock.now()) {
+            candidates = find(entry, rules);
+            known.put(key, candidates);
+        }
+        horizon.answerExpires(candidates.validUntil);
+        return candidates;
+    }
+
+    private Candidates find(Entry entry, PreemptPolicy rules) {
+        List<Victim> victims = new ArrayList<>();
+        long validUntil = Times.NEVER;
+        for (LiveJob job : nodeTable.running()) {
+            if (rules.mayPreempt(entry, job.entry())
+                    && isPreemptable(job)
+                    && job.run().nodes().intersects(entry.policy().nodes)) {
+                PreemptMode mode = rules.mode(job.entry());
+                long exemptUntil = mode == PreemptMode.SUSPEND ? 0 : job.startTime() + exemptTime(job);
+                if (exemptUntil > clock.now()) {
+                    validUntil = Math.min(validUntil, exemptUntil);
+                } else {
+                    victims.add(new Victim(job, mode));
+                }
+            }
+        }
+        Comparator<Job> order = youngestFirst
+                ? Comparator.comparingLong(job -> -job.startTime())
+                : Comparator.<Job>comparingLong(job -> rules.rank(job.entry()))
+                        .thenComparingInt(job -> job.allocation().size());
+        victims.sort(Comparator.comparing(Victim::job, order.thenComparingLong(Job::id)));
+        NodeMask nodes = new NodeMask(entry.policy().nodes.size());
+        victims.forEach(victim -> nodes.or(victim.job().allocation().nodes()));
+        return new Candidates(List.copyOf(victims), nodes, validUntil);
+    }
+
+    private long exemptTime(LiveJob job) {
+        Qos partitionQos = job.entry().policy().qos;
+        OptionalLong own = job.qos().preemptExemptTime();
+        OptionalLong shared = partitionQos == null ? OptionalLong.empty() : partitionQos.preemptExemptTime();
+        long time = job.qos().has(Qos.Flag.OVER_PART_QOS)
+                ? own.orElse(shared.orElse(exemptTime))
+                : shared.orElse(own.orElse(exemptTime));
+        return time >= Durations.UNLIMITED ? 0 : time;
+    }
+
+    /** Whether any job that the entry may displace is on these nodes. */
+    public boolean mayMakeRoom(Entry entry, NodeMask nodes) {
+        return known(entry).nodes.intersects(nodes);
+    }
+
+    /** Finds the fewest victims that make room on {@code nodes}, or returns null if even all of them would not. */
+    @Nullable
+    Plan plan(Entry entry, Fitter fitter, NodeMask nodes) {
+        List<Victim> all = candidates(entry);
+        Allocation allocation = all.isEmpty() ? null : placer.place(entry.nodeRequest, fitter, nodes, all);
+        if (allocation == null) {
+            return null;
+        }
+        Plan plan = new Plan(allocation, all);
+        for (int search = 0; search < searches && plan.victims.size() > 1; search++) {
+            plan = shortestPrefix(entry, fitter, nodes, search == 0 ? plan : reordered(plan));
+        }
+        NodeMask chosen = plan.allocation.nodes();
+        return new Plan(
+                plan.allocation,
+                plan.victims.stream()
+                        .filter(victim -> victim.job().allocation().nodes().intersects(chosen))
+                        .toList());
+    }
+
+    /** Slurm removes victims one by one; halving finds the same count with far fewer placements. */
+    private Plan shortestPrefix(Entry entry, Fitter fitter, NodeMask nodes, Plan whole) {
+        Plan best = whole;
+        int tooFew = 0;
+        while (best.victims.size() - tooFew > 1) {
+            List<Victim> prefix = whole.victims.subList(0, (tooFew + best.victims.size()) / 2);
+            Allocation allocation = placer.place(entry.nodeRequest, fitter, nodes, prefix);
+            if (allocation == null) {
+                tooFew = prefix.size();
+            } else {
+                best = new Plan(allocation, prefix);
+            }
+        }
+        return best;
+    }
+
+    /** Puts the decisive victim first, and the others by how much they overlap the chosen nodes. */
+    private Plan reordered(Plan plan) {
+        List<Victim> victims = new ArrayList<>(plan.victims);
+        Victim decisive = victims.remove(victims.size() - 1);
+        if (!strictOrder) {
+            victims.sort(Comparator.comparingInt(
+                    victim -> -victim.job().allocation().nodes().countShared(plan.allocation.nodes())));
+        }
+        victims.add(0, decisive);
+        return new Plan(plan.allocation, victims);
+    }
+
+    /** Says whether the entry can start at once, by suspending. If not, sets about ending the other victims. */
+    boolean clearWay(Entry entry, List<Victim> victims) {
+        if (victims.stream().allMatch(victim -> victim.mode() == PreemptMode.SUSPEND)) {
+            return true;
+        }
+        if (clock.now() >= pausedUntil.of(entry.job)) {
+            pausedUntil.set(entry.job, clock.now() + pause);
+            changes.note(StateChange.UPDATED, null);
+            victims.stream()
+                    .filter(victim -> victim.mode() != PreemptMode.SUSPEND)
+                    .forEach(this::displace);
+        }
+        horizon.answerExpires(pausedUntil.of(entry.job));
+        return false;
+    }
+
+    private void displace(Victim victim) {
+        LiveJob job = (LiveJob) victim.job();
+        Run run = job.run();
+        if (run.graceEnd == Times.NEVER) {
+            run.graceEnd = clock.now() + requireNonNull(policy).graceTime(job.entry());
+            run.requeueIfPreempted = victim.mode() == PreemptMode.REQUEUE;
+        }
+        run.preempted = true;
+        if (run.graceEnd <= clock.now()) {
+            lifecycle.end(job, JobState.PREEMPTED, run.requeueIfPreempted);
+        } else {
+            nodeTable.setExpectedEnd(job, Math.min(run.expectedEnd, run.graceEnd));
+            lifecycle.setEndTimer(job);
+        }
+    }
+}

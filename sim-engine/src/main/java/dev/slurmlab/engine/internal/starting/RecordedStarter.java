@@ -1,0 +1,66 @@
+package dev.slurmlab.engine.internal.starting;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.PreemptMode;
+import dev.slurmlab.api.plugin.Victim;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.nodes.NodeTable;
+import dev.slurmlab.engine.internal.nodes.Placer;
+import dev.slurmlab.engine.internal.running.Gang;
+import dev.slurmlab.engine.internal.running.Launcher;
+import java.util.List;
+
+/** Starts a job of a real history where it ran, whatever the policy says. */
+public final class RecordedStarter {
+
+    private final NodeTable nodeTable;
+    private final Placer placer;
+    private final Gang gang;
+    private final Launcher launcher;
+    private final AllocationCheck check;
+    private final Charges charges;
+
+    public RecordedStarter(
+            NodeTable nodeTable, Placer placer, Gang gang, Launcher launcher, AllocationCheck check, Charges charges) {
+        this.nodeTable = nodeTable;
+        this.placer = placer;
+        this.gang = gang;
+        this.launcher = launcher;
+        this.check = check;
+        this.charges = charges;
+    }
+    /**
+     * Says whether the job fits on these nodes, and so has started.
+     *
+     * @param ignored running jobs that are taken as gone
+     * @param holdsNodes whether it takes its nodes, which any of those jobs that are on them then let go of
+     */
+    public boolean force(Entry entry, NodeMask where, List<LiveJob> ignored, boolean holdsNodes) {
+        List<Victim> victims =
+                ignored.stream().map(job -> new Victim(job, PreemptMode.CANCEL)).toList();
+        Allocation allocation = placer.place(entry.nodeRequest, entry.nodeRequest.relaxed, where, victims);
+        if (allocation == null) {
+            return false;
+        }
+        check.verify(entry, allocation, where, victims);
+        for (LiveJob job : holdsNodes ? ignored : List.<LiveJob>of()) {
+            if (job.run().nodes().intersects(allocation.nodes())) {
+                nodeTable.release(job);
+                job.run().holdsNodes = false;
+                gang.changed(job.run().nodes());
+            }
+        }
+        launcher.launch(
+                entry,
+                allocation,
+                charges.of(entry, allocation),
+                entry.timeLimit(),
+                JobRecord.StartedBy.UNKNOWN,
+                List.of(),
+                holdsNodes);
+        return true;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.slurmlab.engine.internal.starting;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.engine.internal.accounts.LimitKeeper;
+import dev.slurmlab.engine.internal.jobs.Deadlines;
+import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.running.Launcher;
+import dev.slurmlab.engine.internal.running.Lifecycle;
+import dev.slurmlab.engine.internal.terms.LimitCheck;
+import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Effort;
+import dev.slurmlab.engine.internal.time.Horizon;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt to start a job now, for the main pass and the scheduler plugin alike. Each step passes it on or ends it. */
+public final class Starter {
+
+    private final Clock clock;
+    private final Horizon horizon;
+    private final Effort effort;
+    private final LimitKeeper limits;
+    private final Lifecycle lifecycle;
+    private final Launcher launcher;
+    private final Preemption preemption;
+    private final EarlyChecks earlyChecks;
+    private final NodeFinder finder;
+    private final AllocationCheck check;
+    private final Charges charges;
+
+    public Starter(
+            Clock clock,
+            Horizon horizon,
+            Effort effort,
+            LimitKeeper limits,
+            Lifecycle lifecycle,
+            Launcher launcher,
+            Preemption preemption,
+            EarlyChecks earlyChecks,
+            NodeFinder finder,
+            AllocationCheck check,
+            Charges charges) {
+        this.clock = clock;
+        this.horizon = horizon;
+        this.effort = effort;
+        this.limits = limits;
+        this.lifecycle = lifecycle;
+        this.launcher = launcher;
+        this.preemption = preemption;
+        this.earlyChecks = earlyChecks;
+        this.finder = finder;
+        this.check = check;
+        this.charges = charges;
+    }
+
+    public Attempt attempt(Entry entry, NodeMask allowed, long askedLimit, JobRecord.StartedBy by) {
+        long now = clock.now();
+        long timeLimit = Deadlines.cut(entry.job, askedLimit, now);
+        if (entry.job.deadline != Times.NEVER) {
+            // From then on, the limit that the deadline leaves shrinks by the minute.
+            horizon.answerExpires(Math.max(now, entry.job.deadline - askedLimit));
+        }
+        Attempt refusal = earlyChecks.refusal(entry, timeLimit);
+        if (refusal != null) {
+            return refusal;
+        }
+        Preemption.Plan plan = findRoom(entry, allowed, timeLimit);
+        if (plan == null) {
+            LimitCheck limit = limits.afterSelection(entry, timeLimit, entry.requestedTres(), null);
+            return limit == null ? Attempt.BUSY : Attempt.limited(limit);
+        }
+        Allocation allocation = plan.allocation();
+        check.verify(entry, allocation, finder.candidates, plan.victims());
+        Tres tres = charges.of(entry, allocation);
+        LimitCheck limit = limits.afterSelection(entry, timeLimit, tres, allocation.nodes());
+        if (limit != null) {
+            return Attempt.limited(limit);
+        }
+        if (entry.job.submission.neverRan()) {
+            lifecycle.leave(entry.job);
+            return Attempt.LEFT;
+        }
+        if (!plan.victims().isEmpty() && !preemption.clearWay(entry, plan.victims())) {
+            return Attempt.PREEMPTING;
+        }
+        return Attempt.started(launcher.launch(entry, allocation, tres, timeLimit, by, plan.victims(), true));
+    }
+
+    /** Free nodes, or else nodes that preemption would free. */
+    private Preemption.@Nullable Plan findRoom(Entry entry, NodeMask allowed, long timeLimit) {
+        boolean mayFit = effort.exhaustive || finder.mayFitAnywhere(entry.nodeRequest);
+        if (!mayFit && !entry.canPreempt) {
+            return null;
+        }
+        finder.narrow(entry, allowed, timeLimit);
+        Allocation allocation = mayFit ? finder.place(entry) : null;
+        if (allocation != null) {
+            return new Preemption.Plan(allocation, List.of());
+        }
+        return entry.canPreempt ? preemption.plan(entry, finder.fitter(entry), finder.candidates) : null;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.slurmlab.engine.internal.terms;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.site.Limit;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The limits on the jobs of one association, QOS and partition, with precedence settled, in Slurm's order. */
+public final class LimitRules {
+    public static final LimitRules NONE = new LimitRules(List.of(), List.of(), false);
+
+    /** Every counter in which such a job counts. */
+    public final List<LimitUsage> counters;
+
+    public final LimitCheck[] atSubmission;
+    public final LimitCheck[] beforeSelection;
+    public final LimitCheck[] afterSelection;
+    public final @Nullable LimitCheck accrual;
+    public final OptionalLong priorityThreshold;
+    public final boolean denyOnLimit;
+    /** The most nodes that any limit would let one job have. */
+    public final int mostNodes;
+
+    public LimitRules(List<LimitUsage> counters, List<LimitCheck> checks, boolean denyOnLimit) {
+        this.counters = List.copyOf(counters);
+        this.denyOnLimit = denyOnLimit;
+        atSubmission = between(checks, Limit.GRP_SUBMIT_JOBS, Limit.MAX_SUBMIT_JOBS_PER_USER);
+        beforeSelection = between(checks, Limit.GRP_JOBS, Limit.MAX_WALL);
+        afterSelection = between(checks, Limit.GRP_TRES_MINS, Limit.MAX_TRES_RUN_MINS_PER_USER);
+        LimitCheck[] accruals = between(checks, Limit.GRP_JOBS_ACCRUE, Limit.MAX_JOBS_ACCRUE_PER_USER);
+        accrual = accruals.length == 0 ? null : accruals[0];
+        priorityThreshold = checks.stream()
+                .filter(check -> check.limit() == Limit.MIN_PRIO_THRESHOLD)
+                .mapToLong(LimitCheck::value)
+                .findFirst();
+        mostNodes = (int) checks.stream()
+                .filter(check -> check.countsDistinctNodes()
+                        || (check.limit() == Limit.MAX_TRES_PER_JOB
+                                && check.tres().equals(Tres.NODE)))
+                .mapToLong(LimitCheck::value)
+                .reduce(Integer.MAX_VALUE, Math::min);
+    }
+
+    private static LimitCheck[] between(List<LimitCheck> checks, Limit first, Limit last) {
+        List<Limit> stage =
+                LimitCheck.ORDER.subList(LimitCheck.ORDER.indexOf(first), LimitCheck.ORDER.indexOf(last) + 1);
+        return checks.stream().filter(check -> stage.contains(check.limit())).toArray(LimitCheck[]::new);
+    }
+
+    /** The limit in seconds for a job that names none, or {@link Durations#UNLIMITED} if no rule gives one. */
+    public long defaultTimeLimit(Tres requested) {
+        long minutes = Long.MAX_VALUE;
+        for (LimitCheck check : beforeSelection) {
+            if (check.limit() == Limit.MAX_WALL || check.limit() == Limit.GRP_WALL) {
+                minutes = Math.min(minutes, check.value());
+            }
+        }
+        for (LimitCheck check : afterSelection) {
+            long amount = requested.get(check.tres());
+            if (denyOnLimit && amount > 0 && check.limit().slurmName().contains("Mins")) {
+                minutes = Math.min(minutes, check.value() / amount);
+            }
+        }
+        return minutes > Integer.MAX_VALUE ? Durations.UNLIMITED : 60 * Math.max(1, minutes);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.slurmlab.engine.internal.time;
+
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.StateChange;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Every change that a scheduler can see passes through here. While there is none, a pass would only repeat itself. */
+public final class Changes {
+    /** The changes after which Slurm asks for a main pass, by {@code queue_job_scheduler}. */
+    public final Signal<StateChange> passWanted = new Signal<>();
+
+    private final Clock clock;
+    private BiConsumer<StateChange, @Nullable Job> hearer = (change, job) -> {};
+    private long count;
+    private long lastActivity;
+
+    public Changes(Clock clock) {
+        this.clock = clock;
+        lastActivity = clock.began;
+    }
+
+    public void tell(BiConsumer<StateChange, @Nullable Job> scheduler) {
+        hearer = scheduler;
+    }
+
+    public void note(StateChange change, @Nullable Job job) {
+        count++;
+        hearer.accept(change, job);
+    }
+
+    /** Notes what a job or the workload did, so that the run lasts at least until now. */
+    public void activity(StateChange change, @Nullable Job job) {
+        lastActivity = clock.now();
+        note(change, job);
+    }
+
+    public void wantPass(StateChange change, @Nullable Job job) {
+        note(change, job);
+        passWanted.send(change);
+    }
+
+    public long count() {
+        return count;
+    }
+
+    public long lastActivity() {
+        return lastActivity;
+    }
+}
