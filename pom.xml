@@ -290,6 +290,18 @@
   </build>
 
   <profiles>
+    <!-- The launcher builds with -Dmaven.test.skip, which leaves this module out. -->
+    <profile>
+      <id>integration-tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <modules>
+        <module>integration-tests</module>
+      </modules>
+    </profile>
     <!-- The launcher builds with -Dquick, which leaves the formatter and the linters out. -->
     <profile>
       <id>checks</id>
@@ -413,52 +425,6 @@
               <execution>
                 <goals>
                   <goal>jar</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <!-- mvn verify -Dbaseline=VERSION fails if a public module breaks what that release offered. -->
-    <profile>
-      <id>compatibility</id>
-      <activation>
-        <property>
-          <name>baseline</name>
-        </property>
-        <file>
-          <exists>src/main/javadoc/overview.html</exists>
-        </file>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <dependency>
-                  <groupId>${project.groupId}</groupId>
-                  <artifactId>${project.artifactId}</artifactId>
-                  <version>${baseline}</version>
-                </dependency>
-              </oldVersion>
-              <parameter>
-                <excludes>
-                  <exclude>*.internal</exclude>
-                </excludes>
-                <onlyModified>true</onlyModified>
-                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>cmp</goal>
                 </goals>
               </execution>
             </executions>

@@ -120,6 +120,23 @@
           </archive>
           <outputDirectory>${project.build.directory}/lib</outputDirectory>
         </configuration>
+        <executions>
+          <!-- The helpers that integration-tests uses too. -->
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration combine.self="override">
+              <includes>
+                <include>**/Checkout.class</include>
+                <include>**/Recording.class</include>
+                <include>**/Recording$*.class</include>
+                <include>**/Schedules*.class</include>
+              </includes>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

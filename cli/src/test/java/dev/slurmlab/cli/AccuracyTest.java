@@ -48,7 +48,7 @@ class AccuracyTest {
     @MethodSource("chaotic")
     void aRecordingReplayedFromItsExportWaitsAsLongAsInSlurm(Recording recording) {
         DoubleSummaryStatistics real = recording.withRepeats().stream()
-                .mapToDouble(repeat -> FidelityTest.meanWait(repeat.real()))
+                .mapToDouble(repeat -> Recording.meanWait(repeat.real()))
                 .summaryStatistics();
         String release = recording.toString().endsWith("26.05") ? "26.05" : "22.05";
         for (Recording repeat : recording.withRepeats()) {
@@ -70,7 +70,7 @@ class AccuracyTest {
 
     @Test
     void theRealRunOfTheUbMicroCluster() {
-        Path run = Cli.shared("data/ub-micro-v1/real_slurm_run");
+        Path run = Checkout.shared("data/ub-micro-v1/real_slurm_run");
         List<JsonObject> seeds = IntStream.rangeClosed(1, 10)
                 .mapToObj(seed -> json(
                         "run",
@@ -94,7 +94,7 @@ class AccuracyTest {
 
     @Test
     void fromItsOwnStatesTheUbRunFollowsClassicFairShare() {
-        Path run = Cli.shared("data/ub-micro-v1/real_slurm_run");
+        Path run = Checkout.shared("data/ub-micro-v1/real_slurm_run");
         ReadOptions options = ReadOptions.of(ZoneOffset.UTC, Warnings.IGNORE);
         Map<Long, Submission> real = submissions(Workloads.read(run.resolve("slurm_acct.out"), options)).stream()
                 .collect(Collectors.toMap(Submission::label, job -> job));
@@ -149,9 +149,9 @@ class AccuracyTest {
     void cirrusIsReplayedDespiteItsEightColumns() {
         JsonObject result = json(
                 "validate",
-                Cli.shared("data/site-configs/epcc-cirrus"),
+                Checkout.shared("data/site-configs/epcc-cirrus"),
                 "--history",
-                Cli.shared("data/sacct-exports/cirrus-2024q1/sacct-subset.csv"),
+                Checkout.shared("data/sacct-exports/cirrus-2024q1/sacct-subset.csv"),
                 "--seeds",
                 1,
                 "--json");

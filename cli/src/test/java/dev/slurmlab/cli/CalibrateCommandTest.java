@@ -64,7 +64,7 @@ class CalibrateCommandTest {
 
     @Test
     void realSdiagIsRead() {
-        Path recorded = Cli.ROOT.resolve("examples/polling/real/sdiag/13-rpc-scontrol-high.txt");
+        Path recorded = Checkout.ROOT.resolve("examples/polling/real/sdiag/13-rpc-scontrol-high.txt");
 
         assertThat(Cli.ok("calibrate", recorded).out()).contains("ScontrolMicros=448");
         assertThat(Cli.ok("calibrate", recorded.resolveSibling("01-none.txt")).out())
@@ -73,7 +73,7 @@ class CalibrateCommandTest {
 
     @Test
     void theTableOfTheUbSimulatorIsRead() {
-        String lines = Cli.ok("calibrate", Cli.shared("data/ub-micro-v1/real_slurm_run/sdiag.csv"))
+        String lines = Cli.ok("calibrate", Checkout.shared("data/ub-micro-v1/real_slurm_run/sdiag.csv"))
                 .out();
 
         assertThat(lines).contains("tested 1 to 100 jobs", "BackfillJobMicros=", "SqueueRate=1.01");

@@ -26,7 +26,7 @@ class CheckCommandTest {
     private static final String JOB =
             "-dt 0 -e submit_batch_job | --uid=ann -sim-walltime 5 -J jobid_%d %s pseudo.job\n";
 
-    private static final Path MICRO = Cli.ROOT.resolve("examples/micro");
+    private static final Path MICRO = Checkout.ROOT.resolve("examples/micro");
 
     private static Path site(Path folder, String lines) throws IOException {
         Files.writeString(folder.resolve("slurm.conf"), MACHINE + lines.replace(';', '\n'));

@@ -6,16 +6,10 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
-import org.junit.jupiter.api.Assumptions;
 
 /** One call of the command line, made in this JVM. */
 record Cli(int exit, String out, String err) {
-    static final Path ROOT =
-            Path.of(System.getProperty("slurmlab.root", "..")).toAbsolutePath().normalize();
-
     static Cli run(Object... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
@@ -31,13 +25,6 @@ record Cli(int exit, String out, String err) {
                 .as("exit of %s:%n%s", Arrays.toString(args), call.err())
                 .isZero();
         return call;
-    }
-
-    /** A path under ../shared. The test is skipped where that folder is absent. */
-    static Path shared(String relative) {
-        Path shared = ROOT.resolveSibling("shared");
-        Assumptions.assumeTrue(Files.isDirectory(shared), "../shared is absent");
-        return shared.resolve(relative);
     }
 
     JsonObject json() {

@@ -98,7 +98,7 @@ class ControllerSpeedTest {
             })
     void theMeasuredScenario(String settings, int tested, long period) throws IOException {
         String waiting = "-dt 0 -e submit_batch_job | --uid=alice -N6 --exclusive -t 1 -sim-walltime 1 job.sh\n";
-        Scenario scenario = Scenario.of(Files.readString(Cli.ROOT.resolve("examples/polling/real/slurm.conf")))
+        Scenario scenario = Scenario.of(Files.readString(Checkout.ROOT.resolve("examples/polling/real/slurm.conf")))
                 .set("BackfillJobMicros=2590", "TimeStart=1000", "TimeStop=1050", "SchedulerParameters.bf_window=1")
                 .set(settings.split(" ", -1))
                 .job("0:00", "10:00", "-N1 -t 10")
@@ -124,7 +124,7 @@ class ControllerSpeedTest {
                 "BackfillJobMicros=300000 SqueueRate=20 SchedulerParameters=bf_continue,bf_max_time=90,max_rpc_cnt=16"
             })
     void theFastPathEqualsTheExhaustiveOne(String settings) {
-        SlurmFiles files = SlurmFiles.of(Cli.ROOT.resolve("examples/micro"))
+        SlurmFiles files = SlurmFiles.of(Checkout.ROOT.resolve("examples/micro"))
                 .set(List.of(settings.split(" ", -1)))
                 .warnings(Warnings.IGNORE);
         Site site = files.site();

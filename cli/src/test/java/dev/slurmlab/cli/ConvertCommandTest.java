@@ -38,7 +38,7 @@ class ConvertCommandTest {
     @Test
     void aLossThatWouldChangeTheScheduleIsRefusedBeforeAnythingIsPrinted(@TempDir Path dir) throws IOException {
         Path events = Files.writeString(dir.resolve("a.events"), EVENTS + "-dt 20 -e scancel | 7\n");
-        Path history = Cli.ROOT.resolve("examples/site/workload.sacct");
+        Path history = Checkout.ROOT.resolve("examples/site/workload.sacct");
 
         for (Cli call :
                 List.of(Cli.run("convert", events, "--to", "csv"), Cli.run("convert", history, "--to", "csv"))) {

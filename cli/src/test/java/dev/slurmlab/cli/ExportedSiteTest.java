@@ -18,10 +18,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** examples/site, which the script of {@code init} exported from real Slurm in mid-flight. */
 class ExportedSiteTest {
-    private static final Path SITE = Cli.ROOT.resolve("examples/site");
+    private static final Path SITE = Checkout.ROOT.resolve("examples/site");
 
     /** What Slurm did when it was given the same submissions twice more. */
-    private static final Path REPEATS = Cli.ROOT.resolve("cli/src/test/exports/site-repeats");
+    private static final Path REPEATS = Checkout.ROOT.resolve("cli/src/test/exports/site-repeats");
 
     @TempDir
     Path out;

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 /** Every release must answer from this run.db of format 1. Once format 1 is released, never make the file again. */
 class FormatOneTest {
-    private static final Path RUN = Cli.ROOT.resolve("cli/src/test/resources/format-1");
+    private static final Path RUN = Checkout.ROOT.resolve("cli/src/test/resources/format-1");
 
     @Test
     void sacctFindsJobsByStateAndId() {
@@ -59,7 +59,7 @@ class FormatOneTest {
     /** Its jobs were scheduled with fair-share, though nothing in its configuration asks for accounting. */
     @Test
     void aRunThatNoLongerReplaysIsAnsweredFromItsRecords() {
-        Path run = Cli.ROOT.resolve("cli/src/test/resources/format-1-unreproduced");
+        Path run = Checkout.ROOT.resolve("cli/src/test/resources/format-1-unreproduced");
         Cli queue = Cli.ok("squeue", "--run", run, "--at", "09:30", "-h", "-t", "R", "-o", "%i %u");
         Cli explanation = Cli.ok("explain", "--run", run, 2, "--json");
         Cli prediction = Cli.ok("predict", "--run", run, "--at", "09:30", "--job", 2, "--draws", 2);

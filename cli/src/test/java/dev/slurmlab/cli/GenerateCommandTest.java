@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class GenerateCommandTest {
-    private static final Path MICRO = Cli.ROOT.resolve("examples/micro");
+    private static final Path MICRO = Checkout.ROOT.resolve("examples/micro");
 
     @TempDir
     Path temp;
@@ -74,7 +74,7 @@ class GenerateCommandTest {
 
     @Test
     void fitsARealExport() {
-        Path real = Cli.shared("data/ub-micro-v1/real_slurm_run");
+        Path real = Checkout.shared("data/ub-micro-v1/real_slurm_run");
 
         Cli call = Cli.ok("generate", real, "--fit", real.resolve("slurm_acct.out"), "--jobs", 200, "--load", 0.5);
 

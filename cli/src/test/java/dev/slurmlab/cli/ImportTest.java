@@ -83,7 +83,7 @@ class ImportTest {
 
     @Test
     void everyRowOfEagleIsKeptOnce() {
-        Path eagle = Cli.shared("data/sacct-exports/nrel-eagle/sample_eagle_data.csv");
+        Path eagle = Checkout.shared("data/sacct-exports/nrel-eagle/sample_eagle_data.csv");
 
         assertThat(imported(eagle)).contains("Imported 1000 job records").doesNotContain("dropped");
         assertThat(imported(eagle, eagle)).contains("Imported 1000 job records", "dropped 1000");

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the script exported from real Slurm, against the files that the cluster was set up from. */
 class InitCommandTest {
-    private static final Path EXPORTS = Cli.ROOT.resolve("cli/src/test/exports");
+    private static final Path EXPORTS = Checkout.ROOT.resolve("cli/src/test/exports");
 
     private static Site site(String name, String... accountFiles) {
         return SlurmFiles.of(EXPORTS.resolve(name))

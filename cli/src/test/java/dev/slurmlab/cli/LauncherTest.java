@@ -46,7 +46,7 @@ class LauncherTest {
         checkout = folder.resolve("a checkout");
         for (String file : List.of("slurmlab", "pom.xml", "cli/pom.xml", "cli/src/main/sh/slurmlab")) {
             Files.createDirectories(checkout.resolve(file).getParent());
-            Files.copy(Cli.ROOT.resolve(file), checkout.resolve(file), StandardCopyOption.COPY_ATTRIBUTES);
+            Files.copy(Checkout.ROOT.resolve(file), checkout.resolve(file), StandardCopyOption.COPY_ATTRIBUTES);
         }
         Path bin = Files.createDirectories(folder.resolve("tools/bin"));
         assertThat(Files.writeString(bin.resolve("mvn"), MAVEN).toFile().setExecutable(true))

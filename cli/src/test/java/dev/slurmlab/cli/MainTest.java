@@ -77,7 +77,7 @@ class MainTest {
     @Test
     void aFaultOfTheFileSystemIsPutIntoWords(@TempDir Path folder) throws IOException {
         Path file = Files.createFile(folder.resolve("file"));
-        Cli call = Cli.run("run", Cli.ROOT.resolve("examples/micro"), "--out", file.resolve("run"));
+        Cli call = Cli.run("run", Checkout.ROOT.resolve("examples/micro"), "--out", file.resolve("run"));
 
         assertThat(call.exit()).isEqualTo(2);
         assertThat(call.err()).contains("a file is in the way").doesNotContain("Exception");
@@ -98,7 +98,7 @@ class MainTest {
         Path csv = Files.writeString(folder.resolve("jobs.csv"), "submit,runtime,cpus\n0,60,1\n");
         Path export = Files.writeString(folder.resolve("jobs.txt"), "JobID|Submit|Elapsed|NCPUS\n1|0|00:01:00|1\n");
 
-        for (Path file : List.of(Cli.ROOT.resolve("examples/micro/workload.events"), csv, export)) {
+        for (Path file : List.of(Checkout.ROOT.resolve("examples/micro/workload.events"), csv, export)) {
             assertThat(Cli.run("run", file).err()).contains("this is a workload", "--workload");
         }
     }

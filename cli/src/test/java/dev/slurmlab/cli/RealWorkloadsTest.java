@@ -197,6 +197,6 @@ class RealWorkloadsTest {
     }
 
     private static Path data(String file) {
-        return Cli.shared("data/" + file);
+        return Checkout.shared("data/" + file);
     }
 }

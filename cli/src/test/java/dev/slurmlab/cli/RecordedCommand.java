@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** A command that real Slurm answered, from a file whose first two lines give the time and the command line. */
 record RecordedCommand(String name, List<String> words, String output) {
-    static final Path FOLDER = Cli.ROOT.resolve("cli/src/test/resources/client-output");
+    static final Path FOLDER = Checkout.ROOT.resolve("cli/src/test/resources/client-output");
 
     static RecordedCommand read(Path file) {
         try {

@@ -20,18 +20,18 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** What real Slurm did with a scenario, and the simulation that corresponds to it. */
-record Recording(Path folder) {
-    private static final Path ALL = Cli.ROOT.resolve("cli/src/test/recordings");
+public record Recording(Path folder) {
+    private static final Path ALL = Checkout.ROOT.resolve("cli/src/test/recordings");
 
     /** One run of a job. An unstarted one has a start of -1. */
-    record Run(long submit, long start, String state, long cpus, String nodes) {
-        boolean started() {
+    public record Run(long submit, long start, String state, long cpus, String nodes) {
+        public boolean started() {
             return start >= 0;
         }
     }
 
     /** The first recording of each scenario on each release. */
-    static Stream<Recording> all() throws IOException {
+    public static Stream<Recording> all() throws IOException {
         try (Stream<Path> scenarios = Files.list(ALL)) {
             return scenarios
                     .sorted()
@@ -43,12 +43,12 @@ record Recording(Path folder) {
         }
     }
 
-    boolean isChaotic() {
+    public boolean isChaotic() {
         return toString().startsWith("stat-");
     }
 
     /** This recording and its repeats on the same release. */
-    List<Recording> withRepeats() {
+    public List<Recording> withRepeats() {
         return Stream.of("", "-2", "-3")
                 .map(suffix -> folder.resolveSibling(folder.getFileName() + suffix))
                 .filter(Files::isDirectory)
@@ -57,7 +57,7 @@ record Recording(Path folder) {
     }
 
     /** A simulation whose timers have the phases that the real controller's had. */
-    Simulation.Builder simulation() {
+    public Simulation.Builder simulation() {
         JsonObject meta =
                 JsonParser.parseString(String.join("\n", lines("meta.json"))).getAsJsonObject();
         long began = epoch(meta.get("controller_ready").getAsString());
@@ -71,7 +71,7 @@ record Recording(Path folder) {
         return Simulation.of(files.site(), files.findWorkload().orElseThrow()).warnings(Warnings.IGNORE);
     }
 
-    Map<String, Run> real() {
+    public Map<String, Run> real() {
         Map<String, Run> schedule = new TreeMap<>();
         lines("jobs.psv").stream()
                 .skip(1)
@@ -90,12 +90,20 @@ record Recording(Path folder) {
         return schedule;
     }
 
-    Map<String, Run> simulated(long seed) {
+    public Map<String, Run> simulated(long seed) {
         List<JobRecord> records = Schedules.of(simulation().seed(seed));
         records.sort(Comparator.comparingLong(JobRecord::submit));
         Map<String, Run> schedule = new TreeMap<>();
         records.forEach(job -> add(schedule, job.name(), job.displayId(), asSacctShows(job)));
         return schedule;
+    }
+
+    public static double meanWait(Map<String, Run> schedule) {
+        return schedule.values().stream()
+                .filter(Run::started)
+                .mapToLong(run -> run.start() - run.submit())
+                .average()
+                .orElseThrow();
     }
 
     private static Run asSacctShows(JobRecord job) {
@@ -112,11 +120,11 @@ record Recording(Path folder) {
         }
     }
 
-    static String key(String name, String id) {
+    public static String key(String name, String id) {
         return name + id.replaceFirst("^\\d+", "");
     }
 
-    List<String> lines(String file) {
+    public List<String> lines(String file) {
         try {
             return Files.exists(folder.resolve(file)) ? Files.readAllLines(folder.resolve(file)) : List.of();
         } catch (IOException e) {
@@ -124,7 +132,7 @@ record Recording(Path folder) {
         }
     }
 
-    static long epoch(String time) {
+    public static long epoch(String time) {
         return time.startsWith("2") ? LocalDateTime.parse(time).toEpochSecond(ZoneOffset.UTC) : -1;
     }
 

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Small sites, in cli/src/test/resources/replay, on which a replay with no options must give what really happened. */
 class ReplayCasesTest {
-    private static final Path CASES = Cli.ROOT.resolve("cli/src/test/resources/replay");
+    private static final Path CASES = Checkout.ROOT.resolve("cli/src/test/resources/replay");
 
     @TempDir
     Path out;

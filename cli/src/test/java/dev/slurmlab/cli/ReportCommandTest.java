@@ -67,7 +67,7 @@ class ReportCommandTest {
 
     @Test
     void accountsAreFollowedOverTime() {
-        Cli.ok("run", Cli.ROOT.resolve("examples/micro"), "--out", folder.resolve("micro"));
+        Cli.ok("run", Checkout.ROOT.resolve("examples/micro"), "--out", folder.resolve("micro"));
         List<JsonElement> accounts = json(
                         "report",
                         folder.resolve("micro"),

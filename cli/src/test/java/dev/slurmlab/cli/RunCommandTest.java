@@ -9,10 +9,13 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.RunStore;
+import dev.slurmlab.testkit.ReferenceSelector;
+import dev.slurmlab.testkit.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -59,8 +62,8 @@ class RunCommandTest {
         JsonObject json =
                 JsonParser.parseString(Cli.ok("run", site, "--json").out()).getAsJsonObject();
 
-        assertThat(Files.readString(Cli.ROOT.resolve("docs/running.md"))
-                        + Files.readString(Cli.ROOT.resolve("docs/metrics.md")))
+        assertThat(Files.readString(Checkout.ROOT.resolve("docs/running.md"))
+                        + Files.readString(Checkout.ROOT.resolve("docs/metrics.md")))
                 .contains(json.keySet().stream().map(key -> "`" + key + "`").toList());
     }
 
@@ -128,5 +131,17 @@ class RunCommandTest {
         try (RunStore store = RunStore.open(run)) {
             return store.meta(RunInputs.SEED);
         }
+    }
+
+    @Test
+    void aCaseOnTheReferenceSelectorRunsFromItsFiles(@TempDir Path files) throws IOException {
+        Scenario scenario = Scenario.of("NodeName=n1 CPUs=2\nPartitionName=p1 Nodes=ALL Default=YES")
+                .job("0", "1", "-n2");
+        for (Map.Entry<String, String> file : scenario.files().entrySet()) {
+            Files.writeString(files.resolve(file.getKey()), file.getValue());
+        }
+
+        assertThat(Cli.ok("run", files, "--json").out()).containsPattern("\"started\": ?1");
+        assertThat(Cli.ok("plugins").out()).doesNotContain(ReferenceSelector.NAME);
     }
 }

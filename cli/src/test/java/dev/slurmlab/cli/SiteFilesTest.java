@@ -56,7 +56,7 @@ class SiteFilesTest {
     })
     void aCompleteSiteIsReadAndRunsAJob(
             String name, long nodes, long cpus, long gpus, long partitions, @TempDir Path scratch) throws IOException {
-        Path config = Cli.shared("data/" + name);
+        Path config = Checkout.shared("data/" + name);
         Site site = SlurmFiles.of(config).warnings(Warnings.IGNORE).site();
         Path jobs = Files.writeString(scratch.resolve("jobs.events"), jobForEachPartition(site));
 
@@ -100,7 +100,7 @@ class SiteFilesTest {
             huji-phoenix/scontrol-show-config-17.11.txt | choose one with --set ClusterName=debug
             """)
     void aBrokenSiteIsRefusedWithItsCause(String name, String cause) {
-        Cli call = Cli.run("check", Cli.shared(SITES + name));
+        Cli call = Cli.run("check", Checkout.shared(SITES + name));
 
         assertThat(call.exit()).isEqualTo(2);
         assertThat(call.err()).contains(cause);
@@ -108,7 +108,7 @@ class SiteFilesTest {
 
     @Test
     void theCloudSiteIsReadOnceItsIncludeIsRenamed(@TempDir Path copy) throws IOException {
-        try (Stream<Path> files = Files.list(Cli.shared(SITES + "aws-parallelcluster"))) {
+        try (Stream<Path> files = Files.list(Checkout.shared(SITES + "aws-parallelcluster"))) {
             for (Path file : files.toList()) {
                 Files.copy(file, copy.resolve(file.getFileName().toString().replace("hfcluster.conf", "hf.conf")));
             }
@@ -124,9 +124,9 @@ class SiteFilesTest {
         "meta-gcm/scontrol-show-config.txt, 23.02"
     })
     void showConfigIsReadOnceItHasNodes(String name, String release, @TempDir Path copy) throws IOException {
-        Files.copy(Cli.shared(SITES + name), copy.resolve("config.txt"));
-        Files.copy(Cli.shared(SITES + "nig-ddbj/scontrol-show-node.txt"), copy.resolve("nodes.txt"));
-        Files.copy(Cli.shared(SITES + "nig-ddbj/scontrol-show-partition.txt"), copy.resolve("partitions.txt"));
+        Files.copy(Checkout.shared(SITES + name), copy.resolve("config.txt"));
+        Files.copy(Checkout.shared(SITES + "nig-ddbj/scontrol-show-node.txt"), copy.resolve("nodes.txt"));
+        Files.copy(Checkout.shared(SITES + "nig-ddbj/scontrol-show-partition.txt"), copy.resolve("partitions.txt"));
 
         JsonObject result = check(copy);
 
@@ -155,7 +155,11 @@ class SiteFilesTest {
     })
     void anAccountFileIsRead(String name, long accounts, long users, long qos) {
         JsonObject result = check(
-                Cli.shared("benchmarks/kth"), "--set", "ClusterName=debug", "--accounts", Cli.shared("data/" + name));
+                Checkout.shared("benchmarks/kth"),
+                "--set",
+                "ClusterName=debug",
+                "--accounts",
+                Checkout.shared("data/" + name));
 
         assertThat(figures(result, "accounts", "user_associations", "qos")).containsExactly(accounts, users, qos);
     }
@@ -163,7 +167,7 @@ class SiteFilesTest {
     @Test
     void theGresConfOfOneNodeGivesItsTypes(@TempDir Path copy) throws IOException {
         Files.writeString(copy.resolve("slurm.conf"), "NodeName=g Gres=gpu:4\nPartitionName=p Nodes=g");
-        Files.copy(Cli.shared(SITES + "diku/gpu01-gres.conf"), copy.resolve("gres.conf"));
+        Files.copy(Checkout.shared(SITES + "diku/gpu01-gres.conf"), copy.resolve("gres.conf"));
 
         assertThat(SlurmFiles.of(copy).site().cluster().node(0).gres()).hasToString("[gpu:titanx:3, gpu:gtx1080:1]");
     }

@@ -27,14 +27,14 @@ class StudiesTest {
 
     /** Returns the warnings. */
     private String runPage(String study) throws IOException {
-        String command = Files.readAllLines(Cli.ROOT.resolve("examples/" + study + "/README.md")).stream()
+        String command = Files.readAllLines(Checkout.ROOT.resolve("examples/" + study + "/README.md")).stream()
                 .filter(line -> line.startsWith("./slurmlab sweep"))
                 .findFirst()
                 .orElseThrow();
         Stream<Object> words = Splitter.on(' ')
                 .splitToStream(command.replaceFirst("--out \\S+", "--json"))
                 .skip(1)
-                .map(word -> word.startsWith("examples/") ? Cli.ROOT.resolve(word) : word);
+                .map(word -> word.startsWith("examples/") ? Checkout.ROOT.resolve(word) : word);
         Cli call = Cli.ok(Stream.concat(words, Stream.of("--out", temp)).toArray());
         for (JsonElement variant :
                 JsonParser.parseString(call.out()).getAsJsonObject().getAsJsonArray("variants")) {
@@ -104,11 +104,11 @@ class StudiesTest {
     void theUniversityAtBuffalosCluster() {
         JsonObject linear = Cli.ok(
                         "sweep",
-                        Cli.shared("data/ub-hpc/etc"),
+                        Checkout.shared("data/ub-hpc/etc"),
                         "--workload",
-                        Cli.shared("data/ub-hpc/job_traces/workload_5k.events"),
+                        Checkout.shared("data/ub-hpc/job_traces/workload_5k.events"),
                         "--experiment",
-                        Cli.ROOT.resolve("examples/node-sharing/ub-hpc.conf"),
+                        Checkout.ROOT.resolve("examples/node-sharing/ub-hpc.conf"),
                         "--replicas",
                         2,
                         "--out",

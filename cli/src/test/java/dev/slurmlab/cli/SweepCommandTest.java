@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SweepCommandTest {
-    private static final Path MICRO = Cli.ROOT.resolve("examples/micro");
+    private static final Path MICRO = Checkout.ROOT.resolve("examples/micro");
 
     @TempDir
     Path temp;
@@ -231,7 +231,7 @@ class SweepCommandTest {
     }
 
     private void copySample(int format) throws IOException {
-        Path fixture = Cli.ROOT.resolve("cli/src/test/resources/sweep-format-" + format);
+        Path fixture = Checkout.ROOT.resolve("cli/src/test/resources/sweep-format-" + format);
         try (Stream<Path> files = Files.walk(fixture)) {
             for (Path file : files.toList()) {
                 Files.copy(file, folder.resolve(fixture.relativize(file).toString()));

@@ -29,7 +29,7 @@ class SweepOnSlurmTest {
         Path remote = temp.resolve("it's \"100%j\" $HOME; `ok`");
         List<String> sweep = List.of(
                 "sweep",
-                Cli.ROOT.resolve("examples/micro").toString(),
+                Checkout.ROOT.resolve("examples/micro").toString(),
                 "--vary",
                 "Jobs[user=user1].TimeLimitFactor=current,1",
                 "--replicas",
@@ -37,7 +37,7 @@ class SweepOnSlurmTest {
                 "--json");
         List<String> command = new ArrayList<>(List.of(
                 "bash",
-                Cli.ROOT.resolve("cli/src/test/sh/with-slurm").toString(),
+                Checkout.ROOT.resolve("cli/src/test/sh/with-slurm").toString(),
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-Duser.timezone=" + ZoneId.systemDefault().getId(),

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a sweep must not call an improvement, and what it must say instead. */
 class VerdictsTest {
-    private static final Path MICRO = Cli.ROOT.resolve("examples/micro");
+    private static final Path MICRO = Checkout.ROOT.resolve("examples/micro");
     private static final String ONE_NODE = """
             SelectType=select/cons_tres
             SelectTypeParameters=CR_CPU
@@ -214,12 +214,12 @@ class VerdictsTest {
     @Test
     void gpuJobsAreNamedWhereOnlyTheyLose() {
         JsonObject variant = sweep(
-                Cli.shared("data/ub-hpc/etc"),
+                Checkout.shared("data/ub-hpc/etc"),
                 "PriorityWeightTRES=\"CPU=0,Mem=.03,GRES/gpu=300000\"",
                 "--replicas",
                 4,
                 "--workload",
-                Cli.shared("data/ub-hpc/job_traces/workload_5k.events"));
+                Checkout.shared("data/ub-hpc/job_traces/workload_5k.events"));
 
         assertThat(variant.get("judgement").getAsString()).isNotEqualTo("better");
         assertThat(names(variant, "loses")).contains("gpus with GPUs", "user user024");
@@ -260,7 +260,7 @@ class VerdictsTest {
         assertThat(Cli.ok("compare", temp.resolve("run"), temp.resolve("run"), "--focus", "time<60")
                         .out())
                 .containsPattern("Jobs with time<60.*\\nJobs +1 +1");
-        assertThat(Cli.ok("validate", Cli.ROOT.resolve("examples/site"), "--seeds", 1, "--focus", "gpus>0")
+        assertThat(Cli.ok("validate", Checkout.ROOT.resolve("examples/site"), "--seeds", 1, "--focus", "gpus>0")
                         .out())
                 .containsPattern("gpus>0 +39  ");
     }
@@ -360,7 +360,7 @@ class VerdictsTest {
 
     @Test
     void aHistorysSweepSaysHowWellItReplaysAndStarvesNobodyByChance() {
-        Path site = Cli.ROOT.resolve("examples/site");
+        Path site = Checkout.ROOT.resolve("examples/site");
         JsonObject variant = sweep(site, "SchedulerParameters.bf_interval=31", "--replicas", 5);
 
         assertThat(number(variant, "real", "mean_wait_s"))

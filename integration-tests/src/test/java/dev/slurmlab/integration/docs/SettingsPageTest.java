@@ -1,0 +1,140 @@
+package dev.slurmlab.integration.docs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.cli.Checkout;
+import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.formats.internal.settings.Catalogue;
+import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.internal.settings.Support;
+import dev.slurmlab.formats.internal.workload.SbatchOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Keeps docs/settings.md true to the catalogue, and the catalogue true to the code. */
+class SettingsPageTest {
+    private static final Path PAGE = Checkout.ROOT.resolve("docs/settings.md");
+    private static final String TABLE = "| Where | Settings | Status | Note |\n| --- | --- | --- | --- |\n";
+
+    @Test
+    void thePageHoldsTheCatalogueAndTheOptionsOfSbatch() throws IOException {
+        String page = Files.readString(PAGE);
+        String expected = page.substring(0, page.indexOf(TABLE)) + TABLE + rows();
+        if (System.getenv("UPDATE_DOCS") != null) {
+            Files.writeString(PAGE, expected);
+        }
+
+        assertThat(Files.readString(PAGE))
+                .as("rerun this test with UPDATE_DOCS=1")
+                .isEqualTo(expected);
+    }
+
+    private static String rows() {
+        Map<List<String>, List<String>> names = new LinkedHashMap<>();
+        BiConsumer<List<String>, String> add = (row, name) ->
+                names.computeIfAbsent(row, key -> new ArrayList<>()).add("`" + name + "`");
+        Catalogue.entries()
+                .forEach(entry ->
+                        add.accept(List.of(entry.scope(), entry.support().label(), entry.note()), entry.name()));
+        SbatchOption.all().stream()
+                .sorted(Comparator.comparing(SbatchOption::status))
+                .forEach(option -> add.accept(
+                        List.of(
+                                "sbatch, srun, salloc",
+                                Support.valueOf(option.status().name()).label(),
+                                option.note()),
+                        "--" + option.name()));
+        StringBuilder rows = new StringBuilder();
+        names.forEach((row, list) -> rows.append(String.join(
+                " | ",
+                "| " + row.get(0),
+                String.join(", ", list),
+                row.get(1),
+                row.get(2).replace("|", "\\|") + " |\n")));
+        return rows.toString();
+    }
+
+    @Test
+    void whatAPluginReadsIsInTheCatalogueAsModelled() {
+        List<String> followed = Catalogue.entries().stream()
+                .filter(SettingsPageTest::isFollowed)
+                .map(entry -> Spelling.fold(entry.path()))
+                .toList();
+
+        assertThat(Simulation.findPlugins(List.of(), Warnings.IGNORE).stream()
+                        .flatMap(plugin -> plugin.options().stream()))
+                .filteredOn(option -> !followed.contains(Spelling.fold(option)))
+                .isEmpty();
+    }
+
+    @Test
+    void whatIsModelledIsNamedInTheCode() throws IOException {
+        Set<String> words = new HashSet<>();
+        for (String module : List.of(
+                "sim-api",
+                "sim-engine",
+                "sched-backfill",
+                "select-common",
+                "select-linear",
+                "select-cons-tres",
+                "priority-multifactor")) {
+            addWords(Checkout.ROOT.resolve(module + "/src/main/java"), words);
+        }
+        // The readers turn these into the fields of nodes and partitions, or act on them themselves.
+        Set<String> ofReaders = new HashSet<>(words);
+        addWords(Checkout.ROOT.resolve("sim-formats/src/main/java/dev/slurmlab/formats/internal/config"), ofReaders);
+        Simulation.findPlugins(List.of(), Warnings.IGNORE)
+                .forEach(plugin -> plugin.options()
+                        .forEach(option -> words.add(Spelling.fold(option.substring(option.indexOf('.') + 1)))));
+
+        assertThat(Catalogue.entries().stream()
+                        .filter(entry -> entry.support() == Support.MODELLED && !Catalogue.hasOptions(entry.name()))
+                        .filter(entry -> !isNamed(Spelling.fold(entry.name()), words))
+                        .filter(entry -> !(isForReaders(entry) && ofReaders.contains(Spelling.fold(entry.name()))))
+                        .map(Catalogue.Entry::path))
+                .isEmpty();
+    }
+
+    /** A name may be put together from two parts, as DefMem and PerCPU are. */
+    private static boolean isNamed(String name, Set<String> words) {
+        return words.contains(name)
+                || IntStream.range(5, name.length() - 4)
+                        .anyMatch(cut -> words.contains(name.substring(0, cut)) && words.contains(name.substring(cut)));
+    }
+
+    private static boolean isForReaders(Catalogue.Entry entry) {
+        return Stream.of(Catalogue.NODE, Catalogue.PARTITION, "TopologyPlugin").anyMatch(entry.scope()::equals)
+                || Stream.of("ClusterName", "EventsFile", "PluginDir").anyMatch(entry.name()::equals);
+    }
+
+    private static boolean isFollowed(Catalogue.Entry entry) {
+        return entry.support() == Support.MODELLED || entry.support() == Support.APPROXIMATED;
+    }
+
+    /** Strings and constants, but not comments. */
+    private static void addWords(Path sources, Set<String> words) throws IOException {
+        Pattern word = Pattern.compile("\"([\\w/]+)\"|\\b([A-Z_]{3,})\\b");
+        try (Stream<Path> files = Files.walk(sources)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                String code = Files.readString(file).replaceAll("(?s)/\\*.*?\\*/|(?-s:// .*)", "");
+                word.matcher(code)
+                        .results()
+                        .forEach(found -> words.add(Spelling.fold(found.group().replace("\"", ""))));
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package dev.slurmlab.integration.properties;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.cli.Checkout;
+import dev.slurmlab.cli.Schedules;
+import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.formats.SlurmFiles;
+import dev.slurmlab.testkit.Scenario;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Real logs reach what small generated cases miss: the window's edge, long queues and masks of many words. */
+class ShortcutsTest {
+    @ParameterizedTest
+    @CsvSource({
+        "benchmarks/curie, data/swf/CEA-Curie-2011-2.1-cln.swf.gz, 15000, 22.05",
+        "benchmarks/curie, data/swf/CEA-Curie-2011-2.1-cln.swf.gz, 15000, 26.05",
+        "benchmarks/kth, data/swf/KTH-SP2-1996-2.1-cln.swf.gz, 1500, 22.05",
+        "data/ub-hpc, data/ub-hpc/job_traces/workload_5k.events, 1500, 22.05",
+        "data/ub-hpc, data/ub-hpc/job_traces/workload_5k.events, 1500, 26.05"
+    })
+    void theFastPathGivesTheExhaustiveSchedule(String config, String log, int jobs, String release) {
+        SlurmFiles files = SlurmFiles.of(Checkout.shared(config))
+                .workload(Checkout.shared(log))
+                .set(List.of("SlurmVersion=" + release))
+                .warnings(Warnings.IGNORE);
+        Workload first;
+        try (Stream<WorkloadEvent> events = files.findWorkload().orElseThrow().events()) {
+            first = Workload.of(events.limit(jobs).toList());
+        }
+
+        assertSameSchedule(files.site(), first, jobs);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"22.05, bf_continue", "26.05, bf_continue", "22.05, bf_busy_nodes"})
+    void soItDoesWhereJobsShareNodesAndGpus(String release, String option) {
+        Scenario scenario = Scenario.of("""
+                        SelectType=select/cons_tres
+                        SelectTypeParameters=CR_Core_Memory
+                        SchedulerType=sched/backfill
+                        DefMemPerCPU=1000
+                        GresTypes=gpu
+                        NodeName=c[1-150] CPUs=8 RealMemory=12000
+                        NodeName=g[1-40] CPUs=16 RealMemory=32000 Gres=gpu:a:2,gpu:b:2
+                        PartitionName=all Nodes=ALL Default=YES
+                        """).set("SlurmVersion=" + release, "SchedulerParameters=" + option);
+        List<String> kinds = List.of(
+                "-n 1",
+                "-c 3",
+                "-c 6 --mem=9000",
+                "-n 70",
+                "-n 400",
+                "-N 12 --exclusive",
+                "-N 5 --ntasks-per-node=4",
+                "-c 2 --gres=gpu:1",
+                "-c 4 --gres=gpu:b:2",
+                "-N 3 --gres=gpu:3",
+                "--gpus=9");
+        Random dice = new Random(1);
+        int jobs = 500;
+        for (int job = 0; job < jobs; job++) {
+            int minutes = 1 + dice.nextInt(20);
+            scenario = scenario.job(
+                    "0:" + 4 * job,
+                    minutes + ":00",
+                    kinds.get(dice.nextInt(kinds.size())) + " -t " + (minutes + dice.nextInt(30)));
+        }
+
+        assertSameSchedule(scenario.site(), scenario.workload(), jobs);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"22.05, 1", "26.05, 2", "26.05, 3"})
+    void soItDoesAmongManyReservations(String release, long seed) {
+        Scenario scenario = Scenario.of("""
+            SelectType=select/cons_tres
+            NodeName=n[1-4] CPUs=4
+            PartitionName=all Nodes=ALL Default=YES
+            """).set("SlurmVersion=" + release, "SchedulerParameters=bf_window=120");
+        Random dice = new Random(seed);
+        for (int i = 0; i < 80; i++) {
+            scenario = scenario.command(
+                    "0",
+                    "scontrol create reservation ReservationName=r%d Users=root Flags=OVERLAP Nodes=n%d StartTime=now+%d Duration=%d"
+                            .formatted(i, 1 + i % 4, dice.nextInt(14_400), 1 + dice.nextInt(10)));
+            if (i % 4 == 0) {
+                scenario = scenario.command(
+                        "0:" + dice.nextInt(3600),
+                        "scontrol " + (i % 8 == 0 ? "delete" : "update Duration=1") + " ReservationName=r" + i);
+            }
+        }
+        int jobs = 60;
+        for (int job = 0; job < jobs; job++) {
+            String size = job % 5 == 0 ? "-w n2" : "-n " + (1 + dice.nextInt(8));
+            scenario = scenario.job("0:" + 40 * job, "1:00", size + " -t " + (1 + dice.nextInt(60)));
+        }
+        assertSameSchedule(scenario.site(), scenario.workload(), jobs);
+    }
+
+    private static void assertSameSchedule(Site site, Workload workload, int jobs) {
+        List<JobRecord> fast = schedule(site, workload, false);
+        List<JobRecord> exhaustive = schedule(site, workload, true);
+
+        assertThat(List.of(fast.size(), exhaustive.size())).containsOnly(jobs);
+        assertThat(fast.stream().mapToLong(JobRecord::waitSeconds).max().orElse(0))
+                .as("longest wait")
+                .isGreaterThan(600);
+        for (int i = 0; i < jobs; i++) {
+            assertThat(fast.get(i)).isEqualTo(exhaustive.get(i));
+        }
+    }
+
+    private static List<JobRecord> schedule(Site site, Workload workload, boolean exhaustive) {
+        return Schedules.of(Simulation.of(site, workload).exhaustive(exhaustive).warnings(Warnings.IGNORE));
+    }
+}
