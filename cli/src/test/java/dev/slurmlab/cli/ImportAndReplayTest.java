@@ -118,7 +118,7 @@ class ImportAndReplayTest {
                         .mapToLong(TimeSpan::length)
                         .sum();
                 totals = totals.plus(
-                        JobRecords.tasks(job),
+                        job.jobId().count(),
                         seconds,
                         job.allocated().get(Tres.CPU),
                         job.allocated().get(Tres.GPU));

@@ -38,6 +38,14 @@ public final class Settings {
         return with(new Setting(key, value, Location.NONE));
     }
 
+    public Settings without(String... keys) {
+        Settings rest = new Settings(all());
+        for (String key : keys) {
+            rest.byKey.remove(fold(key));
+        }
+        return rest;
+    }
+
     public List<Setting> all() {
         return List.copyOf(byKey.values());
     }

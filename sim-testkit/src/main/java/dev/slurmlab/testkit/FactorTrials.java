@@ -3,6 +3,7 @@ package dev.slurmlab.testkit;
 import static dev.slurmlab.testkit.Lab.assume;
 import static dev.slurmlab.testkit.Lab.demand;
 
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.plugin.Share;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.site.Association;
@@ -202,7 +203,8 @@ final class FactorTrials {
                 lab,
                 tree.edit((at, association) ->
                         association.initialUsage(tree.get(at).isUser() ? entitled[at] : 0)));
-        double expected = StrictMath.pow(2, -1.0 / lab.settings().count("FairShareDampeningFactor", 1));
+        double expected = StrictMath.pow(
+                2, -1.0 / lab.settings().count("FairShareDampeningFactor", SlurmDefaults.FAIR_SHARE_DAMPENING_FACTOR));
         // Classic adds part of an account's usage to each member's own, so below the top level it gives less.
         IntStream judged =
                 lab.hasFlag("DEPTH_OBLIVIOUS") ? tree.users() : tree.all().filter(at -> tree.parent(at) == 0);

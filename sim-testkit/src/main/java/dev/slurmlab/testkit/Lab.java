@@ -3,6 +3,7 @@ package dev.slurmlab.testkit;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.plugin.Share;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.site.Association;
@@ -143,7 +144,10 @@ final class Lab {
 
     /** PriorityCalcPeriod in minutes. */
     long period() {
-        return Math.max(1, Durations.roundUpToMinute(settings().duration("PriorityCalcPeriod", 300)) / 60);
+        return Math.max(
+                1,
+                Durations.roundUpToMinute(settings().duration("PriorityCalcPeriod", SlurmDefaults.PRIORITY_CALC_PERIOD))
+                        / 60);
     }
 
     Cast cast(Probe probe) {

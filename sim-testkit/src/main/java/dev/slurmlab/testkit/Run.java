@@ -3,6 +3,7 @@ package dev.slurmlab.testkit;
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.QueueEntry;
@@ -182,7 +183,9 @@ public final class Run {
                 || site.cluster().partitions().stream()
                         .anyMatch(partition -> partition.options().has("SuspendTime"))
                 || site.cluster().nodes().stream().anyMatch(node -> node.state() == Node.State.CLOUD);
-        return savesPower ? settings.count("NodeBootTime", settings.count("ResumeTimeout", 60)) : 0;
+        return savesPower
+                ? settings.count("NodeBootTime", settings.count("ResumeTimeout", SlurmDefaults.RESUME_TIMEOUT))
+                : 0;
     }
 
     private String clock(long time) {

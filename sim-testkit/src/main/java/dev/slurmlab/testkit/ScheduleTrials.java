@@ -5,6 +5,7 @@ import static dev.slurmlab.testkit.Lab.demand;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.result.ClusterState;
@@ -29,7 +30,6 @@ import java.util.stream.Stream;
 
 /** The fairness properties that concern priorities and starts over time. */
 final class ScheduleTrials {
-    private static final long WEEK = 7 * 86_400;
     private static final int TURNS = 40;
     private static final double SHARE_TOLERANCE = 0.10;
 
@@ -161,9 +161,12 @@ final class ScheduleTrials {
     }
 
     private void assumeFairShareDecides() {
-        long halfLife = lab.settings().duration("PriorityDecayHalfLife", WEEK);
+        long halfLife = lab.settings().duration("PriorityDecayHalfLife", SlurmDefaults.PRIORITY_DECAY_HALF_LIFE);
         assume(
-                weight("PriorityWeightFairshare") >= 100.0 * lab.settings().count("FairShareDampeningFactor", 1),
+                weight("PriorityWeightFairshare")
+                        >= 100.0
+                                * lab.settings()
+                                        .count("FairShareDampeningFactor", SlurmDefaults.FAIR_SHARE_DAMPENING_FACTOR),
                 "PriorityWeightFairshare is too small");
         assume(halfLife == 0 || halfLife >= 30 * 60 * lab.period(), "the half-life is shorter than 30 periods");
         assume(!lab.hasFlag("INCR_ONLY"), "INCR_ONLY is on");
@@ -191,7 +194,8 @@ final class ScheduleTrials {
     void topJobIsNotDelayed(Probe probe) {
         Settings options = lab.settings().options("SchedulerParameters");
         assume(
-                options.count("bf_window", 1440) * 60L >= 3600L + options.count("bf_resolution", 60),
+                options.count("bf_window", SlurmDefaults.BF_WINDOW_MINUTES) * 60L
+                        >= 3600L + options.count("bf_resolution", SlurmDefaults.BF_RESOLUTION),
                 "bf_window is too short");
         assume(
                 options.count("bf_min_age_reserve", 0) == 0
@@ -227,7 +231,7 @@ final class ScheduleTrials {
 
     /** A stream of jobs, each a twentieth of PriorityMaxAge long, keeps the machine busy with one always waiting. */
     void ageingEndsStarvation(Probe probe) {
-        long maxAge = lab.settings().duration("PriorityMaxAge", WEEK);
+        long maxAge = lab.settings().duration("PriorityMaxAge", SlurmDefaults.PRIORITY_MAX_AGE);
         assumeAgeOutweighs(maxAge);
         Lab.Cast cast = lab.cast(probe);
         long minutes = maxAge / 60 / 20;

@@ -3,6 +3,7 @@ package dev.slurmlab.testkit;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
@@ -105,7 +106,7 @@ final class TimingCheck {
     }
 
     private long minJobAge() {
-        return run.site().settings().count("MinJobAge", 300);
+        return run.site().settings().count("MinJobAge", SlurmDefaults.MIN_JOB_AGE);
     }
 
     private static boolean ended(JobRecord record, long time) {

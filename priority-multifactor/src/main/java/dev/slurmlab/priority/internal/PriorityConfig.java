@@ -4,6 +4,7 @@ import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.site.Site;
@@ -15,7 +16,6 @@ import java.util.stream.Collectors;
 
 /** The Priority* lines of slurm.conf, parsed once. Durations are in seconds. */
 final class PriorityConfig {
-    private static final long WEEK = 7 * 86_400;
 
     /** Slurm's approximation of ln 2, which makes a half-life slightly longer than its name. */
     private static final double DECAY_CONSTANT = 0.693;
@@ -47,9 +47,10 @@ final class PriorityConfig {
         qosWeight = weight(settings, "PriorityWeightQOS");
         tresWeights = settings.get("PriorityWeightTRES").map(TresWeight::parse).orElse(List.of());
         calcPeriod = calcPeriod(settings);
-        maxAge = minutes(settings, "PriorityMaxAge", WEEK);
+        maxAge = minutes(settings, "PriorityMaxAge", SlurmDefaults.PRIORITY_MAX_AGE);
         favorSmall = settings.bool("PriorityFavorSmall", false);
-        dampening = (double) settings.number("FairShareDampeningFactor", 1, 1, 65_535);
+        dampening = (double)
+                settings.number("FairShareDampeningFactor", SlurmDefaults.FAIR_SHARE_DAMPENING_FACTOR, 1, 65_535);
         resetPeriod = settings.get("PriorityUsageResetPeriod")
                 .map(line -> constant(ResetPeriod.class, line, line.value()))
                 .orElse(ResetPeriod.NONE);
@@ -97,7 +98,7 @@ final class PriorityConfig {
     }
 
     private static long calcPeriod(Settings settings) {
-        long period = minutes(settings, "PriorityCalcPeriod", 300);
+        long period = minutes(settings, "PriorityCalcPeriod", SlurmDefaults.PRIORITY_CALC_PERIOD);
         if (period == 0 || period >= Durations.UNLIMITED) {
             throw settings.get("PriorityCalcPeriod").orElseThrow().invalid("is not a period", "write 1 minute or more");
         }
@@ -105,7 +106,7 @@ final class PriorityConfig {
     }
 
     private static double decayPerSecond(Settings settings) {
-        long halfLife = minutes(settings, "PriorityDecayHalfLife", WEEK);
+        long halfLife = minutes(settings, "PriorityDecayHalfLife", SlurmDefaults.PRIORITY_DECAY_HALF_LIFE);
         if (halfLife == 0 && !settings.has("PriorityUsageResetPeriod")) {
             throw settings.get("PriorityDecayHalfLife")
                     .orElseThrow()

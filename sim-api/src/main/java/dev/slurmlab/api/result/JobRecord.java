@@ -2,6 +2,7 @@ package dev.slurmlab.api.result;
 
 import com.google.auto.value.AutoValue;
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
@@ -68,6 +69,12 @@ public abstract class JobRecord {
 
     /** JobID: {@code 12}, {@code 12_3}, {@code 12_[4-9%2]} or {@code 12+1}. */
     public abstract String displayId();
+
+    /** The parts of {@link #displayId}; just the {@link #id}, if a history has some other text there. */
+    public final JobId jobId() {
+        JobId parts = JobId.parse(displayId());
+        return parts.number() < 0 ? new JobId(id(), -1, "", -1) : parts;
+    }
 
     /** The number by which the trace named the job, or 0. */
     public abstract long label();

@@ -5,6 +5,7 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Gres;
@@ -104,7 +105,7 @@ final class JobClass implements JobSource {
         runTime = Spread.ofDurations(line.get("RunTime")
                 .orElseThrow(() -> name.invalid("has no RunTime", "add one, such as RunTime=5..4:00:00")));
         exclusive = line.bool("Exclusive", false);
-        largestArray = Math.max(1, site.settings().count("MaxArraySize", 1001));
+        largestArray = Math.max(1, site.settings().count("MaxArraySize", SlurmDefaults.MAX_ARRAY_SIZE));
         habit = new LimitHabit(line);
         if (line.has("Mem") && line.has("MemPerCPU")) {
             throw name.invalid("has both Mem and MemPerCPU", "keep one, as with sbatch");

@@ -5,7 +5,6 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
-import dev.slurmlab.formats.internal.history.JobId;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,13 +15,6 @@ public final class JobRecords {
     public static final String LEFT = "left at their turn, having never run in the history";
 
     private JobRecords() {}
-
-    /** How many jobs a record stands for: one, or the tasks of an array range such as {@code 12_[4-9,11%2]}. */
-    public static long tasks(JobRecord job) {
-        return job.displayId().indexOf('[') < 0
-                ? 1
-                : JobId.parse(job.displayId()).count();
-    }
 
     /** When the job was eligible and waiting, counting up to {@code now}; empty if it never became eligible. */
     public static TimeSpan queued(JobRecord job, long now) {

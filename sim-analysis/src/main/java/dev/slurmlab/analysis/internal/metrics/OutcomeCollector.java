@@ -216,7 +216,7 @@ public abstract class OutcomeCollector implements RunListener {
         long queuedWithin = window.shared(queued);
         amounts.add(
                 Amount.QUEUED,
-                (double) JobRecords.tasks(job),
+                (double) job.jobId().count(),
                 queuedWithin,
                 arrivals.counted.shared(queued) - queuedWithin);
         Tres held = job.allocated();
@@ -260,7 +260,7 @@ public abstract class OutcomeCollector implements RunListener {
         if (counts && runs.started) {
             runs.amounts.add(Amount.STARTED, 1).add(Amount.TIMEOUTS, job.state() == JobState.TIMEOUT ? 1 : 0);
         } else if (counts) {
-            double tasks = (double) JobRecords.tasks(job);
+            double tasks = (double) job.jobId().count();
             runs.amounts
                     .add(Amount.NEVER_STARTED, tasks)
                     .add(Amount.LEFT, job.reason().equals(JobRecord.NEVER_RAN) ? tasks : 0);

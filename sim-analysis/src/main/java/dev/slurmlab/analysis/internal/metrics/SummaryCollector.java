@@ -2,12 +2,12 @@ package dev.slurmlab.analysis.internal.metrics;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Submission;
-import dev.slurmlab.formats.internal.history.JobId;
 import dev.slurmlab.store.RunStore;
 import java.util.EnumMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.internal.report;
 
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.CycleStats;
@@ -88,8 +89,10 @@ final class BackfillCycles {
                 replayed[0] += fingerprint(record);
             }
         };
-        long interval =
-                inputs.site().settings().options("SchedulerParameters").number("bf_interval", 30, -1, Long.MAX_VALUE);
+        long interval = inputs.site()
+                .settings()
+                .options("SchedulerParameters")
+                .number("bf_interval", SlurmDefaults.BF_INTERVAL, -1, Long.MAX_VALUE);
         try (Simulation replay = inputs.simulation()
                 .warnings(Warnings.IGNORE)
                 .listener(listener)

@@ -84,7 +84,10 @@ final class StrandedGpus {
                     .orElse("");
             double[] steps = wantSteps.computeIfAbsent(
                     new Want(job.partition(), type), absent -> new double[moments.count() + 1]);
-            step(steps, JobRecords.queued(job, now), (double) asked.get(Tres.GPU) * JobRecords.tasks(job));
+            step(
+                    steps,
+                    JobRecords.queued(job, now),
+                    (double) asked.get(Tres.GPU) * job.jobId().count());
         }
         List<String> names = NodeUse.names(job.nodeList());
         double size = names.stream()

@@ -41,7 +41,8 @@ final class Timeline {
 
     void add(JobRecord job) {
         long now = bins.span().end();
-        load(Quantity.WAITING).add(JobRecords.queued(job, now), (double) JobRecords.tasks(job));
+        load(Quantity.WAITING)
+                .add(JobRecords.queued(job, now), (double) job.jobId().count());
         for (TimeSpan span : JobRecords.running(job, now)) {
             load(Quantity.RUNNING).add(span, 1);
             for (Quantity resource : RESOURCES) {

@@ -1,10 +1,10 @@
 package dev.slurmlab.analysis.internal.study;
 
 import com.google.common.primitives.ImmutableLongArray;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.formats.internal.history.JobId;
 
 /**
  * Names a job so that every variant names it alike, as its id would not after one refusal: by its submission's place in

@@ -62,7 +62,7 @@ final class Schedule implements RunListener {
     public void recorded(JobRecord job) {
         long end = bins.span().end();
         TimeSpan queued = JobRecords.queued(job, end);
-        queue.add(queued, (double) JobRecords.tasks(job));
+        queue.add(queued, (double) job.jobId().count());
         if (!job.started()) {
             return;
         }

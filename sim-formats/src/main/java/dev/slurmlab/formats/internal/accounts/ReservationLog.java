@@ -129,9 +129,9 @@ public final class ReservationLog {
             time = row.span.end();
         }
         if (present.isPresent()) {
-            Settings rest = Settings.of(present.get().options().all().stream()
-                    .filter(setting -> !access.has(setting.key()))
-                    .toList());
+            Settings rest = present.get()
+                    .options()
+                    .without(access.all().stream().map(Setting::key).toArray(String[]::new));
             commands.add(command(
                     AdminCommand.Verb.UPDATE_RESERVATION,
                     Math.min(time, now.orElseThrow().start()),

@@ -77,9 +77,7 @@ final class SiteCommands {
             return command;
         }
         names.stream().filter(name -> cluster.indexOf(name) < 0).forEach(gone::add);
-        Settings options = Settings.of(command.options().all().stream()
-                .filter(setting -> !setting.key().equalsIgnoreCase("Nodes"))
-                .toList());
+        Settings options = command.options().without("Nodes");
         return new AdminCommand(
                 command.time(),
                 command.verb(),

@@ -191,7 +191,7 @@ final class MendedRows implements Cursor<Row> {
         boolean named = IntStream.rangeClosed(0, id)
                 .allMatch(column -> kinds.get(column).fits(cells.get(column)));
         return named
-                ? !JobId.isStep(cells.get(id).strip())
+                ? !Records.isStep(cells.get(id).strip())
                 : cells.size() >= width - 1 && cells.stream().anyMatch(MendedRows::isTime);
     }
 }

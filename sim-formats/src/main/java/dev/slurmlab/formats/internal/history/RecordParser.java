@@ -2,6 +2,7 @@ package dev.slurmlab.formats.internal.history;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;

@@ -1,6 +1,7 @@
 package dev.slurmlab.formats.internal.history;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.formats.internal.text.Cursor;
@@ -36,7 +37,7 @@ final class Records implements History.Pass {
             location = row.location();
             Repeats.Verdict verdict = repeats.of(number++);
             String id = hasIds ? layout.displayId(row) : Long.toString(number);
-            boolean step = JobId.isStep(id);
+            boolean step = isStep(id);
             anyJobRow |= !step;
             if (verdict.superseded()) {
                 tally.note(
@@ -96,5 +97,10 @@ final class Records implements History.Pass {
             }
             return null;
         }
+    }
+
+    static boolean isStep(String id) {
+        int dot = id.indexOf('.');
+        return dot > 0 && Character.isDigit(id.charAt(0)) && !id.startsWith("...", dot);
     }
 }

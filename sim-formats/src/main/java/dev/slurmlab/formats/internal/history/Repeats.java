@@ -1,6 +1,7 @@
 package dev.slurmlab.formats.internal.history;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.formats.internal.settings.Spelling;

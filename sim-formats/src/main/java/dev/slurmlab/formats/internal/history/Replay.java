@@ -3,6 +3,7 @@ package dev.slurmlab.formats.internal.history;
 import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;

@@ -2,6 +2,7 @@ package dev.slurmlab.formats.internal.history;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
@@ -195,8 +196,7 @@ final class Resubmission {
     private void array(JobId id, JobRequest.Builder request) {
         try {
             if (id.isArray()) {
-                RequestCheck.check(request.array(id.task() >= 0 ? Long.toString(id.task()) : id.tasks())
-                        .build());
+                RequestCheck.check(request.array(id.array()).build());
             }
         } catch (InputException e) {
             tally.guess(

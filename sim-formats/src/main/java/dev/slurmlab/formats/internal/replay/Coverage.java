@@ -1,10 +1,13 @@
 package dev.slurmlab.formats.internal.replay;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.TaskRange;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
@@ -16,7 +19,6 @@ import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.formats.internal.accounts.ReservationLog;
 import dev.slurmlab.formats.internal.config.Export;
 import dev.slurmlab.formats.internal.history.Amounts;
-import dev.slurmlab.formats.internal.history.JobId;
 import dev.slurmlab.formats.internal.settings.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,8 +28,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.TreeSet;
+import java.util.function.LongPredicate;
 
 /** Works out from a history's records where it is complete, and where knowledge ends. */
 public final class Coverage {
@@ -115,7 +119,7 @@ public final class Coverage {
     private JobRecord withoutOwnRows(JobRecord job) {
         JobId id = JobId.parse(job.displayId());
         RangeSet<Long> own = ownRows.get(id.number());
-        String rest = own == null ? id.tasks() : id.tasksWithoutFirst(own::contains);
+        String rest = own == null ? id.tasks() : withoutFirst(id.tasks(), own::contains);
         if (rest.isEmpty() || rest.equals(id.tasks())) {
             return job;
         }
@@ -311,5 +315,23 @@ public final class Coverage {
         double rate = (double) arrivals / Math.max(1, lastSubmit - from);
         long draining = lateEnds.stream().filter(end -> end > lastSubmit).count();
         return 2 * draining < finished && arrivals > EXPECTED && rate * (double) (lastKnown - lastSubmit) > EXPECTED;
+    }
+
+    /** A list of tasks without the lowest ones, for as long as those are {@code gone}. */
+    private static String withoutFirst(String tasks, LongPredicate gone) {
+        int at = 0;
+        for (TaskRange range : TaskRange.findAll(tasks).toList()) {
+            int end = CharMatcher.noneOf("0123456789-:").indexIn(tasks + ",", at);
+            OptionalLong kept = range.indices().dropWhile(gone).findFirst();
+            if (kept.isPresent()) {
+                return kept.getAsLong()
+                        + tasks.substring(kept.getAsLong() == range.last() ? end : tasks.indexOf('-', at));
+            }
+            if (!tasks.startsWith(",", end)) {
+                break;
+            }
+            at = end + 1;
+        }
+        return "";
     }
 }

@@ -1,9 +1,9 @@
 package dev.slurmlab.formats.internal.replay;
 
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.workload.JobRequest;
-import dev.slurmlab.formats.internal.history.JobId;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;

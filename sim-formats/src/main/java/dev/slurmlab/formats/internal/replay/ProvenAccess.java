@@ -284,9 +284,7 @@ final class ProvenAccess {
     }
 
     private static Partition with(Partition partition, String key, List<String> items) {
-        Settings others = Settings.of(partition.options().all().stream()
-                .filter(setting -> !setting.key().equalsIgnoreCase(key))
-                .toList());
+        Settings others = partition.options().without(key);
         return partition.toBuilder()
                 .options(items.isEmpty() ? others : others.with(key, String.join(",", items)))
                 .build();

@@ -2,6 +2,7 @@ package dev.slurmlab.formats.internal.replay;
 
 import com.google.common.primitives.ImmutableLongArray;
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
@@ -13,7 +14,6 @@ import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.formats.internal.history.Amounts;
-import dev.slurmlab.formats.internal.history.JobId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -165,9 +165,7 @@ final class ProvenReservations {
         if (known.users.isEmpty()) {
             return options;
         }
-        Settings open = Settings.of(options.all().stream()
-                .filter(setting -> !setting.key().equalsIgnoreCase("Groups"))
-                .toList());
+        Settings open = options.without("Groups");
         open = options.has("Accounts") ? joined(open, "Accounts", known.accounts) : open;
         return options.has("Users") || options.has("Groups") ? joined(open, "Users", known.users) : open;
     }

@@ -3,6 +3,7 @@ package dev.slurmlab.formats.internal.replay;
 import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
@@ -51,7 +52,7 @@ public final class StartingUsage {
     StartingUsage(Site site, AccountIndex accounts) {
         this.site = site;
         this.accounts = accounts;
-        halfLife = site.settings().duration("PriorityDecayHalfLife", 7 * DAY);
+        halfLife = site.settings().duration("PriorityDecayHalfLife", SlurmDefaults.PRIORITY_DECAY_HALF_LIFE);
     }
 
     void ran(JobRecord job, Use use, long until) {

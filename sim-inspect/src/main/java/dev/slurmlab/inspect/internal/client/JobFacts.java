@@ -1,6 +1,7 @@
 package dev.slurmlab.inspect.internal.client;
 
 import dev.slurmlab.api.HostList;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Demand;
@@ -121,7 +122,8 @@ final class JobFacts {
         JobRequest request = job.request();
         return isBatch(job)
                 && !request.has(JobRequest.Flag.NO_REQUEUE)
-                && (request.has(JobRequest.Flag.REQUEUE) || moment.settings().count("JobRequeue", 1) > 0);
+                && (request.has(JobRequest.Flag.REQUEUE)
+                        || moment.settings().count("JobRequeue", SlurmDefaults.JOB_REQUEUE ? 1 : 0) > 0);
     }
 
     static boolean isBatch(JobView job) {

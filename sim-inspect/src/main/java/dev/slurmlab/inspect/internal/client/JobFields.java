@@ -79,7 +79,7 @@ final class JobFields {
         number('C', "NumCPUs", "CPUS", JobFacts::cpus);
         number('D', "NumNodes", "NODES", facts::shownNodes);
         nullable('E', "Dependency", "DEPENDENCY", JobView::dependency);
-        number('F', "ArrayJobID", "ARRAY_JOB_ID", job -> job.name().parent());
+        number('F', "ArrayJobID", "ARRAY_JOB_ID", job -> job.name().number());
         number('G', "GroupID", "GROUP", job -> job.record().gid());
         text(
                 'H',
@@ -96,7 +96,7 @@ final class JobFields {
                 'K',
                 "ArrayTaskID",
                 "ARRAY_TASK_ID",
-                job -> ifKind(job, '_', job.name().part()));
+                job -> onlyIf(job.name().isArray(), job.name().array()));
         limited('L', "TimeLeft", "TIME_LEFT", job -> job.record().timeLimit() - facts.elapsed(job));
         duration('M', "TimeUsed", "TIME", facts::elapsed);
         text('N', "NodeList", "NODELIST", job -> job.record().nodeList());
@@ -126,12 +126,12 @@ final class JobFields {
                 NONE,
                 "HetJobID",
                 "HET_JOB_ID",
-                job -> ifKind(job, '+', Long.toString(job.name().parent())));
+                job -> onlyIf(job.name().isComponent(), job.name().number()));
         text(
                 NONE,
                 "HetJobOffset",
                 "HET_JOB_OFFSET",
-                job -> ifKind(job, '+', job.name().part()));
+                job -> onlyIf(job.name().isComponent(), job.name().component()));
         number(NONE, "MaxCPUs", "MAX_CPUS", JobFacts::cpus);
         number(NONE, "MaxNodes", "MAX_NODES", job -> Math.max(job.request().maxNodes(), facts.shownNodes(job)));
         duration(NONE, "MinTime", "TIME_MIN", job -> job.request().timeMin());
@@ -164,8 +164,8 @@ final class JobFields {
         return request.coreSpec() == 0 ? Words.NOT_APPLICABLE : Integer.toString(request.coreSpec());
     }
 
-    private static String ifKind(JobView job, char kind, String text) {
-        return job.name().kind() == kind ? text : Words.NOT_APPLICABLE;
+    private static String onlyIf(boolean applies, Object value) {
+        return applies ? value.toString() : Words.NOT_APPLICABLE;
     }
 
     private void text(char letter, String name, String header, Function<JobView, String> text) {

@@ -3,6 +3,7 @@ package dev.slurmlab.inspect.internal.client;
 import com.google.common.base.Joiner;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.HostList;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.result.JobRecord;
@@ -13,7 +14,6 @@ import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.formats.internal.workload.SbatchWriter;
 import dev.slurmlab.inspect.internal.moment.JobView;
 import dev.slurmlab.inspect.internal.moment.Moment;
-import dev.slurmlab.inspect.internal.sacct.JobName;
 import dev.slurmlab.inspect.internal.sacct.SacctOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -59,15 +59,15 @@ final class JobText {
     }
 
     private void identity() {
-        JobName name = job.name();
-        boolean array = name.kind() == '_';
+        JobId name = job.name();
+        boolean array = name.isArray();
         String throttle = request.array().contains("%") ? request.array().replaceFirst(".*%", "") : "";
         text.put("JobId", record.id())
-                .putIf(array, "ArrayJobId", name.parent())
-                .putIf(array, "ArrayTaskId", name.part())
+                .putIf(array, "ArrayJobId", name.number())
+                .putIf(array, "ArrayTaskId", name.array())
                 .putIf(array && !throttle.isEmpty(), "ArrayTaskThrottle", throttle)
-                .putIf(name.kind() == '+', "HetJobId", name.parent())
-                .putIf(name.kind() == '+', "HetJobOffset", name.part())
+                .putIf(name.isComponent(), "HetJobId", name.number())
+                .putIf(name.isComponent(), "HetJobOffset", name.component())
                 .put("JobName", record.name());
         text.line("UserId", record.user() + "(" + record.uid() + ")")
                 .put("GroupId", Words.orNull(record.group()) + "(" + record.gid() + ")")

@@ -108,15 +108,15 @@ public final class Scontrol {
 
     /** The unstarted tasks of an array come after those that were split off from it. */
     private Stream<Paragraph> jobs(Moment moment, Screen screen) {
-        JobIds ids = new JobIds("scontrol", name);
+        JobSelection ids = new JobSelection("scontrol", name);
         List<JobView> known = moment.jobs();
         ids.requireKnown(known);
         JobFacts facts = new JobFacts(moment);
         return known.stream()
                 .flatMap(job -> ids.select(job).stream())
-                .sorted(Comparator.comparingLong((JobView job) -> job.name().parent())
-                        .thenComparing(job -> job.name().kind() == '_'
-                                && job.record().id() == job.name().parent()))
+                .sorted(Comparator.comparingLong((JobView job) -> job.name().number())
+                        .thenComparing(job -> job.name().isArray()
+                                && job.record().id() == job.name().number()))
                 .map(job -> new JobText(moment, facts, screen, job).describe(details));
     }
 

@@ -52,7 +52,7 @@ public final class Sprio {
             return;
         }
         Catalogue<PriorityView> fields = fields();
-        Predicate<JobRecord> owner = ListOptions.owners(users).and(new JobIds("sprio", jobs)::namesWhole);
+        Predicate<JobRecord> owner = ListOptions.owners(users).and(new JobSelection("sprio", jobs)::namesWhole);
         Predicate<String> partition = ListOptions.filter(list.partitions);
         List<PriorityView> rows = all.stream()
                 .filter(row -> owner.test(row.job()) && partition.test(row.partition()))

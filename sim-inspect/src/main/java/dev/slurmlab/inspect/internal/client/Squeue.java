@@ -50,7 +50,7 @@ public final class Squeue {
         Format<JobView> format = Format.chosen(list, start ? START : list.longFormat ? LONG : USUAL, fields);
         Comparator<JobView> order = fields.order(Words.or(list.sort, start ? "S" : "P,t,-p"));
         List<JobView> known = moment.jobs();
-        JobIds ids = new JobIds("squeue", jobs);
+        JobSelection ids = new JobSelection("squeue", jobs);
         ids.requireKnown(known);
         List<JobView> rows = known.stream()
                 .filter(inState().and(passesFilters()))

@@ -1,6 +1,7 @@
 package dev.slurmlab.inspect.internal.explain;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
@@ -8,7 +9,6 @@ import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.formats.internal.output.Harmless;
 import dev.slurmlab.inspect.internal.output.Figures;
-import dev.slurmlab.inspect.internal.run.JobIds;
 import dev.slurmlab.store.RunStore;
 import java.util.Comparator;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class Explainer {
         if (!jobId.matches("\\d{1,18}([_+]\\d{1,18}|_\\[.*])?")) {
             throw new InputException("'" + Harmless.line(jobId) + "' is not a job id", "write it as 12, 12_3 or 12+1");
         }
-        List<JobRecord> family = store.jobs(JobIds.family(jobId));
+        List<JobRecord> family = store.jobs(JobId.parse(jobId).number());
         List<JobRecord> runs = family.stream()
                 .filter(job ->
                         job.displayId().equals(jobId) || Long.toString(job.id()).equals(jobId))

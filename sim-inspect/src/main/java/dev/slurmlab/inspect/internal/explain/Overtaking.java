@@ -3,6 +3,7 @@ package dev.slurmlab.inspect.internal.explain;
 import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Job;
@@ -14,7 +15,6 @@ import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.inspect.internal.explain.Explanation.Cause;
 import dev.slurmlab.inspect.internal.explain.Explanation.Overtaker;
 import dev.slurmlab.inspect.internal.output.Figures;
-import dev.slurmlab.inspect.internal.run.JobIds;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -55,7 +55,7 @@ final class Overtaking implements RunListener {
     public void submitted(Job job) {
         if (job.submitTime() >= record.submit()) {
             noteParts(job);
-            if (job.id() == JobIds.family(record.displayId())) {
+            if (job.id() == record.jobId().number()) {
                 waiting = job;
             }
         }
@@ -66,7 +66,9 @@ final class Overtaking implements RunListener {
         Job job = waiting;
         long now = other.startTime();
         boolean eligible = record.eligible() != Times.UNKNOWN && record.eligible() <= now && now < until;
-        if (job == null || !eligible || JobIds.family(other.displayId()) == JobIds.family(record.displayId())) {
+        if (job == null
+                || !eligible
+                || JobId.parse(other.displayId()).number() == record.jobId().number()) {
             return;
         }
         QueueEntry own = job.entries().stream()
@@ -74,7 +76,8 @@ final class Overtaking implements RunListener {
                 .findFirst()
                 .orElse(job.entry());
         boolean later = other.submitTime() > record.submit()
-                || (other.submitTime() == record.submit() && JobIds.family(other.displayId()) > job.id());
+                || (other.submitTime() == record.submit()
+                        && JobId.parse(other.displayId()).number() > job.id());
         if ((later || other.entry().priority() < own.priority())
                 && QueuePlace.couldUse(job, other.allocation().nodes())) {
             overtakers.add(why(other, own));
@@ -111,7 +114,7 @@ final class Overtaking implements RunListener {
     }
 
     private String mainLead(Job other, Map<String, Long> own) {
-        return parts.getOrDefault(JobIds.family(other.displayId()), Map.of()).entrySet().stream()
+        return parts.getOrDefault(JobId.parse(other.displayId()).number(), Map.of()).entrySet().stream()
                 .map(part -> Map.entry(part.getKey(), part.getValue() - own.getOrDefault(part.getKey(), 0L)))
                 .filter(lead -> lead.getValue() > 0)
                 .max(Map.Entry.comparingByValue())
@@ -120,7 +123,7 @@ final class Overtaking implements RunListener {
     }
 
     private void noteParts(Job job) {
-        parts.put(JobIds.family(job.displayId()), QueuePlace.parts(requireNonNull(state), job.entry()));
+        parts.put(JobId.parse(job.displayId()).number(), QueuePlace.parts(requireNonNull(state), job.entry()));
     }
 
     private static Overtaker overtaker(Job job, Cause cause, String detail) {

@@ -12,7 +12,6 @@ import dev.slurmlab.inspect.internal.explain.Explanation.Role;
 import dev.slurmlab.inspect.internal.explain.Explanation.Spell;
 import dev.slurmlab.inspect.internal.explain.Explanation.Standing;
 import dev.slurmlab.inspect.internal.replay.Replay;
-import dev.slurmlab.inspect.internal.run.JobIds;
 import dev.slurmlab.store.RunStore;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -105,7 +104,7 @@ final class ReplayedWait {
         List<Job> jobs = state.jobs();
         // Until it starts, a task is part of its array's pending job.
         Job waiting = pending(jobs, record.id())
-                .or(() -> pending(jobs, JobIds.family(record.displayId())))
+                .or(() -> pending(jobs, record.jobId().number()))
                 .orElse(null);
         job = waiting;
         if (waiting == null) {

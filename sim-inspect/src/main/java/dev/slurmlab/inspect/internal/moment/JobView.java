@@ -1,5 +1,8 @@
 package dev.slurmlab.inspect.internal.moment;
 
+import dev.slurmlab.api.HostList;
+import dev.slurmlab.api.JobId;
+import dev.slurmlab.api.TaskRange;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Allocation;
@@ -8,7 +11,6 @@ import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.JobRequest;
-import dev.slurmlab.inspect.internal.sacct.JobName;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -78,8 +80,8 @@ public record JobView(
         return details.request();
     }
 
-    public JobName name() {
-        return JobName.of(record);
+    public JobId name() {
+        return record.jobId();
     }
 
     public boolean isPending() {
@@ -111,7 +113,7 @@ public record JobView(
 
     /** The array indices that it stands for; none if it is not of an array. */
     public LongStream tasks() {
-        return name().kind() == '_' ? TaskRanges.expand(name().part()) : LongStream.empty();
+        return name().indices().limit(TaskRange.MOST_TASKS);
     }
 
     /** The number of jobs that it stands for. */
@@ -121,9 +123,15 @@ public record JobView(
 
     /** The same job under the name of some of its array tasks. */
     public JobView narrowed(List<Long> tasks) {
-        String part = tasks.size() == 1 ? tasks.get(0).toString() : "[" + TaskRanges.compress(tasks) + "]";
+        String part = tasks.size() == 1 ? tasks.get(0).toString() : "[" + compress(tasks) + "]";
         JobRecord renamed =
-                record.toBuilder().displayId(name().parent() + "_" + part).build();
+                record.toBuilder().displayId(name().number() + "_" + part).build();
         return new JobView(renamed, details, completing, reason, dependency, outlook);
+    }
+
+    private static String compress(List<Long> ascending) {
+        String folded =
+                HostList.compress(ascending.stream().map(index -> "t" + index).toList());
+        return folded.replaceAll("[t\\[\\]]", "");
     }
 }

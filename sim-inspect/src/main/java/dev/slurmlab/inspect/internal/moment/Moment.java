@@ -3,6 +3,7 @@ package dev.slurmlab.inspect.internal.moment;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.site.Cluster;
@@ -81,7 +82,7 @@ public interface Moment {
 
     /** The seconds for which the controller remembers a job that has ended; 0 in slurm.conf means for ever. */
     static long minJobAge(Settings settings) {
-        int seconds = settings.count("MinJobAge", 300);
+        int seconds = settings.count("MinJobAge", SlurmDefaults.MIN_JOB_AGE);
         return seconds == 0 ? Integer.MAX_VALUE : seconds;
     }
 }

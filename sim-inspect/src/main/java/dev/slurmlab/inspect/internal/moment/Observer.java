@@ -8,7 +8,6 @@ import dev.slurmlab.api.result.CycleStats;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.inspect.internal.sacct.JobName;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collection;
@@ -87,7 +86,7 @@ public final class Observer implements RunListener {
 
     /** A task that was cancelled before it started has the details of its array. */
     private JobView.Details ofArray(JobRecord task) {
-        JobView.Details array = details.get(JobName.of(task).parent());
+        JobView.Details array = details.get(task.jobId().number());
         return array == null
                 ? JobView.Details.of(task)
                 : new JobView.Details(array.request(), array.demand(), array.accrueTime(), null);

@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.internal.moment;
 
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
@@ -16,7 +17,6 @@ import java.util.Optional;
 
 /** The decayed usage of each association, summed from job records. */
 final class RecordedUsage {
-    private static final long WEEK = 7 * 86_400;
 
     private final long now;
     private final long halfLife;
@@ -25,8 +25,9 @@ final class RecordedUsage {
 
     RecordedUsage(Optional<Site> site, long now) {
         this.now = now;
-        halfLife = site.map(known -> known.settings().duration("PriorityDecayHalfLife", WEEK))
-                .orElse(WEEK);
+        halfLife = site.map(known ->
+                        known.settings().duration("PriorityDecayHalfLife", SlurmDefaults.PRIORITY_DECAY_HALF_LIFE))
+                .orElse(SlurmDefaults.PRIORITY_DECAY_HALF_LIFE);
         site.ifPresent(known -> known.accounts().associations().forEach(this::register));
         register(Association.ofAccount(Association.ROOT, "").build());
     }

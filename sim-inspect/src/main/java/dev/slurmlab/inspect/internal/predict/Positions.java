@@ -2,6 +2,8 @@ package dev.slurmlab.inspect.internal.predict;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slurmlab.api.JobId;
+import dev.slurmlab.api.TaskRange;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.result.RunListener;
@@ -9,8 +11,6 @@ import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
-import dev.slurmlab.formats.internal.history.JobId;
-import dev.slurmlab.inspect.internal.run.JobIds;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -64,7 +64,12 @@ final class Positions implements RunListener {
     private WorkloadEvent read(Submission job, int position) {
         if (job.arrayJob() > 0) {
             byTask.computeIfAbsent(job.arrayJob(), absent -> new TreeMap<>())
-                    .put(JobIds.family(job.request().array()), position);
+                    .put(
+                            (long) TaskRange.findAll(job.request().array())
+                                    .findFirst()
+                                    .orElseThrow()
+                                    .first(),
+                            position);
         } else {
             unanswered.add(position);
         }
@@ -73,7 +78,7 @@ final class Positions implements RunListener {
 
     @Override
     public void submitted(Job job) {
-        long family = JobIds.family(job.displayId());
+        long family = JobId.parse(job.displayId()).number();
         // A heterogeneous job is heard once for each component.
         if (!isTask(job.displayId()) && !byFamily.containsKey(family)) {
             byFamily.put(family, unanswered.remove());
@@ -98,10 +103,11 @@ final class Positions implements RunListener {
 
     List<Integer> all(String displayId) {
         if (!isTask(displayId)) {
-            return List.of(requireNonNull(byFamily.get(JobIds.family(displayId))));
+            return List.of(requireNonNull(byFamily.get(JobId.parse(displayId).number())));
         }
-        NavigableMap<Long, Integer> tasks = requireNonNull(byTask.get(JobIds.family(displayId)));
-        long first = JobIds.family(displayId.replaceFirst("\\d+_\\[?", ""));
+        NavigableMap<Long, Integer> tasks =
+                requireNonNull(byTask.get(JobId.parse(displayId).number()));
+        long first = JobId.parse(displayId).indices().findFirst().orElseThrow();
         long from = Objects.requireNonNullElse(tasks.floorKey(first), tasks.firstKey());
         return List.copyOf(
                 tasks.subMap(from, true, Math.max(from, JobId.parse(displayId).lastTask()), true)
@@ -109,7 +115,7 @@ final class Positions implements RunListener {
     }
 
     private boolean isTask(String displayId) {
-        long family = JobIds.family(displayId);
+        long family = JobId.parse(displayId).number();
         return displayId.contains("_") && byTask.containsKey(family) && !byFamily.containsKey(family);
     }
 }

@@ -1,6 +1,7 @@
 package dev.slurmlab.inspect.internal.predict;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
@@ -10,7 +11,6 @@ import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.inspect.internal.output.Figures;
-import dev.slurmlab.inspect.internal.run.JobIds;
 import dev.slurmlab.inspect.internal.run.Replicas;
 import dev.slurmlab.inspect.internal.run.RunInputs;
 import dev.slurmlab.store.RunStore;
@@ -107,7 +107,7 @@ public final class Predictor {
     public Prediction waiting(String jobId) {
         int position = past.pending().entrySet().stream()
                 .filter(job -> job.getKey().equals(jobId)
-                        || Long.toString(JobIds.family(job.getKey())).equals(jobId))
+                        || Long.toString(JobId.parse(job.getKey()).number()).equals(jobId))
                 .map(Map.Entry::getValue)
                 .findFirst()
                 .orElseThrow(() -> new InputException(

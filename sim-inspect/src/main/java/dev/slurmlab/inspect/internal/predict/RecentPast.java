@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Accounts;
@@ -50,7 +51,7 @@ final class RecentPast {
         if (settings.number("PriorityWeightFairshare", 0, 0, Long.MAX_VALUE) == 0 && !hasBudgets(site.accounts())) {
             return now - WEEK;
         }
-        long halfLife = settings.duration("PriorityDecayHalfLife", WEEK);
+        long halfLife = settings.duration("PriorityDecayHalfLife", SlurmDefaults.PRIORITY_DECAY_HALF_LIFE);
         return halfLife == 0 || halfLife >= Durations.UNLIMITED ? 0 : now - Math.max(WEEK, HALF_LIVES * halfLife);
     }
 

@@ -1,6 +1,7 @@
 package dev.slurmlab.inspect.internal.replay;
 
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.result.ClusterState;
@@ -55,8 +56,8 @@ public final class Replay implements AutoCloseable {
     /** The seconds of planning in full after which reasons and estimates are up to date. */
     public static long leadTime(Site site) {
         Settings parameters = site.settings().options("SchedulerParameters");
-        long main = parameters.number("sched_interval", 60, -1, Integer.MAX_VALUE);
-        long backfill = parameters.number("bf_interval", 30, -1, Integer.MAX_VALUE);
+        long main = parameters.number("sched_interval", SlurmDefaults.SCHED_INTERVAL, -1, Integer.MAX_VALUE);
+        long backfill = parameters.number("bf_interval", SlurmDefaults.BF_INTERVAL, -1, Integer.MAX_VALUE);
         return INTERVALS_IN_FULL * Math.max(30, Math.max(main, backfill));
     }
 

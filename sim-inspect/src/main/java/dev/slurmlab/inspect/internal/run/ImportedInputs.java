@@ -2,7 +2,6 @@ package dev.slurmlab.inspect.internal.run;
 
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
-import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
@@ -100,9 +99,7 @@ public final class ImportedInputs {
                 .orElseThrow(() -> new InputException(
                         "this history was imported without its configuration",
                         "import it again, with slurmlab import EXPORT --config CONFIG --out DIR"));
-        List<Setting> kept = site.settings().all().stream()
-                .filter(setting -> !setting.key().matches("(?i)TimeStart|SecondsBeforeFirstJob|TimeStop|WarmStart"))
-                .toList();
-        return site.toBuilder().settings(Settings.of(kept)).build();
+        Settings kept = site.settings().without("TimeStart", "SecondsBeforeFirstJob", "TimeStop", "WarmStart");
+        return site.toBuilder().settings(kept).build();
     }
 }

@@ -1,6 +1,7 @@
 package dev.slurmlab.inspect.internal.sacct;
 
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.inspect.internal.output.Json;
@@ -31,7 +32,7 @@ final class SacctJson {
 
     private Json job(JobRow row) {
         JobRecord job = row.job();
-        JobName name = JobName.of(job);
+        JobId name = job.jobId();
         return Json.object()
                 .put("account", job.account())
                 .put("allocation_nodes", job.allocated().get(Tres.NODE))
@@ -62,18 +63,18 @@ final class SacctJson {
                 .put("working_directory", row.text("WorkDir"));
     }
 
-    private static Json array(JobName name) {
-        boolean array = name.kind() == '_';
+    private static Json array(JobId name) {
+        boolean array = name.isArray();
         return Json.object()
-                .put("job_id", array ? name.parent() : 0)
-                .put("task_id", number(name.index('_')))
-                .put("task", array && name.index('_').isEmpty() ? name.part() : "");
+                .put("job_id", array ? name.number() : 0)
+                .put("task_id", number(known(name.task())))
+                .put("task", name.tasks());
     }
 
-    private static Json component(JobName name) {
+    private static Json component(JobId name) {
         return Json.object()
-                .put("job_id", name.kind() == '+' ? name.parent() : 0)
-                .put("job_offset", number(name.index('+')));
+                .put("job_id", name.isComponent() ? name.number() : 0)
+                .put("job_offset", number(known(name.component())));
     }
 
     private static Json time(JobRow row) {
@@ -133,4 +134,8 @@ final class SacctJson {
 
     /** Lets jobs be written as they are read. */
     private record Once<T>(Iterator<T> iterator) implements Iterable<T> {}
+
+    private static OptionalLong known(long index) {
+        return index < 0 ? OptionalLong.empty() : OptionalLong.of(index);
+    }
 }

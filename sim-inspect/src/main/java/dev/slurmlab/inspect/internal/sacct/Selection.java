@@ -72,7 +72,7 @@ final class Selection {
     private boolean isAmong(Set<Long> named, JobRecord job) {
         return ids.isEmpty()
                 || named.contains(job.id())
-                || named.contains(JobName.of(job).parent());
+                || named.contains(job.jobId().number());
     }
 
     private TimeSpan window(long now) {

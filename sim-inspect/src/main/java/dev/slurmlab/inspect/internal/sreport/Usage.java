@@ -8,7 +8,6 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.NodeOutage;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.site.Association;
-import dev.slurmlab.formats.internal.history.JobId;
 import dev.slurmlab.inspect.internal.sacct.SacctOptions;
 import dev.slurmlab.store.internal.Database;
 import java.util.ArrayList;
@@ -68,7 +67,7 @@ final class Usage {
                     waiting,
                     job.eligible(),
                     job.started() ? job.start() : end,
-                    job.requested().get(resource) * JobId.parse(job.displayId()).count());
+                    job.requested().get(resource) * job.jobId().count());
         }
         if (!job.started()) {
             return;

@@ -6,7 +6,6 @@ import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.formats.internal.history.JobId;
 import dev.slurmlab.inspect.internal.output.Csv;
 import dev.slurmlab.inspect.internal.output.Figures;
 import dev.slurmlab.store.internal.Database;
@@ -157,7 +156,7 @@ public final class Timeline {
         long leftQueue = job.started() ? job.start() : end;
         long eligible = job.eligible() == Times.UNKNOWN ? leftQueue : Math.min(job.eligible(), leftQueue);
         // The tasks of an array that have not started share a record.
-        long jobs = JobId.parse(job.displayId()).count();
+        long jobs = job.jobId().count();
         add(counts, jobs, Phase.INELIGIBLE, job.requested(), job.submit(), eligible);
         add(counts, jobs, Phase.PENDING, job.requested(), eligible, leftQueue);
         long resumed = leftQueue;
