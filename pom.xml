@@ -410,7 +410,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
+              <excludePackageNames>*.internal,*.internal.*,dev.slurmlab.formats.*,dev.slurmlab.store.*</excludePackageNames>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <notimestamp>true</notimestamp>

@@ -70,7 +70,7 @@
                   </fileMappers>
                 </artifactItem>
               </artifactItems>
-              <outputDirectory>${project.build.outputDirectory}/dev/slurmlab/analysis/internal/page/echarts</outputDirectory>
+              <outputDirectory>${project.build.outputDirectory}/dev/slurmlab/analysis/page/echarts</outputDirectory>
               <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>

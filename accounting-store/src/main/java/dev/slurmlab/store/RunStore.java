@@ -1,6 +1,5 @@
 package dev.slurmlab.store;
 
-import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
@@ -9,11 +8,10 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.NodeOutage;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.result.RunListener;
-import dev.slurmlab.store.internal.Database;
-import dev.slurmlab.store.internal.JobQuery;
-import dev.slurmlab.store.internal.Meta;
-import dev.slurmlab.store.internal.RunWriter;
-import dev.slurmlab.store.internal.output.Output;
+import dev.slurmlab.store.output.Output;
+import dev.slurmlab.store.query.Database;
+import dev.slurmlab.store.query.JobQuery;
+import dev.slurmlab.store.query.Meta;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -80,7 +78,12 @@ public final class RunStore implements AutoCloseable {
      * one writer at a time may aim at a folder.
      */
     public static Writer create(Path dir, boolean force) {
-        return RunWriter.begin(dir, new Output(force, Set::of));
+        return create(dir, new Output(force, Set::of));
+    }
+
+    /** For slurmlab's own commands, whose {@code output} knows which files must not be replaced. */
+    public static Writer create(Path dir, Output output) {
+        return RunWriter.begin(dir, output);
     }
 
     /** Opens the run in a folder, or the run.db that {@code dir} names. */

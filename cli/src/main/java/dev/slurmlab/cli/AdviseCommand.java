@@ -1,7 +1,7 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.analysis.internal.advise.Advice;
-import dev.slurmlab.analysis.internal.advise.Adviser;
+import dev.slurmlab.analysis.advise.Advice;
+import dev.slurmlab.analysis.advise.Adviser;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.store.RunStore;
 import java.nio.file.Path;

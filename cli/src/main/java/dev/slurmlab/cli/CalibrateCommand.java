@@ -1,6 +1,6 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.analysis.internal.calibrate.Calibration;
+import dev.slurmlab.analysis.calibrate.Calibration;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.analysis.internal.variant.Setups;
-import dev.slurmlab.analysis.internal.variant.Variant;
+import dev.slurmlab.analysis.variant.Setups;
+import dev.slurmlab.analysis.variant.Variant;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.formats.internal.replay.SiteInputs;
-import dev.slurmlab.inspect.internal.check.Remark;
-import dev.slurmlab.inspect.internal.check.SiteCheck;
+import dev.slurmlab.formats.workload.SiteInputs;
+import dev.slurmlab.inspect.check.Remark;
+import dev.slurmlab.inspect.check.SiteCheck;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;

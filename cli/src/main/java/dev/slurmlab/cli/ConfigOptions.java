@@ -2,13 +2,13 @@ package dev.slurmlab.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.slurmlab.analysis.internal.variant.Variant;
+import dev.slurmlab.analysis.variant.Variant;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.formats.internal.replay.SiteInputs;
-import dev.slurmlab.store.internal.output.Output;
+import dev.slurmlab.formats.workload.SiteInputs;
+import dev.slurmlab.store.output.Output;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

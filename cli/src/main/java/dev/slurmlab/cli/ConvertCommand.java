@@ -1,8 +1,8 @@
 package dev.slurmlab.cli;
 
 import dev.slurmlab.api.InputException;
-import dev.slurmlab.formats.internal.workload.Conversion;
-import dev.slurmlab.store.internal.output.Output;
+import dev.slurmlab.formats.workload.Conversion;
+import dev.slurmlab.store.output.Output;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;

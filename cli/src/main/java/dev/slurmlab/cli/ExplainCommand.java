@@ -1,9 +1,9 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.inspect.internal.explain.Explainer;
-import dev.slurmlab.inspect.internal.explain.Explanation;
-import dev.slurmlab.inspect.internal.explain.ExplanationJson;
-import dev.slurmlab.inspect.internal.explain.ExplanationText;
+import dev.slurmlab.inspect.explain.Explainer;
+import dev.slurmlab.inspect.explain.Explanation;
+import dev.slurmlab.inspect.explain.ExplanationJson;
+import dev.slurmlab.inspect.explain.ExplanationText;
 import dev.slurmlab.store.RunStore;
 import java.nio.file.Path;
 import java.util.OptionalInt;

@@ -1,6 +1,6 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.analysis.internal.metrics.Group;
+import dev.slurmlab.analysis.metrics.Group;
 import dev.slurmlab.api.Setting;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.analysis.internal.generate.Description;
-import dev.slurmlab.analysis.internal.generate.GeneratedWorkload;
-import dev.slurmlab.analysis.internal.generate.Generator;
+import dev.slurmlab.analysis.generate.Description;
+import dev.slurmlab.analysis.generate.GeneratedWorkload;
+import dev.slurmlab.analysis.generate.Generator;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
@@ -13,10 +13,10 @@ import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
-import dev.slurmlab.formats.internal.replay.SiteInputs;
-import dev.slurmlab.formats.internal.workload.Workloads;
-import dev.slurmlab.inspect.internal.output.Figures;
-import dev.slurmlab.store.internal.output.Output;
+import dev.slurmlab.formats.output.Figures;
+import dev.slurmlab.formats.workload.SiteInputs;
+import dev.slurmlab.formats.workload.Workloads;
+import dev.slurmlab.store.output.Output;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

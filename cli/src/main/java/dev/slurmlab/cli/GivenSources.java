@@ -1,10 +1,10 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.analysis.internal.variant.Sources;
+import dev.slurmlab.analysis.variant.Sources;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.formats.internal.history.History;
-import dev.slurmlab.formats.internal.replay.SiteInputs;
+import dev.slurmlab.formats.history.History;
+import dev.slurmlab.formats.workload.SiteInputs;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

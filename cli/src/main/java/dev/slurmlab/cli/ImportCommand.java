@@ -1,13 +1,13 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.analysis.internal.metrics.SummaryText;
+import dev.slurmlab.analysis.metrics.SummaryText;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
-import dev.slurmlab.formats.internal.replay.SiteInputs;
-import dev.slurmlab.formats.internal.text.ReadOptions;
-import dev.slurmlab.inspect.internal.sacct.Import;
-import dev.slurmlab.store.internal.output.Output;
+import dev.slurmlab.formats.text.ReadOptions;
+import dev.slurmlab.formats.workload.SiteInputs;
+import dev.slurmlab.inspect.importing.Import;
+import dev.slurmlab.store.output.Output;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.slurmlab.cli;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
-import dev.slurmlab.formats.internal.config.ExportScript;
-import dev.slurmlab.store.internal.output.Output;
+import dev.slurmlab.formats.replay.ExportScript;
+import dev.slurmlab.store.output.Output;
 import java.nio.file.Path;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

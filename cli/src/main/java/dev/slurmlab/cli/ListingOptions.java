@@ -1,6 +1,6 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.inspect.internal.client.ListOptions;
+import dev.slurmlab.inspect.client.ListOptions;
 import java.util.Objects;
 import java.util.Stack;
 import picocli.CommandLine.IParameterConsumer;

@@ -14,6 +14,7 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import org.slf4j.helpers.NOP_FallbackServiceProvider;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.OptionSpec;
@@ -73,7 +74,7 @@ public final class Main {
 
     public static void main(String[] args) {
         configureLibraries();
-        HeadStart.begin(args);
+
         PrintWriter out = writer(new ResultStream(new FileOutputStream(FileDescriptor.out)), false);
         System.exit(execute(out, writer(new FileOutputStream(FileDescriptor.err), true), args));
     }
@@ -82,7 +83,10 @@ public final class Main {
         // Otherwise picocli searches every jar for Groovy, and loads the classes of options that no command has.
         System.setProperty("picocli.disable.closures", "true");
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-        System.setProperty("slf4j.provider", LazyLogging.NAME);
+        if (System.getProperty("slurmlab.log") == null) {
+            // Users get warnings and failures in words, and need not wait for Logback to start.
+            System.setProperty("slf4j.provider", NOP_FallbackServiceProvider.class.getName());
+        }
         System.setProperty("slf4j.internal.verbosity", "WARN");
     }
 

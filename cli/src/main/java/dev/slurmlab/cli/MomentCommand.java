@@ -1,9 +1,9 @@
 package dev.slurmlab.cli;
 
 import dev.slurmlab.api.plugin.Plugin;
-import dev.slurmlab.inspect.internal.client.Screen;
-import dev.slurmlab.inspect.internal.moment.Moment;
-import dev.slurmlab.inspect.internal.moment.Moments;
+import dev.slurmlab.inspect.client.Screen;
+import dev.slurmlab.inspect.moment.Moment;
+import dev.slurmlab.inspect.moment.Moments;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;

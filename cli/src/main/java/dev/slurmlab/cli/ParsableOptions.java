@@ -1,6 +1,6 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.inspect.internal.sacct.Layout;
+import dev.slurmlab.inspect.printing.TableStyle;
 import picocli.CommandLine.Option;
 
 /** The options of Slurm's accounting tables. */
@@ -20,7 +20,7 @@ final class ParsableOptions {
             description = "Put | between fields.")
     boolean parsable2;
 
-    Layout.Style style() {
-        return new Layout.Style(!noHeader, parsable || parsable2, !parsable2, "|");
+    TableStyle.Style style() {
+        return new TableStyle.Style(!noHeader, parsable || parsable2, !parsable2, "|");
     }
 }

@@ -1,6 +1,6 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.inspect.internal.check.PluginList;
+import dev.slurmlab.inspect.check.PluginList;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

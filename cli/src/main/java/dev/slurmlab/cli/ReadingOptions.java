@@ -3,9 +3,9 @@ package dev.slurmlab.cli;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
-import dev.slurmlab.formats.internal.text.InputFiles;
-import dev.slurmlab.formats.internal.text.Numbers;
-import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.text.Excerpts;
+import dev.slurmlab.formats.text.InputFiles;
+import dev.slurmlab.formats.text.ReadOptions;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +60,7 @@ final class ReadingOptions {
         } catch (IllegalArgumentException e) {
             throw new InputException(
                     Location.of("--encoding"),
-                    "unknown encoding " + Numbers.quote(name),
+                    "unknown encoding " + Excerpts.quote(name),
                     "name one such as UTF-8, UTF-16LE, windows-1252 or Shift_JIS");
         }
     }

@@ -1,13 +1,13 @@
 package dev.slurmlab.cli;
 
 import com.google.common.io.Closer;
-import dev.slurmlab.analysis.internal.report.Report;
-import dev.slurmlab.analysis.internal.report.RunProfile;
+import dev.slurmlab.analysis.report.Report;
+import dev.slurmlab.analysis.report.RunProfile;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.store.RunStore;
-import dev.slurmlab.store.internal.Database;
-import dev.slurmlab.store.internal.output.Output;
+import dev.slurmlab.store.output.Output;
+import dev.slurmlab.store.query.Database;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

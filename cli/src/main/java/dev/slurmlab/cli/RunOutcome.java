@@ -1,15 +1,15 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.analysis.internal.metrics.Metric;
-import dev.slurmlab.analysis.internal.metrics.Summary;
-import dev.slurmlab.analysis.internal.metrics.SummaryJson;
-import dev.slurmlab.analysis.internal.metrics.SummaryText;
+import dev.slurmlab.analysis.metrics.Metric;
+import dev.slurmlab.analysis.metrics.Summary;
+import dev.slurmlab.analysis.metrics.SummaryJson;
+import dev.slurmlab.analysis.metrics.SummaryText;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.site.StatusPolling;
-import dev.slurmlab.inspect.internal.output.Figures;
-import dev.slurmlab.inspect.internal.output.Json;
-import dev.slurmlab.inspect.internal.run.RunInputs;
+import dev.slurmlab.formats.output.Figures;
+import dev.slurmlab.formats.output.Json;
+import dev.slurmlab.inspect.run.RunInputs;
 import java.io.PrintWriter;
 import java.util.List;
 

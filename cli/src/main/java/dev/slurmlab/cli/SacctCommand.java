@@ -1,9 +1,9 @@
 package dev.slurmlab.cli;
 
 import dev.slurmlab.api.InputException;
-import dev.slurmlab.inspect.internal.sacct.Layout;
-import dev.slurmlab.inspect.internal.sacct.Sacct;
-import dev.slurmlab.inspect.internal.sacct.SacctOptions;
+import dev.slurmlab.inspect.printing.TableStyle;
+import dev.slurmlab.inspect.sacct.Sacct;
+import dev.slurmlab.inspect.sacct.SacctOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -265,7 +265,7 @@ final class SacctCommand extends Subcommand {
         options.units = units;
         options.noConvert = noConvert;
         options.json = json;
-        options.style = new Layout.Style(!noHeader, parsable || parsable2, !parsable2, delimiter);
+        options.style = new TableStyle.Style(!noHeader, parsable || parsable2, !parsable2, delimiter);
         options.defaultFormat = Objects.requireNonNullElse(System.getenv("SACCT_FORMAT"), "");
         options.timeFormat = Objects.requireNonNullElse(System.getenv("SLURM_TIME_FORMAT"), "");
         options.zone = zone();

@@ -1,6 +1,6 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.inspect.internal.client.Scontrol;
+import dev.slurmlab.inspect.client.Scontrol;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -1,7 +1,7 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.inspect.internal.client.Squeue;
-import dev.slurmlab.inspect.internal.moment.Moment;
+import dev.slurmlab.inspect.client.Squeue;
+import dev.slurmlab.inspect.moment.Moment;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

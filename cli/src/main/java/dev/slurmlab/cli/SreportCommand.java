@@ -1,7 +1,7 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.inspect.internal.sacct.Layout;
-import dev.slurmlab.inspect.internal.sreport.Sreport;
+import dev.slurmlab.inspect.printing.TableStyle;
+import dev.slurmlab.inspect.sreport.Sreport;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ final class SreportCommand extends Subcommand {
 
     @Override
     void execute() {
-        Layout.Style style = parsable.style();
+        TableStyle.Style style = parsable.style();
         Sreport.print(run, new Sreport.Options(words, unit, resources, style, zone()), out(), warnings());
     }
 }

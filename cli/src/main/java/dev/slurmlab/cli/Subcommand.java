@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
-import dev.slurmlab.inspect.internal.output.Progress;
+import dev.slurmlab.formats.output.Progress;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.ZoneId;

@@ -1,8 +1,8 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.analysis.internal.sweep.Sweep;
-import dev.slurmlab.inspect.internal.output.Figures;
-import dev.slurmlab.inspect.internal.output.Progress;
+import dev.slurmlab.analysis.sweep.Sweep;
+import dev.slurmlab.formats.output.Figures;
+import dev.slurmlab.formats.output.Progress;
 import java.io.PrintWriter;
 
 /** A bar on a terminal; in a log, a line at most every ten seconds. */

@@ -2,8 +2,8 @@ package dev.slurmlab.cli;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.slurmlab.api.Location;
-import dev.slurmlab.formats.internal.output.Harmless;
-import dev.slurmlab.inspect.internal.output.Progress;
+import dev.slurmlab.formats.output.Harmless;
+import dev.slurmlab.formats.output.Progress;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;

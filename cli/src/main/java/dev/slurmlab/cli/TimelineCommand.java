@@ -1,6 +1,6 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.inspect.internal.timeline.Timeline;
+import dev.slurmlab.inspect.timeline.Timeline;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

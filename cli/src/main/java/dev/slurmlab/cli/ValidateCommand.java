@@ -1,14 +1,14 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.analysis.internal.validate.Validation;
-import dev.slurmlab.analysis.internal.variant.Setups;
+import dev.slurmlab.analysis.validate.Validation;
+import dev.slurmlab.analysis.variant.Setups;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.formats.internal.history.History;
-import dev.slurmlab.formats.internal.replay.SiteInputs;
-import dev.slurmlab.inspect.internal.run.RunInputs;
-import dev.slurmlab.store.internal.output.Output;
+import dev.slurmlab.formats.history.History;
+import dev.slurmlab.formats.workload.SiteInputs;
+import dev.slurmlab.inspect.run.RunInputs;
+import dev.slurmlab.store.output.Output;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.formats.internal.replay.SiteInputs;
+import dev.slurmlab.formats.workload.SiteInputs;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -4,19 +4,21 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
 import com.google.common.base.Splitter;
 import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
@@ -24,10 +26,12 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.slf4j.LoggerFactory;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the table in docs/architecture.md, and the bounds of the public API. */
 class ArchitectureTest {
+    private static final String BUILT_IN = "dev.slurmlab.engine.internal.builtin";
+    private static final String PUBLISHED = "dev\\.slurmlab\\.(api.*|testkit|engine|formats|store|cli)";
     private static JavaClasses product;
 
     @BeforeAll
@@ -37,10 +41,6 @@ class ArchitectureTest {
                 .getCodeSource()
                 .getLocation()
                 .getPath();
-        // Unconfigured, Logback would print a line for every class.
-        if (LoggerFactory.getLogger("com.tngtech") instanceof Logger logger) {
-            logger.setLevel(Level.WARN);
-        }
         ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
         product = new ClassFileImporter()
                 .withImportOption(location -> !location.contains(tests))
@@ -94,11 +94,83 @@ class ArchitectureTest {
     void nothingNamesTheEnginesOwnPlugins() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.slurmlab.engine.internal..")
+                .resideOutsideOfPackage(BUILT_IN)
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("dev.slurmlab.engine.internal..")
+                .resideInAPackage(BUILT_IN)
                 .check(product);
+    }
+
+    @Test
+    void theEnginesOwnPluginsSeeOnlyTheApi() {
+        noClasses()
+                .that()
+                .resideInAPackage(BUILT_IN)
+                .should()
+                .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("dev.slurmlab..")
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(BUILT_IN, "dev.slurmlab.api..")))
+                .check(product);
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        SlicesRuleDefinition.slices()
+                .matching("dev.slurmlab.(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(
+                        JavaClass.Predicates.resideInAPackage("dev.slurmlab.api.."), DescribedPredicate.alwaysTrue())
+                .check(product);
+    }
+
+    @Test
+    void aPartOfTheEngineUsesOnlyThoseBelowIt() {
+        List<String> above = new ArrayList<>(List.of("dev.slurmlab.engine"));
+        for (String part : Splitter.on(' ')
+                .split(
+                        "views commands scheduling starting running admission queue accounts reservations nodes jobs terms time")) {
+            String name = "dev.slurmlab.engine.internal." + part;
+            noClasses()
+                    .that()
+                    .resideInAPackage(name)
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(above.toArray(String[]::new))
+                    .check(product);
+            above.add(name);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "engine",
+                "select.linear",
+                "select.constres",
+                "backfill",
+                "priority",
+                "formats",
+                "store",
+                "inspect",
+                "analysis"
+            })
+    void noModuleUsesTheInternalsOfAnother(String module) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.slurmlab." + module + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.slurmlab." + module + ".internal..")
+                .check(product);
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(product.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -137,7 +209,7 @@ class ArchitectureTest {
     }
 
     private static Stream<JavaClass> publicTypes() {
-        return product.stream().filter(type -> !type.getPackageName().contains(".internal") && isVisible(type));
+        return product.stream().filter(type -> type.getPackageName().matches(PUBLISHED) && isVisible(type));
     }
 
     private static boolean isVisible(JavaClass type) {

@@ -3,7 +3,7 @@ package dev.slurmlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slurmlab.api.Warnings;
-import dev.slurmlab.inspect.internal.run.RunInputs;
+import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.nio.file.Path;
 import java.util.List;

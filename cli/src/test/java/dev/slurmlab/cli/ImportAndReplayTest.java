@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.slurmlab.analysis.internal.metrics.JobRecords;
+import dev.slurmlab.analysis.metrics.JobRecords;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Tres;

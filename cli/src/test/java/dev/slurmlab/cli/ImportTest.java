@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import dev.slurmlab.inspect.internal.run.RunInputs;
+import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -8,10 +8,11 @@ import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
-import dev.slurmlab.formats.internal.history.Histories;
-import dev.slurmlab.formats.internal.text.ReadOptions;
-import dev.slurmlab.formats.internal.text.TextFile;
-import dev.slurmlab.formats.internal.workload.Workloads;
+import dev.slurmlab.formats.history.Histories;
+import dev.slurmlab.formats.internal.forms.WorkloadForms;
+import dev.slurmlab.formats.text.ReadOptions;
+import dev.slurmlab.formats.text.TextFile;
+import dev.slurmlab.formats.workload.Workloads;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -47,7 +48,9 @@ class RealWorkloadsTest {
     void everyRecordOfALogIsAJobOrCounted(String file, long records, long dropped, int processors) {
         assertThat(workload(file).submissions()).isEqualTo(records - dropped);
         assertThat(leftOut()).isEqualTo(dropped);
-        assertThat(Workloads.swfHeader(TextFile.of(data(file))).orElseThrow().processors())
+        assertThat(WorkloadForms.swfHeader(TextFile.of(data(file)))
+                        .orElseThrow()
+                        .processors())
                 .isEqualTo(processors);
     }
 

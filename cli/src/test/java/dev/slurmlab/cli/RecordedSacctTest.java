@@ -2,7 +2,7 @@ package dev.slurmlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.slurmlab.formats.internal.workload.KeptOptions;
+import dev.slurmlab.formats.sbatch.KeptOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;

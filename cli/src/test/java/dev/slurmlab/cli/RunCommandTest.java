@@ -7,7 +7,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.inspect.internal.run.RunInputs;
+import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import dev.slurmlab.testkit.ReferenceSelector;
 import dev.slurmlab.testkit.Scenario;

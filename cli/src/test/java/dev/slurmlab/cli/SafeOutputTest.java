@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
 import dev.slurmlab.store.RunStore;
-import dev.slurmlab.store.internal.output.Output;
-import dev.slurmlab.store.internal.output.Staging;
+import dev.slurmlab.store.output.Output;
+import dev.slurmlab.store.output.Staging;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

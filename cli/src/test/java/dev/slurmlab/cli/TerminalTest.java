@@ -3,7 +3,7 @@ package dev.slurmlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slurmlab.api.Location;
-import dev.slurmlab.inspect.internal.output.Progress;
+import dev.slurmlab.formats.output.Progress;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.stream.IntStream;

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** One {@code key=value} and where it was written. Its readers throw {@link InputException} at that place. */
 public record Setting(String key, String value, Location location) {
@@ -83,20 +82,6 @@ public record Setting(String key, String value, Location location) {
     /** The error to throw about this setting; {@code problem} continues the sentence that {@code key=value} begins. */
     public InputException invalid(String problem, String remedy) {
         return new InputException(location, this + " " + problem, remedy);
-    }
-
-    // Written out, because the methods that a record gets are slow to start and to run.
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof Setting that
-                && key.equals(that.key)
-                && value.equals(that.value)
-                && location.equals(that.location);
-    }
-
-    @Override
-    public int hashCode() {
-        return 31 * (31 * key.hashCode() + value.hashCode()) + location.hashCode();
     }
 
     @Override

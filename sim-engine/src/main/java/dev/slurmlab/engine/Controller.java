@@ -33,7 +33,7 @@ import dev.slurmlab.engine.internal.commands.Unmodelled;
 import dev.slurmlab.engine.internal.jobs.Counters;
 import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
-import dev.slurmlab.engine.internal.jobs.Records;
+import dev.slurmlab.engine.internal.jobs.Recorder;
 import dev.slurmlab.engine.internal.loading.Composition;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
@@ -143,7 +143,7 @@ final class Controller {
         List<SubmitFilter> filters =
                 plugins.filters().stream().map(filter -> filter.create(base)).toList();
         Placer placer = new Placer(cluster, selector, preemptPolicy != null);
-        Records records = new Records(site, release, listener, clock, counters, filters);
+        Recorder records = new Recorder(site, release, listener, clock, counters, filters);
 
         PendingJobs pending = new PendingJobs(jobTable);
         PendingQueue queue = new PendingQueue(partitions.all().size(), preemptPolicy, pending);

@@ -8,7 +8,7 @@ import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.engine.internal.accounts.LimitKeeper;
 import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
-import dev.slurmlab.engine.internal.jobs.Records;
+import dev.slurmlab.engine.internal.jobs.Recorder;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingJobs;
@@ -27,7 +27,7 @@ final class RunEnd {
     private final Timers timers;
     private final Changes changes;
     private final JobTable jobTable;
-    private final Records records;
+    private final Recorder records;
     private final NodeStates nodeStates;
     private final LimitKeeper limits;
     private final Reservations reservations;
@@ -46,7 +46,7 @@ final class RunEnd {
             Timers timers,
             Changes changes,
             JobTable jobTable,
-            Records records,
+            Recorder records,
             NodeStates nodeStates,
             LimitKeeper limits,
             Reservations reservations,

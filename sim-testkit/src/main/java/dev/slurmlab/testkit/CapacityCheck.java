@@ -32,7 +32,7 @@ final class CapacityCheck {
             verifyDemand(start);
             verifyLicenses(start);
             for (int node : start.job().allocation().nodes().toArray()) {
-                List<Holding> tenants = start.holders().stream()
+                List<HeldJob> tenants = start.holders().stream()
                         .filter(job -> job.position(node) >= 0)
                         .toList();
                 verifyCpus(start, node, tenants);
@@ -43,7 +43,7 @@ final class CapacityCheck {
     }
 
     private void verifyDemand(Start start) {
-        Holding job = start.job();
+        HeldJob job = start.job();
         Demand demand = job.demand();
         NodeMask nodes = job.allocation().nodes();
         start.require(
@@ -74,8 +74,8 @@ final class CapacityCheck {
         return cluster.mask(HostList.expand(hostList));
     }
 
-    private void verifyCpus(Start start, int node, List<Holding> tenants) {
-        List<Holding> busy =
+    private void verifyCpus(Start start, int node, List<HeldJob> tenants) {
+        List<HeldJob> busy =
                 tenants.stream().filter(job -> hasCpus(job, start.time())).toList();
         long cpus = busy.stream()
                 .mapToLong(job -> job.allocation().cpus(job.position(node)))
@@ -96,7 +96,7 @@ final class CapacityCheck {
      * Gang scheduling suspends jobs just after a start, so the records decide. A job that an administrator resumes has
      * its CPUs back even if others have taken them, so it is not counted either.
      */
-    private boolean hasCpus(Holding job, long time) {
+    private boolean hasCpus(HeldJob job, long time) {
         boolean mayOverlap = !gang && run.has(AdminCommand.Verb.RESUME);
         return (gang || !job.suspended())
                 && run.records().stream()
@@ -106,7 +106,7 @@ final class CapacityCheck {
                                         .anyMatch(span -> span.start() <= time && (mayOverlap || time < span.end())));
     }
 
-    private void verifyMemoryAndGres(Start start, int node, List<Holding> tenants) {
+    private void verifyMemoryAndGres(Start start, int node, List<HeldJob> tenants) {
         Node host = cluster.node(node);
         long memory = tenants.stream()
                 .mapToLong(job -> job.allocation().memory(job.position(node)))
@@ -114,7 +114,7 @@ final class CapacityCheck {
         start.require(memory <= host.usableMemory(), "%s then had %d MB in use", host.name(), memory);
         for (int kind = 0; kind < host.gres().size(); kind++) {
             long count = 0;
-            for (Holding job : tenants) {
+            for (HeldJob job : tenants) {
                 count += job.allocation().gres(job.position(node), kind);
             }
             Gres gres = host.gres().get(kind);
@@ -122,7 +122,7 @@ final class CapacityCheck {
         }
     }
 
-    private void verifyOwner(Start start, int node, List<Holding> tenants) {
+    private void verifyOwner(Start start, int node, List<HeldJob> tenants) {
 
         boolean owned = tenants.stream()
                 .anyMatch(job -> job.request().sharing() == JobRequest.Sharing.USER
@@ -145,7 +145,7 @@ final class CapacityCheck {
         }
     }
 
-    private static Map<String, Long> licenses(Holding job) {
+    private static Map<String, Long> licenses(HeldJob job) {
         return JobRequest.parseLicenses(job.request().licenses());
     }
 }

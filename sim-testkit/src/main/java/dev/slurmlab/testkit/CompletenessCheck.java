@@ -30,11 +30,11 @@ final class CompletenessCheck {
             require(records.isEmpty(), job.label(), "was both rejected and recorded");
             return;
         }
-        List<Long> expected = new ArrayList<>(ArrayTasks.of(job.request().array()));
+        List<Long> expected = new ArrayList<>(TaskIndices.of(job.request().array()));
         job.components().forEach(component -> expected.add(0L));
         List<Long> firstRuns = records.stream()
                 .filter(record -> record.restarts() == 0)
-                .flatMap(record -> ArrayTasks.of(record).stream())
+                .flatMap(record -> TaskIndices.of(record).stream())
                 .sorted()
                 .toList();
         require(

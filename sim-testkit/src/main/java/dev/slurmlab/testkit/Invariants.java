@@ -47,7 +47,7 @@ public final class Invariants {
      * safe}; accrual limits and priority thresholds are not checked.
      */
     public static void assertLimitsRespected(Run run) {
-        new LimitCheck(run, run.site()).verify();
+        new LimitsRespected(run, run.site()).verify();
     }
 
     /**

@@ -235,8 +235,8 @@ public final class Run {
             starts.add(new Start(
                     job.startTime(),
                     job.startTime() - longestBoot(),
-                    Holding.of(job),
-                    holders.values().stream().map(Holding::of).toList()));
+                    HeldJob.of(job),
+                    holders.values().stream().map(HeldJob::of).toList()));
         }
 
         @Override

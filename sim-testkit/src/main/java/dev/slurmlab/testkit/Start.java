@@ -9,9 +9,9 @@ import java.util.Locale;
  * @param allocated the earliest that the decision can have been made: before {@code time} if nodes may have had to boot
  * @param holders every job that had then started and still held resources, this one included
  */
-record Start(long time, long allocated, Holding job, List<Holding> holders) {
+record Start(long time, long allocated, HeldJob job, List<HeldJob> holders) {
     /** This job, and the holders that were certainly there when the decision was made. */
-    List<Holding> counted() {
+    List<HeldJob> counted() {
         return holders.stream()
                 .filter(other -> allocated == time || other.start() < allocated || other.id() == job.id())
                 .toList();

@@ -6,7 +6,7 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.SlurmFiles;
-import dev.slurmlab.formats.internal.workload.Workloads;
+import dev.slurmlab.formats.workload.Workloads;
 import java.io.ByteArrayInputStream;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;

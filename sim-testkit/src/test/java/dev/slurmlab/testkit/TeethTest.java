@@ -102,7 +102,7 @@ class TeethTest {
 
         assertThatThrownBy(() -> {
                     new CapacityCheck(run, site).verify();
-                    new LimitCheck(run, site).verify();
+                    new LimitsRespected(run, site).verify();
                 })
                 .hasMessageContaining(message);
     }

@@ -13,7 +13,7 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
-import dev.slurmlab.formats.internal.workload.Workloads;
+import dev.slurmlab.formats.workload.Workloads;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringWriter;

@@ -3,6 +3,7 @@ package dev.slurmlab.backfill.internal;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
@@ -56,10 +57,10 @@ final class Parameters {
     Parameters(Site site) {
         Settings options = site.settings().options("SchedulerParameters");
         Release release = site.release();
-        long seconds = options.number("bf_interval", 30, -1, 10_800);
+        long seconds = options.number("bf_interval", SlurmDefaults.BF_INTERVAL, -1, 10_800);
         interval = seconds == 0 ? 1 : seconds;
-        window = 60 * options.number("bf_window", 1440, 1, 43_200);
-        resolution = options.number("bf_resolution", 60, 1, 3600);
+        window = 60 * options.number("bf_window", SlurmDefaults.BF_WINDOW_MINUTES, 1, 43_200);
+        resolution = options.number("bf_resolution", SlurmDefaults.BF_RESOLUTION, 1, 3600);
         int usualTests = release.has(Release.Behaviour.DEEP_BACKFILL_BY_DEFAULT) ? 500 : 100;
         maxTests = (int) options.number("bf_max_job_test", options.count("max_job_bf", usualTests), 1, 1_000_000);
         maxSlices = (int) options.number("bf_node_space_size", maxTests, 2, 2_000_000);

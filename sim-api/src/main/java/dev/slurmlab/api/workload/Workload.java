@@ -7,27 +7,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Events in time order. A workload can be read many times, from several threads at once, and need not fit in memory. */
 @FunctionalInterface
 public interface Workload {
     /** Who submits, with the account and QOS that they name; either may be empty. */
-    record Submitter(String user, String account, String qos) {
-        // Written out, because the methods that a record gets are slow to start and to run.
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Submitter that
-                    && user.equals(that.user)
-                    && account.equals(that.account)
-                    && qos.equals(that.qos);
-        }
-
-        @Override
-        public int hashCode() {
-            return 31 * (31 * user.hashCode() + account.hashCode()) + qos.hashCode();
-        }
-    }
+    record Submitter(String user, String account, String qos) {}
 
     /** Holds events in memory, sorting them by time. */
     static Workload of(List<? extends WorkloadEvent> events) {

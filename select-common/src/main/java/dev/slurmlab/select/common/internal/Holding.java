@@ -14,7 +14,7 @@ final class Holding {
     /** Rises with each start. */
     final long sequence;
 
-    /** Its place in the {@link Timeline}. */
+    /** Its place in the {@link ReleaseOrder}. */
     final long key;
 
     /** Its place among the jobs that the timeline has yet to merge in, or -1. */
@@ -31,7 +31,7 @@ final class Holding {
         this.claim = claim;
         this.nodes = new SparseMask(allocation);
         this.sequence = sequence;
-        this.key = Timeline.keyOf(job);
+        this.key = ReleaseOrder.keyOf(job);
     }
 
     int cores(int position) {

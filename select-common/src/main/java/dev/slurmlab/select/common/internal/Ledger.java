@@ -41,7 +41,7 @@ final class Ledger {
     private @Nullable Holding[] bySlot = new Holding[64];
     private long starts;
 
-    final Timeline timeline = new Timeline();
+    final ReleaseOrder timeline = new ReleaseOrder();
     private final long[][] tenants;
 
     /**
@@ -172,7 +172,7 @@ final class Ledger {
 
     /** The key of the last job up to {@code cut} that is on any of these nodes. */
     long lastKeyOn(long[] nodes, long cut) {
-        long last = Timeline.NOTHING_RELEASED;
+        long last = ReleaseOrder.NOTHING_RELEASED;
         for (int word = 0; word < nodes.length; word++) {
             for (long bits = nodes[word]; bits != 0; bits &= bits - 1) {
                 last = Math.max(last, steps[stepAt(Bits.lowest(word, bits), cut) + STEP_FROM]);
@@ -201,7 +201,7 @@ final class Ledger {
             memory -= row[at + MEMORY];
             until = row[at + KEY];
         }
-        steps[step + STEP_FROM] = at < 0 ? Timeline.NOTHING_RELEASED : row[at + KEY];
+        steps[step + STEP_FROM] = at < 0 ? ReleaseOrder.NOTHING_RELEASED : row[at + KEY];
         steps[step + STEP_UNTIL] = until;
         steps[step + FREE_CORES] = Math.max(0, cores);
         steps[step + FREE_MEMORY] = Math.max(0, memory);
@@ -250,7 +250,7 @@ final class Ledger {
     private void changed(int node, long idleKey, long openKey) {
         idleFrom.set(node, idleKey);
         openFrom.set(node, openKey);
-        steps[node * STRIDE + STEP_UNTIL] = Timeline.NOTHING_RELEASED;
+        steps[node * STRIDE + STEP_UNTIL] = ReleaseOrder.NOTHING_RELEASED;
         wordVersions[node >>> 6] = version;
         nodeVersions[node] = version;
     }
@@ -262,7 +262,7 @@ final class Ledger {
         for (int position = 0; position < holding.allocation.size(); position++) {
             int node = holding.allocation.node(position);
             if (soleTenants[node] != WRITTEN) {
-                fill(node, WRITTEN, Timeline.NOTHING_RELEASED, 0, 0);
+                fill(node, WRITTEN, ReleaseOrder.NOTHING_RELEASED, 0, 0);
                 continue;
             }
             long[] row = tenants[node];
@@ -314,7 +314,7 @@ final class Ledger {
 
         long[] row = tenants[node];
         int end = filled[node];
-        long opens = Timeline.NOTHING_RELEASED;
+        long opens = ReleaseOrder.NOTHING_RELEASED;
         long used = usedCores[node];
         for (int at = 0; at < end && used >= capacity; at += STRIDE) {
             used -= row[at + CORES];
@@ -322,7 +322,7 @@ final class Ledger {
         }
         idle.set(node, end == 0);
         open.set(node, end > 0 && usedCores[node] < capacity);
-        changed(node, end == 0 ? Timeline.NOTHING_RELEASED : row[end - STRIDE + KEY], opens);
+        changed(node, end == 0 ? ReleaseOrder.NOTHING_RELEASED : row[end - STRIDE + KEY], opens);
         if (cores == 0) {
             withSuspended.set(node, hasSuspendedTenant(node));
         }

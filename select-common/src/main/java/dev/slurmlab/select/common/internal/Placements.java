@@ -32,7 +32,7 @@ final class Placements {
         }
         if (placement.serial != rule.serial || !Arrays.equals(placement.candidates, candidates)) {
             placement.serial = rule.serial;
-            placement.cut = Timeline.NOTHING_RELEASED;
+            placement.cut = ReleaseOrder.NOTHING_RELEASED;
             System.arraycopy(candidates, 0, placement.candidates, 0, candidates.length);
         }
         return placement;
@@ -52,7 +52,7 @@ final class Placements {
         int batch;
 
         boolean isBlank() {
-            return cut == Timeline.NOTHING_RELEASED;
+            return cut == ReleaseOrder.NOTHING_RELEASED;
         }
 
         /** Whether it is still the answer once the jobs up to {@code key} have ended. */

@@ -84,7 +84,7 @@ final class Readiness {
                 return row[at + Ledger.KEY];
             }
         }
-        return Timeline.NOTHING_RELEASED;
+        return ReleaseOrder.NOTHING_RELEASED;
     }
 
     /** Keeps a bounded number, handing the oldest on to the next demand that needs one. */

@@ -47,7 +47,7 @@ public final class View {
     }
 
     void showPresent() {
-        cut = Timeline.NOTHING_RELEASED;
+        cut = ReleaseOrder.NOTHING_RELEASED;
         idle = ledger.idle.words();
         future = null;
     }
@@ -65,13 +65,13 @@ public final class View {
 
     /** Shows the cluster once the jobs have ended that are expected to by then. */
     void showAt(long time) {
-        Timeline timeline = ledger.timeline;
-        long key = Timeline.cutAt(time);
-        showAfterKey(timeline.size() == 0 || timeline.key(0) > key ? Timeline.NOTHING_RELEASED : key);
+        ReleaseOrder timeline = ledger.timeline;
+        long key = ReleaseOrder.cutAt(time);
+        showAfterKey(timeline.size() == 0 || timeline.key(0) > key ? ReleaseOrder.NOTHING_RELEASED : key);
     }
 
     private void showAfterKey(long key) {
-        if (key == Timeline.NOTHING_RELEASED) {
+        if (key == ReleaseOrder.NOTHING_RELEASED) {
             showPresent();
             return;
         }
@@ -104,7 +104,7 @@ public final class View {
     }
 
     public boolean isFuture() {
-        return cut != Timeline.NOTHING_RELEASED && cut != ALL_RELEASED;
+        return cut != ReleaseOrder.NOTHING_RELEASED && cut != ALL_RELEASED;
     }
 
     /** The nodes on which no job runs at present, whatever moment is shown. */
@@ -114,7 +114,7 @@ public final class View {
 
     /** Whether the present is shown as it is, with nothing supposed and no core shared. */
     boolean isPlainPresent() {
-        return cut == Timeline.NOTHING_RELEASED && !hasVictims && depth == 0;
+        return cut == ReleaseOrder.NOTHING_RELEASED && !hasVictims && depth == 0;
     }
 
     /** The nodes that have tenants and yet might offer something. It is good until the next call. */
@@ -156,7 +156,7 @@ public final class View {
     public Free read(int node, OfferRule rule) {
         if (!goesBySums(rule) || (hasVictims && (victimNodes[node >>> 6] & (1L << node)) != 0)) {
             readJobByJob(node, rule);
-        } else if (cut == Timeline.NOTHING_RELEASED) {
+        } else if (cut == ReleaseOrder.NOTHING_RELEASED) {
             setUsed(node, ledger.usedCores[node], ledger.usedMemory[node]);
         } else {
             readSums(node);

@@ -9,7 +9,7 @@ public final class Workspace {
     public final SelectContext context;
     public final Cluster cluster;
     public final Machine machine;
-    public final Timeline timeline;
+    public final ReleaseOrder timeline;
     public final View view;
     public final Offers offers;
     public final Weights weights;

@@ -2,7 +2,6 @@ package dev.slurmlab.select.constres.internal;
 
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.select.common.internal.Consumables;
-import org.jspecify.annotations.Nullable;
 
 /** How cores turn into offered and charged CPUs on one kind of node, for one way of using its threads. */
 final class Grain {
@@ -89,20 +88,5 @@ final class Grain {
     }
 
     /** All of a demand that a grain depends on. {@code cpusPerTask} matters only with {@code tasksPerCore}. */
-    record Usage(Consumables.Unit unit, int threadsPerCore, int tasksPerCore, int cpusPerTask) {
-        // Written out, because the methods that a record gets are slow to start and to run.
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Usage that
-                    && unit == that.unit
-                    && threadsPerCore == that.threadsPerCore
-                    && tasksPerCore == that.tasksPerCore
-                    && cpusPerTask == that.cpusPerTask;
-        }
-
-        @Override
-        public int hashCode() {
-            return 31 * (31 * threadsPerCore + tasksPerCore) + cpusPerTask;
-        }
-    }
+    record Usage(Consumables.Unit unit, int threadsPerCore, int tasksPerCore, int cpusPerTask) {}
 }

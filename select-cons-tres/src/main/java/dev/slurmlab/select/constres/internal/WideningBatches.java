@@ -5,7 +5,7 @@ import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.select.common.internal.Batches;
-import dev.slurmlab.select.common.internal.Timeline;
+import dev.slurmlab.select.common.internal.ReleaseOrder;
 import dev.slurmlab.select.common.internal.Workspace;
 import java.util.Arrays;
 
@@ -17,7 +17,7 @@ final class WideningBatches implements Batches {
     private static final long FIRST_WIDTH = 30;
 
     private final Workspace space;
-    private final Timeline timeline;
+    private final ReleaseOrder timeline;
     private final long growth;
     private final boolean aligned;
     private final boolean fromTrialTime;

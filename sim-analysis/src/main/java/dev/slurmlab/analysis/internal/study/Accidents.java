@@ -1,8 +1,8 @@
 package dev.slurmlab.analysis.internal.study;
 
-import dev.slurmlab.analysis.internal.metrics.Dimension;
-import dev.slurmlab.analysis.internal.metrics.Group;
-import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.metrics.Dimension;
+import dev.slurmlab.analysis.metrics.Group;
+import dev.slurmlab.analysis.metrics.Metric;
 
 /**
  * Allows for the accidents of one trace. Any change, however idle, lets a few jobs catch or miss a gap: two may happen to

@@ -1,7 +1,7 @@
 package dev.slurmlab.analysis.internal.study;
 
 import com.google.common.collect.Maps;
-import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.metrics.Metric;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

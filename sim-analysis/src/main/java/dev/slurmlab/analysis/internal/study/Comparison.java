@@ -3,8 +3,8 @@ package dev.slurmlab.analysis.internal.study;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.slurmlab.analysis.internal.metrics.Group;
-import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.metrics.Group;
+import dev.slurmlab.analysis.metrics.Metric;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

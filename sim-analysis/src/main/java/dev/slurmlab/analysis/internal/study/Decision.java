@@ -1,7 +1,7 @@
 package dev.slurmlab.analysis.internal.study;
 
 import com.google.common.collect.Multimaps;
-import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.metrics.Metric;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

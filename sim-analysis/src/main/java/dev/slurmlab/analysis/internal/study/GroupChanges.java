@@ -2,10 +2,10 @@ package dev.slurmlab.analysis.internal.study;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.slurmlab.analysis.internal.metrics.Dimension;
-import dev.slurmlab.analysis.internal.metrics.Group;
-import dev.slurmlab.analysis.internal.metrics.Metric;
-import dev.slurmlab.inspect.internal.output.Percentiles;
+import dev.slurmlab.analysis.metrics.Dimension;
+import dev.slurmlab.analysis.metrics.Group;
+import dev.slurmlab.analysis.metrics.Metric;
+import dev.slurmlab.formats.output.Percentiles;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -2,10 +2,10 @@ package dev.slurmlab.analysis.internal.study;
 
 import com.google.common.io.ByteSource;
 import com.google.common.primitives.ImmutableLongArray;
-import dev.slurmlab.analysis.internal.metrics.Amount;
-import dev.slurmlab.analysis.internal.metrics.Asked;
-import dev.slurmlab.analysis.internal.metrics.JobOutcome;
-import dev.slurmlab.analysis.internal.metrics.Sums;
+import dev.slurmlab.analysis.metrics.Amount;
+import dev.slurmlab.analysis.metrics.Asked;
+import dev.slurmlab.analysis.metrics.JobOutcome;
+import dev.slurmlab.analysis.metrics.Sums;
 import dev.slurmlab.api.TimeSpan;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;

@@ -2,9 +2,9 @@ package dev.slurmlab.analysis.internal.study;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
-import dev.slurmlab.analysis.internal.metrics.Dimension;
-import dev.slurmlab.analysis.internal.metrics.Group;
-import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.metrics.Dimension;
+import dev.slurmlab.analysis.metrics.Group;
+import dev.slurmlab.analysis.metrics.Metric;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;

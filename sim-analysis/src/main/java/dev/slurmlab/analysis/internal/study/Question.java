@@ -1,7 +1,7 @@
 package dev.slurmlab.analysis.internal.study;
 
-import dev.slurmlab.analysis.internal.metrics.Group;
-import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.metrics.Group;
+import dev.slurmlab.analysis.metrics.Metric;
 import dev.slurmlab.api.InputException;
 import java.util.List;
 import java.util.Objects;

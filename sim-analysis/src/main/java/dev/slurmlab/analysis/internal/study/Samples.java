@@ -1,8 +1,8 @@
 package dev.slurmlab.analysis.internal.study;
 
-import dev.slurmlab.analysis.internal.metrics.Group;
-import dev.slurmlab.analysis.internal.metrics.Measures;
-import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.metrics.Group;
+import dev.slurmlab.analysis.metrics.Measures;
+import dev.slurmlab.analysis.metrics.Metric;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;

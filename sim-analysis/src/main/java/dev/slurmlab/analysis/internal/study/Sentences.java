@@ -2,10 +2,10 @@ package dev.slurmlab.analysis.internal.study;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.slurmlab.analysis.internal.metrics.Dimension;
-import dev.slurmlab.analysis.internal.metrics.Group;
-import dev.slurmlab.analysis.internal.metrics.Metric;
-import dev.slurmlab.inspect.internal.output.Figures;
+import dev.slurmlab.analysis.metrics.Dimension;
+import dev.slurmlab.analysis.metrics.Group;
+import dev.slurmlab.analysis.metrics.Metric;
+import dev.slurmlab.formats.output.Figures;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.slurmlab.analysis.internal.study;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.slurmlab.analysis.internal.metrics.Metric;
+import dev.slurmlab.analysis.metrics.Metric;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;

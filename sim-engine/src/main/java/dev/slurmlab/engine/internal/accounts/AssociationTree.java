@@ -19,28 +19,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds a job's user, association and QOS, with what associations inherit. */
 public final class AssociationTree {
     private static final Qos NO_QOS = Qos.builder("").build();
 
-    private record Asked(String user, String account, String partition, String qos) {
-        // Written out, because the methods that a record gets are slow to start and to run.
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Asked that
-                    && user.equals(that.user)
-                    && account.equals(that.account)
-                    && partition.equals(that.partition)
-                    && qos.equals(that.qos);
-        }
-
-        @Override
-        public int hashCode() {
-            return 31 * (31 * (31 * user.hashCode() + account.hashCode()) + partition.hashCode()) + qos.hashCode();
-        }
-    }
+    private record Asked(String user, String account, String partition, String qos) {}
 
     private final Site site;
     private final List<Association> associations;

@@ -27,24 +27,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Works out which limits bind which jobs, and owns the counters that they share. */
 public final class LimitBook {
     private static final List<String> ALWAYS_TRACKED = List.of(Tres.CPU, Tres.MEM, "energy", Tres.NODE, Tres.BILLING);
 
-    private record Key(Identity identity, PartitionPolicy policy) {
-        // Written out, because the methods that a record gets are slow to start and to run.
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Key that && identity.equals(that.identity) && policy.equals(that.policy);
-        }
-
-        @Override
-        public int hashCode() {
-            return 31 * identity.hashCode() + policy.index;
-        }
-    }
+    private record Key(Identity identity, PartitionPolicy policy) {}
 
     /** The TRES that some limit names, in Slurm's order. */
     final List<String> kinds = new ArrayList<>();

@@ -11,9 +11,9 @@ import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.JobPart;
+import dev.slurmlab.engine.internal.jobs.JobRun;
 import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
-import dev.slurmlab.engine.internal.jobs.Run;
 import dev.slurmlab.engine.internal.terms.LimitCheck;
 import dev.slurmlab.engine.internal.terms.LimitRules;
 import dev.slurmlab.engine.internal.terms.LimitUsage;
@@ -184,14 +184,14 @@ public final class LimitKeeper {
     }
 
     /** Counts a run as holding its resources. */
-    public void started(Run run) {
+    public void started(JobRun run) {
         run.chargedUntil = clock.now();
         count(run, 1);
         commit(run, Math.round(60 * minutes(run.timeLimit) * run.entry.job.qos().usageFactor()));
     }
 
     /** The seconds after which a run has used up MaxTRESMinsPerJob, which OverTimeLimit or an update may let it reach. */
-    public long secondsAllowed(Run run) {
+    public long secondsAllowed(JobRun run) {
         long seconds = Durations.UNLIMITED;
         for (LimitCheck check : run.entry.rules.afterSelection) {
             long amount = check.limit() == Limit.MAX_TRES_MINS_PER_JOB && !safe ? run.tres.get(check.tres()) : 0;
@@ -203,14 +203,14 @@ public final class LimitKeeper {
     }
 
     /** A run's time limit is about to change. */
-    public void changeTimeLimit(Run run, long timeLimit) {
+    public void changeTimeLimit(JobRun run, long timeLimit) {
         long change = Math.round(60
                 * (minutes(timeLimit) - minutes(run.timeLimit))
                 * run.entry.job.qos().usageFactor());
         commit(run, Math.max(-run.committed, change));
     }
 
-    public void ended(Run run, boolean charges) {
+    public void ended(JobRun run, boolean charges) {
         if (charges && tracksMinutes && periodBegan != Times.UNKNOWN) {
             charge(run, 1);
         }
@@ -218,7 +218,7 @@ public final class LimitKeeper {
         commit(run, -run.committed);
     }
 
-    private void count(Run run, int sign) {
+    private void count(JobRun run, int sign) {
         for (LimitUsage usage : run.entry.rules.counters) {
             usage.running += sign;
             for (int kind = 0; kind < usage.allocated.length; kind++) {
@@ -229,7 +229,7 @@ public final class LimitKeeper {
         }
     }
 
-    private void commit(Run run, long seconds) {
+    private void commit(JobRun run, long seconds) {
         run.committed += seconds;
         for (int kind = 0; tracksMinutes && kind < book.kinds.size(); kind++) {
             long amount = run.tres.get(book.kinds.get(kind));
@@ -239,7 +239,7 @@ public final class LimitKeeper {
         }
     }
 
-    private void charge(Run run, double decay) {
+    private void charge(JobRun run, double decay) {
         double seconds = (clock.now() - run.chargedUntil) * run.entry.job.qos().usageFactor();
         run.chargedUntil = clock.now();
         commit(run, -Math.min(run.committed, Math.round(seconds)));
@@ -271,7 +271,7 @@ public final class LimitKeeper {
     }
 
     /** The seconds for which a run still counts against the limits on running minutes. */
-    public long committedSeconds(Run run) {
+    public long committedSeconds(JobRun run) {
         return Math.max(
                 0,
                 run.committed

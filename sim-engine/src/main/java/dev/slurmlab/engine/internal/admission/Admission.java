@@ -2,6 +2,8 @@ package dev.slurmlab.engine.internal.admission;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Release;
+import dev.slurmlab.api.SlurmDefaults;
+import dev.slurmlab.api.TaskRange;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.StateChange;
 import dev.slurmlab.api.plugin.SubmitFilter;
@@ -107,7 +109,8 @@ public final class Admission {
         this.clock = clock;
         this.jobTable = jobTable;
         this.vetting = vetting;
-        maxArraySize = Math.min(ArrayTasks.LARGEST, site.settings().count("MaxArraySize", 1001));
+        maxArraySize =
+                Math.min(TaskRange.MOST_TASKS, site.settings().count("MaxArraySize", SlurmDefaults.MAX_ARRAY_SIZE));
     }
 
     /** Takes one submission, or those of a history's tasks that queued as one job. */

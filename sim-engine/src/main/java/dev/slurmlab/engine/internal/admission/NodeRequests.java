@@ -27,7 +27,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link NodeRequest} of a request in a partition, and remembers the recent ones. */
 public final class NodeRequests {
@@ -43,40 +42,9 @@ public final class NodeRequests {
             long tmpDisk,
             int sockets,
             int cores,
-            int threads) {
-        // Written out, because the methods that a record gets are slow to start and to run.
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Filter that
-                    && policy.equals(that.policy)
-                    && constraint.equals(that.constraint)
-                    && excluded.equals(that.excluded)
-                    && cpus == that.cpus
-                    && memory == that.memory
-                    && tmpDisk == that.tmpDisk
-                    && sockets == that.sockets
-                    && cores == that.cores
-                    && threads == that.threads;
-        }
+            int threads) {}
 
-        @Override
-        public int hashCode() {
-            return 31 * (31 * (31 * (31 * policy.index + constraint.hashCode()) + excluded.hashCode()) + cpus)
-                    + Long.hashCode(memory);
-        }
-    }
-
-    private record Key(Demand demand, Filter filter) {
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Key that && filter.equals(that.filter) && demand.equals(that.demand);
-        }
-
-        @Override
-        public int hashCode() {
-            return 31 * filter.hashCode() + demand.hashCode();
-        }
-    }
+    private record Key(Demand demand, Filter filter) {}
 
     /** Nodes that differ only in name. */
     private record Kind(Node sample, NodeMask nodes) {}

@@ -1,7 +1,9 @@
 package dev.slurmlab.engine.internal.commands;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.TaskRange;
 import dev.slurmlab.api.plugin.StateChange;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.PendingReasons;
@@ -21,14 +23,11 @@ import dev.slurmlab.engine.internal.time.Changes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** scancel, and scontrol's commands on jobs. What Slurm would refuse is an {@link InputException}. */
 public final class JobCommands {
     private static final long ROOT_UID = 0;
-    private static final Pattern TARGET = Pattern.compile("(?:jobid_)?(\\d{1,18})(?:_(.+)|\\+(\\d{1,4}))?");
 
     private final Changes changes;
     private final JobTable jobTable;
@@ -117,22 +116,23 @@ public final class JobCommands {
     }
 
     private List<LiveJob> named(String target) {
-        Matcher parts = TARGET.matcher(target);
-        Family family = parts.matches() ? jobTable.find(Long.parseLong(parts.group(1))) : null;
+        // scancel takes a list of tasks with or without its brackets.
+        JobId id = JobTable.target(target.replaceFirst("(?<=\\d)_(\\d+[-,].*)", "_[$1]"));
+        Family family = jobTable.find(id.number());
         if (family == null || family.members.isEmpty()) {
             throw new InputException(
                     "job " + target + " is unknown or has already ended", "check the job id and the time");
         }
         List<LiveJob> members = List.copyOf(family.members);
-        if (parts.group(3) != null) {
+        if (id.isComponent()) {
             return members.stream()
-                    .filter(job -> job.component == Integer.parseInt(parts.group(3)))
+                    .filter(job -> job.component == id.component())
                     .toList();
         }
-        if (parts.group(2) == null || parts.group(2).equals("*")) {
+        if (!id.isArray()) {
             return members;
         }
-        ArrayTasks wanted = new ArrayTasks(parts.group(2), ArrayTasks.LARGEST);
+        ArrayTasks wanted = new ArrayTasks(id.array(), TaskRange.MOST_TASKS);
         List<LiveJob> jobs = new ArrayList<>();
         for (LiveJob member : members) {
             if (member.tasks != null) {

@@ -1,5 +1,6 @@
 package dev.slurmlab.engine.internal.jobs;
 
+import dev.slurmlab.api.TaskRange;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.engine.internal.terms.Refused;
 import java.util.BitSet;
@@ -14,10 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The indices of an array's tasks that have not been split off. A million cost 125 kB. */
 public final class ArrayTasks {
-    /** Slurm's own ceiling on MaxArraySize. */
-    public static final int LARGEST = 4_000_001;
 
-    private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9})(?::(\\d{1,9}))?)?");
     private static final Pattern SINGLE = Pattern.compile("(\\d{1,9})(?:%\\d+)?");
     private static final Pattern WHOLE = Pattern.compile("\\[?([^%\\]]+)(?:%(\\d{1,9}))?\\]?");
 
@@ -80,19 +78,11 @@ public final class ArrayTasks {
     }
 
     private void addRange(String item, int size) {
-        Matcher range = RANGE.matcher(item);
-        if (!range.matches()) {
-            throw new Refused(Refused.ARRAY);
+        TaskRange range = TaskRange.parse(item).orElseThrow(() -> new Refused(Refused.ARRAY));
+        if (range.last() < range.first() || range.last() >= size) {
+            throw new Refused(Refused.ARRAY, range.last() >= size ? "MaxArraySize is " + size : "");
         }
-        int low = Integer.parseInt(range.group(1));
-        int high = range.group(2) == null ? low : Integer.parseInt(range.group(2));
-        int step = range.group(3) == null ? 1 : Integer.parseInt(range.group(3));
-        if (high < low || step == 0 || high >= size) {
-            throw new Refused(Refused.ARRAY, high >= size ? "MaxArraySize is " + size : "");
-        }
-        for (int index = low; index <= high; index += step) {
-            indices.set(index);
-        }
+        range.indices().forEach(index -> indices.set((int) index));
     }
 
     public int remaining() {
@@ -126,7 +116,7 @@ public final class ArrayTasks {
     }
 
     /** What squeue prints between the brackets. */
-    String describe() {
+    public String describe() {
         String suffix = throttle > 0 ? "%" + throttle : "";
         int first = first();
         int last = last();

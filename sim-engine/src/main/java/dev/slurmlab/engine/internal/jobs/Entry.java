@@ -72,7 +72,7 @@ public final class Entry implements QueueEntry {
 
     public boolean listed;
 
-    Entry(LiveJob job, int slot, int ordinal, Terms terms) {
+    public Entry(LiveJob job, int slot, int ordinal, Terms terms) {
         this.job = job;
         this.slot = slot;
         this.ordinal = ordinal;

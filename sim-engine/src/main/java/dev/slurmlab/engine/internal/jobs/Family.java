@@ -49,7 +49,7 @@ public final class Family {
 
     private final boolean heterogeneous;
 
-    Family(Submission submission, long id) {
+    public Family(Submission submission, long id) {
         heterogeneous = !submission.components().isEmpty();
         label = submission.arrayJob() > 0 ? submission.arrayJob() : submission.label();
         this.id = id;

@@ -1,6 +1,8 @@
 package dev.slurmlab.engine.internal.jobs;
 
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
@@ -49,7 +51,7 @@ public final class JobTable {
     public JobTable(Settings settings, Clock clock) {
         this.clock = clock;
         capacity = settings.count("MaxJobCount", 10_000);
-        minJobAge = settings.count("MinJobAge", 300);
+        minJobAge = settings.count("MinJobAge", SlurmDefaults.MIN_JOB_AGE);
         nextId = settings.number("FirstJobId", 1, 0, 0xFFFF_FFFFL);
     }
 
@@ -121,6 +123,11 @@ public final class JobTable {
         bySlot.set(job.slot, null);
         live--;
         recentlyEnded.add(new Ended(clock.now(), job.family, job.count(), job.family.members.isEmpty()));
+    }
+
+    /** Reads a job as a trace names it: {@code jobid_} may come first, and {@code _*} means the whole array. */
+    public static JobId target(String text) {
+        return JobId.parse(text.replaceAll("^jobid_|_\\*$", ""));
     }
 
     /** The family that a trace means by a number: a label, or failing that an id. */

@@ -69,7 +69,7 @@ public final class LiveJob implements Job {
     final @Nullable Object[] parts;
 
     @Nullable
-    public Run run;
+    public JobRun run;
 
     LiveJob(
             Family family,
@@ -114,7 +114,7 @@ public final class LiveJob implements Job {
         lastBlocker = array.lastBlocker;
     }
 
-    public Run run() {
+    public JobRun run() {
         if (run == null) {
             throw new IllegalStateException("job " + displayId() + " is pending");
         }

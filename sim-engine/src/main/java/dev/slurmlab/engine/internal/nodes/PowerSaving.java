@@ -4,6 +4,7 @@ import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
@@ -57,13 +58,13 @@ public final class PowerSaving {
         readyAt = new long[cluster.size()];
         idleLimit = perNode(site, partitions, "SuspendTime", ALWAYS_ON);
         suspendTimeout = perNode(site, partitions, "SuspendTimeout", 30);
-        resumeTimeout = perNode(site, partitions, "ResumeTimeout", 60);
+        resumeTimeout = perNode(site, partitions, "ResumeTimeout", SlurmDefaults.RESUME_TIMEOUT);
         exempt(site, partitions);
         for (int node = 0; node < cluster.size(); node++) {
             poweredDown.set(node, cluster.node(node).state() == Node.State.CLOUD);
         }
         enabled = !poweredDown.isEmpty() || Arrays.stream(idleLimit).anyMatch(limit -> limit != ALWAYS_ON);
-        bootTime = settings.count("NodeBootTime", settings.count("ResumeTimeout", 60) / 2);
+        bootTime = settings.count("NodeBootTime", settings.count("ResumeTimeout", SlurmDefaults.RESUME_TIMEOUT) / 2);
         bootTimeIsGiven = settings.has("NodeBootTime");
         if (enabled && !bootTimeIsGiven) {
             warnings.warn(

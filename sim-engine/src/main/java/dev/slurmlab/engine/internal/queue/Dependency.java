@@ -1,5 +1,6 @@
 package dev.slurmlab.engine.internal.queue;
 
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.engine.internal.jobs.Family;
 import dev.slurmlab.engine.internal.jobs.JobTable;
@@ -10,8 +11,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param any whether one term suffices
  */
 public record Dependency(List<Term> terms, boolean any) {
-    private static final Pattern TARGET =
-            Pattern.compile("(?:jobid_)?(\\d{1,18})(?:_(\\d{1,9}|\\*))?(?:\\+(\\d{1,9}))?");
 
     /** The answer of {@link #satisfiedAt} when no event can satisfy it any more. */
     static final long IMPOSSIBLE = Times.NEVER + 1;
@@ -38,7 +35,7 @@ public record Dependency(List<Term> terms, boolean any) {
     }
 
     /** One condition; a {@code target} of null is a job that the controller does not know. */
-    record Term(Type type, @Nullable Family target, int task, long delay) {}
+    public record Term(Type type, @Nullable Family target, int task, long delay) {}
 
     /** Throws {@link Refused} if the text is malformed, or names an unknown job where that is not allowed. */
     public static Dependency parse(String text, JobTable jobs, boolean mustExist) {
@@ -49,7 +46,7 @@ public record Dependency(List<Term> terms, boolean any) {
         List<Term> terms = new ArrayList<>();
         for (String clause : text.split("[,?]", -1)) {
             // A bare job id is the old spelling of afterany.
-            String[] words = (TARGET.matcher(clause).matches() ? "afterany:" + clause : clause).split(":", -1);
+            String[] words = (clause.matches("(jobid_)?\\d[^:]*") ? "afterany:" + clause : clause).split(":", -1);
             Type type = Arrays.stream(Type.values())
                     .filter(one -> one.name().equalsIgnoreCase(words[0]))
                     .findAny()
@@ -66,23 +63,22 @@ public record Dependency(List<Term> terms, boolean any) {
     }
 
     private static Term term(Type type, String word, JobTable jobs, boolean mustExist) {
-        Matcher parts = TARGET.matcher(word);
-        if (!parts.matches()) {
+        String[] parts = word.split("\\+(?=\\d{1,9}$)", 2);
+        JobId id = JobTable.target(parts[0]);
+        if (id.number() < 0 || id.isComponent() || !id.tasks().isEmpty() || id.task() > Integer.MAX_VALUE) {
             throw new Refused(Refused.DEPENDENCY);
         }
-        Family target = jobs.find(Long.parseLong(parts.group(1)));
+        Family target = jobs.find(id.number());
         boolean needsOutcome = type == Type.AFTEROK || type == Type.AFTERNOTOK;
         if (target == null && needsOutcome && mustExist) {
             throw new Refused(
-                    Refused.DEPENDENCY, "job " + parts.group(1) + " is unknown, or ended more than MinJobAge ago");
+                    Refused.DEPENDENCY, "job " + id.number() + " is unknown, or ended more than MinJobAge ago");
         }
-        int task = parts.group(2) == null || parts.group(2).equals("*")
-                ? LiveJob.NO_TASK
-                : Integer.parseInt(parts.group(2));
+        int task = id.isArray() ? (int) id.task() : LiveJob.NO_TASK;
         if (type == Type.AFTER && target != null && task != LiveJob.NO_TASK) {
             target.awaitedStarts.putIfAbsent(task, target.lastStart);
         }
-        return new Term(type, target, task, parts.group(3) == null ? 0 : 60 * Long.parseLong(parts.group(3)));
+        return new Term(type, target, task, parts.length == 1 ? 0 : 60 * Long.parseLong(parts[1]));
     }
 
     /** Whether the progress of a target's member can matter to a job. Under aftercorr, only one task's does. */

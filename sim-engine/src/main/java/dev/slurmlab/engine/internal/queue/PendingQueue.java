@@ -80,7 +80,7 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
     }
 
     /** Says whether that changed anything. */
-    boolean setWaiting(Entry entry, boolean waiting) {
+    public boolean setWaiting(Entry entry, boolean waiting) {
         if (entry.waiting == waiting) {
             return false;
         }

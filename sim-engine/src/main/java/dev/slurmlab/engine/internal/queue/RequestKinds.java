@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Groups the queue's entries by everything that decides whether they fit, so that one can be tested for all. */
@@ -23,25 +22,7 @@ public final class RequestKinds {
             String qos,
             @Nullable AdvanceReservation reservation,
             boolean ownsNodes,
-            Object owner) {
-        // Written out, because the methods that a record gets are slow to start and to run.
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Key that
-                    && nodeRequest.equals(that.nodeRequest)
-                    && timeLimit == that.timeLimit
-                    && shortestLimit == that.shortestLimit
-                    && qos.equals(that.qos)
-                    && ownsNodes == that.ownsNodes
-                    && Objects.equals(reservation, that.reservation)
-                    && owner.equals(that.owner);
-        }
-
-        @Override
-        public int hashCode() {
-            return 31 * (31 * nodeRequest.hashCode() + Long.hashCode(timeLimit)) + owner.hashCode();
-        }
-    }
+            Object owner) {}
 
     /** The entries of one kind, linked through {@link Entry#nextAlike}. */
     static final class Group {

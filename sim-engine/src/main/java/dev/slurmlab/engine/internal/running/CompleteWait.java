@@ -2,7 +2,7 @@ package dev.slurmlab.engine.internal.running;
 
 import dev.slurmlab.api.plugin.StateChange;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.engine.internal.jobs.Run;
+import dev.slurmlab.engine.internal.jobs.JobRun;
 import dev.slurmlab.engine.internal.terms.PartitionPolicy;
 import dev.slurmlab.engine.internal.time.Changes;
 import dev.slurmlab.engine.internal.time.Clock;
@@ -17,7 +17,7 @@ public final class CompleteWait {
     private final Clock clock;
     private final long seconds;
     private final boolean sparesOtherPartitions;
-    private final List<Run> awaited = new ArrayList<>();
+    private final List<JobRun> awaited = new ArrayList<>();
 
     public CompleteWait(Site site, Clock clock, Timers timers, Changes changes) {
         this.timers = timers;
@@ -28,14 +28,14 @@ public final class CompleteWait {
     }
 
     /** A run has begun to complete. */
-    void began(Run run) {
+    void began(JobRun run) {
         if (seconds > 0) {
             awaited.add(run);
             timers.inBackground(clock.now() + seconds, () -> ended(run));
         }
     }
 
-    void ended(Run run) {
+    void ended(JobRun run) {
         if (awaited.remove(run)) {
             changes.note(StateChange.NODES, run.entry.job);
         }

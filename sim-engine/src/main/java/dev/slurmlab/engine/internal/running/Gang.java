@@ -6,8 +6,8 @@ import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.engine.internal.jobs.JobRun;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
-import dev.slurmlab.engine.internal.jobs.Run;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
 import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Timers;
@@ -49,9 +49,9 @@ public final class Gang {
 
     /** A job has started, on top of any victims that it suspends. */
     void started(LiveJob job, List<Victim> victims) {
-        Run run = job.run();
+        JobRun run = job.run();
         for (Victim victim : victims) {
-            Run below = ((LiveJob) victim.job()).run();
+            JobRun below = ((LiveJob) victim.job()).run();
             below.gangTurn = ++turns;
             below.preempted = true;
             // Within one partition a victim takes turns with its preemptor.

@@ -14,8 +14,8 @@ import dev.slurmlab.engine.internal.accounts.LimitKeeper;
 import dev.slurmlab.engine.internal.admission.Admission;
 import dev.slurmlab.engine.internal.jobs.Counters;
 import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.JobRun;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
-import dev.slurmlab.engine.internal.jobs.Run;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
 import dev.slurmlab.engine.internal.nodes.PowerSaving;
 import dev.slurmlab.engine.internal.queue.Eligibility;
@@ -107,7 +107,7 @@ public final class Launcher {
         LiveJob job = array.tasks == null ? array : admission.split(array, array.tasks.first());
         Entry entry = job.entries.get(asked.ordinal);
         admission.delist(job);
-        Run run = new Run(entry, allocation, tres, entry.policy().billing.of(tres), by);
+        JobRun run = new JobRun(entry, allocation, tres, entry.policy().billing.of(tres), by);
         long ready = power.boot(allocation.nodes(), failed -> lifecycle.nodesFailed(failed, other -> false));
         run.start = now;
         run.timeLimit = timeLimit;
@@ -145,7 +145,7 @@ public final class Launcher {
 
     /** The nodes are up, so the job's clock starts. */
     private void begin(LiveJob job, List<Victim> suspended) {
-        Run run = job.run();
+        JobRun run = job.run();
         run.configuring = false;
         run.start = clock.now();
         run.resumedAt = run.start;

@@ -4,6 +4,7 @@ import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.StateChange;
@@ -18,10 +19,10 @@ import dev.slurmlab.engine.internal.accounts.LimitKeeper;
 import dev.slurmlab.engine.internal.admission.Admission;
 import dev.slurmlab.engine.internal.admission.SubmitRetries;
 import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.JobRun;
 import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
-import dev.slurmlab.engine.internal.jobs.Records;
-import dev.slurmlab.engine.internal.jobs.Run;
+import dev.slurmlab.engine.internal.jobs.Recorder;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
 import dev.slurmlab.engine.internal.nodes.Partitions;
 import dev.slurmlab.engine.internal.nodes.PowerSaving;
@@ -43,10 +44,10 @@ public final class Lifecycle {
     private static final long REQUEUE_DELAY = 121;
 
     /** A run has ended, and its resources are free. */
-    final Signal<Run> ended = new Signal<>();
+    final Signal<JobRun> ended = new Signal<>();
 
     /** It has finished completing. */
-    public final Signal<Run> completed = new Signal<>();
+    public final Signal<JobRun> completed = new Signal<>();
 
     /** A job has gone for good. */
     final Signal<LiveJob> retired = new Signal<>();
@@ -57,7 +58,7 @@ public final class Lifecycle {
     private final Changes changes;
     private final Partitions partitions;
     private final JobTable jobTable;
-    private final Records records;
+    private final Recorder records;
     private final PowerSaving power;
     private final LimitKeeper limits;
     private final Accrual accrual;
@@ -87,7 +88,7 @@ public final class Lifecycle {
             Changes changes,
             Partitions partitions,
             JobTable jobTable,
-            Records records,
+            Recorder records,
             PowerSaving power,
             LimitKeeper limits,
             Accrual accrual,
@@ -126,7 +127,7 @@ public final class Lifecycle {
         requeueDelay =
                 settings.options("SchedulerParameters").number("requeue_delay", REQUEUE_DELAY - 1, 0, Integer.MAX_VALUE)
                         + 1;
-        requeuesByDefault = settings.bool("JobRequeue", true);
+        requeuesByDefault = settings.bool("JobRequeue", SlurmDefaults.JOB_REQUEUE);
         requeueExit = new RequeueExit(settings, warnings);
         eligibility.hopeless.connect(news -> endPending(news.job(), news.state()));
         limits.overBudget.connect(job -> killAtCheck(job, clock.now()));
@@ -134,7 +135,7 @@ public final class Lifecycle {
 
     /** Sets the one timer that ends a run, for whichever comes first: its work is done, or a check finds it overdue. */
     public void setEndTimer(LiveJob job) {
-        Run run = job.run();
+        JobRun run = job.run();
         if (run.configuring) {
             return;
         }
@@ -180,7 +181,7 @@ public final class Lifecycle {
     }
 
     public void setTimeLimit(LiveJob job, long timeLimit) {
-        Run run = job.run();
+        JobRun run = job.run();
         limits.changeTimeLimit(run, timeLimit);
         long change = Math.min(timeLimit, Durations.YEAR) - Math.min(run.timeLimit, Durations.YEAR);
         run.timeLimit = timeLimit;
@@ -189,7 +190,7 @@ public final class Lifecycle {
     }
 
     public void suspend(LiveJob job) {
-        Run run = job.run();
+        JobRun run = job.run();
         run.workLeft -= run.workLeft < Durations.UNLIMITED ? clock.now() - run.resumedAt : 0;
         run.suspendedAt = clock.now();
         job.state = JobState.SUSPENDED;
@@ -198,7 +199,7 @@ public final class Lifecycle {
     }
 
     public void resume(LiveJob job) {
-        Run run = job.run();
+        JobRun run = job.run();
         long pause = run.endSuspension(clock.now());
         run.resumedAt = clock.now();
         job.state = JobState.RUNNING;
@@ -234,7 +235,7 @@ public final class Lifecycle {
 
     /** Ends a run. Its resources come free at once, but its nodes start nothing until it has finished completing. */
     public void end(LiveJob job, JobState state, boolean requeueIfAllowed) {
-        Run run = job.run();
+        JobRun run = job.run();
         run.cancelEndTimer();
         run.endSuspension(clock.now());
         run.end = clock.now();
@@ -258,7 +259,7 @@ public final class Lifecycle {
     }
 
     private void complete(LiveJob job) {
-        Run run = job.run();
+        JobRun run = job.run();
         nodeTable.endCompleting(job);
         completeWait.ended(run);
         licenses.take(run.entry, -1);

@@ -1,6 +1,7 @@
 package dev.slurmlab.engine.internal.scheduling;
 
 import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
@@ -81,8 +82,9 @@ public final class MainPass {
 
     /** sched_interval; {@link Times#NEVER} if there are no passes. */
     public static long interval(Site site) {
-        long seconds =
-                site.settings().options("SchedulerParameters").number("sched_interval", 60, -1, Integer.MAX_VALUE);
+        long seconds = site.settings()
+                .options("SchedulerParameters")
+                .number("sched_interval", SlurmDefaults.SCHED_INTERVAL, -1, Integer.MAX_VALUE);
         return seconds < 0 ? Times.NEVER : Math.max(1, seconds);
     }
 

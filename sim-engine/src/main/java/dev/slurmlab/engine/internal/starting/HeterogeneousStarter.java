@@ -6,8 +6,8 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.engine.internal.accounts.LimitKeeper;
 import dev.slurmlab.engine.internal.jobs.Deadlines;
 import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.JobRun;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
-import dev.slurmlab.engine.internal.jobs.Run;
 import dev.slurmlab.engine.internal.reservations.Licenses;
 import dev.slurmlab.engine.internal.running.Launcher;
 import dev.slurmlab.engine.internal.running.Lifecycle;
@@ -52,14 +52,14 @@ public final class HeterogeneousStarter {
     }
 
     public Attempt attempt(List<Entry> components, List<NodeMask> allowed) {
-        List<Run> runs = new ArrayList<>();
+        List<JobRun> runs = new ArrayList<>();
         NodeMask taken = new NodeMask(finder.candidates.size());
         Attempt refusal = null;
         for (int i = 0; i < components.size() && refusal == null; i++) {
             refusal = tryComponent(components.get(i), allowed.get(i), taken, runs);
         }
         // Each was counted for a moment, so that the later ones were checked against it.
-        for (Run run : runs) {
+        for (JobRun run : runs) {
             limits.ended(run, false);
             licenses.take(run.entry, -1);
         }
@@ -76,7 +76,7 @@ public final class HeterogeneousStarter {
     }
 
     /** Adds the component's run, or says why it has none. */
-    private @Nullable Attempt tryComponent(Entry entry, NodeMask allowed, NodeMask taken, List<Run> runs) {
+    private @Nullable Attempt tryComponent(Entry entry, NodeMask allowed, NodeMask taken, List<JobRun> runs) {
         long timeLimit = Deadlines.cut(entry.job, entry.shortestLimit(), clock.now());
         Attempt refusal = earlyChecks.refusal(entry, timeLimit);
         if (refusal != null) {
@@ -89,7 +89,7 @@ public final class HeterogeneousStarter {
             return Attempt.BUSY;
         }
         check.verify(entry, allocation, finder.candidates, List.of());
-        Run run = new Run(entry, allocation, charges.of(entry, allocation), 0, JobRecord.StartedBy.BACKFILL);
+        JobRun run = new JobRun(entry, allocation, charges.of(entry, allocation), 0, JobRecord.StartedBy.BACKFILL);
         run.timeLimit = timeLimit;
         LimitCheck limit = limits.afterSelection(entry, timeLimit, run.tres, allocation.nodes());
         if (limit != null) {

@@ -18,9 +18,9 @@ import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.JobPart;
+import dev.slurmlab.engine.internal.jobs.JobRun;
 import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
-import dev.slurmlab.engine.internal.jobs.Run;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
 import dev.slurmlab.engine.internal.nodes.Placer;
 import dev.slurmlab.engine.internal.running.Lifecycle;
@@ -229,7 +229,7 @@ public final class Preemption {
 
     private void displace(Victim victim) {
         LiveJob job = (LiveJob) victim.job();
-        Run run = job.run();
+        JobRun run = job.run();
         if (run.graceEnd == Times.NEVER) {
             run.graceEnd = clock.now() + requireNonNull(policy).graceTime(job.entry());
             run.requeueIfPreempted = victim.mode() == PreemptMode.REQUEUE;

@@ -8,7 +8,7 @@ import java.util.OptionalLong;
 
 /** Virtual time, and the ticks of the controller's periodic checks. */
 public final class Clock {
-    /** LimitUsage decays period by period, so even idle time has a price. */
+    /** Usage decays period by period, so even idle time has a price. */
     public static final int MOST_YEARS = 100;
 
     private static final long TIME_LIMIT_CHECK = 30;

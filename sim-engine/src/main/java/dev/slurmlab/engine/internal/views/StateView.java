@@ -15,7 +15,7 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.jobs.Counters;
 import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
-import dev.slurmlab.engine.internal.jobs.Records;
+import dev.slurmlab.engine.internal.jobs.Recorder;
 import dev.slurmlab.engine.internal.nodes.Partitions;
 import dev.slurmlab.engine.internal.queue.Dependency;
 import dev.slurmlab.engine.internal.queue.PendingJobs;
@@ -37,7 +37,7 @@ public final class StateView implements ClusterState {
     private final Counters counters;
     private final Partitions partitions;
     private final JobTable jobTable;
-    private final Records records;
+    private final Recorder records;
     private final Reservations reservations;
     private final Licenses licenses;
     private final PendingJobs pending;
@@ -56,7 +56,7 @@ public final class StateView implements ClusterState {
             Counters counters,
             Partitions partitions,
             JobTable jobTable,
-            Records records,
+            Recorder records,
             Reservations reservations,
             Licenses licenses,
             PendingJobs pending,

@@ -9,7 +9,8 @@ import dev.slurmlab.api.site.Accounts;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.User;
-import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.text.Excerpts;
+import dev.slurmlab.formats.text.Spelling;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -22,7 +23,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** An accounting database that is being filled or edited. */
 public final class AccountBook {
@@ -52,20 +52,6 @@ public final class AccountBook {
         static Key ofAccount(String account) {
             return new Key(account, "", "");
         }
-
-        // Written out, because the methods that a record gets are slow to start and to run.
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Key that
-                    && account.equals(that.account)
-                    && user.equals(that.user)
-                    && partition.equals(that.partition);
-        }
-
-        @Override
-        public int hashCode() {
-            return 31 * (31 * account.hashCode() + user.hashCode()) + partition.hashCode();
-        }
     }
 
     public static AccountBook of(Accounts accounts) {
@@ -93,7 +79,7 @@ public final class AccountBook {
     static String name(String written) {
         if (!NAME.matcher(written).matches() || written.isBlank() || !written.equals(written.strip())) {
             throw new InputException(
-                    "'" + Spelling.brief(written) + "' cannot be a name",
+                    "'" + Excerpts.brief(written) + "' cannot be a name",
                     "write 1 to 255 characters, without commas, and not starting with + or -");
         }
         return written;

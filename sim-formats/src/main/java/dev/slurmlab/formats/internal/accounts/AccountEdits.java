@@ -4,7 +4,7 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.site.Association;
-import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.text.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,11 +3,11 @@ package dev.slurmlab.formats.internal.accounts;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.workload.AdminCommand;
-import dev.slurmlab.formats.internal.settings.Spelling;
-import dev.slurmlab.formats.internal.text.Lines;
-import dev.slurmlab.formats.internal.text.ReadOptions;
-import dev.slurmlab.formats.internal.text.Tally;
-import dev.slurmlab.formats.internal.text.TextFile;
+import dev.slurmlab.formats.internal.rows.Tally;
+import dev.slurmlab.formats.text.Excerpts;
+import dev.slurmlab.formats.text.Lines;
+import dev.slurmlab.formats.text.ReadOptions;
+import dev.slurmlab.formats.text.TextFile;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -115,8 +115,8 @@ public final class AccountFiles {
         return ReservationLog.merged(commands, reservations, options.zone());
     }
 
-    private static Table table(TextFile file) {
-        return Table.find(file, FileHead.lines(file)).orElseThrow();
+    private static ShownTable table(TextFile file) {
+        return ShownTable.find(file, FileHead.lines(file)).orElseThrow();
     }
 
     private static Optional<Kind> kind(TextFile file) {
@@ -134,14 +134,14 @@ public final class AccountFiles {
         if (code.stream().anyMatch(Dump::isEntry)) {
             return Optional.of(Kind.DUMP);
         }
-        Optional<Kind> listing = Table.find(file, head).flatMap(AccountFiles::kind);
+        Optional<Kind> listing = ShownTable.find(file, head).flatMap(AccountFiles::kind);
         boolean script = code.isEmpty()
                 || file.name().endsWith(".script")
                 || code.stream().anyMatch(ScriptCommand::isCommand);
         return listing.isPresent() || !script ? listing : Optional.of(Kind.SCRIPT);
     }
 
-    private static Optional<Kind> kind(Table table) {
+    private static Optional<Kind> kind(ShownTable table) {
         if (table.has("jobid", "jobidraw", "jobname", "submit", "runtime")) {
             return Optional.empty();
         }
@@ -166,9 +166,9 @@ public final class AccountFiles {
         if (named.size() > 1 && !named.contains(cluster)) {
             throw new InputException(
                     where,
-                    "the file covers the clusters " + Spelling.brief(String.join(", ", named))
+                    "the file covers the clusters " + Excerpts.brief(String.join(", ", named))
                             + ", and none is the ClusterName '" + cluster + "'",
-                    "choose one with --set ClusterName=" + Spelling.brief(named.get(0)));
+                    "choose one with --set ClusterName=" + Excerpts.brief(named.get(0)));
         }
         return named.size() == 1 ? named.get(0) : cluster;
     }

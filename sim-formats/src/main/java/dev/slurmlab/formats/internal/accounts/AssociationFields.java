@@ -2,7 +2,7 @@ package dev.slurmlab.formats.internal.accounts;
 
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.User;
-import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.text.Spelling;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Limits;
-import dev.slurmlab.formats.internal.text.Tally;
+import dev.slurmlab.formats.internal.rows.Tally;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,9 +2,10 @@ package dev.slurmlab.formats.internal.accounts;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.site.Association;
-import dev.slurmlab.formats.internal.settings.Spelling;
-import dev.slurmlab.formats.internal.text.Numbers;
-import dev.slurmlab.formats.internal.text.TextFile;
+import dev.slurmlab.formats.internal.rows.Numbers;
+import dev.slurmlab.formats.text.Excerpts;
+import dev.slurmlab.formats.text.Spelling;
+import dev.slurmlab.formats.text.TextFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -36,10 +37,10 @@ final class Dump {
             return;
         }
         Matcher entry = ENTRY.matcher(line);
-        List<String> words = entry.matches() ? Words.split(entry.group(2), c -> c == ':') : List.of();
+        List<String> words = entry.matches() ? ScriptWords.split(entry.group(2), c -> c == ':') : List.of();
         if (words.isEmpty()) {
             throw new InputException(
-                    "'" + Spelling.brief(line) + "' is not a line of a dump",
+                    "'" + Excerpts.brief(line) + "' is not a line of a dump",
                     "start it with Cluster, Parent, Account, User or QOS, a dash and a name");
         }
         String name = words.get(0);
@@ -75,7 +76,7 @@ final class Dump {
                 fields.add(Field.of(word.substring(0, equals).strip(), word.substring(equals + 1)));
             } else {
                 throw new InputException(
-                        "'" + Spelling.brief(word) + "' is not Key=value", "separate the fields of a dump with colons");
+                        "'" + Excerpts.brief(word) + "' is not Key=value", "separate the fields of a dump with colons");
             }
         }
         return fields;

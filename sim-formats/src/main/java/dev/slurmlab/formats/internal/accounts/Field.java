@@ -3,13 +3,12 @@ package dev.slurmlab.formats.internal.accounts;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
-import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.text.Excerpts;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** One {@code Key=value}, {@code Key+=value} or {@code Key-=value} of sacctmgr. {@code sign} is "", "+" or "-". */
 record Field(String key, String sign, String value) {
@@ -85,20 +84,6 @@ record Field(String key, String sign, String value) {
     }
 
     InputException invalid(String problem, String remedy) {
-        return new InputException(key + "=" + Spelling.brief(value) + " " + problem, remedy);
-    }
-
-    // Written out, because the methods that a record gets are slow to start and to run.
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof Field that
-                && key.equals(that.key)
-                && sign.equals(that.sign)
-                && value.equals(that.value);
-    }
-
-    @Override
-    public int hashCode() {
-        return 31 * (31 * key.hashCode() + sign.hashCode()) + value.hashCode();
+        return new InputException(key + "=" + Excerpts.brief(value) + " " + problem, remedy);
     }
 }

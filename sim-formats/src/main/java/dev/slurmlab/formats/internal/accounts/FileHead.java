@@ -1,6 +1,6 @@
 package dev.slurmlab.formats.internal.accounts;
 
-import dev.slurmlab.formats.internal.text.TextFile;
+import dev.slurmlab.formats.text.TextFile;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.List;

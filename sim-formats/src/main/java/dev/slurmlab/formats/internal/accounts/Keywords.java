@@ -2,7 +2,8 @@ package dev.slurmlab.formats.internal.accounts;
 
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
-import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.text.Excerpts;
+import dev.slurmlab.formats.text.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,6 +43,6 @@ final class Keywords<T> {
         for (Keywords<?> keywords : tried) {
             known.addAll(keywords.words);
         }
-        return new InputException("'" + Spelling.brief(written) + "' is not " + what, Spelling.advice(written, known));
+        return new InputException("'" + Excerpts.brief(written) + "' is not " + what, Spelling.advice(written, known));
     }
 }

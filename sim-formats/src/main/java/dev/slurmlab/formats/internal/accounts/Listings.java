@@ -1,8 +1,9 @@
 package dev.slurmlab.formats.internal.accounts;
 
 import dev.slurmlab.api.site.Association;
-import dev.slurmlab.formats.internal.settings.Spelling;
-import dev.slurmlab.formats.internal.text.Tally;
+import dev.slurmlab.formats.internal.rows.Tally;
+import dev.slurmlab.formats.text.Excerpts;
+import dev.slurmlab.formats.text.Spelling;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +45,7 @@ final class Listings {
         this.tally = tally;
     }
 
-    void readQos(Table table) {
+    void readQos(ShownTable table) {
         Set<String> settings = settingsOf(table, QosFields::knows);
         table.forEach(row -> {
             if (!isTotal(row, "name")) {
@@ -54,7 +55,7 @@ final class Listings {
     }
 
     /** Slurm prints these names in lower case, so a capital marks a spreadsheet's sum. */
-    private boolean isTotal(Table.Row row, String column) {
+    private boolean isTotal(ShownTable.Row row, String column) {
         boolean total = row.get(column).matches("(?:Grand )?(?:Totals?|TOTALS?|Sum)");
         if (total) {
             tally.guess(row.location(), "the row is a total", "it is left out");
@@ -62,14 +63,14 @@ final class Listings {
         return total;
     }
 
-    void readUsers(Table table) {
+    void readUsers(ShownTable table) {
         table.forEach(row -> row.fields(Set.of("defacct", "defaultaccount", "admin", "adminlevel")::contains)
                 .forEach(field -> AssociationFields.putOnUser(book, AccountBook.name(row.get("user")), field)));
     }
 
-    void readAssociations(Table table) {
+    void readAssociations(ShownTable table) {
         Set<String> settings = settingsOf(table, AssociationFields::knows);
-        Predicate<Table.Row> ours = table.ofCluster(cluster);
+        Predicate<ShownTable.Row> ours = table.ofCluster(cluster);
         AssociationRows rows = new AssociationRows(book, tally);
         Indentation tree = new Indentation();
         table.forEach(row -> {
@@ -90,9 +91,9 @@ final class Listings {
     }
 
     /** Takes RawUsage as the usage at the start, and adds the associations that no other file gave. */
-    void readShares(Table table) {
+    void readShares(ShownTable table) {
         boolean described = book.hasUserAssociations();
-        Predicate<Table.Row> ours = table.ofCluster(cluster);
+        Predicate<ShownTable.Row> ours = table.ofCluster(cluster);
         AssociationRows rows = new AssociationRows(book, tally);
         Indentation tree = new Indentation();
         Map<AccountBook.Key, Double> usage = new LinkedHashMap<>();
@@ -139,7 +140,7 @@ final class Listings {
                 .orElse(own.isEmpty() ? key : own.get(own.size() - 1));
     }
 
-    private static double rawUsage(Table.Row row) {
+    private static double rawUsage(ShownTable.Row row) {
         Field usage = Field.of("RawUsage", row.get("rawusage"));
         if (usage.value().matches("\\d{1,3}\\.\\d{3}")) {
             throw usage.invalid(
@@ -158,12 +159,12 @@ final class Listings {
                 .build()));
     }
 
-    private static AccountBook.Key key(Table.Row row) {
+    private static AccountBook.Key key(ShownTable.Row row) {
         String user = row.get("user");
         return new AccountBook.Key(Spelling.fold(row.get("account")), user, user.isEmpty() ? "" : row.get("partition"));
     }
 
-    static boolean isMostlyKnown(Table table, Predicate<String> known) {
+    static boolean isMostlyKnown(ShownTable table, Predicate<String> known) {
         return 2
                         * table.columns().stream()
                                 .filter(known.or(IDENTIFYING::contains))
@@ -171,13 +172,13 @@ final class Listings {
                 > table.columns().size();
     }
 
-    private Set<String> settingsOf(Table table, Predicate<String> known) {
+    private Set<String> settingsOf(ShownTable table, Predicate<String> known) {
         Set<String> settings = new HashSet<>();
         for (String column : table.columns()) {
             if (!IDENTIFYING.contains(column) && known.test(column)) {
                 settings.add(column);
             } else if (!IDENTIFYING.contains(column)) {
-                tally.guess(table.header(), "the column " + Spelling.brief(column) + " is unknown", "it is ignored");
+                tally.guess(table.header(), "the column " + Excerpts.brief(column) + " is unknown", "it is ignored");
             }
         }
         return settings;
@@ -188,7 +189,7 @@ final class Listings {
         private final NavigableMap<Integer, String> accountByIndent = new TreeMap<>();
         private boolean nested;
 
-        String parentOf(Table.Row row) {
+        String parentOf(ShownTable.Row row) {
             String cell = row.cells().getOrDefault("account", "");
             // Right-aligned columns draw no tree.
             if (!row.get("user").isEmpty() || (accountByIndent.isEmpty() && cell.startsWith(" "))) {

@@ -6,9 +6,9 @@ import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.workload.AdminCommand;
-import dev.slurmlab.formats.internal.text.DayOrder;
-import dev.slurmlab.formats.internal.text.Moments;
-import dev.slurmlab.formats.internal.text.Tally;
+import dev.slurmlab.formats.internal.rows.DateReader;
+import dev.slurmlab.formats.internal.rows.DayOrder;
+import dev.slurmlab.formats.internal.rows.Tally;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,9 +38,9 @@ public final class Outages {
                 : Optional.empty();
     }
 
-    static List<AdminCommand> read(Table table, String cluster, ZoneId zone, Tally tally) {
-        Predicate<Table.Row> ours = table.ofCluster(cluster);
-        Moments moments = new Moments(zone, new DayOrder(table.file()), true, tally);
+    static List<AdminCommand> read(ShownTable table, String cluster, ZoneId zone, Tally tally) {
+        Predicate<ShownTable.Row> ours = table.ofCluster(cluster);
+        DateReader moments = new DateReader(zone, new DayOrder(table.file()), true, tally);
         Map<String, List<Outage>> byNode = new TreeMap<>(HostList.NATURAL_ORDER);
         int[] kept = {0};
         table.forEach(row -> {
@@ -59,17 +59,17 @@ public final class Outages {
     }
 
     /** A cloud site has an event for each power-down, and the simulation powers nodes down itself. */
-    private static boolean isPowerSaving(Table.Row row) {
+    private static boolean isPowerSaving(ShownTable.Row row) {
         String state = row.get("state");
         return row.get("reason").startsWith("Powered down")
                 || (stateOf(state).isEmpty() && (state.contains("POWER") || state.contains("~")));
     }
 
-    private static Optional<Outage> outage(Table.Row row, Moments moments, Tally tally) {
+    private static Optional<Outage> outage(ShownTable.Row row, DateReader moments, Tally tally) {
         Optional<String> state = row.cells().containsKey("state") ? stateOf(row.get("state")) : Optional.of("DOWN");
         long start = moments.parse(row.get("timestart", "start"), 0, row.location());
         String ended = row.get("timeend", "end");
-        long end = Moments.isUnset(ended) ? Times.NEVER : moments.parse(ended, start, row.location());
+        long end = DateReader.isUnset(ended) ? Times.NEVER : moments.parse(ended, start, row.location());
         if (state.isEmpty() || end < start || start < 0) {
             tally.guess(
                     row.location(),

@@ -2,7 +2,7 @@ package dev.slurmlab.formats.internal.accounts;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.site.Qos;
-import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.text.Spelling;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

@@ -8,9 +8,9 @@ import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.workload.AdminCommand;
-import dev.slurmlab.formats.internal.text.DayOrder;
-import dev.slurmlab.formats.internal.text.Moments;
-import dev.slurmlab.formats.internal.text.Tally;
+import dev.slurmlab.formats.internal.rows.DateReader;
+import dev.slurmlab.formats.internal.rows.DayOrder;
+import dev.slurmlab.formats.internal.rows.Tally;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -32,9 +32,9 @@ public final class ReservationLog {
 
     private ReservationLog() {}
 
-    static List<Row> read(Table table, String cluster, ZoneId zone, Tally tally) {
-        Predicate<Table.Row> ours = table.ofCluster(cluster);
-        Moments moments = new Moments(zone, new DayOrder(table.file()), true, tally);
+    static List<Row> read(ShownTable table, String cluster, ZoneId zone, Tally tally) {
+        Predicate<ShownTable.Row> ours = table.ofCluster(cluster);
+        DateReader moments = new DateReader(zone, new DayOrder(table.file()), true, tally);
         List<Row> rows = new ArrayList<>();
         table.forEach(row -> {
             AccountBook.requireRoom(rows.size() + 1L, MOST_ROWS, "reservations");

@@ -69,7 +69,7 @@ record ScriptCommand(Verb verb, Entity entity, Map<Condition, List<String>> cond
 
     /** Reads a line; one that is blank or only shows something gives nothing. */
     static Optional<ScriptCommand> parse(String line) {
-        List<String> words = withoutProgram(Words.split(line, Character::isWhitespace));
+        List<String> words = withoutProgram(ScriptWords.split(line, Character::isWhitespace));
         if (words.isEmpty()) {
             return Optional.empty();
         }

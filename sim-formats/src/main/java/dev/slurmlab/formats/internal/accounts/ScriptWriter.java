@@ -73,13 +73,13 @@ public final class ScriptWriter {
     }
 
     private static String name(String name) {
-        return "Name=" + Words.quoted(name);
+        return "Name=" + ScriptWords.quoted(name);
     }
 
     private static String line(String command, List<Field> fields) {
         return command
                 + fields.stream()
-                        .map(field -> " " + field.key() + "=" + Words.quoted(field.value()))
+                        .map(field -> " " + field.key() + "=" + ScriptWords.quoted(field.value()))
                         .collect(Collectors.joining());
     }
 }

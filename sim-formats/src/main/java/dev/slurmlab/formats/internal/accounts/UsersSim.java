@@ -3,8 +3,8 @@ package dev.slurmlab.formats.internal.accounts;
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.site.User;
-import dev.slurmlab.formats.internal.settings.Spelling;
-import dev.slurmlab.formats.internal.text.TextFile;
+import dev.slurmlab.formats.text.Excerpts;
+import dev.slurmlab.formats.text.TextFile;
 import java.util.List;
 
 /** Reads and writes users.sim, whose lines are {@code name:uid[:group:gid[:other,groups]]}. */
@@ -32,10 +32,10 @@ public final class UsersSim {
     }
 
     private static List<String> fields(String line) {
-        List<String> fields = Words.split(line, c -> c == ':');
+        List<String> fields = ScriptWords.split(line, c -> c == ':');
         if (fields.size() == 1 || fields.size() > 5) {
             throw new InputException(
-                    "'" + Spelling.brief(line) + "' is not a user",
+                    "'" + Excerpts.brief(line) + "' is not a user",
                     "write name:uid, name:uid:group:gid or name:uid:group:gid:other,groups");
         }
         return fields;
@@ -50,7 +50,7 @@ public final class UsersSim {
     }
 
     private static String quoted(String name) {
-        String word = Words.quoted(name);
+        String word = ScriptWords.quoted(name);
         return word.equals(name) && name.contains(":") ? '"' + name + '"' : word;
     }
 }

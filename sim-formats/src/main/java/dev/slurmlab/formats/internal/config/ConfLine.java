@@ -4,8 +4,8 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
-import dev.slurmlab.formats.internal.settings.Catalogue;
-import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.settings.Catalogue;
+import dev.slurmlab.formats.text.Excerpts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -82,7 +82,7 @@ record ConfLine(Setting head, List<Setting> rest) {
                     throw new InputException(
                             where,
                             "expected Key=value, but found '"
-                                    + Spelling.brief(text.substring(at).strip()) + "'",
+                                    + Excerpts.brief(text.substring(at).strip()) + "'",
                             "write Key=value; a list has no blanks, and a value with blanks needs double quotes");
                 }
                 String name = key.group(1);

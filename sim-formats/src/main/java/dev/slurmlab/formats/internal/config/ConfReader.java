@@ -4,11 +4,12 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.formats.internal.accounts.FileHead;
-import dev.slurmlab.formats.internal.settings.Spelling;
-import dev.slurmlab.formats.internal.text.InputFiles;
-import dev.slurmlab.formats.internal.text.Lines;
-import dev.slurmlab.formats.internal.text.ReadOptions;
-import dev.slurmlab.formats.internal.text.TextFile;
+import dev.slurmlab.formats.text.Excerpts;
+import dev.slurmlab.formats.text.InputFiles;
+import dev.slurmlab.formats.text.Lines;
+import dev.slurmlab.formats.text.ReadOptions;
+import dev.slurmlab.formats.text.Spelling;
+import dev.slurmlab.formats.text.TextFile;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -132,7 +133,7 @@ final class ConfReader {
                 .flatMap(path -> findTail(path, folders))
                 .orElseThrow(() -> new InputException(
                         where,
-                        "the included file " + Spelling.brief(name) + " is missing",
+                        "the included file " + Excerpts.brief(name) + " is missing",
                         "copy it " + (named.isAbsolute() ? "" : "to that path from ") + "beside " + including.getFirst()
                                 + ", or correct the Include line"));
         warnings.warn(where, named + " does not exist here, so " + copy + " is read in its place");

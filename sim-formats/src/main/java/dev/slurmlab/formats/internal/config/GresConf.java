@@ -7,7 +7,7 @@ import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
-import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.text.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -48,7 +48,7 @@ final class GresConf {
         this.warnings = warnings;
     }
 
-    static void apply(List<ConfLine> lines, NodeTable nodes, Hosts hosts, Warnings warnings) {
+    static void apply(List<ConfLine> lines, NodeDefinitions nodes, Hosts hosts, Warnings warnings) {
         if (lines.isEmpty()) {
             return;
         }

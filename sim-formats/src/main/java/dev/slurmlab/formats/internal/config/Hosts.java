@@ -3,7 +3,7 @@ package dev.slurmlab.formats.internal.config;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
-import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.text.Excerpts;
 import java.util.Collection;
 import java.util.List;
 
@@ -24,6 +24,6 @@ final class Hosts {
 
     /** Names for a message. */
     static String brief(Collection<String> names) {
-        return Spelling.brief(HostList.compress(List.copyOf(names)));
+        return Excerpts.brief(HostList.compress(List.copyOf(names)));
     }
 }

@@ -11,9 +11,9 @@ import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Switch;
-import dev.slurmlab.formats.internal.settings.Catalogue;
-import dev.slurmlab.formats.internal.settings.Spelling;
-import dev.slurmlab.formats.internal.settings.Support;
+import dev.slurmlab.formats.settings.Catalogue;
+import dev.slurmlab.formats.settings.Support;
+import dev.slurmlab.formats.text.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -102,7 +102,7 @@ final class NodeEdits {
 
     private List<String> define(Setting list, Optional<Setting> like) {
         List<String> names =
-                NodeTable.newNames(list, new Hosts()).stream().distinct().toList();
+                NodeDefinitions.newNames(list, new Hosts()).stream().distinct().toList();
         List<String> added =
                 names.stream().filter(name -> !nodes.containsKey(name)).toList();
         Optional<Node> model =

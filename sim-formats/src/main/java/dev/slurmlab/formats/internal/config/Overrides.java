@@ -8,8 +8,9 @@ import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.formats.internal.accounts.AccountBook;
 import dev.slurmlab.formats.internal.accounts.AccountEdits;
 import dev.slurmlab.formats.internal.accounts.FileHead;
-import dev.slurmlab.formats.internal.settings.Catalogue;
-import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.settings.Catalogue;
+import dev.slurmlab.formats.text.Excerpts;
+import dev.slurmlab.formats.text.Spelling;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -44,7 +45,7 @@ final class Overrides {
         String key = (equals < 0 ? word : word.substring(0, equals)).strip();
         if (!KEY.matcher(key).matches() || (equals < 0 && !key.contains("."))) {
             throw new InputException(
-                    WHERE, "'" + Spelling.brief(word) + "' is not KEY=VALUE", "write it like PriorityWeightAge=1000");
+                    WHERE, "'" + Excerpts.brief(word) + "' is not KEY=VALUE", "write it like PriorityWeightAge=1000");
         }
         String value = equals < 0 ? "" : word.substring(equals + 1).strip().replaceFirst("^\"([^\"]*)\"$", "$1");
         int first = key.indexOf('.');

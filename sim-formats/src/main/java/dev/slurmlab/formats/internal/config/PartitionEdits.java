@@ -7,8 +7,8 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
-import dev.slurmlab.formats.internal.settings.Catalogue;
-import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.settings.Catalogue;
+import dev.slurmlab.formats.text.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 

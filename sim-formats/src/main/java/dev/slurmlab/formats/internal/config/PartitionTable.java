@@ -4,7 +4,7 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.site.Partition;
-import dev.slurmlab.formats.internal.text.ReadOptions;
+import dev.slurmlab.formats.text.ReadOptions;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,11 +19,11 @@ public final class PartitionTable {
     private final Map<String, Partition> partitions = new LinkedHashMap<>();
     private final Map<String, InputException> broken = new HashMap<>();
     private final Attributes defaults = new Attributes(List.of());
-    private final NodeTable nodes;
+    private final NodeDefinitions nodes;
     private final ReadOptions options;
     private String defaultName = "";
 
-    PartitionTable(NodeTable nodes, ReadOptions options) {
+    PartitionTable(NodeDefinitions nodes, ReadOptions options) {
         this.nodes = nodes;
         this.options = options;
     }

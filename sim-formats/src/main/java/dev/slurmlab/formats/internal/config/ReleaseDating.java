@@ -6,7 +6,7 @@ import com.google.common.base.Splitter;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Warnings;
-import dev.slurmlab.formats.internal.settings.Spelling;
+import dev.slurmlab.formats.text.Spelling;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

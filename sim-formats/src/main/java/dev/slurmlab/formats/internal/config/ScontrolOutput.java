@@ -10,11 +10,11 @@ import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.formats.internal.accounts.FileHead;
 import dev.slurmlab.formats.internal.accounts.Outages;
 import dev.slurmlab.formats.internal.accounts.ReservationLog;
-import dev.slurmlab.formats.internal.settings.Catalogue;
-import dev.slurmlab.formats.internal.settings.Spelling;
-import dev.slurmlab.formats.internal.text.Lines;
-import dev.slurmlab.formats.internal.text.ReadOptions;
-import dev.slurmlab.formats.internal.text.TextFile;
+import dev.slurmlab.formats.settings.Catalogue;
+import dev.slurmlab.formats.text.Excerpts;
+import dev.slurmlab.formats.text.Lines;
+import dev.slurmlab.formats.text.ReadOptions;
+import dev.slurmlab.formats.text.TextFile;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads what {@code scontrol show config}, {@code node}, {@code partition}, {@code reservation}, {@code licenses} and {@code topology} print. */
-final class ScontrolOutput {
+public final class ScontrolOutput {
     static final String CONFIG = "config";
 
     private static final Pattern RECORD =
@@ -43,7 +43,7 @@ final class ScontrolOutput {
     private static final Set<String> NOT_SETTINGS = Set.of(
             "BOOT_TIME", "HASH_VAL", "NEXT_JOB_ID", "SLURM_CONF", "LicensesUsed", "MULTIPLE_SLURMD", "PluginDir");
     private static final Set<String> FREE_TEXT = Set.of("Reason", "Comment", "Extra");
-    static final List<String> NODE_KEYS = List.of(
+    public static final List<String> NODE_KEYS = List.of(
             "CPUTot",
             "Sockets",
             "CoresPerSocket",
@@ -57,7 +57,7 @@ final class ScontrolOutput {
             "CoreSpecCount",
             "CPUSpecList",
             "MemSpecLimit");
-    static final List<String> RESERVATION_KEYS =
+    public static final List<String> RESERVATION_KEYS =
             List.of("StartTime", "EndTime", "Nodes", "Users", "Groups", "Accounts", "Licenses", "Flags");
 
     private final SiteDraft draft;
@@ -307,7 +307,7 @@ final class ScontrolOutput {
                     long time = Times.parsePast(text, 0, options.zone());
                     if (time < 0) {
                         throw new InputException(
-                                "'" + Spelling.brief(text) + "' is not a time", "export it again, whole");
+                                "'" + Excerpts.brief(text) + "' is not a time", "export it again, whole");
                     }
 
                     return time;

@@ -10,12 +10,13 @@ import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.site.Switch;
 import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.formats.history.Export;
 import dev.slurmlab.formats.internal.accounts.AccountBook;
 import dev.slurmlab.formats.internal.accounts.AccountFiles;
 import dev.slurmlab.formats.internal.accounts.UsersSim;
-import dev.slurmlab.formats.internal.settings.Catalogue;
-import dev.slurmlab.formats.internal.text.ReadOptions;
-import dev.slurmlab.formats.internal.text.TextFile;
+import dev.slurmlab.formats.settings.Catalogue;
+import dev.slurmlab.formats.text.ReadOptions;
+import dev.slurmlab.formats.text.TextFile;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -220,7 +221,7 @@ final class SiteDraft {
 
     private Cluster cluster(Settings settings) {
         Hosts hosts = new Hosts();
-        NodeTable nodes = new NodeTable(hosts, options.warnings());
+        NodeDefinitions nodes = new NodeDefinitions(hosts, options.warnings());
         lines(Catalogue.NODE).forEach(nodes::define);
         if (nodes.all().isEmpty()) {
             long partitions = lines(Catalogue.PARTITION)

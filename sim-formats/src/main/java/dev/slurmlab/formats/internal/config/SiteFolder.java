@@ -9,12 +9,13 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.formats.history.Export;
 import dev.slurmlab.formats.internal.accounts.AccountFiles;
-import dev.slurmlab.formats.internal.text.InputFiles;
-import dev.slurmlab.formats.internal.text.ReadOptions;
-import dev.slurmlab.formats.internal.text.TextFile;
-import dev.slurmlab.formats.internal.workload.SwfHeader;
-import dev.slurmlab.formats.internal.workload.Workloads;
+import dev.slurmlab.formats.internal.forms.WorkloadForms;
+import dev.slurmlab.formats.internal.swf.SwfHeader;
+import dev.slurmlab.formats.text.InputFiles;
+import dev.slurmlab.formats.text.ReadOptions;
+import dev.slurmlab.formats.text.TextFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -130,7 +131,7 @@ public final class SiteFolder {
         try {
             draft.addMain(ConfReader.read(main.orElseThrow(), options));
         } catch (InputException e) {
-            if (Files.isRegularFile(config) && Workloads.hasEventsOrHeader(inputs.open(config))) {
+            if (Files.isRegularFile(config) && WorkloadForms.hasEventsOrHeader(inputs.open(config))) {
                 throw new InputException(
                         Location.of(config.toString()),
                         "this is a workload, not a configuration",
@@ -141,7 +142,7 @@ public final class SiteFolder {
     }
 
     private Optional<SwfHeader> swfHeader() {
-        return Files.isRegularFile(config) ? Workloads.swfHeader(inputs.open(config)) : Optional.empty();
+        return Files.isRegularFile(config) ? WorkloadForms.swfHeader(inputs.open(config)) : Optional.empty();
     }
 
     private static void addAccounts(

@@ -2,7 +2,7 @@ package dev.slurmlab.formats.internal.config;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
-import dev.slurmlab.formats.internal.workload.SwfHeader;
+import dev.slurmlab.formats.internal.swf.SwfHeader;
 import java.util.ArrayList;
 import java.util.List;
 

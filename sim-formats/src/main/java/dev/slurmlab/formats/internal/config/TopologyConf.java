@@ -29,7 +29,7 @@ final class TopologyConf {
         return settings.text("TopologyPlugin", "").equalsIgnoreCase("topology/tree");
     }
 
-    static List<Switch> read(List<ConfLine> lines, NodeTable nodes, Hosts hosts, Warnings warnings) {
+    static List<Switch> read(List<ConfLine> lines, NodeDefinitions nodes, Hosts hosts, Warnings warnings) {
         TopologyConf conf = new TopologyConf();
         Set<String> missing = new LinkedHashSet<>();
         for (ConfLine line : lines) {

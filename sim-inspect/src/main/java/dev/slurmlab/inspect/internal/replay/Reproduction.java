@@ -10,7 +10,7 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.inspect.internal.run.RunInputs;
+import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.util.Collections;
 import java.util.Iterator;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.store.internal.writing;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.store.query;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.analysis.advise;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.analysis.calibrate;
+
+import org.jspecify.annotations.NullMarked;

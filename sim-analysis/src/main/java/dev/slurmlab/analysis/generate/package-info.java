@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.analysis.generate;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.slurmlab.analysis.internal.advise;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.slurmlab.analysis.internal.calibrate;
-
-import org.jspecify.annotations.NullMarked;

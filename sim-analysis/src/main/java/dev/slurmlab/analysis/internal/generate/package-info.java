@@ -1,4 +1,0 @@
-@NullMarked
-package dev.slurmlab.analysis.internal.generate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.slurmlab.analysis.internal.metrics;
-
-import org.jspecify.annotations.NullMarked;

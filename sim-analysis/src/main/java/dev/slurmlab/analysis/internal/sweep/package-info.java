@@ -1,4 +1,0 @@
-@NullMarked
-package dev.slurmlab.analysis.internal.sweep;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,44 @@
+package dev.slurmlab.analysis.metrics;
+
+import dev.slurmlab.api.site.Gres;
+import dev.slurmlab.api.workload.JobRequest;
+import java.util.List;
+
+/** The size of a request as far as its own options tell it, before the controller has rounded it to cores or nodes. */
+public final class RequestSize {
+    private RequestSize() {}
+
+    public static long nodes(JobRequest request) {
+        long needed = request.tasksPerNode() > 0
+                ? (request.tasks() + request.tasksPerNode() - 1L) / request.tasksPerNode()
+                : 1;
+        return Math.max(1, Math.max(needed, request.minNodes()));
+    }
+
+    public static long cpus(JobRequest request) {
+        long forTasks = tasks(request) * Math.max(1, request.cpusPerTask());
+        return Math.max(
+                forTasks, Math.max(nodes(request) * request.minCpusPerNode(), gpus(request) * request.cpusPerGpu()));
+    }
+
+    public static long gpus(JobRequest request) {
+        long perNode =
+                gpus(request.gresPerNode()) + gpus(request.gresPerSocket()) * Math.max(1, request.socketsPerNode());
+        return Math.max(
+                gpus(request.gresPerJob()),
+                Math.max(perNode * nodes(request), gpus(request.gresPerTask()) * tasks(request)));
+    }
+
+    private static long tasks(JobRequest request) {
+        return request.tasks() > 0 ? request.tasks() : nodes(request) * Math.max(1, request.tasksPerNode());
+    }
+
+    /** The GPUs of every type in a list. */
+    public static long gpus(List<Gres> list) {
+        long count = 0;
+        for (Gres gres : list) {
+            count += gres.name().equals("gpu") ? gres.count() : 0;
+        }
+        return count;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.slurmlab.analysis.metrics;
+
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Tres;
+import java.time.ZoneId;
+import java.util.Map;
+
+/**
+ * What a run's figures are measured against.
+ *
+ * @param arrivals the time in which the jobs that count were submitted
+ * @param whole the same, with the drain
+ * @param batch whether the jobs came all but at once, so that the window is the whole run
+ * @param entitled each association's share of 1, by account and user; empty if the tree is unknown
+ */
+public record Scope(
+        TimeSpan arrivals,
+        TimeSpan whole,
+        boolean batch,
+        Tres machine,
+        Map<String, Tres> partitions,
+        Map<String, Double> entitled,
+        double controllerLoad,
+        double databaseLoad) {
+
+    /** The time over which use is averaged. */
+    public TimeSpan window() {
+        return batch ? whole : arrivals;
+    }
+
+    /** With the same kind of window as another run of the same jobs, so that the two can be compared. */
+    public Scope like(Scope other) {
+        return new Scope(arrivals, whole, other.batch, machine, partitions, entitled, controllerLoad, databaseLoad);
+    }
+
+    /** Says which jobs and which time the figures cover. */
+    public String describe(ZoneId zone) {
+        return SummaryText.window(window(), zone) + (batch ? ", which is the whole run" : "");
+    }
+}

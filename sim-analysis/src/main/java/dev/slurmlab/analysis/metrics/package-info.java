@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.analysis.metrics;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.analysis.page;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.analysis.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,124 @@
+package dev.slurmlab.analysis.sweep;
+
+import dev.slurmlab.analysis.internal.study.Change;
+import dev.slurmlab.analysis.internal.study.Comparison;
+import dev.slurmlab.analysis.internal.study.LostWork;
+import dev.slurmlab.analysis.metrics.Group;
+import dev.slurmlab.analysis.metrics.Metric;
+import dev.slurmlab.formats.output.Csv;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The results as CSV. */
+final class SweepCsv {
+    private static final List<String> CHANGE = List.of("change", "change_ci_low", "change_ci_high", "verdict");
+
+    private SweepCsv() {}
+
+    /** A row for each variant: every mean, and then the change in the headline. */
+    static void variants(Results results, Csv csv) {
+        csv.row(join(
+                List.of("name", "baseline"), keys(), CHANGE, List.of("error", "metric", "judgement", "lost_jobs")));
+        for (Outcome outcome : results.outcomes()) {
+            Optional<Comparison> comparison = results.comparison(outcome);
+            csv.row(join(
+                    List.of(outcome.name(), outcome.variant().against()),
+                    means(outcome, Group.ALL),
+                    comparison.map(one -> cells(one.headline())).orElse(List.of("", "", "", "")),
+                    List.of(outcome.first().error(), results.question.key()),
+                    comparison
+                            .<List<Object>>map(one -> List.of(one.judgement().key(), lostJobs(one, Group.ALL)))
+                            .orElse(List.of("", ""))));
+        }
+    }
+
+    static void groups(Results results, Csv csv) {
+        csv.row(join(
+                List.of("variant", "by", "name", "baseline_mean_wait_s", "mean_wait_s"),
+                CHANGE,
+                List.of("baseline", "metric", "lost_jobs", "reason")));
+        for (Comparison one : results.comparisons()) {
+            one.groups()
+                    .forEach((group, change) -> csv.row(join(
+                            List.of(one.variant, group.by(), group.name()),
+                            Stream.of(one.baseline, one.variant)
+                                    .map(name -> results.outcome(name).figures().mean(group, Metric.MEAN_WAIT))
+                                    .toList(),
+                            cells(change),
+                            List.of(
+                                    one.baseline,
+                                    one.ofGroups().key(),
+                                    lostJobs(one, group),
+                                    one.loss(group).map(LostWork.Loss::reason).orElse("")))));
+        }
+    }
+
+    /** Every metric of every group. */
+    static void metrics(Results results, Csv csv) {
+        csv.row(join(List.of("variant", "by", "name"), keys()));
+        for (Outcome outcome : results.succeeded()) {
+            outcome.figures()
+                    .groups()
+                    .forEach(group ->
+                            csv.row(join(List.of(outcome.name(), group.by(), group.name()), means(outcome, group))));
+        }
+    }
+
+    static void runs(Results results, Csv csv) {
+        perRun(
+                results,
+                csv,
+                keys(),
+                (outcome, replica) -> Metric.ALL.stream()
+                        .map(metric -> outcome.figures().values(Group.ALL, metric)[replica])
+                        .toList());
+    }
+
+    /** Kept apart, because it alone differs between repeats. */
+    static void timing(Results results, Csv csv) {
+        perRun(
+                results,
+                csv,
+                List.of("cpu_s"),
+                (outcome, replica) -> List.of(outcome.cpuSeconds().get(replica)));
+    }
+
+    private static void perRun(
+            Results results, Csv csv, List<String> headings, BiFunction<Outcome, Integer, List<?>> cells) {
+        csv.row(join(List.of("variant", "seed"), headings));
+        for (Outcome outcome : results.succeeded()) {
+            for (int replica = 0; replica < results.manifest.replicas(); replica++) {
+                csv.row(join(
+                        List.of(outcome.name(), results.manifest.seed() + replica), cells.apply(outcome, replica)));
+            }
+        }
+    }
+
+    private static List<String> keys() {
+        return Metric.ALL.stream().map(Metric::key).toList();
+    }
+
+    private static List<Object> cells(Change change) {
+        return List.of(
+                change.difference(),
+                change.low(),
+                change.high(),
+                change.verdict().key());
+    }
+
+    private static List<Double> means(Outcome outcome, Group group) {
+        return Metric.ALL.stream()
+                .map(metric -> outcome.figures().mean(group, metric))
+                .toList();
+    }
+
+    private static double lostJobs(Comparison one, Group group) {
+        return one.loss(group).map(LostWork.Loss::jobs).orElse(0.0);
+    }
+
+    private static List<Object> join(List<?>... parts) {
+        return Stream.of(parts).<Object>flatMap(List::stream).toList();
+    }
+}

@@ -1,0 +1,173 @@
+package dev.slurmlab.analysis.sweep;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slurmlab.analysis.internal.study.Change;
+import dev.slurmlab.analysis.internal.study.Comparison;
+import dev.slurmlab.analysis.internal.study.Decision;
+import dev.slurmlab.analysis.internal.study.Sentences;
+import dev.slurmlab.analysis.internal.study.WeekByWeek;
+import dev.slurmlab.analysis.metrics.Group;
+import dev.slurmlab.analysis.metrics.Metric;
+import dev.slurmlab.analysis.page.Axis;
+import dev.slurmlab.analysis.page.Chart;
+import dev.slurmlab.analysis.page.Page;
+import dev.slurmlab.formats.output.TextTable;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The page of a sweep: one sheet to decide from, and then the detail. */
+final class SweepPage {
+    private static final int ROWS_ON_FIRST_SHEET = 12;
+    private static final int MOST_DETAILED = 20;
+    private static final int CHARTED_GROUPS = 20;
+
+    private final Results results;
+    private final Metric metric;
+    private final Page page;
+
+    private SweepPage(Results results) {
+        this.results = results;
+        metric = results.question.metric();
+        page = new Page(
+                "What the sweep found",
+                "Made by slurmlab " + results.manifest.version() + ", from seed " + results.manifest.seed() + ".");
+    }
+
+    static Page of(Results results) {
+        return new SweepPage(results).build();
+    }
+
+    private Page build() {
+        SweepText.brief(results).forEach(page::facts);
+        results.failures().forEach(page::note);
+        boolean fits = results.outcomes().size() <= ROWS_ON_FIRST_SHEET;
+        if (!fits) {
+            page.newSheet();
+        }
+        page.table(SweepText.overview(results, Integer.MAX_VALUE));
+        if (fits) {
+            page.newSheet();
+        }
+        List<Comparison> all = results.comparisons();
+        if (all.size() > 1) {
+            page.chart(intervals(
+                    "Change in the " + results.question.noun(),
+                    all.stream()
+                            .map(one -> one.variant + (one.losesWork() ? " (loses work)" : ""))
+                            .toList(),
+                    metric,
+                    all.stream().map(Comparison::headline).toList()));
+        }
+        SweepText.polling(results)
+                .ifPresent(table -> page.section("Status polling").table(table));
+        results.question.focus().forEach(group -> page.section(group.title()).table(SweepText.focus(results, group)));
+        Stream.concat(results.decisions.stream().map(Decision::subject), all.stream())
+                .distinct()
+                .limit(MOST_DETAILED)
+                .forEach(this::details);
+        if (all.size() > MOST_DETAILED) {
+            page.note("Only " + MOST_DETAILED + " variants have a section; summary.json and the CSV files have all.");
+        }
+        page.section("Looking closer")
+                .text(
+                        "In this folder, 'slurmlab run . --variant NAME --out DIR' stores a variant's run for sacct, explain and report,"
+                                + " and 'slurmlab sweep . --metric NAME --focus GROUP' asks another question of the same runs.");
+        results.runWarnings().forEach(message -> page.text("Warning: " + message));
+        return page;
+    }
+
+    private void details(Comparison one) {
+        page.section(one.variant);
+        if (results.decisions.stream().noneMatch(decision -> decision.subject().equals(one))
+                || results.decisions.size() > 1) {
+            page.text("Against " + one.baseline + ". " + results.sentences.finding(one, Sentences.THE_CHANGE))
+                    .facts(SweepText.effects(results, one));
+        }
+        List<Chart> charts = new ArrayList<>();
+        Map<Group, Change> changes = one.groups();
+        List<Group> largest = Stream.of(one.gainers(), one.losers())
+                .flatMap(groups -> groups.stream()
+                        .filter(group ->
+                                requireNonNull(changes.get(group)).verdict().isReal())
+                        .limit(CHARTED_GROUPS / 2))
+                .sorted(Comparator.comparingDouble(
+                        group -> requireNonNull(changes.get(group)).difference()))
+                .toList();
+        if (!largest.isEmpty()) {
+            charts.add(intervals(
+                    "Who gains (left) and who loses (right)",
+                    largest.stream().map(Group::label).toList(),
+                    one.ofGroups(),
+                    largest.stream()
+                            .map(group -> requireNonNull(changes.get(group)))
+                            .toList()));
+        }
+        one.weeks().ifPresent(weeks -> charts.add(weekChart(one, weeks)));
+        page.charts(charts);
+        if (one.losesWork()) {
+            TextTable lost = TextTable.of("Who loses work", "Jobs", "Reason");
+            one.losers().stream()
+                    .limit(CHARTED_GROUPS)
+                    .forEach(group -> one.loss(group)
+                            .ifPresent(
+                                    loss -> lost.row(group.label(), Metric.JOBS.format(loss.jobs()), loss.reason())));
+            page.table(lost);
+        }
+        results.question
+                .chosen()
+                .forEach(group -> page.foldedTable("Every figure of " + group.label(), figures(one, group)));
+    }
+
+    /** Leaves out what is zero or unknown on both sides. */
+    private static TextTable figures(Comparison one, Group group) {
+        TextTable table = TextTable.of("Figure", one.baseline, one.variant, "Change (95% interval)", "Verdict");
+        for (Metric each : Metric.ALL) {
+            Change change = one.change(group, each);
+            if (change.before() + change.after() > 0) {
+                table.row(
+                        each.title(),
+                        each.format(change.before()),
+                        each.format(change.after()),
+                        change.format(each),
+                        Sentences.verdict(change, each));
+            }
+        }
+        return table;
+    }
+
+    private Chart weekChart(Comparison one, WeekByWeek weeks) {
+        ZoneId zone = ZoneId.of(results.manifest.zone());
+        double[] mondays = weeks.weeks().keySet().stream()
+                .mapToDouble(week ->
+                        (double) LocalDate.parse(week).atStartOfDay(zone).toEpochSecond())
+                .toArray();
+        return Chart.of("By week of submission", Axis.time(zone), Axis.of(metric, metric.title()))
+                .joined(
+                        one.baseline,
+                        mondays,
+                        weeks.weeks().values().stream()
+                                .mapToDouble(Change::before)
+                                .toArray())
+                .joined(
+                        one.variant,
+                        mondays,
+                        weeks.weeks().values().stream()
+                                .mapToDouble(Change::after)
+                                .toArray());
+    }
+
+    private static Chart intervals(String title, List<String> names, Metric metric, List<Change> changes) {
+        return Chart.ofRows(title, names, Axis.of(metric, "Change"))
+                .intervals(
+                        "Mean and 95% interval",
+                        changes.stream().mapToDouble(Change::low).toArray(),
+                        changes.stream().mapToDouble(Change::difference).toArray(),
+                        changes.stream().mapToDouble(Change::high).toArray());
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.analysis.sweep;
+
+import org.jspecify.annotations.NullMarked;

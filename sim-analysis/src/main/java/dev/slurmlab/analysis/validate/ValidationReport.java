@@ -1,0 +1,217 @@
+package dev.slurmlab.analysis.validate;
+
+import dev.slurmlab.analysis.metrics.Dimension;
+import dev.slurmlab.analysis.metrics.Group;
+import dev.slurmlab.analysis.metrics.Metric;
+import dev.slurmlab.analysis.metrics.SummaryText;
+import dev.slurmlab.analysis.page.Axis;
+import dev.slurmlab.analysis.page.Chart;
+import dev.slurmlab.analysis.page.Page;
+import dev.slurmlab.analysis.report.Load;
+import dev.slurmlab.formats.output.Figures;
+import dev.slurmlab.formats.output.Harmless;
+import dev.slurmlab.formats.output.Json;
+import dev.slurmlab.formats.output.TextTable;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A validation as text, as JSON and as a page. */
+final class ValidationReport {
+    private static final int GROUPS_IN_TEXT = 10;
+    private static final int GROUPS_IN_CHART = 20;
+    private static final String NO_CAUSE = "None was found.";
+
+    private static final List<Metric> SHOWN = List.of(
+            Metric.MEAN_WAIT,
+            Metric.MEDIAN_WAIT,
+            Metric.P90_WAIT,
+            Metric.P95_WAIT,
+            Metric.P99_WAIT,
+            Metric.UTILIZATION,
+            Metric.QUEUE_LENGTH,
+            Metric.BACKFILLED,
+            Metric.STARTED);
+
+    private final Validation validation;
+    private final ZoneId zone;
+    private final List<Diagnosis.Cause> causes;
+
+    ValidationReport(Validation validation) {
+        this.validation = validation;
+        zone = validation.inputs.site().zone();
+        causes = validation.diagnosis.causes();
+    }
+
+    String text() {
+        StringBuilder text = new StringBuilder(scope() + "\n" + verdict() + "\n\n" + overview());
+        focus().ifPresent(table -> text.append('\n').append(table));
+        divided().forEach((dimension, groups) -> {
+            text.append('\n').append(table(dimension.title(), largest(groups, GROUPS_IN_TEXT)));
+            if (groups.size() > GROUPS_IN_TEXT) {
+                text.append(
+                        "and " + (groups.size() - GROUPS_IN_TEXT) + " with fewer jobs, which --json and --out show\n");
+            }
+        });
+        text.append("\nLikely causes of a gap\n");
+        causes.forEach(
+                cause -> text.append("- ").append(Harmless.line(cause.text())).append('\n'));
+        return text + (causes.isEmpty() ? NO_CAUSE + "\n" : "");
+    }
+
+    Json json() {
+        Json json = Json.object()
+                .put("slurm_version", validation.inputs.site().release().toString())
+                .put("seed", validation.inputs.seed())
+                .put("seeds", validation.replays.size())
+                .put("from", validation.window.start())
+                .put("until", validation.window.end())
+                .put("rows_left_out", validation.rowsLeftOut);
+        gaps(Group.ALL, json)
+                .put(Metric.JOBS.key(), validation.real.summary().total().get(Metric.JOBS));
+        validation
+                .groups()
+                .forEach((dimension, groups) -> json.put(
+                        "by_" + dimension.key(), groups.stream().map(this::json).toList()));
+        json.put(
+                "focus",
+                validation.real.summary().focus().stream().map(this::json).toList());
+        return json.put(
+                        "causes",
+                        causes.stream()
+                                .map(cause ->
+                                        Json.object().put("kind", cause.kind()).put("text", cause.text()))
+                                .toList())
+                .put(
+                        "idle_spans",
+                        validation.diagnosis.idle().stream()
+                                .map(span -> Json.object()
+                                        .put("nodes", span.nodeList())
+                                        .put("start", span.time().start())
+                                        .put("end", span.time().end()))
+                                .toList());
+    }
+
+    Page page() {
+        Page page = new Page("The replay beside the history", scope());
+        page.section("Overview").note(verdict()).table(overview());
+        focus().ifPresent(page::table);
+        page.section("Likely causes of a gap");
+        causes.forEach(cause -> page.text(cause.text()));
+        if (causes.isEmpty()) {
+            page.text(NO_CAUSE);
+        }
+        page.section("Over time")
+                .chart(overTime("Jobs waiting", schedule -> schedule.queue))
+                .chart(overTime("CPUs allocated", schedule -> schedule.cpus));
+        divided()
+                .forEach((dimension, groups) -> page.section(dimension.title())
+                        .chart(bars(largest(groups, GROUPS_IN_CHART)))
+                        .table(table(dimension.title(), groups)));
+        return page;
+    }
+
+    private String scope() {
+        return validation.real.summary().total().text(Metric.JOBS) + " "
+                + SummaryText.window(validation.window, zone)
+                + ", replayed as Slurm " + validation.inputs.site().release() + " with "
+                + Figures.count(validation.replays.size(), "seed") + "."
+                + SummaryText.leftOut(validation.rowsLeftOut)
+                        .map(rows -> " Left out: " + rows + ".")
+                        .orElse("");
+    }
+
+    private String verdict() {
+        Gap wait = validation.gap(Group.ALL, Metric.MEAN_WAIT);
+        if (Double.isNaN(wait.real()) || Double.isNaN(wait.replayed())) {
+            return "No job started in " + (Double.isNaN(wait.real()) ? "the history" : "the replay") + ".";
+        }
+        return "The mean wait is " + Figures.duration(wait.replayed()) + " in the replay and was "
+                + Figures.duration(wait.real()) + " in reality, which lies "
+                + (wait.isWithinSpread() ? "within" : "outside") + " the spread of the seeds.";
+    }
+
+    private TextTable overview() {
+        TextTable table = TextTable.of("Figure", "Real", "Replay", "Seeds", "Error");
+        for (Metric metric : SHOWN) {
+            table.row(Stream.concat(
+                            Stream.of(metric.title()), validation.gap(Group.ALL, metric).cells(metric::format).stream())
+                    .toList());
+        }
+        return table;
+    }
+
+    private Optional<TextTable> focus() {
+        return Optional.of(validation.real.summary().focus())
+                .filter(groups -> !groups.isEmpty())
+                .map(groups -> table("Focus", groups));
+    }
+
+    /** The dimensions that tell more than the totals do. */
+    private Map<Dimension, List<Group>> divided() {
+        Map<Dimension, List<Group>> groups = validation.groups();
+        groups.values().removeIf(list -> list.size() < 2);
+        return groups;
+    }
+
+    /** The groups with the most jobs, in their own order. */
+    private List<Group> largest(List<Group> groups, int count) {
+        List<Group> kept = groups.stream()
+                .sorted(Comparator.comparingLong(group -> -validation.started(group)))
+                .limit(count)
+                .toList();
+        return groups.stream().filter(kept::contains).toList();
+    }
+
+    private TextTable table(String heading, List<Group> groups) {
+        TextTable table =
+                TextTable.of(heading, "Jobs", "Real mean wait", "Replay", "Seeds", "Error", "Real 95%", "Replay 95%");
+        for (Group group : groups) {
+            List<String> cells =
+                    new ArrayList<>(List.of(group.name(), Figures.count((double) validation.started(group))));
+            cells.addAll(validation.gap(group, Metric.MEAN_WAIT).cells(Figures::duration));
+            cells.addAll(validation
+                    .gap(group, Metric.P95_WAIT)
+                    .cells(Figures::duration)
+                    .subList(0, 2));
+            table.row(cells);
+        }
+        return table;
+    }
+
+    private Json json(Group group) {
+        return gaps(group, group.json()).put(Metric.STARTED.key(), validation.started(group));
+    }
+
+    private Json gaps(Group group, Json json) {
+        Metric.ALL.forEach(
+                metric -> json.put(metric.key(), validation.gap(group, metric).json()));
+        return json;
+    }
+
+    private Chart overTime(String title, Function<Schedule, Load> amount) {
+        double[] times = validation.real.schedule().bins.middles();
+        return Chart.of(title, Axis.time(zone), Axis.number(title))
+                .line("Real", times, amount.apply(validation.real.schedule()).means())
+                .line(
+                        "First replay",
+                        times,
+                        amount.apply(validation.firstReplay.schedule()).means())
+                .zoomable();
+    }
+
+    private Chart bars(List<Group> groups) {
+        List<Gap> gaps = groups.stream()
+                .map(group -> validation.gap(group, Metric.MEAN_WAIT))
+                .toList();
+        return Chart.ofRows(
+                        "Mean wait", groups.stream().map(group -> group.name()).toList(), Axis.duration("Mean wait"))
+                .bars("Real", gaps.stream().mapToDouble(Gap::real).toArray())
+                .bars("Replay", gaps.stream().mapToDouble(Gap::replayed).toArray());
+    }
+}

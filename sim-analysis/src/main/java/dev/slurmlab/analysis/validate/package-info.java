@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.analysis.validate;
+
+import org.jspecify.annotations.NullMarked;

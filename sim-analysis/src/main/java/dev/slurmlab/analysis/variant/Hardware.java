@@ -1,0 +1,97 @@
+package dev.slurmlab.analysis.variant;
+
+import dev.slurmlab.api.HostList;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Node;
+import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.api.site.Switch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Adds and removes nodes, keeping partitions and switches in step. */
+final class Hardware {
+    private static final Pattern NUMBERED = Pattern.compile("(.*?)(\\d{0,9})");
+
+    private Hardware() {}
+
+    /** Adds copies of a node, numbered on from its name, to its partitions and its switch. */
+    static Cluster add(Cluster cluster, String model, int count) {
+        Node original = cluster.node(cluster.mask(List.of(model)).next(0));
+        List<String> names = freeNames(cluster, model, count);
+        List<Node> nodes = new ArrayList<>(cluster.nodes());
+        names.forEach(name -> nodes.add(original.toBuilder().name(name).build()));
+        return rebuild(
+                cluster,
+                nodes,
+                members -> members.contains(model)
+                        ? Stream.concat(members.stream(), names.stream())
+                                .sorted(HostList.NATURAL_ORDER)
+                                .toList()
+                        : members);
+    }
+
+    static Cluster remove(Cluster cluster, String hostList) {
+        NodeMask gone = cluster.mask(HostList.expand(hostList));
+        if (gone.count() == cluster.size()) {
+            throw new InputException("no node would be left", "remove fewer");
+        }
+        Predicate<String> stays = name -> cluster.indexOf(name) < 0 || !gone.contains(cluster.indexOf(name));
+        return rebuild(
+                cluster,
+                cluster.nodes().stream().filter(node -> stays.test(node.name())).toList(),
+                members -> members.stream().filter(stays).toList());
+    }
+
+    private static List<String> freeNames(Cluster cluster, String model, int count) {
+        Matcher parts = NUMBERED.matcher(model);
+        com.google.common.base.Verify.verify(parts.matches());
+        String digits = parts.group(2);
+        return LongStream.iterate(digits.isEmpty() ? 1 : Long.parseLong(digits), number -> number + 1)
+                .mapToObj(number -> parts.group(1)
+                        + com.google.common.base.Strings.padStart(Long.toString(number), digits.length(), '0'))
+                .filter(name -> cluster.indexOf(name) < 0)
+                .limit(count)
+                .toList();
+    }
+
+    private static Cluster rebuild(Cluster cluster, List<Node> nodes, UnaryOperator<List<String>> members) {
+        List<Partition> partitions = cluster.partitions().stream()
+                .map(partition -> partition.toBuilder()
+                        .nodes(members.apply(partition.nodes()))
+                        .build())
+                .toList();
+        List<Switch> switches = cluster.switches().stream()
+                .map(each -> new Switch(each.name(), members.apply(each.nodes()), each.switches()))
+                .toList();
+        return new Cluster(nodes, partitions, withoutEmpty(switches));
+    }
+
+    private static List<Switch> withoutEmpty(List<Switch> switches) {
+        Set<String> empty = switches.stream()
+                .filter(each -> each.nodes().isEmpty() && each.switches().isEmpty())
+                .map(Switch::name)
+                .collect(Collectors.toSet());
+        if (empty.isEmpty()) {
+            return switches;
+        }
+        return withoutEmpty(switches.stream()
+                .filter(each -> !empty.contains(each.name()))
+                .map(each -> new Switch(
+                        each.name(),
+                        each.nodes(),
+                        each.switches().stream()
+                                .filter(child -> !empty.contains(child))
+                                .toList()))
+                .toList());
+    }
+}

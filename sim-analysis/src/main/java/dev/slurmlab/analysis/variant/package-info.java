@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.analysis.variant;
+
+import org.jspecify.annotations.NullMarked;

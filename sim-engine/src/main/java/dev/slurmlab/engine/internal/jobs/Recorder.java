@@ -1,0 +1,111 @@
+package dev.slurmlab.engine.internal.jobs;
+
+import dev.slurmlab.api.Release;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.plugin.SubmitFilter;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.result.PendingReasons;
+import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.site.User;
+import dev.slurmlab.engine.internal.terms.AdvanceReservation;
+import dev.slurmlab.engine.internal.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Describes jobs as sacct would, and hands the finished ones to whoever listens. */
+public final class Recorder {
+
+    private final Site site;
+    private final Release release;
+    private final RunListener listener;
+    private final Clock clock;
+    private final Counters counters;
+    private final List<SubmitFilter> filters;
+
+    public Recorder(
+            Site site,
+            Release release,
+            RunListener listener,
+            Clock clock,
+            Counters counters,
+            List<SubmitFilter> filters) {
+        this.site = site;
+        this.release = release;
+        this.listener = listener;
+        this.clock = clock;
+        this.counters = counters;
+        this.filters = filters;
+    }
+
+    public void emit(LiveJob job) {
+        JobRecord record = of(job, "");
+        counters.ended(job.state, job.count());
+        listener.recorded(record, job.submission);
+        for (SubmitFilter filter : filters) {
+            filter.recorded(record);
+        }
+    }
+
+    /** {@code reason} is what squeue shows if the job is pending. */
+    public JobRecord of(LiveJob job, String reason) {
+        long now = clock.now();
+        Entry entry = job.entry();
+        User user = job.identity.user();
+        AdvanceReservation reservation = entry.reservation();
+        JobRecord.Builder record = JobRecord.builder(job.id)
+                .displayId(job.displayId())
+                .label(job.submission.label())
+                .name(job.request.name())
+                .user(user.name())
+                .uid(user.uid())
+                .group(user.group())
+                .gid(user.gid())
+                .account(job.identity.account())
+                .qos(job.qos().name())
+                .submit(job.submitTime)
+                .eligible(job.eligibleTime > now ? Times.UNKNOWN : job.eligibleTime)
+                .timeLimit(entry.timeLimit())
+                .state(job.state)
+                .reason(job.state == JobState.PENDING ? PendingReasons.name(reason) : job.lastBlocker)
+                .priority(job.run == null ? entry.priority() : entry.priority)
+                .requested(entry.requestedTres())
+                .constraints(job.request.constraint())
+                .restarts(job.restarts);
+        if (job.state == JobState.CANCELLED && job.cancelledBy >= 0) {
+            record.columns(Map.of("State", "CANCELLED by " + job.cancelledBy));
+        }
+        JobRun run = job.run;
+        if (run == null) {
+            return record.partition(job.entries.stream()
+                            .map(one -> one.partition().name())
+                            .distinct()
+                            .collect(Collectors.joining(",")))
+                    .reservation(job.request.reservation())
+                    // Slurm stamps a start on a job whose deadline was impossible from the outset.
+                    .start(job.state == JobState.DEADLINE && job.submitTime == now ? now : Times.UNKNOWN)
+                    .end(job.state.isEnded() ? now : Times.UNKNOWN)
+                    .build();
+        }
+        return record.partition(entry.partition().name())
+                .reservation(reservation == null ? "" : reservation.name)
+                .start(run.start)
+                .end(run.end)
+                .suspensions(run.suspensionsSoFar())
+                .exitCode(exitCode(job))
+                .allocated(run.tres)
+                .nodeList(site.cluster().hostList(run.nodes()))
+                .startedBy(run.startedBy)
+                .requeued(run.requeues)
+                .build();
+    }
+
+    private int exitCode(LiveJob job) {
+        if (job.state == job.submission.endState()) {
+            return job.submission.exitCode();
+        }
+        return job.state == JobState.NODE_FAIL && release.has(Release.Behaviour.NODE_FAIL_EXIT_CODE) ? 1 : 0;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.formats.history;
+
+import org.jspecify.annotations.NullMarked;

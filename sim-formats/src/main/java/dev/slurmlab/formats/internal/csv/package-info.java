@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.formats.internal.csv;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,50 @@
+package dev.slurmlab.formats.internal.events;
+
+import dev.slurmlab.api.HostList;
+import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Window;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.internal.rows.Cursor;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** One pass over a file's events, in the file's order. */
+public interface EventReader extends Cursor<WorkloadEvent> {
+    /** The epoch second from which times count, if the file says. Asked after the last event. */
+    default OptionalLong origin() {
+        return OptionalLong.empty();
+    }
+
+    /** The window of a history, if the file has one. Asked after the last event. */
+    default Optional<Window> window() {
+        return Optional.empty();
+    }
+
+    /** Whether times are epoch seconds, so that the earliest is the origin. Asked after the last event. */
+    default boolean hasEpochTimes() {
+        return false;
+    }
+
+    /** Whether the jobs of one second come by their numbers, rather than in the file's order. */
+    default boolean ordersByLabel() {
+        return false;
+    }
+
+    /** The order in which the events happen. Those that it leaves equal keep the file's. */
+    default Comparator<WorkloadEvent> order() {
+        Comparator<WorkloadEvent> byTime = Comparator.comparingLong(WorkloadEvent::time);
+        return ordersByLabel() ? byTime.thenComparing(event -> (Submission) event, EventReader::byNumber) : byTime;
+    }
+
+    /** The tasks of an array stay together, in the order of their indices. */
+    private static int byNumber(Submission one, Submission other) {
+        int order = Long.compare(
+                one.arrayJob() > 0 ? one.arrayJob() : one.label(),
+                other.arrayJob() > 0 ? other.arrayJob() : other.label());
+        return order != 0 || one.arrayJob() == 0
+                ? order
+                : HostList.NATURAL_ORDER.compare(
+                        one.request().array(), other.request().array());
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.formats.internal.events;
+
+import org.jspecify.annotations.NullMarked;

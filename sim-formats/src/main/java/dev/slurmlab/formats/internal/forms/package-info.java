@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.formats.internal.forms;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.slurmlab.formats.internal.text;
-
-import org.jspecify.annotations.NullMarked;

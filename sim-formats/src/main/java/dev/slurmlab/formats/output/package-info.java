@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.formats.output;
+
+import org.jspecify.annotations.NullMarked;

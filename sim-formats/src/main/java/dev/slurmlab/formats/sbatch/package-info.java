@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.formats.sbatch;
+
+import org.jspecify.annotations.NullMarked;

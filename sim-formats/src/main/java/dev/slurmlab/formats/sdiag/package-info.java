@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.formats.sdiag;
+
+import org.jspecify.annotations.NullMarked;

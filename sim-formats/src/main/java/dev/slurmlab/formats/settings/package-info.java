@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.formats.settings;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.formats.text;
+
+import org.jspecify.annotations.NullMarked;

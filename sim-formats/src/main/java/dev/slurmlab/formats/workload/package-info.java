@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.formats.workload;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.inspect.check;
+
+import org.jspecify.annotations.NullMarked;

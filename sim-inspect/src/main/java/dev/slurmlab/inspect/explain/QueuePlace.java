@@ -1,0 +1,76 @@
+package dev.slurmlab.inspect.explain;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.PriorityTerm;
+import dev.slurmlab.api.plugin.QueueEntry;
+import dev.slurmlab.api.result.ClusterState;
+import dev.slurmlab.api.result.JobState;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where a pending job stands in the queue at one moment. */
+final class QueuePlace {
+    private final ClusterState state;
+    private final List<QueueEntry> queue;
+    private final Job job;
+    private final QueueEntry entry;
+
+    /** Of a job in several partitions, this takes the one in which it ran. */
+    QueuePlace(ClusterState state, Job job, String partition) {
+        this.state = state;
+        this.job = job;
+        queue = state.queue();
+        entry = job.entries().stream()
+                .filter(one -> one.partition().name().equals(partition))
+                .findFirst()
+                .orElse(job.entry());
+    }
+
+    static boolean couldUse(Job job, NodeMask nodes) {
+        return job.entries().stream().anyMatch(entry -> entry.possibleNodes().intersects(nodes));
+    }
+
+    /** The weighted parts of a pending entry's priority, without those that are not in use. */
+    static Map<String, Long> parts(ClusterState state, QueueEntry entry) {
+        Map<String, Long> parts = new LinkedHashMap<>();
+        for (PriorityTerm term : state.priorityTerms(entry)) {
+            if (term.value() != 0 || term.weight() > 1) {
+                parts.put(term.name(), Math.round(term.value()));
+            }
+        }
+        return parts;
+    }
+
+    /** The jobs before it that can block it: those of any partition that has nodes which it could use. */
+    List<Job> ahead() {
+        if (!queue.contains(entry)) {
+            return List.of();
+        }
+        return queue.stream()
+                .takeWhile(other -> !other.job().equals(job))
+                .filter(other ->
+                        other.partitionIndex() == entry.partitionIndex() || couldUse(job, other.possibleNodes()))
+                .map(QueueEntry::job)
+                .filter(other -> other.state() == JobState.PENDING)
+                .distinct()
+                .toList();
+    }
+
+    /** Empty while the job is not eligible. */
+    Optional<Explanation.Standing> standing(long time) {
+        List<Job> rivals = queue.stream()
+                .filter(other -> other.partitionIndex() == entry.partitionIndex())
+                .map(QueueEntry::job)
+                .filter(other -> other.state() == JobState.PENDING)
+                .distinct()
+                .toList();
+        int rank = rivals.indexOf(job) + 1;
+        return rank == 0
+                ? Optional.empty()
+                : Optional.of(new Explanation.Standing(
+                        time, entry.partition().name(), entry.priority(), rank, rivals.size(), parts(state, entry)));
+    }
+}

@@ -1,0 +1,186 @@
+package dev.slurmlab.inspect.explain;
+
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.result.ClusterState;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.result.PendingReasons;
+import dev.slurmlab.inspect.explain.Explanation.Obstacle;
+import dev.slurmlab.inspect.explain.Explanation.Role;
+import dev.slurmlab.inspect.explain.Explanation.Spell;
+import dev.slurmlab.inspect.explain.Explanation.Standing;
+import dev.slurmlab.inspect.internal.replay.Replay;
+import dev.slurmlab.store.RunStore;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a pending job through a replay. The main pass keeps its reason on the fast path too. */
+final class ReplayedWait {
+    private static final int MOST_READINGS = 20_000;
+
+    /** Looking at the whole queue costs far more than reading one reason. */
+    private static final int REGULAR_LOOKS = 300;
+
+    private static final int MOST_LOOKS = 1000;
+
+    private final JobRecord record;
+    private final Overtaking overtaking;
+    private final List<Spell> spells = new ArrayList<>();
+    private final List<Standing> standings = new ArrayList<>();
+    private final Map<Obstacle, Long> seconds = new LinkedHashMap<>();
+    private List<Obstacle> current = List.of();
+    private List<String> lastHolders = List.of();
+    private String lastLimit = "";
+    private @Nullable Job job;
+    private String shown = "";
+    private String reason = "";
+    private String detail = "";
+    private int looks;
+
+    private ReplayedWait(JobRecord record, long until) {
+        this.record = record;
+        overtaking = new Overtaking(record, until);
+    }
+
+    /** Empty if the replay does not give the stored schedule. */
+    static Optional<Explanation> explain(
+            RunStore store, JobRecord record, long until, List<Plugin> plugins, Warnings warnings) {
+        ReplayedWait wait = new ReplayedWait(record, until);
+        long step = 1 + (until - record.submit()) / MOST_READINGS;
+        try (Replay replay = Replay.of(store, plugins, warnings, wait.overtaking)) {
+            wait.overtaking.observe(replay.simulation().state());
+            wait.follow(replay, until, step);
+            replay.skipTo(until);
+            replay.planTo(until);
+            if (!replay.reproduces()) {
+                return Optional.empty();
+            }
+            return Optional.of(new Explanation(
+                    record,
+                    until,
+                    step,
+                    wait.spells,
+                    wait.standings,
+                    wait.obstacles(),
+                    wait.overtaking.overtakers(),
+                    new Ending(store, record, Replay.leadTime(replay.inputs().site()))
+                            .describe(wait.lastHolders, wait.lastLimit)));
+        }
+    }
+
+    private void follow(Replay replay, long until, long step) {
+        long nextLook = record.submit();
+        for (long time = record.submit(); time < until; time += step) {
+            long end = Math.min(until, time + step);
+            ClusterState state = replay.skipTo(time);
+            boolean changed = job == null || !ReasonTexts.of(state, job).equals(shown);
+            if (time >= nextLook || end == until || (changed && looks < MOST_LOOKS)) {
+                look(state, time);
+                nextLook = time + (until - record.submit()) / REGULAR_LOOKS;
+            } else if (changed && job != null) {
+                read(state, job);
+                current = List.of();
+            }
+            extend(time, end);
+        }
+    }
+
+    private void read(ClusterState state, Job waiting) {
+        shown = ReasonTexts.of(state, waiting);
+        reason = PendingReasons.name(shown);
+        detail = ReasonTexts.detail(state, waiting, shown);
+    }
+
+    private void look(ClusterState state, long time) {
+        looks++;
+        List<Job> jobs = state.jobs();
+        // Until it starts, a task is part of its array's pending job.
+        Job waiting = pending(jobs, record.id())
+                .or(() -> pending(jobs, record.jobId().number()))
+                .orElse(null);
+        job = waiting;
+        if (waiting == null) {
+            reason = ReasonTexts.UNKNOWN;
+            detail = "the replay does not have the job pending";
+            current = List.of();
+            return;
+        }
+        read(state, waiting);
+        QueuePlace place = new QueuePlace(state, waiting, record.partition());
+        List<Job> ahead = place.ahead();
+        if (reason.equals(PendingReasons.PRIORITY) && ahead.isEmpty()) {
+            reason = PendingReasons.NONE;
+            detail = ReasonTexts.detail(state, waiting, reason);
+        }
+        current = inTheWay(state, waiting, jobs, ahead);
+        if (!PendingReasons.isContention(reason) && !current.isEmpty()) {
+            lastHolders = current.stream().map(Obstacle::jobId).toList();
+            lastLimit = reason;
+        }
+        overtaking.follow(waiting, ahead);
+        place.standing(time).ifPresent(standing -> {
+            standings.subList(Math.min(1, standings.size()), standings.size()).clear();
+            standings.add(standing);
+        });
+    }
+
+    private List<Obstacle> inTheWay(ClusterState state, Job waiting, List<Job> jobs, List<Job> ahead) {
+        if (!PendingReasons.isContention(reason)) {
+            Role role = reason.equals(PendingReasons.LICENSES) ? Role.HELD_LICENSES : Role.HELD_LIMIT;
+            return as(role, ReasonTexts.holders(state, waiting, reason).stream())
+                    .toList();
+        }
+        Stream<Job> running = jobs.stream()
+                .filter(other -> other.state() == JobState.RUNNING
+                        && QueuePlace.couldUse(waiting, other.allocation().nodes()));
+        return reason.equals(PendingReasons.NONE)
+                ? List.of()
+                : Stream.concat(as(Role.AHEAD, ahead.stream()), as(Role.HELD_NODES, running))
+                        .toList();
+    }
+
+    private static Stream<Obstacle> as(Role role, Stream<Job> jobs) {
+        return jobs.map(other -> new Obstacle(other.displayId(), other.request().user(), role, 0));
+    }
+
+    private static Optional<Job> pending(List<Job> jobs, long id) {
+        return jobs.stream()
+                .filter(one -> one.id() == id && one.state() == JobState.PENDING)
+                .findFirst();
+    }
+
+    private void extend(long from, long to) {
+        current.forEach(obstacle -> seconds.merge(obstacle, to - from, Long::sum));
+        int last = spells.size() - 1;
+        if (last >= 0 && spells.get(last).reason().equals(reason)) {
+            spells.set(
+                    last,
+                    new Spell(
+                            spells.get(last).from(),
+                            to,
+                            reason,
+                            spells.get(last).detail()));
+        } else {
+            spells.add(new Spell(from, to, reason, detail));
+        }
+    }
+
+    private List<Obstacle> obstacles() {
+        return seconds.entrySet().stream()
+                .map(total -> new Obstacle(
+                        total.getKey().jobId(),
+                        total.getKey().user(),
+                        total.getKey().role(),
+                        total.getValue()))
+                .sorted(Comparator.comparingLong(Obstacle::seconds).reversed())
+                .toList();
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.inspect.explain;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.inspect.importing;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Slurm's client commands, printing a moment of a run. */
-@NullMarked
-package dev.slurmlab.inspect.internal.client;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.slurmlab.inspect.internal.predict;
-
-import org.jspecify.annotations.NullMarked;

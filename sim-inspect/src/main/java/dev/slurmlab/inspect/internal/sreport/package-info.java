@@ -1,4 +1,0 @@
-@NullMarked
-package dev.slurmlab.inspect.internal.sreport;
-
-import org.jspecify.annotations.NullMarked;

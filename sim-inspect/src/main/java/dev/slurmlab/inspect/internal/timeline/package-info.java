@@ -1,4 +1,0 @@
-@NullMarked
-package dev.slurmlab.inspect.internal.timeline;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,31 @@
+package dev.slurmlab.inspect.moment;
+
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.site.Gres;
+
+/** Sums of TRES that leave out what is zero. */
+final class TresSums {
+    private TresSums() {}
+
+    static Tres add(Tres sum, String name, long amount) {
+        return amount == 0 ? sum : sum.with(name, sum.get(name) + amount);
+    }
+
+    /** A typed GRES counts with and without its type. */
+    static Tres add(Tres sum, Gres kind, long count) {
+        Tres untyped = add(sum, "gres/" + kind.name(), count);
+        return kind.type().isEmpty() ? untyped : add(untyped, "gres/" + kind.name() + ":" + kind.type(), count);
+    }
+
+    /** GRES and licences are tracked only where AccountingStorageTRES names them. */
+    static Tres tracked(Tres all, Settings names) {
+        Tres kept = Tres.NONE;
+        for (String name : all.names()) {
+            if (name.indexOf('/') < 0 || names.has(name)) {
+                kept = kept.with(name, all.get(name));
+            }
+        }
+        return kept;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.slurmlab.inspect.predict;
+
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.api.workload.Window;
+import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.inspect.run.RunInputs;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * All that was known at one moment. Nothing later is in it, so no prediction can use the future.
+ *
+ * @param inputs the site, seed and plugins; their workload is {@code events}
+ * @param origin the epoch second from which event times count
+ * @param since the time before which finished jobs may be missing
+ * @param now the last second that is known
+ * @param unfinished the submissions whose run time is still unknown, by their position among the submissions
+ * @param pending the positions of the submissions of waiting jobs, by JobID
+ * @param warmStarted whether the past is placed as recorded, so that any seed reproduces it
+ */
+record Past(
+        RunInputs inputs,
+        List<WorkloadEvent> events,
+        long origin,
+        long since,
+        long now,
+        Map<Integer, Unfinished> unfinished,
+        Map<String, Integer> pending,
+        RunTimes runTimes,
+        boolean warmStarted) {
+    /** A job that has run for {@code elapsed} seconds so far, or -1 if it has not started. */
+    record Unfinished(JobRecord job, long elapsed) {}
+
+    RunInputs with(List<WorkloadEvent> others, long seed) {
+        return new RunInputs(inputs.site(), inputs.workload().withEvents(others::stream), seed, inputs.plugins());
+    }
+
+    /** Events up to {@code now}, with as much of a history's window as had passed. */
+    static Workload workload(List<WorkloadEvent> events, long origin, Optional<Window> window, long now) {
+        return Workload.of(
+                events::stream,
+                OptionalLong.of(origin),
+                window.map(whole -> new Window(
+                        Math.min(whole.since(), now + 1), Math.min(whole.from(), now + 1), Times.NEVER, Times.NEVER)));
+    }
+
+    /** Drops the outages and repairs that were yet to come, and the end of the simulation. */
+    static Site knownAt(Site site, long now) {
+        return site.toBuilder()
+                .settings(site.settings().with("TimeStop", "0"))
+                .commands(site.commands().stream()
+                        .filter(command -> command.time() <= now || command.verb() != AdminCommand.Verb.UPDATE_NODE)
+                        .toList())
+                .build();
+    }
+}

@@ -1,0 +1,108 @@
+package dev.slurmlab.inspect.predict;
+
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.formats.output.Figures;
+import dev.slurmlab.formats.output.Harmless;
+import dev.slurmlab.formats.output.Json;
+import dev.slurmlab.formats.output.TextTable;
+import java.io.PrintWriter;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The answer of {@code predict}.
+ *
+ * @param time when the job is submitted, or asked about; waits count from here
+ * @param knownUntil the last second of which anything was used
+ * @param job the job with its defaults filled in
+ * @param arrivals whether recent submissions stood in for later ones
+ */
+public record Prediction(
+        long time, long knownUntil, JobRecord job, boolean arrivals, Forecast asked, List<Forecast> alternatives) {
+    public Json json(ZoneId zone) {
+        Json head = Json.object()
+                .put("at", Times.format(time, zone))
+                .put("known_until", Times.format(knownUntil, zone))
+                .put("user", job.user())
+                .put("account", job.account())
+                .put("qos", job.qos())
+                .put("partition", job.partition())
+                .put("time_limit_s", job.timeLimit() >= Durations.UNLIMITED ? null : job.timeLimit())
+                .put("draws", asked.starts().size())
+                .put("arrivals", arrivals ? "recent" : "none");
+        return describe(head, asked, zone)
+                .put(
+                        "alternatives",
+                        alternatives.stream()
+                                .map(other -> describe(Json.object().put("change", other.change()), other, zone))
+                                .toList());
+    }
+
+    public void print(PrintWriter out, ZoneId zone) {
+        out.println(Harmless.line("At " + Times.format(time, zone) + ", " + job.user() + " asks for " + job.requested()
+                + " for " + Durations.format(job.timeLimit()) + " in partition " + job.partition()
+                + (job.account().isEmpty() ? "" : ", account " + job.account())
+                + (job.qos().isEmpty() ? "" : ", QOS " + job.qos()) + "."));
+        out.println(Harmless.line(verdict(zone)));
+        out.println();
+        TextTable table = TextTable.of("Request", "Likely start", "Wait", "Early", "Late", "At limits", "");
+        Stream.concat(Stream.of(asked), alternatives.stream())
+                .forEach(one -> table.row(
+                        one.change().isEmpty() ? "as asked" : one.change(),
+                        moment(one.median(), zone),
+                        waitText(one.median()),
+                        waitText(one.early()),
+                        waitText(one.late()),
+                        waitText(one.atLimits()),
+                        one.obstacle()));
+        table.print(out);
+        out.println();
+        out.println("Early and Late are the 10th and 90th percentile of the wait in "
+                + Figures.count(asked.starts().size(), "draw") + ".");
+        out.println("Nothing after " + Times.format(knownUntil, zone)
+                + " was used: run times are drawn from each user's past,");
+        out.println(
+                arrivals
+                        ? "and recent submissions stand in for later ones."
+                        : "and no later job is assumed to arrive.");
+        out.println("At limits is the wait if every job runs to its time limit and none arrives.");
+    }
+
+    private String verdict(ZoneId zone) {
+        if (asked.early() == Times.NEVER) {
+            return "It would not start: " + asked.obstacle() + ".";
+        }
+        return asked.early() == asked.late()
+                ? "It would start at " + moment(asked.early(), zone) + "."
+                : "It would start between " + moment(asked.early(), zone) + " and " + moment(asked.late(), zone) + ".";
+    }
+
+    private Json describe(Json json, Forecast forecast, ZoneId zone) {
+        return json.put("start", range(forecast, start -> Times.format(start, zone)))
+                .put("wait_s", range(forecast, start -> Math.max(0, start - time)))
+                .put("obstacle", forecast.obstacle().isEmpty() ? null : forecast.obstacle());
+    }
+
+    private static Json range(Forecast forecast, Function<Long, Object> show) {
+        Function<Long, Optional<Object>> value =
+                start -> start == Times.NEVER ? Optional.empty() : Optional.of(show.apply(start));
+        return Json.object()
+                .put("early", value.apply(forecast.early()))
+                .put("median", value.apply(forecast.median()))
+                .put("late", value.apply(forecast.late()))
+                .put("at_limits", value.apply(forecast.atLimits()));
+    }
+
+    private String waitText(long start) {
+        return start == Times.NEVER ? "-" : Figures.duration((double) Math.max(0, start - time));
+    }
+
+    private static String moment(long start, ZoneId zone) {
+        return start == Times.NEVER ? "never" : Times.format(start, zone);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.inspect.predict;
+
+import org.jspecify.annotations.NullMarked;

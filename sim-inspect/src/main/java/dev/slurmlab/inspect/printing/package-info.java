@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.inspect.printing;
+
+import org.jspecify.annotations.NullMarked;

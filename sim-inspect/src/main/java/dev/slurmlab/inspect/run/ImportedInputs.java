@@ -1,0 +1,105 @@
+package dev.slurmlab.inspect.run;
+
+import com.google.common.base.Splitter;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.Window;
+import dev.slurmlab.formats.history.Export;
+import dev.slurmlab.formats.history.Histories;
+import dev.slurmlab.formats.history.History;
+import dev.slurmlab.formats.replay.Coverage;
+import dev.slurmlab.formats.replay.SiteHistory;
+import dev.slurmlab.formats.text.ReadOptions;
+import dev.slurmlab.store.RunStore;
+import dev.slurmlab.store.query.Meta;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Makes the inputs of a simulation from a store's records, in the way that {@code run} makes them from an export. */
+public final class ImportedInputs {
+    /** The stored fact that holds an imported history's whole window. */
+    private static final String WINDOW = "history_window";
+
+    private ImportedInputs() {}
+
+    public static void saveWindow(Window window, RunStore.Writer store) {
+        store.meta(WINDOW, window.since() + "," + window.from() + "," + window.until() + "," + window.stop());
+        store.window(window.counted());
+    }
+
+    /** The window of a history that was imported without one, as release 0.1.0 imported them all. */
+    public static Optional<TimeSpan> findWindow(RunStore store) {
+        if (!store.isImported() || store.lastSubmission() == Times.UNKNOWN) {
+            return Optional.empty();
+        }
+        Coverage coverage = new SiteHistory(Optional.empty(), Export.NONE, List.of()).newCoverage();
+        try (Stream<JobRecord> jobs = store.jobs()) {
+            jobs.forEach(coverage::add);
+        }
+        return Optional.of(coverage.window(Optional.empty()))
+                .filter(window -> window.until() < Times.NEVER)
+                .map(Window::counted);
+    }
+
+    /** The whole history as a workload, on its site. */
+    public static RunInputs load(RunStore store, List<Plugin> plugins, Warnings warnings) {
+        return load(store, store::jobs, export(store), plugins, warnings);
+    }
+
+    /** What was known of the export. A store that has a window has a site that was brought into line with it. */
+    public static Export export(RunStore store) {
+        Optional<Window> window = store.meta(WINDOW)
+                .map(text -> Splitter.on(',')
+                        .splitToStream(text)
+                        .mapToLong(Long::parseLong)
+                        .toArray())
+                .map(times -> new Window(times[0], times[1], times[2], times[3]));
+        return new Export(Times.UNKNOWN, window, store.isImported() && window.isEmpty(), List.of(), Map.of());
+    }
+
+    /** Some of the store's records as a workload. The line of a submission's place counts its last record from 1. */
+    public static RunInputs load(
+            RunStore store,
+            Supplier<Stream<JobRecord>> records,
+            Export export,
+            List<Plugin> plugins,
+            Warnings warnings) {
+        Site site = site(store);
+        List<String> columns = store.meta(Meta.COLUMNS)
+                .orElse(Histories.REPLAY_FIELDS.replace(',', '\n'))
+                .lines()
+                .toList();
+        Set<String> clusters = Set.copyOf(
+                Splitter.on(',').splitToList(store.meta(Meta.CLUSTERS).orElse("")));
+        History history = History.of(
+                        records,
+                        columns,
+                        clusters,
+                        ReadOptions.of(site.zone(), warnings).withSkipBadRows(true))
+                .ofCluster(site.settings().text("ClusterName", ""));
+        SiteHistory whole = SiteHistory.of(Optional.of(site), export, history, warnings);
+        // The import made the changes that the history calls for, and then those of --set.
+        boolean amended = store.meta(WINDOW).isPresent() || !store.isImported();
+        return new RunInputs(amended ? site : whole.amend(site), history.workload(whole), 1, plugins);
+    }
+
+    /** The stored site, freed of any span that its sim.conf set for another workload. */
+    public static Site site(RunStore store) {
+        Site site = RunInputs.storedSite(store)
+                .orElseThrow(() -> new InputException(
+                        "this history was imported without its configuration",
+                        "import it again, with slurmlab import EXPORT --config CONFIG --out DIR"));
+        Settings kept = site.settings().without("TimeStart", "SecondsBeforeFirstJob", "TimeStop", "WarmStart");
+        return site.toBuilder().settings(kept).build();
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.inspect.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,122 @@
+package dev.slurmlab.inspect.sacct;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Release;
+import dev.slurmlab.api.Release.Behaviour;
+import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.site.Association;
+import dev.slurmlab.inspect.printing.TimeFormat;
+import dev.slurmlab.store.query.Database;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What is needed beside a record to print it: the facts of the run, and the chosen units and time format. */
+final class PrintContext {
+    private static final String UNITS = "KMGTP";
+
+    // Each of these follows from others of its kind, whichever an export had.
+    private static final List<String> DERIVABLE = List.of(("JobID JobIDRaw Eligible End Elapsed ElapsedRaw CPUTime"
+                    + " CPUTimeRAW Reserved ResvCPU ResvCPURAW Planned PlannedCPU PlannedCPURAW Timelimit TimelimitRaw AllocCPUS"
+                    + " NCPUS AllocNodes NNodes AllocTRES ReqCPUS ReqNodes ReqMem ReqTRES Restarts Cluster")
+            .split(" "));
+
+    final Release release;
+    final String cluster;
+    final long now;
+    final boolean imported;
+    final TimeFormat times;
+
+    private final Database run;
+    private final List<String> tracked;
+    private final Set<String> known = new HashSet<>(DERIVABLE);
+    private final String units;
+    private final boolean noConvert;
+    private @Nullable Map<List<String>, Integer> associations;
+    private @Nullable List<String> qos;
+
+    PrintContext(Database run, SacctOptions options) {
+        this.run = run;
+        release = run.release().orElse(Release.NEWEST);
+        cluster = run.clusterName();
+        now = run.ended();
+        imported = run.isImported();
+        times = new TimeFormat(options.timeFormat, options.zone, now);
+        tracked = run.trackedTres();
+        known.addAll(run.exportedColumns());
+        units = options.units.toUpperCase(Locale.ROOT);
+        noConvert = options.noConvert;
+        if (!units.isEmpty() && (units.length() > 1 || !UNITS.contains(units))) {
+            throw new InputException("sacct: error: Invalid --units option: " + options.units, "use K, M, G, T or P");
+        }
+    }
+
+    boolean has(Behaviour behaviour) {
+        return release.has(behaviour);
+    }
+
+    /** Whether the run is an imported history that cannot tell a field. */
+    boolean lacks(String field) {
+        return imported && !known.contains(field);
+    }
+
+    /** Whether sizes are to be written in some other way than sacct's usual one. */
+    boolean convertsSizes() {
+        return noConvert || !units.isEmpty();
+    }
+
+    String megabytes(long amount) {
+        if (amount == 0 || !convertsSizes()) {
+            return Tres.formatMegabytes(amount);
+        }
+        if (units.isEmpty()) {
+            return amount + "M";
+        }
+        double value = Math.scalb((double) amount, 10 * (1 - UNITS.indexOf(units)));
+        return String.format(Locale.ROOT, value == Math.rint(value) ? "%.0f%s" : "%.2f%s", value, units);
+    }
+
+    /** The resources that the site's accounting would have kept. */
+    Tres tracked(Tres all) {
+        Tres kept = Tres.NONE;
+        for (String name : all.names()) {
+            if (imported || name.indexOf('/') < 0 || tracked.contains(name)) {
+                kept = kept.with(name, all.get(name));
+            }
+        }
+        return kept;
+    }
+
+    String tres(Tres all) {
+        String text = tracked(all).toString();
+        if (!convertsSizes() || !all.has(Tres.MEM)) {
+            return text;
+        }
+        return text.replaceFirst("(^|,)mem=[^,]*", "$1mem=" + megabytes(all.get(Tres.MEM)));
+    }
+
+    /** 0 if the job's user has no association with its account. */
+    int associationId(JobRecord job) {
+        if (associations == null) {
+            associations = new HashMap<>();
+            int id = 0;
+            for (Association each : run.associations()) {
+                associations.put(List.of(each.account(), each.user(), each.partition()), ++id);
+            }
+        }
+        int general = associations.getOrDefault(List.of(job.account(), job.user(), ""), 0);
+        return associations.getOrDefault(List.of(job.account(), job.user(), job.partition()), general);
+    }
+
+    int qosId(JobRecord job) {
+        if (qos == null) {
+            qos = run.qosNames();
+        }
+        return Math.max(1, qos.indexOf(job.qos()) + 1);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.inspect.sacct;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.inspect.sreport;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.inspect.timeline;
+
+import org.jspecify.annotations.NullMarked;
