@@ -1,6 +1,5 @@
 package dev.slurmlab.engine;
 
-import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
@@ -108,7 +107,7 @@ final class Controller {
             Iterator<WorkloadEvent> events) {
         Cluster cluster = site.cluster();
         Settings settings = site.settings();
-        Release release = site.release();
+
         long killWait = settings.count("KillWait", 30);
         long minPriority = settings.options("SchedulerParameters")
                 .number("bf_min_prio_reserve", 0, 0, PriorityPolicy.MAX_PRIORITY);
@@ -143,7 +142,7 @@ final class Controller {
         List<SubmitFilter> filters =
                 plugins.filters().stream().map(filter -> filter.create(base)).toList();
         Placer placer = new Placer(cluster, selector, preemptPolicy != null);
-        Recorder records = new Recorder(site, release, listener, clock, counters, filters);
+        Recorder recorder = new Recorder(site, listener, clock, counters, filters);
 
         PendingJobs pending = new PendingJobs(jobTable);
         PendingQueue queue = new PendingQueue(partitions.all().size(), preemptPolicy, pending);
@@ -176,7 +175,6 @@ final class Controller {
                 clock,
                 jobTable,
                 vetting,
-                release,
                 listener,
                 changes,
                 bounds,
@@ -198,13 +196,12 @@ final class Controller {
                 site,
                 clock,
                 nodeTable,
-                release,
                 warnings,
                 timers,
                 changes,
                 partitions,
                 jobTable,
-                records,
+                recorder,
                 power,
                 limits,
                 accrual,
@@ -360,7 +357,7 @@ final class Controller {
                 counters,
                 partitions,
                 jobTable,
-                records,
+                recorder,
                 reservations,
                 licenses,
                 pending,
@@ -379,7 +376,7 @@ final class Controller {
                 timers,
                 changes,
                 jobTable,
-                records,
+                recorder,
                 nodeStates,
                 limits,
                 reservations,

@@ -27,7 +27,7 @@ final class RunEnd {
     private final Timers timers;
     private final Changes changes;
     private final JobTable jobTable;
-    private final Recorder records;
+    private final Recorder recorder;
     private final NodeStates nodeStates;
     private final LimitKeeper limits;
     private final Reservations reservations;
@@ -46,7 +46,7 @@ final class RunEnd {
             Timers timers,
             Changes changes,
             JobTable jobTable,
-            Recorder records,
+            Recorder recorder,
             NodeStates nodeStates,
             LimitKeeper limits,
             Reservations reservations,
@@ -57,7 +57,7 @@ final class RunEnd {
         this.timers = timers;
         this.changes = changes;
         this.jobTable = jobTable;
-        this.records = records;
+        this.recorder = recorder;
         this.nodeStates = nodeStates;
         this.limits = limits;
         this.reservations = reservations;
@@ -98,7 +98,7 @@ final class RunEnd {
     void report(long time) {
         for (LiveJob job : jobTable.all()) {
             if (!job.state.isEnded()) {
-                listener.recorded(records.of(job, reasons.of(job)), job.submission);
+                listener.recorded(recorder.of(job, reasons.of(job)), job.submission);
             }
         }
         nodeStates.reportOpenOutages(time);

@@ -13,7 +13,7 @@ import dev.slurmlab.engine.internal.time.Timers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses a run that would go on for ages.  */
+/** Refuses a run that would go on for ages. */
 final class SpanLimit {
 
     private final Clock clock;

@@ -75,7 +75,6 @@ public final class Admission {
             Clock clock,
             JobTable jobTable,
             Vetting vetting,
-            Release release,
             RunListener listener,
             Changes changes,
             Bounds bounds,
@@ -91,7 +90,7 @@ public final class Admission {
             SubmitRetries retries,
             List<SubmitFilter> filters) {
         this.site = site;
-        this.release = release;
+        release = site.release();
         this.listener = listener;
         this.changes = changes;
         this.bounds = bounds;

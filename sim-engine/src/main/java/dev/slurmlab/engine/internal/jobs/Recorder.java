@@ -25,15 +25,10 @@ public final class Recorder {
     private final Counters counters;
     private final List<SubmitFilter> filters;
 
-    public Recorder(
-            Site site,
-            Release release,
-            RunListener listener,
-            Clock clock,
-            Counters counters,
-            List<SubmitFilter> filters) {
+    public Recorder(Site site, RunListener listener, Clock clock, Counters counters, List<SubmitFilter> filters) {
+
         this.site = site;
-        this.release = release;
+        release = site.release();
         this.listener = listener;
         this.clock = clock;
         this.counters = counters;

@@ -58,7 +58,7 @@ public final class Lifecycle {
     private final Changes changes;
     private final Partitions partitions;
     private final JobTable jobTable;
-    private final Recorder records;
+    private final Recorder recorder;
     private final PowerSaving power;
     private final LimitKeeper limits;
     private final Accrual accrual;
@@ -82,13 +82,12 @@ public final class Lifecycle {
             Site site,
             Clock clock,
             NodeTable nodeTable,
-            Release release,
             Warnings warnings,
             Timers timers,
             Changes changes,
             Partitions partitions,
             JobTable jobTable,
-            Recorder records,
+            Recorder recorder,
             PowerSaving power,
             LimitKeeper limits,
             Accrual accrual,
@@ -101,13 +100,13 @@ public final class Lifecycle {
             Admission admission,
             RunLengths lengths,
             CompleteWait completeWait) {
-        this.release = release;
+        release = site.release();
         this.warnings = warnings;
         this.timers = timers;
         this.changes = changes;
         this.partitions = partitions;
         this.jobTable = jobTable;
-        this.records = records;
+        this.recorder = recorder;
         this.power = power;
         this.limits = limits;
         this.accrual = accrual;
@@ -251,7 +250,7 @@ public final class Lifecycle {
         nodeTable.release(job);
         nodeTable.beginCompleting(job);
         completeWait.began(run);
-        records.emit(job);
+        recorder.emit(job);
         ended.send(run);
         power.released(run.nodes());
         timers.at(clock.now() + lengths.ofCompleting(job), () -> complete(job));
@@ -319,7 +318,7 @@ public final class Lifecycle {
             admission.delist(member);
             limits.withdrawn(member);
             member.state = state;
-            records.emit(member);
+            recorder.emit(member);
             retire(member);
         }
         changes.activity(StateChange.ENDED, job);

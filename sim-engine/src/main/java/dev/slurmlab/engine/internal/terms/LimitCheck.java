@@ -1,8 +1,10 @@
 package dev.slurmlab.engine.internal.terms;
 
+import com.google.common.collect.ImmutableList;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.site.Limit;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One limit as it applies to one kind of job, after Slurm's {@code acct_policy_job_runnable_pre_select} and {@code
@@ -14,31 +16,39 @@ import java.util.List;
  */
 public record LimitCheck(Limit limit, String tres, int kind, long value, LimitUsage usage, String qos, String reason) {
 
-    /** The order in which one level's limits are checked. */
-    public static final List<Limit> ORDER = List.of(
-            Limit.GRP_SUBMIT_JOBS,
-            Limit.MAX_SUBMIT_JOBS_PER_ACCOUNT,
-            Limit.MAX_SUBMIT_JOBS_PER_USER,
-            Limit.GRP_JOBS,
-            Limit.GRP_WALL,
-            Limit.MAX_JOBS_PER_ACCOUNT,
-            Limit.MAX_JOBS_PER_USER,
-            Limit.MAX_WALL,
-            Limit.GRP_TRES_MINS,
-            Limit.GRP_TRES,
-            Limit.GRP_TRES_RUN_MINS,
-            Limit.MAX_TRES_MINS_PER_JOB,
-            Limit.MAX_TRES_PER_JOB,
-            Limit.MAX_TRES_PER_NODE,
-            Limit.MIN_TRES_PER_JOB,
-            Limit.MAX_TRES_PER_ACCOUNT,
-            Limit.MAX_TRES_PER_USER,
-            Limit.MAX_TRES_RUN_MINS_PER_ACCOUNT,
-            Limit.MAX_TRES_RUN_MINS_PER_USER,
-            Limit.GRP_JOBS_ACCRUE,
-            Limit.MAX_JOBS_ACCRUE_PER_ACCOUNT,
-            Limit.MAX_JOBS_ACCRUE_PER_USER,
-            Limit.MIN_PRIO_THRESHOLD);
+    /** When a limit is checked. Within a stage, one level's limits are checked in this order. */
+    enum Stage {
+        SUBMISSION(Limit.GRP_SUBMIT_JOBS, Limit.MAX_SUBMIT_JOBS_PER_ACCOUNT, Limit.MAX_SUBMIT_JOBS_PER_USER),
+        BEFORE_SELECTION(
+                Limit.GRP_JOBS, Limit.GRP_WALL, Limit.MAX_JOBS_PER_ACCOUNT, Limit.MAX_JOBS_PER_USER, Limit.MAX_WALL),
+        AFTER_SELECTION(
+                Limit.GRP_TRES_MINS,
+                Limit.GRP_TRES,
+                Limit.GRP_TRES_RUN_MINS,
+                Limit.MAX_TRES_MINS_PER_JOB,
+                Limit.MAX_TRES_PER_JOB,
+                Limit.MAX_TRES_PER_NODE,
+                Limit.MIN_TRES_PER_JOB,
+                Limit.MAX_TRES_PER_ACCOUNT,
+                Limit.MAX_TRES_PER_USER,
+                Limit.MAX_TRES_RUN_MINS_PER_ACCOUNT,
+                Limit.MAX_TRES_RUN_MINS_PER_USER),
+        ACCRUAL(Limit.GRP_JOBS_ACCRUE, Limit.MAX_JOBS_ACCRUE_PER_ACCOUNT, Limit.MAX_JOBS_ACCRUE_PER_USER),
+        BACKFILL(Limit.MIN_PRIO_THRESHOLD);
+
+        private final ImmutableList<Limit> limits;
+
+        Stage(Limit... limits) {
+            this.limits = ImmutableList.copyOf(limits);
+        }
+
+        LimitCheck[] among(List<LimitCheck> checks) {
+            return checks.stream().filter(check -> limits.contains(check.limit)).toArray(LimitCheck[]::new);
+        }
+    }
+
+    public static final List<Limit> ORDER =
+            Stream.of(Stage.values()).flatMap(stage -> stage.limits.stream()).toList();
 
     /** Whether a job of {@code amount} and {@code minutes} would break it even if nothing else were running. */
     public boolean failsAlone(long amount, long minutes, int nodes) {

@@ -5,6 +5,7 @@ import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.site.Limit;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The limits on the jobs of one association, QOS and partition, with precedence settled, in Slurm's order. */
@@ -26,13 +27,12 @@ public final class LimitRules {
     public LimitRules(List<LimitUsage> counters, List<LimitCheck> checks, boolean denyOnLimit) {
         this.counters = List.copyOf(counters);
         this.denyOnLimit = denyOnLimit;
-        atSubmission = between(checks, Limit.GRP_SUBMIT_JOBS, Limit.MAX_SUBMIT_JOBS_PER_USER);
-        beforeSelection = between(checks, Limit.GRP_JOBS, Limit.MAX_WALL);
-        afterSelection = between(checks, Limit.GRP_TRES_MINS, Limit.MAX_TRES_RUN_MINS_PER_USER);
-        LimitCheck[] accruals = between(checks, Limit.GRP_JOBS_ACCRUE, Limit.MAX_JOBS_ACCRUE_PER_USER);
+        atSubmission = LimitCheck.Stage.SUBMISSION.among(checks);
+        beforeSelection = LimitCheck.Stage.BEFORE_SELECTION.among(checks);
+        afterSelection = LimitCheck.Stage.AFTER_SELECTION.among(checks);
+        LimitCheck[] accruals = LimitCheck.Stage.ACCRUAL.among(checks);
         accrual = accruals.length == 0 ? null : accruals[0];
-        priorityThreshold = checks.stream()
-                .filter(check -> check.limit() == Limit.MIN_PRIO_THRESHOLD)
+        priorityThreshold = Stream.of(LimitCheck.Stage.BACKFILL.among(checks))
                 .mapToLong(LimitCheck::value)
                 .findFirst();
         mostNodes = (int) checks.stream()
@@ -41,12 +41,6 @@ public final class LimitRules {
                                 && check.tres().equals(Tres.NODE)))
                 .mapToLong(LimitCheck::value)
                 .reduce(Integer.MAX_VALUE, Math::min);
-    }
-
-    private static LimitCheck[] between(List<LimitCheck> checks, Limit first, Limit last) {
-        List<Limit> stage =
-                LimitCheck.ORDER.subList(LimitCheck.ORDER.indexOf(first), LimitCheck.ORDER.indexOf(last) + 1);
-        return checks.stream().filter(check -> stage.contains(check.limit())).toArray(LimitCheck[]::new);
     }
 
     /** The limit in seconds for a job that names none, or {@link Durations#UNLIMITED} if no rule gives one. */

@@ -37,7 +37,7 @@ public final class StateView implements ClusterState {
     private final Counters counters;
     private final Partitions partitions;
     private final JobTable jobTable;
-    private final Recorder records;
+    private final Recorder recorder;
     private final Reservations reservations;
     private final Licenses licenses;
     private final PendingJobs pending;
@@ -56,7 +56,7 @@ public final class StateView implements ClusterState {
             Counters counters,
             Partitions partitions,
             JobTable jobTable,
-            Recorder records,
+            Recorder recorder,
             Reservations reservations,
             Licenses licenses,
             PendingJobs pending,
@@ -72,7 +72,7 @@ public final class StateView implements ClusterState {
         this.counters = counters;
         this.partitions = partitions;
         this.jobTable = jobTable;
-        this.records = records;
+        this.recorder = recorder;
         this.reservations = reservations;
         this.licenses = licenses;
         this.pending = pending;
@@ -113,7 +113,7 @@ public final class StateView implements ClusterState {
 
     @Override
     public JobRecord record(Job job) {
-        return records.of((LiveJob) job, reason(job));
+        return recorder.of((LiveJob) job, reason(job));
     }
 
     @Override
