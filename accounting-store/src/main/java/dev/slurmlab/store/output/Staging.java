@@ -29,31 +29,20 @@ public final class Staging implements AutoCloseable {
     /** A kind of folder that slurmlab writes. */
     public interface Kind {
         /** For a folder that is never replaced. */
-        Kind NEW = new Kind() {
-            @Override
-            public String noun() {
-                return "empty";
-            }
-
-            @Override
-            public boolean recognises(Path folder) {
-                return false;
-            }
-
-            @Override
-            public Predicate<String> ownFiles(Path folder) {
-                return name -> false;
-            }
-        };
+        Kind NEW = () -> "empty";
 
         /** What follows "is not" in a message. */
         String noun();
 
         /** Whether slurmlab made the folder, sound or damaged. */
-        boolean recognises(Path folder);
+        default boolean recognises(Path folder) {
+            return false;
+        }
 
         /** The test for the files and folders in it that slurmlab wrote, by names such as {@code results/0-1.json}. */
-        Predicate<String> ownFiles(Path folder);
+        default Predicate<String> ownFiles(Path folder) {
+            return name -> false;
+        }
     }
 
     private final Path given;

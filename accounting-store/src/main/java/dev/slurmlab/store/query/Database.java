@@ -25,7 +25,6 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -45,7 +44,7 @@ public final class Database implements AutoCloseable {
     }
 
     private final Sql sql;
-    private final Map<String, String> meta = new HashMap<>();
+    private final Map<String, String> meta;
     private final Path file;
 
     private Database(Path file) {
@@ -53,8 +52,7 @@ public final class Database implements AutoCloseable {
         this.sql = Sql.read(file, this::unreadable);
         try {
             checkFormat();
-            sql.list("SELECT key, value FROM meta", row -> Map.entry(text(row, 1), text(row, 2)))
-                    .forEach(entry -> meta.put(entry.getKey(), entry.getValue()));
+            meta = map("SELECT key, value FROM meta", row -> text(row, 2));
         } catch (RuntimeException e) {
             sql.close();
             throw e;

@@ -32,7 +32,7 @@ public final class SpanIndex {
     }
 
     /** A query for every record that has a span of one of the phases touching {@code from} to {@code to}, inclusive. */
-    public static String touching(Collection<Phase> phases, long from, long to) {
+    static String touching(Collection<Phase> phases, long from, long to) {
         StringJoiner ranges = new StringJoiner(",");
         for (Phase phase : phases) {
             for (int size = FIRST_CLASS; size <= LAST_CLASS; size++) {

@@ -1,4 +1,4 @@
-package dev.slurmlab.store.internal.writing;
+package dev.slurmlab.store;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.TimeSpan;
@@ -25,16 +25,16 @@ final class JobWriter {
     private final List<JobRecord> waiting = new ArrayList<>();
     private final Inserter jobs;
     private final Inserter suspensions;
-    private final Kinds<Values> owners;
-    private final Kinds<Values> outcomes;
+    private final Kinds<List<@Nullable Object>> owners;
+    private final Kinds<List<@Nullable Object>> outcomes;
     private final Kinds<Tres> resources;
     private long count;
 
     JobWriter(Sql sql) {
         jobs = new Inserter(sql, "job_rows", 17);
         suspensions = new Inserter(sql, "suspensions", 3);
-        owners = new Kinds<>(new Inserter(sql, "owner_kinds", 10), Values::toList);
-        outcomes = new Kinds<>(new Inserter(sql, "outcome_kinds", 8), Values::toList);
+        owners = new Kinds<>(new Inserter(sql, "owner_kinds", 10), Function.identity());
+        outcomes = new Kinds<>(new Inserter(sql, "outcome_kinds", 8), Function.identity());
         resources = new Kinds<>(new Inserter(sql, "tres_kinds", 7), JobWriter::amounts);
     }
 
@@ -94,8 +94,8 @@ final class JobWriter {
                 .forEach(Inserter::flush);
     }
 
-    private static Values owner(JobRecord job) {
-        return new Values(
+    private static List<@Nullable Object> owner(JobRecord job) {
+        return Arrays.asList(
                 job.user(),
                 unless(-1, job.uid()),
                 job.group(),
@@ -107,8 +107,8 @@ final class JobWriter {
                 job.constraints());
     }
 
-    private static Values outcome(JobRecord job) {
-        return new Values(
+    private static List<@Nullable Object> outcome(JobRecord job) {
+        return Arrays.asList(
                 job.state().name(),
                 job.exitCode(),
                 job.signal(),
@@ -130,29 +130,6 @@ final class JobWriter {
 
     private static @Nullable Long unless(long unknown, long value) {
         return value == unknown ? null : value;
-    }
-
-    /** Some columns as a key, which is quicker to hash and compare than a list. */
-    private static final class Values {
-        private final @Nullable Object[] columns;
-
-        Values(@Nullable Object... columns) {
-            this.columns = columns;
-        }
-
-        List<@Nullable Object> toList() {
-            return Arrays.asList(columns);
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Values that && Arrays.equals(columns, that.columns);
-        }
-
-        @Override
-        public int hashCode() {
-            return Arrays.hashCode(columns);
-        }
     }
 
     /** Numbers the values that many jobs share. To bound memory it forgets, so a value may get a second row. */

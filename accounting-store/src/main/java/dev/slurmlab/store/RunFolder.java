@@ -1,4 +1,4 @@
-package dev.slurmlab.store.internal.writing;
+package dev.slurmlab.store;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.store.internal.sql.Schema;
@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Tells a run's own files from the others in its folder. */
-public final class RunFolder implements Staging.Kind {
+final class RunFolder implements Staging.Kind {
     private static final String REPORT = "report.html";
 
     /** Where an SQLite file says which program made it. */

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.slurmlab.store.internal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.slurmlab.store.internal.writing;
-
-import org.jspecify.annotations.NullMarked;
