@@ -1,13 +1,18 @@
 package dev.slurmlab.formats.output;
 
-import com.google.common.base.CaseFormat;
+import com.google.gson.FieldNamingPolicy;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.TypeAdapter;
+import com.google.gson.TypeAdapterFactory;
+import com.google.gson.reflect.TypeToken;
+import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import dev.slurmlab.api.Location;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.lang.reflect.RecordComponent;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,10 +24,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A JSON object under construction, with its keys in the order given.
  *
- * <p>A value may be null, text, a number, a boolean, an enum, an optional, a {@code Json}, a map, an iterable or a public
- * record, whose components become snake_case keys. A number that is not finite becomes null; anything else, its text.
+ * <p>A value may be null, text, a number, a boolean, an enum, an optional, a {@code Json}, a map, an iterable or a record, whose components become snake_case keys. A number that is not finite becomes null; anything else, its text.
  */
 public final class Json {
+    private static final TypeAdapter<@Nullable Object> ANY = new GsonBuilder()
+            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+            .registerTypeAdapterFactory(new Values())
+            .create()
+            .getAdapter(Object.class);
+
     private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
 
     private Json() {}
@@ -45,7 +55,7 @@ public final class Json {
         try {
             JsonWriter json = new JsonWriter(out);
             json.setIndent("  ");
-            write(value, json);
+            ANY.write(json, value);
             out.write('\n');
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -58,7 +68,7 @@ public final class Json {
             StringWriter text = new StringWriter();
             JsonWriter json = new JsonWriter(text);
             json.setHtmlSafe(true);
-            write(value, json);
+            ANY.write(json, value);
             return text.toString();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -70,66 +80,58 @@ public final class Json {
         return compact(this);
     }
 
-    private static void write(@Nullable Object value, JsonWriter json) throws IOException {
-        if (value == null) {
-            json.nullValue();
-        } else if (value instanceof Number number) {
-            writeNumber(number, json);
-        } else if (value instanceof Boolean truth) {
-            json.value(truth.booleanValue());
-        } else if (value instanceof Json object) {
-            writeMembers(object.members, json);
-        } else if (value instanceof Map<?, ?> map) {
-            writeMembers(map, json);
-        } else if (value instanceof Iterable<?> items && !(value instanceof Path)) {
-            json.beginArray();
-            for (Object item : items) {
-                write(item, json);
-            }
-            json.endArray();
-        } else if (value instanceof Optional<?> optional) {
-            write(optional.orElse(null), json);
-        } else if (value instanceof OptionalLong optional) {
-            write(optional.isPresent() ? Long.valueOf(optional.getAsLong()) : null, json);
-        } else if (value instanceof OptionalDouble optional) {
-            writeNumber(optional.orElse(Double.NaN), json);
-        } else if (value instanceof Record record && !(value instanceof Location)) {
-            writeMembers(components(record), json);
-        } else {
-            json.value(value.toString());
+    /** Leaves records and maps to Gson, and keeps it from looking into the fields of anything else. */
+    private static final class Values extends TypeAdapter<@Nullable Object> implements TypeAdapterFactory {
+        @Override
+        @SuppressWarnings("unchecked") // It writes a value of any type.
+        public <T> @Nullable TypeAdapter<T> create(Gson gson, TypeToken<T> type) {
+            return hasMembers(type.getRawType()) ? null : (TypeAdapter<T>) this;
         }
-    }
 
-    private static void writeNumber(Number number, JsonWriter json) throws IOException {
-        double value = number.doubleValue();
-        if (!Double.isFinite(value)) {
-            json.nullValue();
-        } else if (number instanceof Double && value == Math.rint(value) && Math.abs(value) < 0x1p53) {
-            json.value((long) value);
-        } else {
-            json.value(number);
+        private static boolean hasMembers(Class<?> type) {
+            return Map.class.isAssignableFrom(type)
+                    || (type.isRecord() && type != Location.class && !Iterable.class.isAssignableFrom(type));
         }
-    }
 
-    private static void writeMembers(Map<?, ? extends @Nullable Object> members, JsonWriter json) throws IOException {
-        json.beginObject();
-        for (Map.Entry<?, ? extends @Nullable Object> member : members.entrySet()) {
-            json.name(member.getKey().toString());
-            write(member.getValue(), json);
-        }
-        json.endObject();
-    }
-
-    private static Map<String, @Nullable Object> components(Record record) {
-        Map<String, @Nullable Object> members = new LinkedHashMap<>();
-        for (RecordComponent component : record.getClass().getRecordComponents()) {
-            String key = CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, component.getName());
-            try {
-                members.put(key, component.getAccessor().invoke(record));
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalArgumentException(record.getClass() + " must be public", e);
+        @Override
+        public void write(JsonWriter json, @Nullable Object value) throws IOException {
+            if (value == null || hasMembers(value.getClass())) {
+                ANY.write(json, value);
+            } else if (value instanceof Number number) {
+                json.value(plain(number));
+            } else if (value instanceof Boolean truth) {
+                json.value(truth);
+            } else if (value instanceof Json object) {
+                ANY.write(json, object.members);
+            } else if (value instanceof Iterable<?> items && !(value instanceof Path)) {
+                // Item by item, since there may be more than fit in memory.
+                json.beginArray();
+                for (Object item : items) {
+                    write(json, item);
+                }
+                json.endArray();
+            } else if (value instanceof Optional<?> optional) {
+                write(json, optional.orElse(null));
+            } else if (value instanceof OptionalLong optional) {
+                write(json, optional.isPresent() ? Long.valueOf(optional.getAsLong()) : null);
+            } else if (value instanceof OptionalDouble optional) {
+                write(json, optional.orElse(Double.NaN));
+            } else {
+                json.value(value.toString());
             }
         }
-        return members;
+
+        @Override
+        public Object read(JsonReader json) {
+            throw new UnsupportedOperationException();
+        }
+
+        private static @Nullable Number plain(Number number) {
+            double value = number.doubleValue();
+            if (number instanceof Double && value == Math.rint(value) && Math.abs(value) < 0x1p53) {
+                return (long) value;
+            }
+            return Double.isFinite(value) ? number : null;
+        }
     }
 }
