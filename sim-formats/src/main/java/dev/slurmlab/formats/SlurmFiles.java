@@ -33,11 +33,8 @@ public final class SlurmFiles {
     private final List<Path> accountFiles = new ArrayList<>();
     private @Nullable Path workloadFile;
     private @Nullable SiteInputs inputs;
-    private List<String> fields = List.of();
-    private boolean strict;
-    private boolean skipBadRows;
     private Optional<Charset> encoding = Optional.empty();
-    private ZoneId zone = ZoneOffset.UTC;
+    private ReadOptions options = ReadOptions.of(ZoneOffset.UTC, Warnings.IGNORE);
     private Warnings warnings = (location, message) ->
             System.getLogger(SlurmFiles.class.getName()).log(System.Logger.Level.WARNING, location.prefix(message));
 
@@ -73,19 +70,19 @@ public final class SlurmFiles {
 
     /** Names the columns of a sacct export that has no header. */
     public SlurmFiles fields(List<String> names) {
-        fields = List.copyOf(names);
+        options = options.withFields(names);
         return changed();
     }
 
     /** Makes a row that would be dropped or guessed at an error. */
     public SlurmFiles strict(boolean value) {
-        strict = value;
+        options = options.withStrict(value);
         return changed();
     }
 
     /** Goes on without the jobs whose rows cannot be read, which are otherwise an error. */
     public SlurmFiles skipBadRows(boolean value) {
-        skipBadRows = value;
+        options = options.withSkipBadRows(value);
         return changed();
     }
 
@@ -97,7 +94,7 @@ public final class SlurmFiles {
 
     /** The zone of times that are written without one; by default, UTC. */
     public SlurmFiles zone(ZoneId value) {
-        zone = value;
+        options = options.withZone(value);
         return changed();
     }
 
@@ -155,13 +152,7 @@ public final class SlurmFiles {
                     warnings.notice(location, message);
                 }
             };
-            inputs = new SiteInputs(
-                            config,
-                            ReadOptions.of(zone, latest)
-                                    .withFields(fields)
-                                    .withStrict(strict)
-                                    .withSkipBadRows(skipBadRows)
-                                    .withFiles(new InputFiles(encoding)))
+            inputs = new SiteInputs(config, options.withWarnings(latest).withFiles(new InputFiles(encoding)))
                     .set(overrides)
                     .accounts(accountFiles)
                     .workload(Optional.ofNullable(workloadFile));

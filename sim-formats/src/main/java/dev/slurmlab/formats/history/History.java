@@ -17,6 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
@@ -26,15 +27,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A site's job records. They can be read many times, from several threads, and need not fit in memory. */
 public final class History {
-    /** One pass over the records. */
-    public interface Pass extends Cursor<JobRecord> {
-        /** The place of the record last returned. */
-        Location location();
-    }
+    /** A record and where it stands. */
+    record Placed(JobRecord job, Location where) {}
 
     private final String name;
     private final ColumnLayout layout;
-    private final Function<Tally, Pass> passes;
+    private final Function<Tally, Cursor<Placed>> passes;
     private final Supplier<Set<String>> clusters;
     private final LongUnaryOperator components;
     private final ReadOptions options;
@@ -43,7 +41,7 @@ public final class History {
     private History(
             String name,
             ColumnLayout layout,
-            Function<Tally, Pass> passes,
+            Function<Tally, Cursor<Placed>> passes,
             Supplier<Set<String>> clusters,
             LongUnaryOperator components,
             ReadOptions options) {
@@ -60,7 +58,7 @@ public final class History {
         Function<Tally, DateReader> moments = tally -> new DateReader(options.zone(), dayOrder, true, tally);
         Supplier<Repeats> repeats = Suppliers.memoize(
                 () -> new Repeats(layout, () -> rows.apply(Tally.silent()), moments.apply(Tally.silent())));
-        Function<Tally, Pass> passes = tally -> {
+        Function<Tally, Cursor<Placed>> passes = tally -> {
             Repeats known = repeats.get();
             return new RecordPass(
                     rows.apply(tally), layout, known, new RecordParser(layout, moments.apply(tally), tally), tally);
@@ -77,26 +75,13 @@ public final class History {
     /** Records that were read from exports with these columns. The line of each one's place counts them from 1. */
     public static History of(
             Supplier<Stream<JobRecord>> records, List<String> columns, Set<String> clusters, ReadOptions options) {
-        Function<Tally, Pass> passes = tally -> new Pass() {
-            private final Stream<JobRecord> stream = records.get();
-            private final Iterator<JobRecord> each = stream.iterator();
-            private long number;
-
-            @Override
-            public @Nullable JobRecord next() {
-                number++;
-                return each.hasNext() ? each.next() : null;
-            }
-
-            @Override
-            public Location location() {
-                return new Location("", number);
-            }
-
-            @Override
-            public void close() {
-                stream.close();
-            }
+        Function<Tally, Cursor<Placed>> passes = tally -> {
+            Stream<JobRecord> stream = records.get();
+            Iterator<JobRecord> each = stream.iterator();
+            AtomicLong number = new AtomicLong();
+            return Cursor.of(
+                    () -> each.hasNext() ? new Placed(each.next(), new Location("", number.incrementAndGet())) : null,
+                    stream::close);
         };
         return new History(
                 "", new ColumnLayout(columns, false), passes, () -> clusters, leader -> Long.MAX_VALUE, options);
@@ -118,29 +103,19 @@ public final class History {
             return this;
         }
         String chosen = AccountFiles.choose(clusterName, clusters.get(), Location.of(name));
-        Function<Tally, Pass> filtered = tally -> new Pass() {
-            private final Pass all = passes.apply(tally);
-
-            @Override
-            public @Nullable JobRecord next() {
-                JobRecord job = all.next();
-                for (; job != null && !isOf(chosen, job); job = all.next()) {
-                    tally.note(location(), "the job is of another cluster than " + chosen + "; it is left out");
-                }
-                return job;
-            }
-
-            @Override
-            public Location location() {
-                return all.location();
-            }
-
-            @Override
-            public void close() {
-                all.close();
-            }
+        Function<Tally, Cursor<Placed>> filtered = tally -> {
+            Cursor<Placed> all = passes.apply(tally);
+            return Cursor.of(() -> nextOf(chosen, all, tally), all::close);
         };
         return new History(name, layout, filtered, () -> Set.of(chosen), components, options);
+    }
+
+    private static @Nullable Placed nextOf(String cluster, Cursor<Placed> all, Tally tally) {
+        Placed next = all.next();
+        for (; next != null && !isOf(cluster, next.job); next = all.next()) {
+            tally.note(next.where, "the job is of another cluster than " + cluster + "; it is left out");
+        }
+        return next;
     }
 
     public static boolean isOf(String cluster, JobRecord job) {
@@ -158,24 +133,19 @@ public final class History {
     /** As {@link #records()}, showing each record and its place to {@code check} first. */
     public Stream<JobRecord> records(BiConsumer<JobRecord, Location> check) {
         Tally tally = new Tally(options);
-        Pass records = passes.apply(tally);
-        return new Cursor<JobRecord>() {
-            @Override
-            public @Nullable JobRecord next() {
-                JobRecord job = records.next();
-                if (job != null) {
-                    check.accept(job, records.location());
-                } else if (!warned.getAndSet(true)) {
-                    tally.report();
-                }
-                return job;
+        Cursor<Placed> records = passes.apply(tally);
+        Supplier<@Nullable JobRecord> checked = () -> {
+            Placed next = records.next();
+            if (next != null) {
+                check.accept(next.job, next.where);
+                return next.job;
             }
-
-            @Override
-            public void close() {
-                records.close();
+            if (!warned.getAndSet(true)) {
+                tally.report();
             }
-        }.stream();
+            return null;
+        };
+        return Cursor.of(checked, records::close).stream();
     }
 
     /** The same records, for further passes once the warnings are given. */
@@ -185,10 +155,8 @@ public final class History {
 
     /** Gives each record and its place to an action, without warnings. */
     public void forEach(BiConsumer<JobRecord, Location> action) {
-        try (Pass records = passes.apply(new Tally(options.withWarnings(Warnings.IGNORE)))) {
-            for (JobRecord job = records.next(); job != null; job = records.next()) {
-                action.accept(job, records.location());
-            }
+        try (Stream<Placed> records = passes.apply(new Tally(options.withWarnings(Warnings.IGNORE))).stream()) {
+            records.forEach(next -> action.accept(next.job, next.where));
         }
     }
 
@@ -199,7 +167,7 @@ public final class History {
 
     /** The jobs as they were submitted, in the light of what the whole history shows. */
     public Workload workload(Hindsight hindsight) {
-        return ScannedWorkload.scan(
+        return new ScannedWorkload(
                 name,
                 options,
                 tally -> new HistoryEvents(

@@ -11,7 +11,9 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.history.History.Placed;
 import dev.slurmlab.formats.internal.events.EventReader;
+import dev.slurmlab.formats.internal.rows.Cursor;
 import dev.slurmlab.formats.internal.rows.Tally;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,18 +29,16 @@ import org.jspecify.annotations.Nullable;
 /** Turns the records of a history back into submissions, with epoch times. */
 final class HistoryEvents implements EventReader {
 
-    private final History.Pass records;
+    private final Cursor<Placed> records;
     private final Resubmission resubmission;
     private final LongUnaryOperator components;
     private final Hindsight hindsight;
     private final Tally tally;
     private final Map<String, SortedMap<Long, Submission>> heterogeneous = new LinkedHashMap<>();
-    private final Map<List<Object>, NavigableMap<Integer, Run>> requeued = new LinkedHashMap<>();
-
-    private record Run(JobRecord job, Location where) {}
+    private final Map<List<Object>, NavigableMap<Integer, Placed>> requeued = new LinkedHashMap<>();
 
     HistoryEvents(
-            History.Pass records,
+            Cursor<Placed> records,
             Resubmission resubmission,
             LongUnaryOperator components,
             Hindsight hindsight,
@@ -73,10 +73,11 @@ final class HistoryEvents implements EventReader {
 
     @Override
     public @Nullable WorkloadEvent next() {
-        for (JobRecord row = records.next(); row != null; row = records.next()) {
-            JobRecord job = hindsight.bounded(row);
-            Submission submission =
-                    job.requeued() || job.restarts() > 0 ? withOtherRuns(job) : whole(List.of(job), records.location());
+        for (Placed row = records.next(); row != null; row = records.next()) {
+            JobRecord job = hindsight.bounded(row.job());
+            Submission submission = job.requeued() || job.restarts() > 0
+                    ? withOtherRuns(job, row.where())
+                    : whole(List.of(job), row.where());
             if (submission != null) {
                 return submission;
             }
@@ -111,37 +112,33 @@ final class HistoryEvents implements EventReader {
     }
 
     @Override
-    public boolean ordersByLabel() {
-        return true;
-    }
-
-    @Override
     public void close() {
         records.close();
     }
 
     /** Returns null until all the runs of the job have been read. */
-    private @Nullable Submission withOtherRuns(JobRecord job) {
+    private @Nullable Submission withOtherRuns(JobRecord job, Location where) {
         if (job.displayId().contains("+")) {
             // The engine does not requeue a heterogeneous job.
-            tally.note(records.location(), "a heterogeneous job was requeued; each of its runs is replayed as a job");
-            return whole(List.of(job), records.location());
+            tally.note(where, "a heterogeneous job was requeued; each of its runs is replayed as a job");
+            return whole(List.of(job), where);
         }
         List<Object> key = List.of(job.id(), job.displayId(), job.user());
-        NavigableMap<Integer, Run> runs = requeued.computeIfAbsent(key, absent -> new TreeMap<>());
+        NavigableMap<Integer, Placed> runs = requeued.computeIfAbsent(key, absent -> new TreeMap<>());
         int place = job.restarts();
         while (runs.containsKey(place)) {
             place++;
         }
-        runs.put(place, new Run(job, records.location()));
-        boolean complete = !runs.lastEntry().getValue().job.requeued() && runs.size() > runs.lastKey();
+        runs.put(place, new Placed(job, where));
+        boolean complete = !runs.lastEntry().getValue().job().requeued() && runs.size() > runs.lastKey();
         return complete ? ofRuns(key) : null;
     }
 
     private @Nullable Submission ofRuns(List<Object> key) {
-        NavigableMap<Integer, Run> runs = requireNonNull(requeued.remove(key));
+        NavigableMap<Integer, Placed> runs = requireNonNull(requeued.remove(key));
         return whole(
-                runs.values().stream().map(Run::job).toList(), runs.lastEntry().getValue().where);
+                runs.values().stream().map(Placed::job).toList(),
+                runs.lastEntry().getValue().where());
     }
 
     /** Returns null for a job that is left out, or that waits for its other components. */

@@ -1,5 +1,7 @@
 package dev.slurmlab.formats.history;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.formats.internal.rows.Cursor;
 import dev.slurmlab.formats.internal.rows.Tally;
@@ -16,67 +18,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The lines of a jobcomp/filetxt log, as rows of sacct's fields. */
 final class JobcompRows implements Cursor<Row> {
-    static final List<String> COLUMNS = List.of(
-            "JobID",
-            "JobIDRaw",
-            "User",
-            "UID",
-            "Group",
-            "GID",
-            "JobName",
-            "State",
-            "Partition",
-            "TimelimitRaw",
-            "Start",
-            "End",
-            "NodeList",
-            "NNodes",
-            "NCPUS",
-            "WorkDir",
-            "Reservation",
-            "ReqTRES",
-            "ReqGRES",
-            "Account",
-            "QOS",
-            "WCKey",
-            "Cluster",
-            "Submit",
-            "Eligible",
-            "DerivedExitCode",
-            "ExitCode");
-
     private static final Pattern BEGINNING = Pattern.compile("JobId=\\d+ UserId=");
 
     // In the order in which Slurm writes them. Values are unquoted, so only a later key can end one.
-    private static final List<String> KEYS = List.of(
-            "JobId",
-            "UserId",
-            "GroupId",
-            "Name",
-            "JobState",
-            "Partition",
-            "TimeLimit",
-            "StartTime",
-            "EndTime",
-            "NodeList",
-            "NodeCnt",
-            "ProcCnt",
-            "WorkDir",
-            "ReservationName",
-            "Tres",
-            "Gres",
-            "Account",
-            "QOS",
-            "WcKey",
-            "Cluster",
-            "SubmitTime",
-            "EligibleTime",
-            "ArrayJobId",
-            "ArrayTaskId",
-            "HetJobId",
-            "HetJobOffset",
-            "DerivedExitCode",
-            "ExitCode");
+    // Each is followed by the columns that it fills.
+    private static final Map<String, String> FIELDS = Splitter.on(CharMatcher.whitespace())
+            .omitEmptyStrings()
+            .withKeyValueSeparator('=')
+            .split("""
+            JobId=JobID,JobIDRaw UserId=User,UID GroupId=Group,GID Name=JobName JobState=State Partition=Partition
+            TimeLimit=TimelimitRaw StartTime=Start EndTime=End NodeList=NodeList NodeCnt=NNodes ProcCnt=NCPUS
+            WorkDir=WorkDir ReservationName=Reservation Tres=ReqTRES Gres=ReqGRES Account=Account QOS=QOS WcKey=WCKey
+            Cluster=Cluster SubmitTime=Submit EligibleTime=Eligible ArrayJobId= ArrayTaskId= HetJobId= HetJobOffset=
+            DerivedExitCode=DerivedExitCode ExitCode=ExitCode
+            """);
+
+    static final List<String> COLUMNS =
+            Splitter.on(',').omitEmptyStrings().splitToList(String.join(",", FIELDS.values()));
+
+    private static final List<String> KEYS = List.copyOf(FIELDS.keySet());
     private static final List<String> MARKS =
             KEYS.stream().map(key -> " " + key + "=").toList();
     private static final int SHORTEST_CUT_LINE = 1000;
@@ -158,7 +118,7 @@ final class JobcompRows implements Cursor<Row> {
             cells.add(bracket < 0 ? "" : owner.substring(bracket + 1, owner.length() - 1));
         }
         for (String key : KEYS.subList(KEYS.indexOf("Name"), KEYS.size())) {
-            if (!key.startsWith("Array") && !key.startsWith("Het")) {
+            if (!"".equals(FIELDS.get(key))) {
                 String text = value.apply(key);
                 // The log has only runs that are over; one that was requeued is back to PENDING.
                 cells.add(key.equals("JobState") && text.equals("PENDING") ? "REQUEUED" : text.replace("(null)", ""));

@@ -1,7 +1,8 @@
 package dev.slurmlab.formats.history;
 
+import static dev.slurmlab.formats.internal.rows.JsonInput.find;
+
 import com.google.gson.JsonElement;
-import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Tres;
@@ -224,15 +225,5 @@ final class JsonJob {
 
     private static Stream<JsonElement> items(JsonElement list) {
         return list.isJsonArray() ? list.getAsJsonArray().asList().stream() : Stream.empty();
-    }
-
-    private static JsonElement find(JsonElement root, String path) {
-        int dot = path.indexOf('.');
-        JsonElement member =
-                root.isJsonObject() ? root.getAsJsonObject().get(dot < 0 ? path : path.substring(0, dot)) : null;
-        if (member == null) {
-            return JsonNull.INSTANCE;
-        }
-        return dot < 0 ? member : find(member, path.substring(dot + 1));
     }
 }

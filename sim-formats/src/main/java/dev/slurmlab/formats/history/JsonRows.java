@@ -4,63 +4,50 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.Strictness;
-import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.formats.internal.rows.Cursor;
+import dev.slurmlab.formats.internal.rows.JsonInput;
 import dev.slurmlab.formats.text.Excerpts;
 import dev.slurmlab.formats.text.InputLimits;
 import dev.slurmlab.formats.text.TextFile;
 import java.io.IOException;
-import java.io.Reader;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The jobs of {@code sacct --json}, one in memory at a time. Several documents may follow each other. */
 final class JsonRows implements Cursor<Row> {
-    private static final Pattern LINE = Pattern.compile(" at line (\\d+) ");
 
     private final TextFile file;
-    private final Allowance allowance;
-    private final JsonReader json;
+
+    private final JsonInput json;
     private boolean inDocument;
     private boolean inJobs;
 
     JsonRows(TextFile file) {
         this.file = file;
-        this.allowance = new Allowance(file.reader());
-        this.json = new JsonReader(allowance);
+        this.json = new JsonInput(file, JsonRows::checkSize);
         json.setStrictness(Strictness.LENIENT);
     }
 
     @Override
     public @Nullable Row next() {
         try {
-            allowance.renew();
+            json.beginRecord();
             return findJob() ? job() : null;
         } catch (IOException | JsonParseException | IllegalStateException e) {
-            if (allowance.isSpent()) {
-                throw new InputException(
-                        location(),
-                        "a JSON value is longer than the limit of 4 MiB",
-                        "check that sacct wrote the file");
-            }
             throw new InputException(
-                    location(),
+                    json.location(),
                     "the JSON is malformed, cut short or not sacct's, at " + Excerpts.quote(json.getPath()),
                     "export again with sacct --json");
+        } catch (InputException e) {
+            throw e.at(json.location());
         }
     }
 
     @Override
     public void close() {
-        try {
-            json.close();
-        } catch (IOException e) {
-            throw TextFile.unreadable(file.location(), e);
-        }
+        TextFile.close(json, file.name());
     }
 
     private boolean findJob() throws IOException {
@@ -98,7 +85,7 @@ final class JsonRows implements Cursor<Row> {
     private Row job() throws IOException {
         JsonObject job = new JsonObject();
         json.beginObject();
-        Location where = location();
+        Location where = json.location();
         while (json.hasNext()) {
             String name = json.nextName();
             if (name.equals("steps") && json.peek() == JsonToken.BEGIN_ARRAY) {
@@ -121,41 +108,15 @@ final class JsonRows implements Cursor<Row> {
         json.beginArray();
         while (json.hasNext()) {
             json.skipValue();
-            allowance.renew();
+            json.beginRecord();
         }
         json.endArray();
     }
 
-    private Location location() {
-        // Gson tells its place only in this text.
-        Matcher line = LINE.matcher(json.toString());
-        return new Location(file.name(), line.find() ? Long.parseLong(line.group(1)) : 0);
-    }
-
-    /** Fails once too much has been read for one record. */
-    private static final class Allowance extends java.io.FilterReader {
-        private long left;
-
-        Allowance(Reader characters) {
-            super(characters);
-        }
-
-        void renew() {
-            left = InputLimits.RECORD_BYTES;
-        }
-
-        boolean isSpent() {
-            return left < 0;
-        }
-
-        @Override
-        public int read(char[] into, int from, int length) throws IOException {
-            int count = super.read(into, from, length);
-            left -= Math.max(0, count);
-            if (isSpent()) {
-                throw new IOException("the record is too long");
-            }
-            return count;
+    private static void checkSize(long characters) {
+        if (characters > InputLimits.RECORD_BYTES) {
+            throw new InputException(
+                    "a JSON value is longer than the limit of 4 MiB", "check that sacct wrote the file");
         }
     }
 }

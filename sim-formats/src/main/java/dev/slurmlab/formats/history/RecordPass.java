@@ -9,7 +9,7 @@ import dev.slurmlab.formats.internal.rows.Tally;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the job rows of a history. */
-final class RecordPass implements History.Pass {
+final class RecordPass implements Cursor<History.Placed> {
     private final Cursor<Row> rows;
     private final ColumnLayout layout;
     private final Repeats repeats;
@@ -32,7 +32,7 @@ final class RecordPass implements History.Pass {
     }
 
     @Override
-    public @Nullable JobRecord next() {
+    public History.@Nullable Placed next() {
         for (Row row = rows.next(); row != null; row = rows.next()) {
             location = row.location();
             Repeats.Verdict verdict = repeats.of(number++);
@@ -46,7 +46,7 @@ final class RecordPass implements History.Pass {
                 JobRecord job = read(row, id, verdict);
                 if (job != null) {
                     anyRead = true;
-                    return job;
+                    return new History.Placed(job, location);
                 }
             }
         }
@@ -60,11 +60,6 @@ final class RecordPass implements History.Pass {
                     "export the jobs with sacct -X; if a spreadsheet wrote 12 as 12.0, save the ids as whole numbers");
         }
         return null;
-    }
-
-    @Override
-    public Location location() {
-        return location;
     }
 
     @Override

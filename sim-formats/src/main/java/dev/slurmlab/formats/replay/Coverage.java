@@ -175,13 +175,13 @@ public final class Coverage {
     }
 
     /** Whether the job shows as running long after Slurm would have killed it: slurmdbd never heard of its end. */
-    public boolean isRunaway(JobRecord job) {
+    boolean isRunaway(JobRecord job) {
         return job.state() == JobState.RUNNING
                 && job.started()
                 && Math.max(Math.max(lastKnown, exportedAt), job.start() + Amounts.elapsed(job)) > overdueAt(job);
     }
 
-    public void warnOfRunaways(Location file, Warnings warnings) {
+    void warnOfRunaways(Location file, Warnings warnings) {
         List<String> ids = running.stream()
                 .filter(this::isRunaway)
                 .map(JobRecord::displayId)

@@ -1,7 +1,5 @@
 package dev.slurmlab.formats.replay;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.slurmlab.formats.internal.config.ScontrolOutput;
 import dev.slurmlab.formats.internal.config.SiteFolder;
 import dev.slurmlab.formats.settings.Catalogue;
@@ -19,9 +17,7 @@ public final class ExportScript {
     private ExportScript() {}
 
     public static String text(int days, boolean anonymize) {
-        String script = TextFile.ofStream(
-                        "export.sh", () -> requireNonNull(ExportScript.class.getResourceAsStream("export.sh")))
-                .text();
+        String script = TextFile.ofResource(ExportScript.class, "export.sh").text();
         List<Catalogue.Entry> keys = Catalogue.entries().stream()
                 .filter(entry -> entry.scope().equals(Catalogue.SLURM_CONF))
                 .toList();

@@ -52,15 +52,6 @@ public final class Sbatch {
         this.notes = notes;
     }
 
-    /** Reads the options of a job with one component, saying nothing of those that are not modelled. */
-    public static JobRequest parse(String user, List<String> words) {
-        List<JobRequest> components = parseComponents(user, words, Warnings.IGNORE);
-        if (components.size() > 1) {
-            throw new InputException("a heterogeneous job is not taken here", "give one component, without ':'");
-        }
-        return components.get(0);
-    }
-
     /** Reads and checks the options of a job whose components may be separated by {@code :}. */
     public static List<JobRequest> parseComponents(String user, List<String> words, Warnings warnings) {
         List<JobRequest> components = new Sbatch(note -> warnings.warn(Location.NONE, note)).read(user, words, false);

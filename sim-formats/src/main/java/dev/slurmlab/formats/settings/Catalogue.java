@@ -1,12 +1,7 @@
 package dev.slurmlab.formats.settings;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.slurmlab.formats.text.Spelling;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import dev.slurmlab.formats.text.TextFile;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +14,9 @@ public final class Catalogue {
     public static final String SIM_CONF = "sim.conf";
     public static final String NODE = "NodeName";
     public static final String PARTITION = "PartitionName";
+
+    /** The keys that begin a line about nodes or partitions. */
+    public static final List<String> RECORDS = List.of(NODE, PARTITION, "NodeSet", "DownNodes");
 
     private static final Map<String, Map<String, Entry>> SCOPES = load();
 
@@ -74,7 +72,8 @@ public final class Catalogue {
         Map<String, Map<String, Entry>> scopes = new LinkedHashMap<>();
         String scope = "";
         // An indented line continues the one before.
-        for (String line : resource().replace("\n ", " ").lines().toList()) {
+        String text = TextFile.ofResource(Catalogue.class, "catalogue.txt").text();
+        for (String line : text.replace("\n ", " ").lines().toList()) {
             if (line.startsWith("[")) {
                 scope = line.substring(1, line.length() - 1);
             } else if (!line.isEmpty() && !line.startsWith("#")) {
@@ -95,14 +94,6 @@ public final class Catalogue {
                     && entries.put(Spelling.fold(name), new Entry(scope, name, valued, support, note)) != null) {
                 throw new IllegalStateException(name + " is listed twice under " + scope);
             }
-        }
-    }
-
-    private static String resource() {
-        try (InputStream bytes = requireNonNull(Catalogue.class.getResourceAsStream("catalogue.txt"))) {
-            return new String(bytes.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

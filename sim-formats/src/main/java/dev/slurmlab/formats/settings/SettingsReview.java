@@ -176,7 +176,7 @@ public final class SettingsReview {
                 .filter(path -> path.startsWith(prefix))
                 .forEach(path -> known.add(path.substring(prefix.length())));
         if (scope.isEmpty()) {
-            known.addAll(List.of(Catalogue.NODE, Catalogue.PARTITION, "NodeSet", "DownNodes"));
+            known.addAll(Catalogue.RECORDS);
         }
         return Spelling.nearest(name, known)
                 .map(match -> "did you mean " + match + "?")

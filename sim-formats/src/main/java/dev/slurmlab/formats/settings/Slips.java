@@ -14,7 +14,7 @@ public final class Slips {
     public static void refuse(String scope, Setting unknown, String advice) {
         List<String> known = new ArrayList<>(scope.isEmpty() ? Catalogue.keys() : Catalogue.names(scope));
         if (scope.isEmpty()) {
-            known.addAll(List.of(Catalogue.NODE, Catalogue.PARTITION, "NodeSet", "DownNodes"));
+            known.addAll(Catalogue.RECORDS);
         }
         boolean matters = Spelling.nearest(unknown.key(), known)
                 .map(name -> (scope.isEmpty() ? Catalogue.key(name) : Catalogue.find(scope, name))

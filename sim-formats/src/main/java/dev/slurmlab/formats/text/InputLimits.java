@@ -10,10 +10,10 @@ public final class InputLimits {
     public static final int RECORD_BYTES = 4 << 20;
 
     /** Bytes of blank lines and comments between two records, after decompression. */
-    public static final int FILLER_BYTES = 16 << 20;
+    static final int FILLER_BYTES = 16 << 20;
 
     /** Characters in a file that is read whole, such as slurm.conf, after decompression. */
-    public static final int WHOLE_FILE_CHARS = 32 << 20;
+    static final int WHOLE_FILE_CHARS = 32 << 20;
 
     /** Cells in one row, or words in one line. */
     public static final int PIECES = 100_000;

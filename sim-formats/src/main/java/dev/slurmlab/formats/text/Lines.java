@@ -79,11 +79,7 @@ public final class Lines implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            source.close();
-        } catch (IOException e) {
-            throw TextFile.unreadable(Location.of(name), e);
-        }
+        TextFile.close(source, name);
     }
 
     private int endOfLine(int from) {

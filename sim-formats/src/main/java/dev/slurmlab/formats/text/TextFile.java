@@ -4,6 +4,7 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -80,7 +81,12 @@ public final class TextFile {
     /** Text in memory; {@code name} stands for the file in messages. */
     public static TextFile ofText(String name, String text) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        return new TextFile(name, () -> new ByteArrayInputStream(bytes), TextFile::utf8);
+        return ofStream(name, () -> new ByteArrayInputStream(bytes));
+    }
+
+    /** A resource beside a class. */
+    public static TextFile ofResource(Class<?> owner, String name) {
+        return ofStream(name, () -> Objects.requireNonNull(owner.getResourceAsStream(name)));
     }
 
     /** UTF-8 that {@code streams} gives afresh at each call. */
@@ -197,6 +203,15 @@ public final class TextFile {
         }
         String detail = Objects.requireNonNullElse(cause.getMessage(), "it ends too early");
         return new InputException(where, "the file cannot be read: " + detail, "check that it was copied whole");
+    }
+
+    /** Closes what was opened of the file of that name. */
+    public static void close(Closeable open, String name) {
+        try {
+            open.close();
+        } catch (IOException e) {
+            throw unreadable(Location.of(name), e);
+        }
     }
 
     private InputException closing(InputStream open, IOException cause) {

@@ -7,6 +7,7 @@ import dev.slurmlab.formats.history.History;
 import dev.slurmlab.formats.internal.events.EventReader;
 import dev.slurmlab.formats.internal.events.EventsReader;
 import dev.slurmlab.formats.internal.events.EventsWriter;
+import dev.slurmlab.formats.internal.events.ScannedWorkload;
 import dev.slurmlab.formats.internal.forms.WorkloadForms;
 import dev.slurmlab.formats.internal.rows.Tally;
 import dev.slurmlab.formats.replay.SiteHistory;
@@ -32,7 +33,7 @@ public final class Workloads {
 
     public static Workload read(TextFile file, ReadOptions options) {
         return WorkloadForms.reader(file, options)
-                .map(Supplier::get)
+                .<Workload>map(reader -> new ScannedWorkload(file.name(), options, reader))
                 .orElseGet(() -> SiteHistory.workloadOf(requireHistory(file, options), options));
     }
 

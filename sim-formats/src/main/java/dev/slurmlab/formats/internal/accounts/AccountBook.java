@@ -98,6 +98,11 @@ public final class AccountBook {
         return key.equals(Key.ofAccount(ROOT)) ? Optional.of(root()) : Optional.ofNullable(associations.get(key));
     }
 
+    /** The association as it stands, or else the fresh one, which is not yet put. */
+    Association orFresh(Association fresh) {
+        return find(Key.of(fresh)).orElse(fresh);
+    }
+
     Optional<Association> account(String name) {
         return find(Key.ofAccount(name));
     }

@@ -55,9 +55,7 @@ public final class AccountEdits {
 
     private static Association account(AccountBook book, String name, boolean mayCreate) {
         return mayCreate
-                ? book.account(name)
-                        .orElseGet(() ->
-                                Association.ofAccount(name, AccountBook.ROOT).build())
+                ? book.orFresh(Association.ofAccount(name, AccountBook.ROOT).build())
                 : book.requireAccount(name);
     }
 
@@ -71,9 +69,8 @@ public final class AccountEdits {
                         "cannot be changed",
                         "to add an association, write 'User=" + name + " Account=" + account.value() + "'");
             }
-            Association fresh = Association.ofUser(name, AccountBook.foldedName(account.value()))
-                    .build();
-            chosen.add(book.find(AccountBook.Key.of(fresh)).orElse(fresh));
+            chosen.add(book.orFresh(Association.ofUser(name, AccountBook.foldedName(account.value()))
+                    .build()));
         }
         if (chosen.isEmpty()) {
             chosen.addAll(book.associationsOf(name));

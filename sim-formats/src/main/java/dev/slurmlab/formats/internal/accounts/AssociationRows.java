@@ -32,11 +32,7 @@ final class AssociationRows {
     /** {@code parent} is empty if it is not known, and ignored for a user. */
     Association add(AccountBook.Key written, String parent, List<Field> fields, Location where) {
         String account = AccountBook.foldedName(written.account());
-        if (book.account(account).isEmpty()) {
-            book.put(Association.ofAccount(account, AccountBook.ROOT).build());
-            unlisted.put(account, where);
-        }
-        Association association = book.requireAccount(account);
+        Association association = mention(account, where);
         if (written.user().isEmpty()) {
             unlisted.remove(account);
             if (!parent.isEmpty() && !account.equals(AccountBook.ROOT)) {
@@ -44,10 +40,9 @@ final class AssociationRows {
             }
         } else {
             String partition = written.partition().isEmpty() ? "" : AccountBook.name(written.partition());
-            Association user = Association.ofUser(AccountBook.name(written.user()), account)
+            association = book.orFresh(Association.ofUser(AccountBook.name(written.user()), account)
                     .partition(partition)
-                    .build();
-            association = book.find(AccountBook.Key.of(user)).orElse(user);
+                    .build());
         }
         AssociationFields.put(book, association, fields);
         listed.add(AccountBook.Key.of(association));
@@ -58,11 +53,7 @@ final class AssociationRows {
     void finish() {
         parents.forEach((account, parent) -> {
             try {
-                if (book.account(parent.name()).isEmpty()) {
-                    book.put(Association.ofAccount(parent.name(), AccountBook.ROOT)
-                            .build());
-                    unlisted.put(parent.name(), parent.location());
-                }
+                mention(parent.name(), parent.location());
                 book.put(book.requireAccount(account).toBuilder()
                         .parent(parent.name())
                         .build());
@@ -78,6 +69,15 @@ final class AssociationRows {
                 .map(key -> withoutInherited(book.find(key).orElseThrow()))
                 .toList()
                 .forEach(book::put);
+    }
+
+    /** An account that is new stands under root until its own row comes. */
+    private Association mention(String account, Location where) {
+        if (book.account(account).isEmpty()) {
+            book.put(Association.ofAccount(account, AccountBook.ROOT).build());
+            unlisted.put(account, where);
+        }
+        return book.requireAccount(account);
     }
 
     /** Clears what equals the parent's, so that a later change to the parent reaches it. */

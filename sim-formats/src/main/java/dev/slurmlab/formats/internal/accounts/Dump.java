@@ -101,7 +101,6 @@ final class Dump {
     }
 
     private void put(Association.Builder builder, List<Field> fields) {
-        Association association = builder.build();
-        AssociationFields.put(book, book.find(AccountBook.Key.of(association)).orElse(association), fields);
+        AssociationFields.put(book, book.orFresh(builder.build()), fields);
     }
 }

@@ -3,6 +3,7 @@ package dev.slurmlab.formats.internal.accounts;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
+import dev.slurmlab.formats.internal.rows.Numbers;
 import dev.slurmlab.formats.text.Excerpts;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -39,8 +40,7 @@ record Field(String key, String sign, String value) {
         if (clears()) {
             return -1;
         }
-        // A data frame saves a column with gaps as 7.0.
-        String digits = value.endsWith(".0") ? value.substring(0, value.length() - 2) : value;
+        String digits = Numbers.withoutPointZero(value);
         if (!DIGITS.matcher(digits).matches() || Long.parseLong(digits) > MAX_COUNT) {
             throw invalid("is not a count", "write a whole number, or -1 to clear it");
         }

@@ -1,33 +1,29 @@
 package dev.slurmlab.formats.internal.accounts;
 
-import com.google.common.base.Splitter;
+import static dev.slurmlab.formats.internal.rows.JsonInput.find;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
-import com.google.gson.JsonNull;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.formats.internal.rows.JsonInput;
 import dev.slurmlab.formats.internal.rows.Tally;
 import dev.slurmlab.formats.text.Spelling;
 import dev.slurmlab.formats.text.TextFile;
 import java.io.IOException;
-import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads the associations and QOS that {@code sacctmgr --json} and the REST interface give. */
 final class JsonAccounts {
     private static final int MAX_RECORD_CHARS = 1 << 20;
-    private static final Pattern LINE = Pattern.compile(" at line (\\d+)");
 
     /** Keys of sacctmgr, and where a record holds their values. */
     private static final List<String> ASSOCIATION_PATHS = List.of(
@@ -141,10 +137,7 @@ final class JsonAccounts {
     }
 
     private static String text(JsonElement record, String path) {
-        JsonElement value = record;
-        for (String name : Splitter.on('.').split(path)) {
-            value = member(value, name);
-        }
+        JsonElement value = find(record, path);
         if (value instanceof JsonArray list) {
             return list.asList().stream().map(JsonAccounts::scalar).collect(Collectors.joining(","));
         }
@@ -153,31 +146,24 @@ final class JsonAccounts {
 
     /** A plain value, a number that may be unset, or a TRES amount, as sacctmgr would take it. */
     private static String scalar(JsonElement value) {
-        if (!member(value, "type").isJsonNull()) {
-            String name = plain(member(value, "name"));
-            return plain(member(value, "type")) + (name.isEmpty() ? "" : "/" + name) + "="
-                    + plain(member(value, "count"));
+        if (!find(value, "type").isJsonNull()) {
+            String name = plain(find(value, "name"));
+            return plain(find(value, "type")) + (name.isEmpty() ? "" : "/" + name) + "=" + plain(find(value, "count"));
         }
-        boolean set = plain(member(value, "set")).equals("true")
-                && !plain(member(value, "infinite")).equals("true");
-        return plain(set ? member(value, "number") : value);
+        boolean set = plain(find(value, "set")).equals("true")
+                && !plain(find(value, "infinite")).equals("true");
+        return plain(set ? find(value, "number") : value);
     }
 
     private static String plain(JsonElement value) {
         return value.isJsonPrimitive() ? value.getAsString() : "";
     }
 
-    private static JsonElement member(JsonElement object, String name) {
-        return object.isJsonObject() && object.getAsJsonObject().has(name)
-                ? object.getAsJsonObject().get(name)
-                : JsonNull.INSTANCE;
-    }
-
     /** Streams the records, and says whether either list was there. */
     private static boolean each(
             TextFile file, BiConsumer<JsonElement, Location> associations, BiConsumer<JsonElement, Location> qos) {
-        Budget source = new Budget(file.reader());
-        JsonReader json = new JsonReader(source);
+        JsonInput json =
+                new JsonInput(file, used -> AccountBook.requireRoom(used, MAX_RECORD_CHARS, "characters in a record"));
         boolean found = false;
         try (json) {
             json.beginObject();
@@ -188,50 +174,25 @@ final class JsonAccounts {
                     continue;
                 }
                 found = true;
-                for (json.beginArray(); json.hasNext(); source.renew()) {
-                    eachRecord(json, place(file, json), name.equals("qos") ? qos : associations);
+                for (json.beginArray(); json.hasNext(); json.beginRecord()) {
+                    eachRecord(json, name.equals("qos") ? qos : associations);
                 }
                 json.endArray();
             }
             return found;
         } catch (IOException | JsonParseException | IllegalStateException e) {
-            throw new InputException(place(file, json), "the JSON is malformed or cut short", "export it again");
+            throw new InputException(json.location(), "the JSON is malformed or cut short", "export it again");
         } catch (InputException e) {
-            throw e.at(place(file, json));
+            throw e.at(json.location());
         }
     }
 
-    private static void eachRecord(JsonReader json, Location where, BiConsumer<JsonElement, Location> action) {
+    private static void eachRecord(JsonInput json, BiConsumer<JsonElement, Location> action) {
+        Location where = json.location();
         try {
             action.accept(JsonParser.parseReader(json), where);
         } catch (InputException e) {
             throw e.at(where);
-        }
-    }
-
-    private static Location place(TextFile file, JsonReader json) {
-        Matcher line = LINE.matcher(json.toString());
-        return new Location(file.name(), line.find() ? Long.parseLong(line.group(1)) : 0);
-    }
-
-    /** Stops one record from filling the memory. */
-    private static final class Budget extends java.io.FilterReader {
-        private long used;
-
-        Budget(Reader source) {
-            super(source);
-        }
-
-        void renew() {
-            used = 0;
-        }
-
-        @Override
-        public int read(char[] buffer, int offset, int length) throws IOException {
-            int read = super.read(buffer, offset, length);
-            used += read;
-            AccountBook.requireRoom(used, MAX_RECORD_CHARS, "characters in a record");
-            return read;
         }
     }
 }

@@ -103,9 +103,7 @@ final class ConfReader {
             throw new InputException(where, "Include cannot be used here", "put the included lines in its place");
         }
         Path file = locate(name, where);
-        Path absolute = file.toAbsolutePath().normalize();
-        if (including.stream()
-                .anyMatch(open -> open.toAbsolutePath().normalize().equals(absolute))) {
+        if (including.stream().anyMatch(open -> isSame(open, file))) {
             throw new InputException(where, file + " includes itself", "remove this Include");
         }
         ConfigLimits.check(including.size(), ConfigLimits.INCLUDE_DEPTH, "nested includes", where);
@@ -154,12 +152,16 @@ final class ConfReader {
     private void warnOfLocalCopy(Path named, Location where) {
         if (named.isAbsolute()) {
             Path copy = including.getFirst().resolveSibling(named.getFileName());
-            if (Files.isRegularFile(copy) && !copy.toAbsolutePath().normalize().equals(named.normalize())) {
+            if (Files.isRegularFile(copy) && !isSame(copy, named)) {
                 warnings.warn(
                         where,
                         "Include reads " + named + ", not the copy " + copy + "; make the path relative to use that");
             }
         }
+    }
+
+    static boolean isSame(Path one, Path other) {
+        return one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
     }
 
     private static String withoutComment(String line) {

@@ -143,7 +143,7 @@ public final class ScontrolOutput {
         if (UNSET.contains(shown.value()) || NOT_SETTINGS.contains(shown.key())) {
             return;
         }
-        if (shown.key().matches("(?i)NodeName|PartitionName|NodeSet|DownNodes")) {
+        if (Catalogue.RECORDS.stream().anyMatch(shown.key()::equalsIgnoreCase)) {
             throw shown.invalid("is no line of 'scontrol show config'", "export it again, whole");
         }
         switch (shown.key()) {

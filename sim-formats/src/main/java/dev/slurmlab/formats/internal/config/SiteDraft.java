@@ -22,7 +22,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -40,22 +42,23 @@ final class SiteDraft {
     private final Map<String, Long> outSince = new HashMap<>();
     private final AccountBook book = new AccountBook();
     private final Location source;
+    private final ExportConf export;
     private final ReadOptions options;
     private List<ConfLine> main = List.of();
-    private ExportConf export = ExportConf.NONE;
+
     private long shownAt = Times.UNKNOWN;
 
     /** {@code source} is blamed for what is missing. */
-    SiteDraft(Location source, ReadOptions options) {
+    SiteDraft(Location source, ExportConf export, ReadOptions options) {
         this.source = source;
+        this.export = export;
         this.options = options;
     }
 
     /** Takes lines of slurm.conf or sim.conf. */
     void addConf(List<ConfLine> lines) {
         for (ConfLine line : lines) {
-            if (Stream.of(Catalogue.NODE, Catalogue.PARTITION, "NodeSet", "DownNodes")
-                    .anyMatch(line::is)) {
+            if (Catalogue.RECORDS.stream().anyMatch(line::is)) {
                 records.add(line);
                 ConfigLimits.check(
                         records.size(), ConfigLimits.RECORDS, "lines of nodes and partitions", line.location());
@@ -73,10 +76,6 @@ final class SiteDraft {
         addConf(lines);
     }
 
-    void describe(ExportConf conf) {
-        export = conf;
-    }
-
     /** Notes when scontrol showed the configuration. */
     void shownAt(long time) {
         shownAt = time;
@@ -87,17 +86,22 @@ final class SiteDraft {
         return export.exportedAt() == Times.UNKNOWN ? shownAt : export.exportedAt();
     }
 
-    void addGres(List<ConfLine> lines) {
-        gres.addAll(lines);
+    /** Takes the files that stand beside slurm.conf, in a folder or in a stored site. {@code find} looks for one by name. */
+    <T> void addCompanions(
+            Function<String, Optional<T>> find, Function<T, List<ConfLine>> lines, Function<T, TextFile> text) {
+        find.apply(SiteText.SIM_CONF).map(lines).ifPresent(this::addConf);
+        find.apply(SiteText.GRES_CONF).map(lines).ifPresent(gres::addAll);
+        find.apply(SiteText.TOPOLOGY_CONF).ifPresent(file -> addSwitches(() -> lines.apply(file)));
+        find.apply(SiteText.COMMANDS)
+                .map(lines)
+                .orElse(List.of())
+                .forEach(line -> addCommand(SiteCommands.fromLine(line)));
+        find.apply(SiteText.USERS).map(text).ifPresent(file -> UsersSim.read(file, book));
     }
 
     /** The lines are read only under topology/tree; a file that Slurm ignores may hold anything. */
     void addSwitches(Supplier<List<ConfLine>> lines) {
         switches.add(lines);
-    }
-
-    void addCommands(List<ConfLine> lines) {
-        lines.forEach(line -> commands.add(SiteCommands.fromLine(line)));
     }
 
     void addCommand(AdminCommand command) {
@@ -110,10 +114,6 @@ final class SiteDraft {
             outSince.put(line.head().value(), since);
         }
         snapshotStates.add(line);
-    }
-
-    void addUsers(TextFile file) {
-        UsersSim.read(file, book);
     }
 
     void addAccounts(TextFile file) {

@@ -1,5 +1,7 @@
 package dev.slurmlab.formats.internal.config;
 
+import static dev.slurmlab.formats.internal.config.ConfReader.isSame;
+
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
@@ -26,7 +28,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -83,8 +84,7 @@ public final class SiteFolder {
                 .map(path -> ExportConf.read(path, given))
                 .orElse(ExportConf.NONE);
         ReadOptions options = given.withZone(export.zone().orElse(given.zone()));
-        SiteDraft draft = new SiteDraft(Location.of(main.orElse(config).toString()), options);
-        draft.describe(export);
+        SiteDraft draft = new SiteDraft(Location.of(main.orElse(config).toString()), export, options);
         List<TextFile> found = new ArrayList<>();
         if (log.isPresent()) {
             draft.addConf(SwfMachine.lines(log.get(), Location.of(config.toString())));
@@ -163,10 +163,6 @@ public final class SiteFolder {
         }
     }
 
-    private static boolean isSame(Path one, Path other) {
-        return one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
-    }
-
     /** Reads every export of scontrol in the folder. */
     private void readExports(SiteDraft draft, List<Path> given, ReadOptions options) {
         List<Path> shown = files(folder).stream()
@@ -218,26 +214,18 @@ public final class SiteFolder {
     }
 
     private void readCompanions(SiteDraft draft, ReadOptions options) {
-        Function<Path, List<ConfLine>> lines = path -> ConfReader.read(path, options);
-        beside(SiteText.SIM_CONF).map(lines).ifPresent(draft::addConf);
-        beside(SiteText.GRES_CONF).map(lines).ifPresent(draft::addGres);
-        beside(SiteText.TOPOLOGY_CONF).ifPresent(path -> draft.addSwitches(() -> lines.apply(path)));
-        beside(SiteText.COMMANDS).map(lines).ifPresent(draft::addCommands);
-        beside(SiteText.USERS).map(inputs::open).ifPresent(draft::addUsers);
+        draft.addCompanions(this::beside, path -> ConfReader.read(path, options), inputs::open);
         beside("topology.yaml")
                 .ifPresent(path -> options.warnings()
                         .warn(
                                 Location.of(path.toString()),
                                 "topology.yaml is not read; describe its tree in topology.conf"));
-        draft.globals()
-                .get("PluginDir")
-                .ifPresent(list -> draft.globals()
-                        .put(Attributes.valued(
-                                list,
-                                Splitter.on(':')
-                                        .splitToStream(list.value())
-                                        .map(dir -> resolve(list, dir).toString())
-                                        .collect(Collectors.joining(":")))));
+        draft.globals().get("PluginDir").ifPresent(list -> {
+            Stream<String> folders = Splitter.on(':')
+                    .splitToStream(list.value())
+                    .map(dir -> resolve(list, dir).toString());
+            draft.globals().put(Attributes.valued(list, folders.collect(Collectors.joining(":"))));
+        });
     }
 
     private Path resolve(Setting setting, String path) {

@@ -57,14 +57,10 @@ public final class SiteText {
     public static Site read(Map<String, String> files, List<String> overrides, ReadOptions options) {
         Function<String, Optional<TextFile>> file =
                 name -> Optional.ofNullable(files.get(name)).map(text -> TextFile.ofText(name, text));
-        SiteDraft draft = new SiteDraft(Location.of(SLURM_CONF), options);
+        SiteDraft draft = new SiteDraft(Location.of(SLURM_CONF), ExportConf.NONE, options);
         file.apply(SLURM_CONF).map(ConfReader::read).ifPresent(draft::addConf);
-        file.apply(SIM_CONF).map(ConfReader::read).ifPresent(draft::addConf);
-        file.apply(GRES_CONF).map(ConfReader::read).ifPresent(draft::addGres);
-        file.apply(TOPOLOGY_CONF).ifPresent(text -> draft.addSwitches(() -> ConfReader.read(text)));
-        file.apply(USERS).ifPresent(draft::addUsers);
+        draft.addCompanions(file, ConfReader::read, text -> text);
         file.apply(ACCOUNTS).ifPresent(draft::addAccounts);
-        file.apply(COMMANDS).map(ConfReader::read).ifPresent(draft::addCommands);
         return draft.build(new Overrides(overrides)).site();
     }
 

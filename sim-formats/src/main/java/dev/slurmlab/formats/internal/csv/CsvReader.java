@@ -14,6 +14,7 @@ import dev.slurmlab.formats.internal.rows.Numbers;
 import dev.slurmlab.formats.internal.rows.Rows;
 import dev.slurmlab.formats.internal.rows.SpreadsheetDurations;
 import dev.slurmlab.formats.internal.rows.Tally;
+import dev.slurmlab.formats.output.Harmless;
 import dev.slurmlab.formats.text.Excerpts;
 import dev.slurmlab.formats.text.ShellWords;
 import dev.slurmlab.formats.text.TextFile;
@@ -77,11 +78,6 @@ public final class CsvReader implements EventReader {
     @Override
     public boolean hasEpochTimes() {
         return Boolean.TRUE.equals(dated);
-    }
-
-    @Override
-    public boolean ordersByLabel() {
-        return true;
     }
 
     @Override
@@ -245,6 +241,6 @@ public final class CsvReader implements EventReader {
     private String cell(int column) {
         String cell =
                 column < 0 || column >= cells.size() ? "" : cells.get(column).strip();
-        return cell.equals("NA") ? "" : CsvWriter.unguarded(cell);
+        return cell.equals("NA") ? "" : Harmless.fromCell(cell);
     }
 }

@@ -9,10 +9,9 @@ import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.events.EventLine;
 import dev.slurmlab.formats.internal.events.EventsWriter;
 import dev.slurmlab.formats.internal.events.Losses;
-import dev.slurmlab.formats.output.Harmless;
+import dev.slurmlab.formats.output.Csv;
 import dev.slurmlab.formats.sbatch.Sbatch;
 import dev.slurmlab.formats.sbatch.SbatchWriter;
-import java.io.IOException;
 import java.io.Writer;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -48,27 +47,19 @@ public final class CsvWriter {
         this.origin = origin;
     }
 
-    public static void write(Workload workload, Writer out, Losses losses) throws IOException {
+    public static void write(Workload workload, Writer out, Losses losses) {
         CsvWriter rows = new CsvWriter(workload.origin());
-        de.siegmar.fastcsv.writer.CsvWriter csv = de.siegmar.fastcsv.writer.CsvWriter.builder()
-                .lineDelimiter(de.siegmar.fastcsv.writer.LineDelimiter.LF)
-                .build(out);
-        csv.writeRecord(COLUMNS);
-        try (Stream<WorkloadEvent> events = workload.events()) {
+        try (Csv csv = new Csv(out);
+                Stream<WorkloadEvent> events = workload.events()) {
+            csv.row(COLUMNS);
             events.forEachOrdered(event -> {
                 if (event instanceof Submission job) {
-                    csv.writeRecord(rows.cells(job));
+                    csv.row(rows.cells(job));
                 } else {
                     losses.ofSchedule(event.location(), "scontrol and scancel lines", "they are left out");
                 }
             });
         }
-        csv.flush();
-    }
-
-    /** Takes off the apostrophe that keeps a spreadsheet from running a cell as a formula. */
-    static String unguarded(String cell) {
-        return Harmless.fromCell(cell);
     }
 
     private List<String> cells(Submission job) {
@@ -78,11 +69,11 @@ public final class CsvWriter {
                 unlessZero(job.label()),
                 time(job.time()),
                 Long.toString(job.runTime()),
-                Harmless.cell(request.user()),
-                Harmless.cell(request.name()),
-                Harmless.cell(request.account()),
-                Harmless.cell(String.join(",", request.partitions())),
-                Harmless.cell(request.qos()),
+                request.user(),
+                request.name(),
+                request.account(),
+                String.join(",", request.partitions()),
+                request.qos(),
                 request.timeLimit() % 60 == 0 && request.timeLimit() < Durations.UNLIMITED
                         ? unlessZero(request.timeLimit() / 60)
                         : Durations.format(request.timeLimit()),
@@ -95,8 +86,8 @@ public final class CsvWriter {
                 job.cancelAfter().isPresent() ? Long.toString(job.cancelAfter().getAsLong()) : "",
                 ran.map(run -> time(run.start())).orElse(""),
                 ran.map(run -> time(run.end())).orElse(""),
-                Harmless.cell(ran.map(Submission.Recorded::nodeList).orElse("")),
-                Harmless.cell(otherOptions(job)));
+                ran.map(Submission.Recorded::nodeList).orElse(""),
+                otherOptions(job));
     }
 
     private String otherOptions(Submission job) {

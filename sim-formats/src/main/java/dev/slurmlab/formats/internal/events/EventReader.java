@@ -26,15 +26,10 @@ public interface EventReader extends Cursor<WorkloadEvent> {
         return false;
     }
 
-    /** Whether the jobs of one second come by their numbers, rather than in the file's order. */
-    default boolean ordersByLabel() {
-        return false;
-    }
-
-    /** The order in which the events happen. Those that it leaves equal keep the file's. */
+    /** The order in which the events happen: by time, then by number. Those that it leaves equal keep the file's. */
     default Comparator<WorkloadEvent> order() {
-        Comparator<WorkloadEvent> byTime = Comparator.comparingLong(WorkloadEvent::time);
-        return ordersByLabel() ? byTime.thenComparing(event -> (Submission) event, EventReader::byNumber) : byTime;
+        return Comparator.comparingLong(WorkloadEvent::time)
+                .thenComparing(event -> (Submission) event, EventReader::byNumber);
     }
 
     /** The tasks of an array stay together, in the order of their indices. */

@@ -67,6 +67,12 @@ public final class EventsReader implements EventReader {
         return window;
     }
 
+    /** The events of one second keep the file's order. */
+    @Override
+    public Comparator<WorkloadEvent> order() {
+        return Comparator.comparingLong(WorkloadEvent::time);
+    }
+
     @Override
     public void close() {
         lines.close();

@@ -43,8 +43,10 @@ public final class ScannedWorkload implements Workload {
     private @Nullable WorkloadEvent latest;
     private boolean sorted = true;
 
-    private ScannedWorkload(String name, Tally tally, Function<Tally, EventReader> opener) {
+    /** Makes the first pass. {@code opener} begins a pass that counts its doubts in the given tally. */
+    public ScannedWorkload(String name, ReadOptions options, Function<Tally, EventReader> opener) {
         this.opener = opener;
+        Tally tally = new Tally(options);
         EventBatch batch = new EventBatch();
         Comparator<WorkloadEvent> order;
         try (EventReader reader = opener.apply(tally)) {
@@ -68,11 +70,6 @@ public final class ScannedWorkload implements Workload {
                     Location.of(name), "the workload has no jobs", "check that it is the file you meant");
         }
         source = batch.isFull() ? fromDisk(name) : batch.sorted(order)::stream;
-    }
-
-    /** Makes the first pass. {@code opener} begins a pass that counts its doubts in the given tally. */
-    public static Workload scan(String name, ReadOptions options, Function<Tally, EventReader> opener) {
-        return new ScannedWorkload(name, new Tally(options), opener);
     }
 
     @Override

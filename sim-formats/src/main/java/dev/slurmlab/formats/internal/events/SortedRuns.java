@@ -2,6 +2,9 @@ package dev.slurmlab.formats.internal.events;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.workload.WorkloadEvent;
@@ -20,9 +23,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.PriorityQueue;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Sorts more events than fit in memory: sorted runs in temporary files, merged as they are read. */
 final class SortedRuns {
@@ -65,13 +66,27 @@ final class SortedRuns {
     }
 
     Stream<WorkloadEvent> events() {
-        return new Merge().stream();
+        EventLine parser = new EventLine(Tally.silent());
+        List<Lines> open =
+                runs.stream().map(run -> TextFile.ofStored(run).open()).toList();
+        List<Iterator<WorkloadEvent>> each = open.stream()
+                .map(lines -> Cursor.of(lines::next, lines::close).stream()
+                        .map(line -> parse(line, parser))
+                        .iterator())
+                .toList();
+        // Of equal events, that of the earlier run comes first.
+        return Streams.stream(Iterators.mergeSorted(each, order)).onClose(() -> open.forEach(Lines::close));
+    }
+
+    private WorkloadEvent parse(String line, EventLine parser) {
+        int space = line.indexOf(' ');
+        return requireNonNull(parser.parse(line, space + 1, new Location(source, Numbers.digits(line, 0, space))));
     }
 
     private static List<Path> fewer(String source, List<Path> runs, Comparator<WorkloadEvent> order)
             throws IOException {
         List<Path> merged = new ArrayList<>();
-        for (List<Path> group : com.google.common.collect.Lists.partition(runs, MOST_OPEN)) {
+        for (List<Path> group : Lists.partition(runs, MOST_OPEN)) {
             try (Stream<WorkloadEvent> events = new SortedRuns(source, group, order).events()) {
                 merged.add(spill(events.iterator()));
             }
@@ -97,45 +112,5 @@ final class SortedRuns {
             }
         }
         return run;
-    }
-
-    private record Head(WorkloadEvent event, int run) {}
-
-    private final class Merge implements Cursor<WorkloadEvent> {
-        private final List<Lines> open = new ArrayList<>();
-        private final EventLine parser = new EventLine(Tally.silent());
-        private final PriorityQueue<Head> heads =
-                new PriorityQueue<>(Comparator.comparing(Head::event, order).thenComparingInt(Head::run));
-
-        Merge() {
-            for (Path run : runs) {
-                open.add(TextFile.ofStored(run).open());
-                advance(open.size() - 1);
-            }
-        }
-
-        @Override
-        public @Nullable WorkloadEvent next() {
-            Head head = heads.poll();
-            if (head == null) {
-                return null;
-            }
-            advance(head.run());
-            return head.event();
-        }
-
-        @Override
-        public void close() {
-            open.forEach(Lines::close);
-        }
-
-        private void advance(int run) {
-            String line = open.get(run).next();
-            if (line != null) {
-                int space = line.indexOf(' ');
-                Location where = new Location(source, Numbers.digits(line, 0, space));
-                heads.add(new Head(requireNonNull(parser.parse(line, space + 1, where)), run));
-            }
-        }
     }
 }

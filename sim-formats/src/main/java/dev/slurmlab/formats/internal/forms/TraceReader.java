@@ -75,17 +75,8 @@ final class TraceReader implements EventReader {
     }
 
     @Override
-    public boolean ordersByLabel() {
-        return true;
-    }
-
-    @Override
     public void close() {
-        try {
-            bytes.close();
-        } catch (IOException e) {
-            throw TextFile.unreadable(Location.of(name), e);
-        }
+        TextFile.close(bytes, name);
     }
 
     private Submission job(Location where) throws IOException {

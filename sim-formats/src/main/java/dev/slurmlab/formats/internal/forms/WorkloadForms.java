@@ -1,21 +1,21 @@
 package dev.slurmlab.formats.internal.forms;
 
-import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.formats.history.Histories;
 import dev.slurmlab.formats.internal.csv.CsvColumns;
 import dev.slurmlab.formats.internal.csv.CsvReader;
+import dev.slurmlab.formats.internal.events.EventReader;
 import dev.slurmlab.formats.internal.events.EventsReader;
-import dev.slurmlab.formats.internal.events.ScannedWorkload;
 import dev.slurmlab.formats.internal.rows.DateReader;
 import dev.slurmlab.formats.internal.rows.DayOrder;
 import dev.slurmlab.formats.internal.rows.Header;
+import dev.slurmlab.formats.internal.rows.Tally;
 import dev.slurmlab.formats.internal.swf.SwfHeader;
 import dev.slurmlab.formats.internal.swf.SwfReader;
 import dev.slurmlab.formats.text.Lines;
 import dev.slurmlab.formats.text.ReadOptions;
 import dev.slurmlab.formats.text.TextFile;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Recognises the form of a workload by its content. */
@@ -27,26 +27,22 @@ public final class WorkloadForms {
 
     private WorkloadForms() {}
 
-    /** What reads the file, unless it can only be a history. */
-    public static Optional<Supplier<Workload>> reader(TextFile file, ReadOptions options) {
+    /** What opens a pass over the file's events, unless it can only be a history. */
+    public static Optional<Function<Tally, EventReader>> reader(TextFile file, ReadOptions options) {
         if (TraceReader.recognises(file)) {
-            return Optional.of(() -> ScannedWorkload.scan(file.name(), options, tally -> new TraceReader(file)));
+            return Optional.of(tally -> new TraceReader(file));
+        } else if (Histories.isJson(file)) {
+            return Optional.empty();
+        } else if (anyAtTop(file, EVENT)) {
+            return Optional.of(tally -> new EventsReader(file, tally));
+        } else if (options.fields().isEmpty() && isSwf(file)) {
+            return Optional.of(tally -> new SwfReader(file, tally));
         }
-        if (!Histories.isJson(file)) {
-            if (anyAtTop(file, EVENT)) {
-                return Optional.of(
-                        () -> ScannedWorkload.scan(file.name(), options, tally -> new EventsReader(file, tally)));
-            }
-            if (options.fields().isEmpty() && isSwf(file)) {
-                return Optional.of(
-                        () -> ScannedWorkload.scan(file.name(), options, tally -> new SwfReader(file, tally)));
-            }
-            Optional<Header> plain = Header.find(file, CsvColumns::isKnown).filter(header -> isPlain(file, header));
-            if (plain.isPresent()) {
-                return Optional.of(() -> readCsv(file, plain.get(), options));
-            }
-        }
-        return Optional.empty();
+        DayOrder order = new DayOrder(file);
+        return Header.find(file, CsvColumns::isKnown)
+                .filter(header -> isPlain(file, header))
+                .map(header -> tally ->
+                        new CsvReader(file, header, new DateReader(options.zone(), order, false, tally), tally));
     }
 
     /** Whether the top of the file shows events, or the header of a table of jobs. No slurm.conf does. */
@@ -64,14 +60,6 @@ public final class WorkloadForms {
         return !TraceReader.recognises(file) && !Histories.isJson(file) && isSwf(file)
                 ? Optional.of(SwfHeader.read(file))
                 : Optional.empty();
-    }
-
-    private static Workload readCsv(TextFile file, Header header, ReadOptions options) {
-        DayOrder order = new DayOrder(file);
-        return ScannedWorkload.scan(
-                file.name(),
-                options,
-                tally -> new CsvReader(file, header, new DateReader(options.zone(), order, false, tally), tally));
     }
 
     /** Whether a table is ours or the UB simulator's rather than an export, with which it may share names. */

@@ -3,6 +3,7 @@ package dev.slurmlab.formats.internal.rows;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,21 @@ public interface Cursor<T> extends AutoCloseable {
 
     @Override
     void close();
+
+    /** The items that {@code next} gives until it gives null. */
+    static <T> Cursor<T> of(Supplier<@Nullable T> next, Runnable close) {
+        return new Cursor<>() {
+            @Override
+            public @Nullable T next() {
+                return next.get();
+            }
+
+            @Override
+            public void close() {
+                close.run();
+            }
+        };
+    }
 
     /** The remaining items. Closing the stream closes this. */
     default Stream<T> stream() {

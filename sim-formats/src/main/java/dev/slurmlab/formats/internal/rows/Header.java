@@ -1,16 +1,18 @@
 package dev.slurmlab.formats.internal.rows;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.slurmlab.formats.text.InputLimits;
 import dev.slurmlab.formats.text.Lines;
+import dev.slurmlab.formats.text.Spelling;
 import dev.slurmlab.formats.text.TextFile;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,6 +30,7 @@ public record Header(List<String> names, String delimiter, long line, String tex
     private static final Pattern MARKS = Pattern.compile("[^\\w \"/%().-]+");
     private static final Pattern RULER = Pattern.compile(" *+-[- ]*");
     private static final Pattern DASHES = Pattern.compile("-+");
+    private static final CharMatcher SPACING = CharMatcher.inRange('\0', ' ').or(CharMatcher.anyOf("-_"));
 
     /** The header for a file that has none. */
     public static Header given(List<String> names, String delimiter) {
@@ -55,24 +58,12 @@ public record Header(List<String> names, String delimiter, long line, String tex
 
     /** A column's name in lower case, without spaces, dashes and underscores. */
     public static String fold(String name) {
-        StringBuilder folded = new StringBuilder();
-        name.toLowerCase(Locale.ROOT)
-                .chars()
-                .filter(next -> next > ' ' && next != '-' && next != '_')
-                .forEach(folded::appendCodePoint);
-        return folded.toString();
+        return SPACING.removeFrom(Spelling.fold(name));
     }
 
     /** Where each column of fixed width begins. */
-    int[] starts() {
-        return starts(ruler);
-    }
-
-    private static int[] starts(String ruler) {
-        return DASHES.matcher(ruler)
-                .results()
-                .mapToInt(java.util.regex.MatchResult::start)
-                .toArray();
+    static int[] starts(String ruler) {
+        return DASHES.matcher(ruler).results().mapToInt(MatchResult::start).toArray();
     }
 
     /** The ways in which a line can be read as a header. */

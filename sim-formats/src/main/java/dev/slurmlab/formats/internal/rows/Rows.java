@@ -41,7 +41,7 @@ public final class Rows implements Cursor<Rows.Line> {
     public Rows(TextFile file, Header header, Origin origin, Tally tally) {
         this.header = header;
         this.delimiter = header.delimiter();
-        this.starts = header.starts();
+        this.starts = Header.starts(header.ruler());
         this.csv = origin == Origin.CSV;
         this.quoting = delimiter.length() == 1
                 && (csv || ",;\t".contains(delimiter) || header.text().startsWith("\""));

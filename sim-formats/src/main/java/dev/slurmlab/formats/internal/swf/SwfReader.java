@@ -95,11 +95,6 @@ public final class SwfReader implements EventReader {
     }
 
     @Override
-    public boolean ordersByLabel() {
-        return true;
-    }
-
-    @Override
     public void close() {
         lines.close();
     }
