@@ -252,7 +252,7 @@ public final class AccountBook {
         return item.startsWith("+") || item.startsWith("-") ? item.substring(1) : item;
     }
 
-    /** Tally a QOS that something names, so that it is created if no file defines it. */
+    /** Notes a QOS that something names, so that it is created if no file defines it. */
     public void mentionQos(String name) {
         mentionedQos.add(foldedName(name));
         requireRoom(mentionedQos.size(), MAX_QOS, "QOS");
