@@ -21,8 +21,8 @@ final class CapacityCheck {
     private final boolean gang;
 
     CapacityCheck(Run run, Site site) {
-        this.site = site;
         this.run = run;
+        this.site = site;
         cluster = site.cluster();
         gang = site.settings().options("PreemptMode").has("GANG");
     }
@@ -32,12 +32,12 @@ final class CapacityCheck {
             verifyDemand(start);
             verifyLicenses(start);
             for (int node : start.job().allocation().nodes().toArray()) {
-                List<HeldJob> tenants = start.holders().stream()
+                List<HeldJob> onNode = start.holders().stream()
                         .filter(job -> job.position(node) >= 0)
                         .toList();
-                verifyCpus(start, node, tenants);
-                verifyMemoryAndGres(start, node, tenants);
-                verifyOwner(start, node, tenants);
+                verifyCpus(start, node, onNode);
+                verifyMemoryAndGres(start, node, onNode);
+                verifyOwner(start, node, onNode);
             }
         }
     }
@@ -74,9 +74,9 @@ final class CapacityCheck {
         return cluster.mask(HostList.expand(hostList));
     }
 
-    private void verifyCpus(Start start, int node, List<HeldJob> tenants) {
+    private void verifyCpus(Start start, int node, List<HeldJob> onNode) {
         List<HeldJob> busy =
-                tenants.stream().filter(job -> hasCpus(job, start.time())).toList();
+                onNode.stream().filter(job -> hasCpus(job, start.time())).toList();
         long cpus = busy.stream()
                 .mapToLong(job -> job.allocation().cpus(job.position(node)))
                 .sum();
@@ -106,15 +106,15 @@ final class CapacityCheck {
                                         .anyMatch(span -> span.start() <= time && (mayOverlap || time < span.end())));
     }
 
-    private void verifyMemoryAndGres(Start start, int node, List<HeldJob> tenants) {
+    private void verifyMemoryAndGres(Start start, int node, List<HeldJob> onNode) {
         Node host = cluster.node(node);
-        long memory = tenants.stream()
+        long memory = onNode.stream()
                 .mapToLong(job -> job.allocation().memory(job.position(node)))
                 .sum();
         start.require(memory <= host.usableMemory(), "%s then had %d MB in use", host.name(), memory);
         for (int kind = 0; kind < host.gres().size(); kind++) {
             long count = 0;
-            for (HeldJob job : tenants) {
+            for (HeldJob job : onNode) {
                 count += job.allocation().gres(job.position(node), kind);
             }
             Gres gres = host.gres().get(kind);
@@ -122,13 +122,11 @@ final class CapacityCheck {
         }
     }
 
-    private void verifyOwner(Start start, int node, List<HeldJob> tenants) {
-
-        boolean owned = tenants.stream()
+    private void verifyOwner(Start start, int node, List<HeldJob> onNode) {
+        boolean owned = onNode.stream()
                 .anyMatch(job -> job.request().sharing() == JobRequest.Sharing.USER
                         || job.partition().exclusiveUser());
-        long users =
-                tenants.stream().map(job -> job.request().user()).distinct().count();
+        long users = onNode.stream().map(job -> job.request().user()).distinct().count();
         start.require(
                 !owned || users <= 1,
                 "%s was one user's alone",

@@ -9,7 +9,6 @@ import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.site.Association;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
 /** The fairness properties that concern the fair-share factors of one moment. */
@@ -102,19 +101,20 @@ final class FactorTrials {
                     .forEach(at -> below.get(at).accept(standing.factor(user)));
         }
         assume(below.stream().allMatch(factors -> factors.getCount() > 0), "an account has no users");
-        forSiblings(tree, (less, more) -> {
-            if (!Standing.atMost(standing.served(more), standing.served(less))
-                    && below.get(less).getMin() <= below.get(more).getMax()) {
-                throw new Lab.Unfair(
-                        "%s has less usage per share than %s, but a factor under it is %s against %s"
-                                .formatted(
-                                        tree.name(less),
-                                        tree.name(more),
-                                        below.get(less).getMin(),
-                                        below.get(more).getMax()),
-                        standing.scenario());
+        for (List<Integer> siblings : tree.groups().values()) {
+            for (int less : siblings) {
+                double lowest = below.get(less).getMin();
+                for (int more : siblings) {
+                    double highest = below.get(more).getMax();
+                    if (!Standing.atMost(standing.served(more), standing.served(less)) && lowest <= highest) {
+                        throw new Lab.Unfair(
+                                "%s has less usage per share than %s, but a factor under it is %s against %s"
+                                        .formatted(tree.name(less), tree.name(more), lowest, highest),
+                                standing.scenario());
+                    }
+                }
             }
-        });
+        }
     }
 
     void accountsAreIsolated(Probe probe) {
@@ -229,11 +229,5 @@ final class FactorTrials {
 
     private Standing standing(Probe probe) {
         return Standing.of(lab, lab.cast(probe).tree());
-    }
-
-    private static void forSiblings(AccountTree tree, BiConsumer<Integer, Integer> pair) {
-        for (List<Integer> group : tree.groups().values()) {
-            group.forEach(first -> group.forEach(second -> pair.accept(first, second)));
-        }
     }
 }

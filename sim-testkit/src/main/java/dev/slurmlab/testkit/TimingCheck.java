@@ -2,7 +2,6 @@ package dev.slurmlab.testkit;
 
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.NodeMask;
-import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
@@ -142,11 +141,9 @@ final class TimingCheck {
     private void verifyReservations(Start start) {
         JobRequest request = start.job().request();
         for (Reservation reservation : run.reservations()) {
-            Settings flags = reservation.options().options("Flags");
             boolean during = reservation.span().start() < start.allocated()
                     && start.time() < reservation.span().end();
-            boolean outsider = request.reservation().isEmpty() && !flags.has("MAGNETIC");
-            if (during && outsider && !run.has(Verb.UPDATE_RESERVATION) && !hasMagnet()) {
+            if (during && request.reservation().isEmpty() && !run.has(Verb.UPDATE_RESERVATION) && !anyIsMagnetic()) {
                 NodeMask reserved = run.site().cluster().mask(HostList.expand(reservation.nodeList()));
                 start.require(
                         !reserved.intersects(start.job().allocation().nodes()), "%s had its nodes", reservation.name());
@@ -154,7 +151,7 @@ final class TimingCheck {
         }
     }
 
-    private boolean hasMagnet() {
+    private boolean anyIsMagnetic() {
         return run.reservations().stream()
                 .anyMatch(other -> other.options().options("Flags").has("MAGNETIC"));
     }

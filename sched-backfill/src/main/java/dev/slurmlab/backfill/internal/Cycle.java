@@ -19,11 +19,11 @@ import java.util.TreeMap;
 
 /** One walk down the queue, as in Slurm's {@code _attempt_backfill}: start each entry, or hold nodes for it. Nothing survives to the next cycle. */
 final class Cycle {
-    /** Under assoc_limit_stop, when a job that a limit holds is supposed to be free of it. */
+    /** Under assoc_limit_stop, the seconds after which a limit is assumed to let go of a job. */
     private static final long LIMIT_GUESS = 500;
 
     /** What became of an entry, or of one task of it. */
-    private enum Step {
+    private enum Result {
         STARTED,
         HELD,
         PASSED,
@@ -117,16 +117,16 @@ final class Cycle {
             }
             enterRunningJobs();
             List<QueueEntry> components = context.components(entry);
-            Step step = components.size() > 1 ? planTogether(components) : plan(entry);
-            if (step == Step.TABLE_FULL
+            Result result = components.size() > 1 ? planTogether(components) : plan(entry);
+            if (result == Result.TABLE_FULL
                     || tests >= speed.maxTests()
-                    || (step == Step.STARTED && ++starts == parameters.maxStarts)) {
+                    || (result == Result.STARTED && ++starts == parameters.maxStarts)) {
                 return false;
             }
-            if (step == Step.PASSED) {
+            if (result == Result.PASSED) {
                 break;
             }
-            held += step == Step.HELD ? 1 : 0;
+            held += result == Result.HELD ? 1 : 0;
         }
         return true;
     }
@@ -146,7 +146,9 @@ final class Cycle {
         mapIsReady = true;
     }
 
-    /** Enters a job that has started in the map, if nothing can share its nodes or take them from it. */
+    /**
+     * Slurm's {@code _bf_reserve_running}: holds a running job's nodes, if nothing can share them or take them from it.
+     */
     private void enter(Job job) {
         long now = context.now();
         long from = parameters.roundDown(now);
@@ -163,7 +165,7 @@ final class Cycle {
         }
     }
 
-    private Step plan(QueueEntry entry) {
+    private Result plan(QueueEntry entry) {
         long now = context.now();
         long duration = parameters.duration(entry);
         boolean nowOnly = mayNotHold(entry);
@@ -171,10 +173,10 @@ final class Cycle {
         if (start <= now) {
             SchedulerContext.Outcome outcome = start(entry);
             if (outcome == SchedulerContext.Outcome.STARTED) {
-                return Step.STARTED;
+                return Result.STARTED;
             }
             if (outcome == SchedulerContext.Outcome.REFUSED && !parameters.plansLimitedJobs) {
-                return Step.PASSED;
+                return Result.PASSED;
             }
             space.differsFrom(now);
             if (outcome == SchedulerContext.Outcome.REFUSED) {
@@ -185,7 +187,7 @@ final class Cycle {
             }
         }
         if (start == Times.NEVER || nowOnly) {
-            return Step.PASSED;
+            return Result.PASSED;
         }
         boolean holds = parameters.plansLimitedJobs || context.passesLimits(entry, planner.estimate);
         return hold(entry, planner.estimate.nodes(), start, duration, holds);
@@ -202,8 +204,8 @@ final class Cycle {
     }
 
     private long findStart(QueueEntry entry, long duration, boolean nowOnly) {
-        boolean shares = !nowOnly && !inFull(context) && sharesPlans(entry);
-        if (shares && unplannable.contains(entry)) {
+        boolean cached = !nowOnly && !inFull(context) && dependsOnlyOnKind(entry);
+        if (cached && unplannable.contains(entry)) {
             tests += unplannable.wasTested(entry) ? 1 : 0;
             return Times.NEVER;
         }
@@ -211,14 +213,14 @@ final class Cycle {
         tests += planner.tested() ? 1 : 0;
         if (start != Times.NEVER) {
             unplannable.forget();
-        } else if (shares) {
+        } else if (cached) {
             unplannable.add(entry, planner.tested());
         }
         return start;
     }
 
     /** Whether an entry's plan depends on nothing but its kind of request and the map. */
-    private static boolean sharesPlans(QueueEntry entry) {
+    private static boolean dependsOnlyOnKind(QueueEntry entry) {
         return entry.demand().switches() == 0
                 && entry.job().request().licenses().isEmpty();
     }
@@ -249,20 +251,20 @@ final class Cycle {
                         && holdsInPartition[entry.partitionIndex()] >= parameters.maxHoldsPerPartition);
     }
 
-    private Step hold(QueueEntry entry, NodeMask nodes, long start, long duration, boolean withinLimits) {
+    private Result hold(QueueEntry entry, NodeMask nodes, long start, long duration, boolean withinLimits) {
         if (context.diagnostics()) {
             context.planned(entry, start, nodes);
         }
         if (start >= space.end() || !withinLimits) {
-            return Step.PASSED;
+            return Result.PASSED;
         }
         if (space.created() >= parameters.maxSlices) {
-            return Step.TABLE_FULL;
+            return Result.TABLE_FULL;
         }
         if (parameters.oneHoldPerJob
                 && context.waitingTasks(entry) == 1
                 && !jobsWithHolds.add(entry.job().id())) {
-            return Step.PASSED;
+            return Result.PASSED;
         }
         long from = parameters.roundDown(start);
         long to = parameters.holdEnd(start, duration);
@@ -272,11 +274,11 @@ final class Cycle {
             licenses.hold(entry.job(), from, to);
         }
         holdsInPartition[entry.partitionIndex()]++;
-        return Step.HELD;
+        return Result.HELD;
     }
 
     /** Each component of a heterogeneous job holds nodes from its own earliest start; they start when all can. */
-    private Step planTogether(List<QueueEntry> components) {
+    private Result planTogether(List<QueueEntry> components) {
         long now = context.now();
         unplannable.forget();
         List<NodeMask> placements = new ArrayList<>();
@@ -286,7 +288,7 @@ final class Cycle {
             long start = planner.plan(component, now, parameters.duration(component), false, taken);
             tests += planner.tested() ? 1 : 0;
             if (start >= space.end()) {
-                return Step.PASSED;
+                return Result.PASSED;
             }
             startTimes[placements.size()] = start;
             placements.add(planner.estimate.nodes().copy());
@@ -297,18 +299,18 @@ final class Cycle {
         }
         if (Arrays.stream(startTimes).allMatch(start -> start <= now)) {
             if (context.startTogether(components, placements) != SchedulerContext.Outcome.STARTED) {
-                return Step.PASSED;
+                return Result.PASSED;
             }
             components.forEach(component -> enter(component.job()));
-            return Step.STARTED;
+            return Result.STARTED;
         }
         for (int i = 0; i < startTimes.length && !mayNotHold(components.get(0)); i++) {
             QueueEntry component = components.get(i);
             if (hold(component, placements.get(i), startTimes[i], parameters.duration(component), true)
-                    == Step.TABLE_FULL) {
-                return Step.TABLE_FULL;
+                    == Result.TABLE_FULL) {
+                return Result.TABLE_FULL;
             }
         }
-        return Step.PASSED;
+        return Result.PASSED;
     }
 }

@@ -36,7 +36,6 @@ final class Failures {
 
     /** Whether the failure got as far as will-run. */
     boolean wasTested(QueueEntry entry) {
-        int kind = shortcuts.requestKind(entry);
-        return wasTested[kind];
+        return wasTested[shortcuts.requestKind(entry)];
     }
 }

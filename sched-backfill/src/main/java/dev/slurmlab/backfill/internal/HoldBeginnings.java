@@ -3,8 +3,9 @@ package dev.slurmlab.backfill.internal;
 import java.util.Arrays;
 
 /**
- * The bitmap words of every hold, in one flat list by the slice at which the hold begins. What a span of slices holds is
- * what its first holds and what begins in the others, and neighbouring slices differ in few words.
+ * The bitmap words of every hold, in one flat list by the slice at which the hold begins. The nodes held during a span
+ * of slices are those held in its first slice, and those of the holds that begin later in it. These are few words,
+ * where the slices themselves are whole masks.
  */
 final class HoldBeginnings {
     private int[] words = new int[256];

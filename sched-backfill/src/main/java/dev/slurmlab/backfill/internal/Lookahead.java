@@ -56,7 +56,6 @@ final class Lookahead {
     /** Whether the entry at {@code index}, or one after it, might start; {@code counts} are the caps up to there. */
     boolean anyMayStart(int index, GroupCaps counts) {
         if (candidate < index || version != shortcuts.changes()) {
-
             version = shortcuts.changes();
             counted = index;
             capsAreExact = true;
@@ -70,7 +69,7 @@ final class Lookahead {
         return true;
     }
 
-    /** Nodes have been promised from a time on. */
+    /** Notes a new hold, which may take some of the candidate's nodes. */
     void held(NodeMask promised, long from) {
         if (from <= candidateEnd && nodes.intersects(promised)) {
             nodes.andNot(promised);
@@ -137,7 +136,7 @@ final class Lookahead {
         for (; caps.active() > 0 && counted <= candidate; counted++) {
             QueueEntry entry = queue.get(counted);
             admitted = !capsAreExact || (isConsidered(entry) && caps.admit(entry));
-            // An array may count several times. Under one cap that only closes it sooner; under two it could open one.
+            // An array may count several times. That only fills a single cap sooner, but may leave room in a second.
             capsAreExact &= caps.active() == 1 || context.waitingTasks(entry) <= 1;
         }
         capsClosedAny |= caps.active() > 0 && !admitted;

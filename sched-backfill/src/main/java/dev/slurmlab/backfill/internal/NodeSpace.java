@@ -7,12 +7,13 @@ import java.util.Arrays;
 import java.util.Deque;
 
 /**
- * The map of one cycle: slices of time, each with the nodes that are promised to no pending job. It also keeps the first
- * moment at which the passing of time would have given the map another shape.
+ * The map of one cycle: slices of time, each with the nodes that are promised to no pending job. It also keeps the
+ * first time at which a cycle would build a different map, even if nothing else changed.
  *
  * <p>Neighbouring slices differ in few nodes. So the bitmap words are grouped into at most 64 <i>blocks</i>, and each
  * slice notes the blocks in which it loses and gains nodes: releases are sought only there, and a slice with none is
- * merged. Spans of slices are intersected through {@link HoldBeginnings}.
+ * merged. A set of blocks is the bits of one long, walked by {@code rest &= rest - 1}, which drops the lowest. Spans of
+ * slices are intersected through {@link HoldBeginnings}.
  */
 final class NodeSpace {
     static final int NONE = -1;
@@ -39,6 +40,7 @@ final class NodeSpace {
     NodeSpace(Parameters parameters, int nodes) {
         this.parameters = parameters;
         words = new NodeMask(nodes).words().length;
+        // The least shift that brings every word's index below 64.
         blockShift = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, words - 1) >>> 6);
         heldWords = new int[words];
     }
@@ -89,7 +91,8 @@ final class NodeSpace {
     int sliceAt(long time) {
         long[] times = begins;
         int slice = 0;
-        // Arithmetic in place of a branch, which the processor would guess wrong half the time.
+        // A binary search that adds half only if that slice begins by the time: a negative difference, shifted by 63,
+        // is all ones. The processor would guess a branch wrong half the time.
         for (int length = size; length > 1; ) {
             int half = length >>> 1;
             slice += half & ~(int) ((time - times[slice + half]) >> 63);
@@ -185,6 +188,7 @@ final class NodeSpace {
             int w = Long.numberOfTrailingZeros(rest) << blockShift;
             int end = Math.min(words, w + (1 << blockShift));
             do {
+                // Those of the nodes that are free in this slice and were held in the one before.
                 if ((nodes[w] & after[w] & ~before[w]) != 0) {
                     return true;
                 }
@@ -193,7 +197,10 @@ final class NodeSpace {
         return false;
     }
 
-    /** Promises nodes for {@code [from, to)}; both are rounded already, and {@code from} lies within the map. */
+    /**
+     * Slurm's {@code _add_reservation}: holds nodes for {@code [from, to)}. Both are rounded, and {@code from} is in
+     * the map.
+     */
     void hold(NodeMask mask, long from, long to) {
         if (from <= begins[0] && !heldFromStart) {
             heldFromStart = true;
@@ -249,6 +256,7 @@ final class NodeSpace {
             int w = Long.numberOfTrailingZeros(rest) << blockShift;
             int end = Math.min(words, w + (1 << blockShift));
             do {
+                // rest & -rest is the bit of the block at hand.
                 lost |= (before[w] & ~after[w]) == 0 ? 0 : rest & -rest;
                 gained |= (after[w] & ~before[w]) == 0 ? 0 : rest & -rest;
             } while (++w < end);

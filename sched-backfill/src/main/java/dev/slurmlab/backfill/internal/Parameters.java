@@ -89,7 +89,7 @@ final class Parameters {
         return roundDown(time + resolution - 1);
     }
 
-    /** Where a hold for a span ends; it is at least one resolution long. */
+    /** Where a hold for a span ends, as in Slurm's {@code _set_slot_time}; it is at least one resolution long. */
     long holdEnd(long start, long duration) {
         return Math.max(
                 roundsEndsUp ? roundUp(start + duration) : roundDown(start + duration), roundDown(start) + resolution);

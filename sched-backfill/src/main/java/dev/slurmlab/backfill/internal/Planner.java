@@ -13,7 +13,7 @@ import dev.slurmlab.api.site.Node;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds one entry's earliest start among the holds so far, trying again wherever a hold ends. */
+/** Finds one entry's earliest start among the holds so far, retrying as Slurm's {@code _attempt_backfill} does. */
 final class Planner {
     /** The nodes and amounts of the latest plan. */
     final Estimate estimate;
@@ -59,9 +59,12 @@ final class Planner {
         if (askedAboutFuture && !running.isEmpty()) {
             space.differsFrom(running.get(0).expectedEnd());
         }
+        if (!outranWindow) {
+            return;
+        }
         // An answer beyond the window is some running job's end, so it cannot come within it before the first of those.
         int low = 0;
-        int high = outranWindow ? running.size() : 0;
+        int high = running.size();
         while (low < high) {
             int middle = (low + high) >>> 1;
             if (running.get(middle).expectedEnd() < space.end()) {
@@ -70,7 +73,7 @@ final class Planner {
                 high = middle;
             }
         }
-        if (outranWindow && low < running.size()) {
+        if (low < running.size()) {
             space.beyondWindow(running.get(low).expectedEnd());
         }
     }
@@ -124,7 +127,10 @@ final class Planner {
         return Times.NEVER;
     }
 
-    /** Going from one reservation's end to the next never passes the first opening, so any step short of it will do. */
+    /**
+     * The next trial time. Trying at each reservation's end never passes the first opening, so the ends before it can
+     * be skipped.
+     */
     private long afterReservations(QueueEntry entry, long firstEnd, long duration) {
         return Cycle.inFull(context) || parameters.plansLicenses
                 ? firstEnd
@@ -182,7 +188,9 @@ final class Planner {
                 : demand.minNodes();
     }
 
-    /** Follows the chain of retry times past a slice that rules them all out, unless a reservation could alter it. */
+    /**
+     * Moves the retry time past a slice in which too many nodes are held, unless a reservation could alter the retries.
+     */
     private void skipPast(int blocking, int firstRelease, QueueEntry entry, long trial, long duration) {
         if (parameters.plansLicenses
                 || context.candidates(entry, trial, space.begin(blocking) - trial + duration, candidates)
@@ -216,6 +224,7 @@ final class Planner {
         return start;
     }
 
+    /** Slurm's {@code _test_resv_overlap}: whether a node just chosen is held at any time during the job. */
     private boolean collides(long start, long duration) {
         return space.firstConflict(estimate.nodes(), parameters.roundDown(start), parameters.holdEnd(start, duration))
                 != Times.NEVER;

@@ -2,7 +2,7 @@ package dev.slurmlab.select.common.internal;
 
 import dev.slurmlab.api.NodeMask;
 
-/** Divides the running jobs into the batches after each of which will-run tries a placement. */
+/** Divides the running jobs into batches. Will-run releases one batch at a time, and then tries a placement. */
 public interface Batches {
     /**
      * Begins with the job of rank {@code first}. The caller has no use for the ends of those from rank {@code late} on,

@@ -27,6 +27,8 @@ public final class Choice {
     private int wantedLeft;
     private int maxLeft;
     private int count;
+
+    /** Whether several nodes of a word may be taken at once, which gives the same result as one by one. */
     private boolean byWords;
 
     Choice(PluginContext context, Machine machine, Offers offers) {
@@ -98,9 +100,9 @@ public final class Choice {
         if (rest == 0 || takeAtOnce(word, rest)) {
             return;
         }
-        long head = surelyWhole(rest);
+        long head = takenInFull(rest);
         if (head != 0 && takeAtOnce(word, head)) {
-            rest ^= head;
+            rest &= ~head;
         }
         for (; rest != 0 && wantsMore(); rest &= rest - 1) {
             int node = Bits.lowest(word, rest);
@@ -117,7 +119,7 @@ public final class Choice {
     }
 
     /** The lowest of {@code bits}, as many as would be taken whole even if each made the largest offer. */
-    private long surelyWhole(long bits) {
+    private long takenInFull(long bits) {
         if (!byWords || maxLeft <= 2) {
             return 0;
         }
@@ -131,7 +133,7 @@ public final class Choice {
             }
             rest &= rest - 1;
         }
-        return bits ^ rest;
+        return bits & ~rest;
     }
 
     /** Takes all of {@code bits} if one by one each would be taken with its whole offer. */
@@ -206,6 +208,6 @@ public final class Choice {
 
     /** The CPUs set aside on a chosen node. */
     public int share(int node) {
-        return (limited[node >>> 6] & (1L << node)) != 0 ? limitedShares[node] : offers.cpus(node);
+        return Bits.has(limited, node) ? limitedShares[node] : offers.cpus(node);
     }
 }

@@ -36,7 +36,7 @@ public record Consumables(Unit unit, boolean memory) {
             "ONE_TASK_PER_SHARING_GRES",
             "CR_NO_DIST_TOPO_BLOCK");
 
-    /** The grain of an allocation. */
+    /** What an allocation is rounded up to. */
     public enum Unit {
         UNSTATED,
         CPU,

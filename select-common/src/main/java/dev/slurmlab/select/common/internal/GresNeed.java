@@ -17,7 +17,7 @@ public final class GresNeed {
     private long perJob;
 
     /** What the demand's typed requests take first of the same GRES. */
-    private long spokenFor;
+    private long takenByTyped;
 
     private GresNeed(GresSupply supply) {
         this.supply = supply;
@@ -42,7 +42,7 @@ public final class GresNeed {
         needs.sort(Comparator.comparing(need -> !need.supply.isTyped()));
         for (GresNeed need : needs) {
             for (GresNeed other : needs) {
-                need.spokenFor += need.supply.competesWith(other.supply) ? other.leastPerNode() : 0;
+                need.takenByTyped += need.supply.competesWith(other.supply) ? other.leastPerNode() : 0;
             }
         }
         return needs.toArray(NONE);
@@ -85,11 +85,6 @@ public final class GresNeed {
         return supply.isGpu();
     }
 
-    /** The count on every node, or 0 if it varies. */
-    public long perNode() {
-        return perNode;
-    }
-
     public long perTask() {
         return perTask;
     }
@@ -107,7 +102,7 @@ public final class GresNeed {
         if (supply.unconsumed(kind) >= leastPerNode()) {
             return PLENTY;
         }
-        long count = -spokenFor;
+        long count = -takenByTyped;
         for (int entry : supply.entries(kind)) {
             count += free.gres[entry];
         }

@@ -17,13 +17,13 @@ final class Holding {
     /** Its place in the {@link ReleaseOrder}. */
     final long key;
 
-    /** Its place among the jobs that the timeline has yet to merge in, or -1. */
+    /** Its place among the jobs that the release order has yet to merge in, or -1. */
     int joinsAt = -1;
 
     boolean suspended;
 
-    /** What the present question supposes to become of it. */
-    PreemptMode fate = PreemptMode.OFF;
+    /** How the question at hand assumes that it is preempted, or OFF. */
+    PreemptMode preemptMode = PreemptMode.OFF;
 
     Holding(Job job, Claim claim, long sequence) {
         this.job = job;
@@ -38,7 +38,7 @@ final class Holding {
         return suspended ? 0 : claim.cores[position];
     }
 
-    boolean isSupposedGone() {
-        return fate != PreemptMode.OFF && fate != PreemptMode.SUSPEND;
+    boolean isAssumedGone() {
+        return preemptMode != PreemptMode.OFF && preemptMode != PreemptMode.SUSPEND;
     }
 }

@@ -5,7 +5,9 @@ final class LargestRuns {
     private static final int RUN_BITS = 24;
     private static final int RUN_MASK = (1 << RUN_BITS) - 1;
 
+    /** Each item has a run's CPUs above its inverted number, so that the largest item is the run that comes first. */
     private final long[] heap;
+
     private int size;
 
     LargestRuns(int most) {
@@ -35,6 +37,7 @@ final class LargestRuns {
         int at = from;
         for (int child = 2 * at + 1; child < size; child = 2 * at + 1) {
             if (child + 1 < size) {
+                // Adds the sign bit of the difference, and so moves to the larger child.
                 child += (int) ((heap[child] - heap[child + 1]) >>> 63);
             }
             if (heap[child] <= item) {

@@ -9,11 +9,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What running jobs hold on each node. A node's jobs are its <i>tenants</i>, kept in timeline order, so that its state
- * after any number of releases can be read off without changing or copying anything.
+ * What running jobs hold on each node. A node's jobs are kept in {@link ReleaseOrder}, so that its state after any
+ * number of releases can be read off without changing or copying anything.
  */
 final class Ledger {
-    /** A tenant is this many numbers in a node's flat array, which keeps the hot loop free of pointers. */
+    /** A job takes this many numbers in a node's flat array, which keeps the hot loop free of pointers. */
     static final int STRIDE = 5;
 
     static final int KEY = 0;
@@ -21,19 +21,18 @@ final class Ledger {
     static final int MEMORY = 2;
 
     /** The job's slot in the high half, and the node's position in its allocation in the low half. */
-    static final int WHO = 3;
+    static final int JOB_REF = 3;
 
     /** What it holds of the node's first GRES, which on most nodes is the only one. */
     static final int FIRST_GRES = 4;
 
-    /** A step is a span of keys over which a node stays the same, and what is free during it. */
-    private static final int STEP_FROM = 0;
-
-    private static final int STEP_UNTIL = 1;
+    // A node's part of lastRead: a span of keys over which it stays the same, and what is free during that span.
+    private static final int VALID_FROM = 0;
+    private static final int VALID_UNTIL = 1;
     static final int FREE_CORES = 2;
     static final int FREE_MEMORY = 3;
 
-    private static final long[] NO_TENANTS = {};
+    private static final long[] NO_JOBS = {};
     private static final int LOGGED = 128;
     private static final long WRITTEN = -1;
 
@@ -41,30 +40,36 @@ final class Ledger {
     private @Nullable Holding[] bySlot = new Holding[64];
     private long starts;
 
-    final ReleaseOrder timeline = new ReleaseOrder();
-    private final long[][] tenants;
+    final ReleaseOrder releaseOrder = new ReleaseOrder();
+    private final long[][] jobs;
 
     /**
-     * For a node that one job fills, that job as in {@link #WHO}; else {@link #WRITTEN}. Most nodes of large jobs are never
-     * looked at, so their arrays are written only when they are.
+     * For a node that one job fills and whose array is not yet written, that job as in {@link #JOB_REF}; else
+     * {@link #WRITTEN}. Most nodes of large jobs are never looked at, so their arrays are written only when they are.
      */
-    private final long[] soleTenants;
+    private final long[] soleJobs;
 
-    /** The length of the used part of each node's array of tenants. */
+    /** The length of the used part of each node's array of jobs. */
     final int[] filled;
 
-    /** For each node, the step last asked about: one backfill cycle asks about much the same times again and again. */
-    final long[] steps;
+    /**
+     * For each node, the last answer of {@link #freeAt}: one backfill cycle asks about much the same times again and
+     * again.
+     */
+    final long[] lastRead;
 
     final int[] usedCores;
     final long[] usedMemory;
 
-    /** The nodes without tenants, those with tenants and a free core, and those with a suspended tenant. */
+    /** The nodes without jobs, those with jobs and a free core, and those with a suspended job. */
     final NodeMask idle;
 
     final NodeMask open;
     final NodeMask withSuspended;
+
+    /** For each node, the key of the job whose end leaves it idle, and of that whose end leaves it a free core. */
     final Thresholds idleFrom;
+
     final Thresholds openFrom;
 
     /** Rises with every change; each word and each node notes the last that touched it. */
@@ -80,17 +85,17 @@ final class Ledger {
     long freeCores;
     int suspendedJobs;
     int sharingJobs;
-    int mostTenants;
+    int mostJobsPerNode;
 
     Ledger(Machine machine) {
         this.machine = machine;
         int size = machine.size();
-        tenants = new long[size][];
-        Arrays.fill(tenants, NO_TENANTS);
-        soleTenants = new long[size];
-        Arrays.fill(soleTenants, WRITTEN);
+        jobs = new long[size][];
+        Arrays.fill(jobs, NO_JOBS);
+        soleJobs = new long[size];
+        Arrays.fill(soleJobs, WRITTEN);
         filled = new int[size];
-        steps = new long[size * STRIDE];
+        lastRead = new long[size * STRIDE];
         usedCores = new int[size];
         usedMemory = new long[size];
         idle = NodeMask.all(size);
@@ -130,144 +135,150 @@ final class Ledger {
         return requireNonNull(bySlot[job.slot()]);
     }
 
-    Holding holdingOf(long who) {
-        return requireNonNull(bySlot[(int) (who >>> 32)]);
+    Holding holdingOf(long jobRef) {
+        return requireNonNull(bySlot[(int) (jobRef >>> 32)]);
     }
 
-    /** A node's array of tenants. */
-    long[] tenantsOf(int node) {
-        writeSoleTenant(node);
-        return tenants[node];
+    /** A node's array of jobs. */
+    long[] jobsOn(int node) {
+        writeSoleJob(node);
+        return jobs[node];
     }
 
-    private void writeSoleTenant(int node) {
-        long who = soleTenants[node];
-        if (who != WRITTEN) {
-            soleTenants[node] = WRITTEN;
+    private void writeSoleJob(int node) {
+        long jobRef = soleJobs[node];
+        if (jobRef != WRITTEN) {
+            soleJobs[node] = WRITTEN;
             filled[node] = 0;
-            write(node, holdingOf(who), (int) who);
+            write(node, holdingOf(jobRef), (int) jobRef);
         }
     }
 
-    /** What the tenant at a place in a node's array holds of one of the node's GRES. */
+    /** What the job at a place in a node's array holds of one of the node's GRES. */
     long gresOf(long[] row, int at, int entry) {
         return entry == 0
                 ? row[at + FIRST_GRES]
-                : holdingOf(row[at + WHO]).allocation.gres((int) row[at + WHO], entry);
+                : holdingOf(row[at + JOB_REF]).allocation.gres((int) row[at + JOB_REF], entry);
     }
 
-    /** True only if these nodes, once the jobs up to {@code cut} have ended, are as they were in an earlier version. */
-    boolean isUnchanged(long[] nodes, long cut, long earlier) {
+    /**
+     * True only if these nodes, once the jobs up to {@code upTo} have ended, are as they were in an earlier version.
+     */
+    boolean isUnchanged(long[] nodes, long upTo, long earlier) {
         if (version - earlier > LOGGED) {
             return false;
         }
         for (long change = earlier + 1; change <= version; change++) {
             int at = (int) (change % LOGGED);
-            if (changedKeys[at] > cut && changedNodes[at].intersects(nodes)) {
+            if (changedKeys[at] > upTo && changedNodes[at].intersects(nodes)) {
                 return false;
             }
         }
         return true;
     }
 
-    /** The key of the last job up to {@code cut} that is on any of these nodes. */
-    long lastKeyOn(long[] nodes, long cut) {
+    /** The key of the last job up to {@code upTo} that is on any of these nodes. */
+    long lastKeyOn(long[] nodes, long upTo) {
         long last = ReleaseOrder.NOTHING_RELEASED;
         for (int word = 0; word < nodes.length; word++) {
             for (long bits = nodes[word]; bits != 0; bits &= bits - 1) {
-                last = Math.max(last, steps[stepAt(Bits.lowest(word, bits), cut) + STEP_FROM]);
+                last = Math.max(last, lastRead[freeAt(Bits.lowest(word, bits), upTo) + VALID_FROM]);
             }
         }
         return last;
     }
 
-    /** Where {@link #steps} tells what a node has free once the jobs up to {@code cut} have ended. */
-    int stepAt(int node, long cut) {
-        int step = node * STRIDE;
-        if (cut < steps[step + STEP_FROM] || cut >= steps[step + STEP_UNTIL]) {
-            findStep(node, cut, step);
+    /** Where {@link #lastRead} tells what a node has free once the jobs up to {@code upTo} have ended. */
+    int freeAt(int node, long upTo) {
+        int place = node * STRIDE;
+        if (upTo < lastRead[place + VALID_FROM] || upTo >= lastRead[place + VALID_UNTIL]) {
+            readAt(node, upTo, place);
         }
-        return step;
+        return place;
     }
 
-    private void findStep(int node, long cut, int step) {
-        long[] row = tenantsOf(node);
+    private void readAt(int node, long upTo, int place) {
+        long[] row = jobsOn(node);
         long cores = machine.cores[node];
         long memory = machine.memory[node];
         long until = Long.MAX_VALUE;
         int at = filled[node] - STRIDE;
-        for (; at >= 0 && row[at + KEY] > cut; at -= STRIDE) {
+        for (; at >= 0 && row[at + KEY] > upTo; at -= STRIDE) {
             cores -= row[at + CORES];
             memory -= row[at + MEMORY];
             until = row[at + KEY];
         }
-        steps[step + STEP_FROM] = at < 0 ? ReleaseOrder.NOTHING_RELEASED : row[at + KEY];
-        steps[step + STEP_UNTIL] = until;
-        steps[step + FREE_CORES] = Math.max(0, cores);
-        steps[step + FREE_MEMORY] = Math.max(0, memory);
+        lastRead[place + VALID_FROM] = at < 0 ? ReleaseOrder.NOTHING_RELEASED : row[at + KEY];
+        lastRead[place + VALID_UNTIL] = until;
+        lastRead[place + FREE_CORES] = Math.max(0, cores);
+        lastRead[place + FREE_MEMORY] = Math.max(0, memory);
     }
 
     private void enter(Holding holding) {
-        timeline.add(holding);
+        releaseOrder.add(holding);
         count(holding, 1);
         Allocation allocation = holding.allocation;
-        long slot = (long) holding.job.slot() << 32;
+
         for (int position = 0; position < allocation.size(); position++) {
             int node = allocation.node(position);
             int cores = holding.cores(position);
             if (filled[node] == 0 && cores == machine.cores[node] && cores > 0) {
-                fill(node, slot | position, holding.key, cores, allocation.memory(position));
+                fill(node, jobRef(holding, position), holding.key, cores, allocation.memory(position));
             } else {
-                writeSoleTenant(node);
+                writeSoleJob(node);
                 write(node, holding, position);
                 use(node, cores, allocation.memory(position));
             }
         }
-        mostTenants = Math.max(mostTenants, 1);
+        mostJobsPerNode = Math.max(mostJobsPerNode, 1);
+    }
+
+    private static long jobRef(Holding holding, int position) {
+        return (long) holding.job.slot() << 32 | position;
     }
 
     private void write(int node, Holding holding, int position) {
         int at = makeRoom(node, holding.key);
-        long[] row = tenants[node];
+        long[] row = jobs[node];
         row[at + KEY] = holding.key;
         row[at + CORES] = holding.cores(position);
         row[at + MEMORY] = holding.allocation.memory(position);
-        row[at + WHO] = (long) holding.job.slot() << 32 | position;
+        row[at + JOB_REF] = jobRef(holding, position);
         row[at + FIRST_GRES] = holding.allocation.gres(position, 0);
     }
 
-    /** Gives an idle node to one job; or, with {@link #WRITTEN} and nothing else, makes such a node idle again. */
-    private void fill(int node, long who, long key, int cores, long memory) {
-        soleTenants[node] = who;
+    /** Gives an idle node to one job; or, with {@link #WRITTEN} and zeros, makes such a node idle again. */
+    private void fill(int node, long jobRef, long key, int cores, long memory) {
+        soleJobs[node] = jobRef;
         filled[node] = cores == 0 ? 0 : STRIDE;
         freeCores += usedCores[node] - cores;
         usedCores[node] = cores;
         usedMemory[node] = memory;
-        idle.words()[node >>> 6] ^= 1L << node;
+        idle.set(node, cores == 0);
         changed(node, key, key);
     }
 
     private void changed(int node, long idleKey, long openKey) {
         idleFrom.set(node, idleKey);
         openFrom.set(node, openKey);
-        steps[node * STRIDE + STEP_UNTIL] = ReleaseOrder.NOTHING_RELEASED;
+        lastRead[node * STRIDE + VALID_UNTIL] = ReleaseOrder.NOTHING_RELEASED;
         wordVersions[node >>> 6] = version;
         nodeVersions[node] = version;
     }
 
     private void leave(Holding holding) {
-        timeline.remove(holding);
+        releaseOrder.remove(holding);
         count(holding, -1);
         int slot = holding.job.slot();
         for (int position = 0; position < holding.allocation.size(); position++) {
             int node = holding.allocation.node(position);
-            if (soleTenants[node] != WRITTEN) {
+            if (soleJobs[node] != WRITTEN) {
                 fill(node, WRITTEN, ReleaseOrder.NOTHING_RELEASED, 0, 0);
                 continue;
             }
-            long[] row = tenants[node];
+            long[] row = jobs[node];
             int at = 0;
-            while (row[at + WHO] >>> 32 != slot) {
+            while (row[at + JOB_REF] >>> 32 != slot) {
                 at += STRIDE;
             }
             filled[node] -= STRIDE;
@@ -288,10 +299,10 @@ final class Ledger {
 
     private int makeRoom(int node, long key) {
         int end = filled[node];
-        if (end == tenants[node].length) {
-            tenants[node] = Arrays.copyOf(tenants[node], Math.max(STRIDE, 2 * end));
+        if (end == jobs[node].length) {
+            jobs[node] = Arrays.copyOf(jobs[node], Math.max(STRIDE, 2 * end));
         }
-        long[] row = tenants[node];
+        long[] row = jobs[node];
         int at = end;
         while (at > 0 && row[at - STRIDE + KEY] > key) {
             at -= STRIDE;
@@ -300,11 +311,11 @@ final class Ledger {
             System.arraycopy(row, at, row, at + STRIDE, end - at);
         }
         filled[node] = end + STRIDE;
-        mostTenants = Math.max(mostTenants, end / STRIDE + 1);
+        mostJobsPerNode = Math.max(mostJobsPerNode, end / STRIDE + 1);
         return at;
     }
 
-    /** Counts a change of a node's tenants, and brings all that follows from them up to date. */
+    /** Counts a change of a node's jobs, and brings all that follows from them up to date. */
     private void use(int node, int cores, long memory) {
         int capacity = machine.cores[node];
         freeCores -= Math.max(0, capacity - usedCores[node]);
@@ -312,7 +323,7 @@ final class Ledger {
         usedMemory[node] += memory;
         freeCores += Math.max(0, capacity - usedCores[node]);
 
-        long[] row = tenants[node];
+        long[] row = jobs[node];
         int end = filled[node];
         long opens = ReleaseOrder.NOTHING_RELEASED;
         long used = usedCores[node];
@@ -324,13 +335,13 @@ final class Ledger {
         open.set(node, end > 0 && usedCores[node] < capacity);
         changed(node, end == 0 ? ReleaseOrder.NOTHING_RELEASED : row[end - STRIDE + KEY], opens);
         if (cores == 0) {
-            withSuspended.set(node, hasSuspendedTenant(node));
+            withSuspended.set(node, hasSuspendedJob(node));
         }
     }
 
-    private boolean hasSuspendedTenant(int node) {
+    private boolean hasSuspendedJob(int node) {
         for (int at = 0; at < filled[node]; at += STRIDE) {
-            if (tenants[node][at + CORES] == 0) {
+            if (jobs[node][at + CORES] == 0) {
                 return true;
             }
         }

@@ -16,8 +16,8 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
     private final View view;
     private final R rule;
 
-    /** The ledger's version when the whole cluster was last weighed, and whether it had enough free. */
-    private long weighedVersion;
+    /** The ledger's version when the whole cluster was last counted, and whether it had enough free. */
+    private long countedVersion;
 
     private boolean clusterSuffices;
 
@@ -42,7 +42,7 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
     @Override
     public @Nullable Allocation place(NodeMask candidates, List<Victim> victims) {
         view.showPresent();
-        view.suppose(victims);
+        view.assumePreempted(victims);
         try {
             return countsSuffice(candidates.words()) && fits(candidates.words()) ? selector.allocate(rule) : null;
         } finally {
@@ -56,6 +56,7 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
         return countsSuffice(candidates.words());
     }
 
+    /** Tries the present, then without the victims, then releases jobs as Slurm's {@code _future_run_test} does. */
     @Override
     public long willRun(NodeMask candidates, List<Victim> victims, long trialTime, long giveUpAfter, Estimate answer) {
         long now = space.context.now();
@@ -65,7 +66,7 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
         if (!fromTrialTime && fitsAsShown(nodes, answer)) {
             return now;
         }
-        view.suppose(victims);
+        view.assumePreempted(victims);
         try {
             if (!fromTrialTime && !victims.isEmpty() && fitsAsShown(nodes, answer)) {
                 return now;
@@ -81,7 +82,7 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
             }
             int first = 0;
             if (fromTrialTime) {
-                first = space.timeline.countEndingBy(trialTime, 0);
+                first = space.releaseOrder.countEndingBy(trialTime, 0);
                 view.showAt(trialTime);
                 if (fitsAsShown(nodes, answer)) {
                     return freeSince(first - 1, answer.nodes(), now);
@@ -89,16 +90,16 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
             }
             return giveUpAfter <= now
                     ? Times.NEVER
-                    : searchFuture(nodes, first, space.timeline.countEndingBy(giveUpAfter, first), answer);
+                    : searchFuture(nodes, first, space.releaseOrder.countEndingBy(giveUpAfter, first), answer);
         } finally {
             view.forgetVictims();
         }
     }
 
-    /** When the chosen nodes came to be as they are after the job of this rank. */
+    /** The end of the last job up to this rank that is on the chosen nodes, but after now; or now if there is none. */
     private long freeSince(int rank, NodeMask chosen, long now) {
         int last = space.lastToFree(chosen, rank, 0);
-        return last < 0 ? now : Math.max(now + 1, space.timeline.end(last));
+        return last < 0 ? now : Math.max(now + 1, space.releaseOrder.end(last));
     }
 
     /** Counts only grow as jobs end, except where restacking the layers of an oversubscribed node shrinks its offer. */
@@ -110,12 +111,12 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
         Batches batches = selector.batches();
         batches.begin(candidates, first, late);
         boolean skips = skipsByCounts();
-        boolean remembers = skips && !space.timeline.hasVictims && !selector.looksAtPresent();
+        boolean remembers = skips && !space.releaseOrder.hasVictims && !selector.looksAtPresent();
         Placements.Placement known = remembers ? space.placements.of(rule, candidates) : null;
         for (int batch = skips ? firstWithEnough(batches, late - 1, candidates, known) : 0;
                 batch < batches.countUpTo(batch + 1);
                 batch++) {
-            long key = space.timeline.key(batches.last(batch));
+            long key = space.releaseOrder.key(batches.last(batch));
             if (known != null && known.holdsAfter(key)) {
                 known.repeat(answer);
             } else if (!fitsAfter(batches.last(batch), candidates, answer)) {
@@ -138,7 +139,7 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
 
     /**
      * The first batch worth a placement, given that the counts suffice after the job of rank {@code enough}. It is often
-     * the same as last time, so the search strides out from there, and halves once it has overshot.
+     * the same as last time, so the search begins there with doubling strides, and bisects once it has overshot.
      */
     private int firstWithEnough(Batches batches, int enough, long[] candidates, Placements.@Nullable Placement known) {
         int low = 0;
@@ -155,7 +156,7 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
             }
             int last = batches.last(batch);
             if (last >= enough
-                    || (known != null && known.holdsAfter(space.timeline.key(last)))
+                    || (known != null && known.holdsAfter(space.releaseOrder.key(last)))
                     || countsSufficeAfter(last, candidates)) {
                 high = batch;
                 batch = Math.max(batch - stride, (low + high) >>> 1);
@@ -196,8 +197,8 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
 
     /** Most waiting jobs fit nowhere, which holds for any candidates until a job starts or ends. */
     private boolean clusterSuffices() {
-        if (weighedVersion != space.ledger.version) {
-            weighedVersion = space.ledger.version;
+        if (countedVersion != space.ledger.version) {
+            countedVersion = space.ledger.version;
             clusterSuffices = space.ledger.freeCores * space.machine.mostCpusPerCore >= rule.cpus
                     && space.offers.suffice(rule, space.machine.everyNode.words());
         }
@@ -206,7 +207,7 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
 
     /** Tries cores that no job holds, then each layer of an oversubscribed partition. */
     private boolean fits(long[] candidates) {
-        int deepest = rule.layers == 1 ? 0 : Math.min(rule.layers, space.ledger.mostTenants + 1);
+        int deepest = rule.layers == 1 ? 0 : Math.min(rule.layers, space.ledger.mostJobsPerNode + 1);
         for (int depth = 0; depth <= deepest; depth++) {
             view.depth = depth;
             if (depth != 1 && selector.choose(rule, candidates) && spansFewEnoughLeaves()) {

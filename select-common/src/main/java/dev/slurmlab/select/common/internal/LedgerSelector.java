@@ -16,9 +16,13 @@ import dev.slurmlab.api.plugin.SelectContext;
  */
 public abstract class LedgerSelector<R extends OfferRule> implements NodeSelector {
     protected final Workspace space;
+    protected final Offers offers;
+    protected final Choice choice;
 
     protected LedgerSelector(SelectContext context) {
         space = new Workspace(context);
+        offers = space.offers;
+        choice = space.choice;
     }
 
     protected abstract R ruleFor(Demand demand);
@@ -47,7 +51,7 @@ public abstract class LedgerSelector<R extends OfferRule> implements NodeSelecto
     @Override
     public final Fitter prepare(Demand demand) {
         R rule = ruleFor(demand);
-        rule.priceIdleNodes(space.machine, space.scratch);
+        rule.computeIdleOffers(space.machine, space.scratch);
         return new LedgerFitter<>(this, rule);
     }
 

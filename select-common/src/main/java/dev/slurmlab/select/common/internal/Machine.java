@@ -12,10 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/**
- * The hardware, arranged for work on bitmap words. Nodes with equal hardware are of one <i>kind</i>, and the nodes of
- * one kind within one word form a <i>piece</i>.
- */
+/** The hardware, arranged for work on bitmap words. Nodes with equal hardware are of one <i>kind</i>. */
 public final class Machine {
     private final int size;
     private final Node[] kinds;
@@ -37,12 +34,10 @@ public final class Machine {
     /** The nodes whose weight differs from that of the node before. */
     final NodeMask weightChanges;
 
-    /** The pieces of word {@code w} run from {@code firstPiece[w]} up to {@code firstPiece[w + 1]}. */
-    final int[] firstPiece;
+    final KindRange[] kindRanges;
 
-    final int[] pieceKind;
-    final long[] pieceBits;
-    final Band[] bands;
+    /** For each word, those of {@link #kindRanges} that include it: one for each kind of node in it. */
+    final KindRange[][] kindRangesByWord;
 
     Machine(Cluster cluster) {
         size = cluster.size();
@@ -81,24 +76,14 @@ public final class Machine {
         nodesByKind = IntStream.range(0, kinds.length).mapToObj(this::collect).toArray(SparseMask[]::new);
         weightClasses = byWeight.values().stream().map(SparseMask::new).toArray(SparseMask[]::new);
 
-        bands = Band.of(nodesByKind, words);
-
-        firstPiece = new int[words + 1];
-        int[] kindOfPiece = new int[size];
-        long[] bitsOf = new long[size];
-        int pieces = 0;
-        for (int node = 0; node < size; node++) {
-            int piece = firstPiece[node >>> 6];
-            while (piece < pieces && kindOfPiece[piece] != kindOf[node]) {
-                piece++;
+        kindRanges = KindRange.of(nodesByKind, words);
+        kindRangesByWord = new KindRange[words][0];
+        for (KindRange range : kindRanges) {
+            for (int word = range.firstWord; word < range.endWord; word++) {
+                kindRangesByWord[word] = Arrays.copyOf(kindRangesByWord[word], kindRangesByWord[word].length + 1);
+                kindRangesByWord[word][kindRangesByWord[word].length - 1] = range;
             }
-            pieces = Math.max(pieces, piece + 1);
-            kindOfPiece[piece] = kindOf[node];
-            bitsOf[piece] |= 1L << node;
-            firstPiece[(node >>> 6) + 1] = pieces;
         }
-        pieceKind = Arrays.copyOf(kindOfPiece, pieces);
-        pieceBits = Arrays.copyOf(bitsOf, pieces);
     }
 
     private static List<Object> hardware(Node node) {

@@ -46,17 +46,18 @@ public abstract class OfferRule {
     boolean needsEveryCore = true;
 
     /** Whether a node with a free core may well offer nothing, so that it pays to remember which do. */
-    boolean isChoosy;
+    boolean oftenOffersNothing;
 
     @Nullable
     Readiness readiness;
 
-    /** Whether any offers do that are enough in number and in sum. */
+    /** Whether the job fits as soon as the offers are enough in number and in total CPUs. */
     boolean needsOnlySums;
 
-    /** The largest offer of an idle node; and the same if all that offer anything offer that, or else 0. */
+    /** The largest offer of an idle node. */
     int mostOffer;
 
+    /** What every idle node offers that offers anything, or 0 if they differ. */
     int commonOffer;
 
     final int[] idleOffers;
@@ -117,7 +118,7 @@ public abstract class OfferRule {
     }
 
     /** Works out what idle nodes offer, once the subclass is built. */
-    final void priceIdleNodes(Machine machine, Free scratch) {
+    final void computeIdleOffers(Machine machine, Free scratch) {
         for (int kind = 0; kind < idleOffers.length; kind++) {
             Node node = machine.kind(kind);
             scratch.setIdle(node);
@@ -125,20 +126,19 @@ public abstract class OfferRule {
                 scratch.cores = Math.min(scratch.cores, partitionCpus / node.cpusPerCore());
             }
             idleOffers[kind] = offer(kind, scratch);
+            mostOffer = Math.max(mostOffer, idleOffers[kind]);
             for (int need = 0; need < jobGres.length; need++) {
                 idleJobGres[kind * jobGres.length + need] = usable(jobGres[need], kind, scratch, idleOffers[kind]);
             }
             scratch.cores = Math.min(scratch.cores, node.usableCpus() / node.cpusPerCore() - 1);
             needsEveryCore &= scratch.cores <= 0 || offer(kind, scratch) == 0;
         }
-        for (int offer : idleOffers) {
-            mostOffer = Math.max(mostOffer, offer);
-        }
+
         commonOffer = mostOffer;
         for (int offer : idleOffers) {
             commonOffer = offer == 0 || offer == mostOffer ? commonOffer : 0;
         }
-        isChoosy = floor > 1 || maxNodes == 1 || gres.length > 0;
+        oftenOffersNothing = floor > 1 || maxNodes == 1 || gres.length > 0;
         boolean anyCountCovers = (long) maxNodes * floor >= cpus || maxNodes >= machine.size();
         needsOnlySums = anyCountCovers && jobGres.length == 0 && requiredNodes.length == 0;
     }

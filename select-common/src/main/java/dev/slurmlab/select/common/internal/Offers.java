@@ -18,12 +18,14 @@ public final class Offers {
     private long[][] partGres = {};
     private int[] idleOffers = {};
     private long[] idleJobGres = {};
-    /** What every idle node offers that offers anything, or 0 if they differ. */
     private int commonOffer;
-
     private boolean anyPartlyUsed;
     private int needs;
     private int count;
+
+    // What suffice has yet to find.
+    private int nodesMissing;
+    private long cpusMissing;
 
     Offers(Machine machine, View view) {
         this.machine = machine;
@@ -44,47 +46,43 @@ public final class Offers {
      * soon as it knows, so that {@link #gather} must still be called to use the offers.
      */
     boolean suffice(OfferRule rule, long[] candidates) {
-        int nodes = 0;
-        long cpus = 0;
-        for (Band band : machine.bands) {
-            int offer = rule.idleOffers[band.kind];
-            long enough = offer == 0 ? 0 : Math.max(rule.minNodes - nodes, (rule.cpus - cpus + offer - 1) / offer);
-            int idle = band.countUpTo(enough, candidates, view.idle);
-            nodes += idle;
-            cpus += (long) idle * offer;
-        }
-        if (nodes >= rule.minNodes && cpus >= rule.cpus) {
+        nodesMissing = rule.minNodes;
+        cpusMissing = rule.cpus;
+        if (countAsIdle(rule, candidates, view.idle)) {
             return rule.needsOnlySums || gather(rule, candidates);
         }
+        int nodes = nodesMissing;
+        long cpus = cpusMissing;
         long[] others = view.worthReading(rule);
-        if (others == view.nothing || !mightCover(rule, candidates, others, rule.minNodes - nodes, rule.cpus - cpus)) {
+        // A partly used node offers no more than an idle one, so this rules most cases out without reading any.
+        if (others == view.nothing || !countAsIdle(rule, candidates, others)) {
             return false;
         }
-        return rule.needsOnlySums
-                ? partlyUsedCover(rule, candidates, others, rule.minNodes - nodes, rule.cpus - cpus)
-                : gather(rule, candidates);
+        return rule.needsOnlySums ? partlyUsedCover(rule, candidates, others, nodes, cpus) : gather(rule, candidates);
     }
 
-    /** Whether the partly used nodes would make up what is missing if each offered as much as an idle one. */
-    private boolean mightCover(OfferRule rule, long[] candidates, long[] others, int nodes, long cpus) {
-        int nodesLeft = nodes;
-        long cpusLeft = cpus;
-        for (Band band : machine.bands) {
-            int offer = rule.idleOffers[band.kind];
-            int count = offer == 0
-                    ? 0
-                    : band.countUpTo(Math.max(nodesLeft, (cpusLeft + offer - 1) / offer), candidates, others);
-            nodesLeft -= count;
-            cpusLeft -= (long) count * offer;
+    /** Counts some candidates towards what is missing, as if they were idle, and tells whether that was enough. */
+    private boolean countAsIdle(OfferRule rule, long[] candidates, long[] among) {
+        int nodes = nodesMissing;
+        long cpus = cpusMissing;
+        for (KindRange range : machine.kindRanges) {
+            int offer = rule.idleOffers[range.kind];
+            if (offer > 0) {
+                int found = range.countUpTo(Math.max(nodes, (cpus + offer - 1) / offer), candidates, among);
+                nodes -= found;
+                cpus -= (long) found * offer;
+            }
         }
-        return nodesLeft <= 0 && cpusLeft <= 0;
+        nodesMissing = nodes;
+        cpusMissing = cpus;
+        return nodes <= 0 && cpus <= 0;
     }
 
     private boolean partlyUsedCover(OfferRule rule, long[] candidates, long[] others, int nodes, long cpus) {
         int nodesLeft = nodes;
         long cpusLeft = cpus;
         for (int word = 0; word < others.length; word++) {
-            for (long bits = view.promising(rule, word, candidates[word] & others[word]); bits != 0; bits &= bits - 1) {
+            for (long bits = view.mayOffer(rule, word, candidates[word] & others[word]); bits != 0; bits &= bits - 1) {
                 int offer = offerOf(Bits.lowest(word, bits), rule);
                 if (offer > 0) {
                     nodesLeft--;
@@ -108,29 +106,29 @@ public final class Offers {
         begin(rule);
         long[] others = view.worthReading(rule);
         long cpus = 0;
-        for (Band band : machine.bands) {
-            cpus += idleOffers[band.kind] == 0 ? 0 : gather(rule, candidates, band, others);
+        for (KindRange range : machine.kindRanges) {
+            cpus += idleOffers[range.kind] == 0 ? 0 : gather(rule, candidates, range, others);
         }
         return count >= rule.minNodes && cpus >= rule.cpus && (rule.needsOnlySums || meetsTheRest(rule));
     }
 
-    private long gather(OfferRule rule, long[] candidates, Band band, long[] others) {
+    private long gather(OfferRule rule, long[] candidates, KindRange range, long[] others) {
         long[] idle = view.idle;
         int idleNodes = 0;
         long cpus = 0;
-        for (int word = band.firstWord; word < band.endWord; word++) {
-            long bits = candidates[word] & band.bits[word] & (idle[word] | others[word]);
+        for (int word = range.firstWord; word < range.endWord; word++) {
+            long bits = candidates[word] & range.bits[word] & (idle[word] | others[word]);
             if (bits == 0) {
                 continue;
             }
             usable[word] |= bits & idle[word];
             idleNodes += Long.bitCount(bits & idle[word]);
-            for (bits = view.promising(rule, word, bits & others[word]); bits != 0; bits &= bits - 1) {
-                cpus += add(Bits.lowest(word, bits), band.kind, rule);
+            for (bits = view.mayOffer(rule, word, bits & others[word]); bits != 0; bits &= bits - 1) {
+                cpus += add(Bits.lowest(word, bits), range.kind, rule);
             }
         }
         count += idleNodes;
-        return cpus + (long) idleNodes * idleOffers[band.kind];
+        return cpus + (long) idleNodes * idleOffers[range.kind];
     }
 
     /** Collects only the first offer among {@code nodes}; returns its node, or -1. */
@@ -139,10 +137,10 @@ public final class Offers {
         for (int i = 0; i < nodes.size(); i++) {
             int word = nodes.word(i);
             long among = candidates[word] & nodes.bits(i);
-            long bits = (among & view.idle[word]) | view.promising(rule, word, among & others[word]);
+            long bits = (among & view.idle[word]) | view.mayOffer(rule, word, among & others[word]);
             for (; bits != 0; bits &= bits - 1) {
                 int node = Bits.lowest(word, bits);
-                boolean idle = (view.idle[word] & (1L << node)) != 0;
+                boolean idle = Bits.has(view.idle, node);
                 if (idle ? rule.idleOffers[machine.kindOf[node]] > 0 : offerOf(node, rule) > 0) {
                     begin(rule);
                     add(node, machine.kindOf[node], rule);
@@ -185,6 +183,7 @@ public final class Offers {
         return offer;
     }
 
+    /** Whether the offers include the required nodes, cover the job's GRES, and have its CPUs on few enough nodes. */
     private boolean meetsTheRest(OfferRule rule) {
         for (int node : rule.requiredNodes) {
             if (!isUsable(node)) {
@@ -206,8 +205,8 @@ public final class Offers {
     /** Whether as many of the largest offers as the job may have nodes cover its CPUs. */
     private boolean largestCover(OfferRule rule) {
         Arrays.fill(nodesByOffer, 0);
-        for (Band band : machine.bands) {
-            nodesByOffer[idleOffers[band.kind]] += band.count(usable, view.idle);
+        for (KindRange range : machine.kindRanges) {
+            nodesByOffer[idleOffers[range.kind]] += range.countUpTo(Integer.MAX_VALUE, usable, view.idle);
         }
         for (int word = 0; word < usable.length; word++) {
             for (long bits = partlyUsed[word]; bits != 0; bits &= bits - 1) {
@@ -230,7 +229,7 @@ public final class Offers {
     }
 
     public boolean isUsable(int node) {
-        return (usable[node >>> 6] & (1L << node)) != 0;
+        return Bits.has(usable, node);
     }
 
     public int count() {
@@ -242,11 +241,13 @@ public final class Offers {
         return usableNodes.next(from);
     }
 
-    /** Thins out usable nodes of one word, keeping of each kind's idle ones only the first: the rest offer the same. */
+    /**
+     * Of some usable nodes of a word, keeps the partly used and each kind's first idle one: the rest offer the same.
+     */
     public long distinct(int word, long bits) {
         long kept = bits & partlyUsed[word];
-        for (int piece = machine.firstPiece[word]; piece < machine.firstPiece[word + 1]; piece++) {
-            kept |= Long.lowestOneBit(bits & ~partlyUsed[word] & machine.pieceBits[piece]);
+        for (KindRange range : machine.kindRangesByWord[word]) {
+            kept |= Long.lowestOneBit(bits & ~partlyUsed[word] & range.bits[word]);
         }
         return kept;
     }
@@ -276,13 +277,13 @@ public final class Offers {
 
     /** Withdraws a node's offer. */
     public void drop(int node) {
-        usable[node >>> 6] &= ~(1L << node);
+        usableNodes.remove(node);
         count--;
     }
 
     /** The offer of a usable node. */
     public int cpus(int node) {
-        return (partlyUsed[node >>> 6] & (1L << node)) != 0 ? partCpus[node] : idleOffers[machine.kindOf[node]];
+        return Bits.has(partlyUsed, node) ? partCpus[node] : idleOffers[machine.kindOf[node]];
     }
 
     /** The sum of the offers of some usable nodes in one word. */
@@ -292,8 +293,8 @@ public final class Offers {
         if (commonOffer > 0) {
             sum = (long) Long.bitCount(idle) * commonOffer;
         } else {
-            for (int piece = machine.firstPiece[word]; piece < machine.firstPiece[word + 1]; piece++) {
-                sum += (long) Long.bitCount(idle & machine.pieceBits[piece]) * idleOffers[machine.pieceKind[piece]];
+            for (KindRange range : machine.kindRangesByWord[word]) {
+                sum += (long) Long.bitCount(idle & range.bits[word]) * idleOffers[range.kind];
             }
         }
         for (long rest = bits & partlyUsed[word]; rest != 0; rest &= rest - 1) {
@@ -323,24 +324,21 @@ public final class Offers {
     private long sum(int from, int to) {
         long sum = 0;
         for (int word = from >>> 6; word <= (to - 1) >>> 6; word++) {
-            sum += cpus(word, RunFit.range(word, from, to));
+            sum += cpus(word, Bits.range(word, from, to));
         }
         return sum;
     }
 
     /** What a usable node offers towards one of the {@link OfferRule#jobGres}. */
     public long gres(int need, int node) {
-        return (partlyUsed[node >>> 6] & (1L << node)) != 0
-                ? partGres[need][node]
-                : idleJobGres[machine.kindOf[node] * needs + need];
+        return Bits.has(partlyUsed, node) ? partGres[need][node] : idleJobGres[machine.kindOf[node] * needs + need];
     }
 
     public long gres(int need, int word, long bits) {
         long sum = 0;
         long idle = bits & ~partlyUsed[word];
-        for (int piece = machine.firstPiece[word]; piece < machine.firstPiece[word + 1]; piece++) {
-            sum += Long.bitCount(idle & machine.pieceBits[piece])
-                    * idleJobGres[machine.pieceKind[piece] * needs + need];
+        for (KindRange range : machine.kindRangesByWord[word]) {
+            sum += Long.bitCount(idle & range.bits[word]) * idleJobGres[range.kind * needs + need];
         }
         for (long rest = bits & partlyUsed[word]; rest != 0; rest &= rest - 1) {
             sum += partGres[need][Bits.lowest(word, rest)];

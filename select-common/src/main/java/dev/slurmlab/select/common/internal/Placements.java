@@ -5,8 +5,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers recent placements in the future. Backfill plans the same jobs on the same candidates cycle after cycle, and
- * most jobs that come and go meanwhile are over by then, or are on other nodes.
+ * Caches the placements that will-run found for future moments. Backfill plans the same jobs on the same candidates
+ * cycle after cycle, and most jobs that come and go meanwhile are over by then, or are on other nodes.
  */
 final class Placements {
     private static final int SLOT_BITS = 10;
@@ -18,13 +18,13 @@ final class Placements {
         this.ledger = ledger;
     }
 
-    /** What was last found for a demand on these candidates; a blank if that is forgotten. */
+    /** What was last found for a demand on these candidates; a blank entry if the cache has lost it. */
     Placement of(OfferRule rule, long[] candidates) {
         long hash = rule.serial;
         for (long word : candidates) {
             hash = Long.rotateLeft(hash, 7) + word;
         }
-        int slot = (int) (((hash ^ hash >>> 31) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
+        int slot = Bits.slot(hash ^ hash >>> 31, SLOT_BITS);
         Placement placement = slots[slot];
         if (placement == null) {
             placement = new Placement();
@@ -32,7 +32,7 @@ final class Placements {
         }
         if (placement.serial != rule.serial || !Arrays.equals(placement.candidates, candidates)) {
             placement.serial = rule.serial;
-            placement.cut = ReleaseOrder.NOTHING_RELEASED;
+            placement.upTo = ReleaseOrder.NOTHING_RELEASED;
             System.arraycopy(candidates, 0, placement.candidates, 0, candidates.length);
         }
         return placement;
@@ -43,7 +43,7 @@ final class Placements {
         private final long[] candidates = new long[ledger.wordVersions.length];
         private final long[] nodes = new long[candidates.length];
         private long serial = -1;
-        private long cut;
+        private long upTo;
         private long version;
         private long cpus;
         private long memory;
@@ -52,12 +52,12 @@ final class Placements {
         int batch;
 
         boolean isBlank() {
-            return cut == ReleaseOrder.NOTHING_RELEASED;
+            return upTo == ReleaseOrder.NOTHING_RELEASED;
         }
 
         /** Whether it is still the answer once the jobs up to {@code key} have ended. */
         boolean holdsAfter(long key) {
-            if (key != cut || !ledger.isUnchanged(candidates, cut, version)) {
+            if (key != upTo || !ledger.isUnchanged(candidates, upTo, version)) {
                 return false;
             }
             version = ledger.version;
@@ -65,7 +65,7 @@ final class Placements {
         }
 
         void keep(long key, Estimate answer) {
-            cut = key;
+            upTo = key;
             version = ledger.version;
             System.arraycopy(answer.nodes().words(), 0, nodes, 0, nodes.length);
             cpus = answer.cpus();

@@ -4,9 +4,10 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For one demand, the timeline key from which on each node offers it something. A waiting job is planned many times in
- * each cycle while most nodes stay as they are, so this spares reading those that have too little free. It goes by sums,
- * and so does not hold where it matters whose each core is.
+ * For one demand, when each node first has enough free to be of use: the key of the job that must end before it does.
+ * Backfill plans a waiting job many times while most nodes stay as they are, and with this it can pass over the nodes
+ * that are too full without reading them. Only the totals in use on a node are considered, so it must not be asked
+ * about victims' nodes, oversubscription or MaxCPUsPerNode, where it matters which job holds what.
  */
 final class Readiness {
     private final Machine machine;
@@ -30,8 +31,8 @@ final class Readiness {
         knownAt = new long[machine.words];
     }
 
-    /** Those of a word's {@code bits} that offer something once the jobs up to {@code cut} have ended. */
-    long readyBy(long cut, int word, long bits) {
+    /** Those of a word's {@code bits} that offer something once the jobs up to {@code upTo} have ended. */
+    long readyBy(long upTo, int word, long bits) {
         if (ledger.wordVersions[word] > knownAt[word]) {
             forgetChanged(word);
         }
@@ -40,7 +41,8 @@ final class Readiness {
         }
         long ready = 0;
         for (long rest = bits; rest != 0; rest &= rest - 1) {
-            ready |= rest & -rest & ~((cut - keys[Bits.lowest(word, rest)]) >> 63);
+            // Adds the node's bit, rest & -rest, if its key is at most upTo: a negative difference masks it out.
+            ready |= rest & -rest & ~((upTo - keys[Bits.lowest(word, rest)]) >> 63);
         }
         return ready;
     }
@@ -50,6 +52,7 @@ final class Readiness {
         long since = knownAt[word];
         long changed = 0;
         for (int node = word << 6, end = Math.min(node + 64, versions.length); node < end; node++) {
+            // The sign bit of the difference is 1 if the node has changed since, and is moved to the node's bit.
             changed |= ((since - versions[node]) >>> 63) << node;
         }
         known[word] &= ~changed;
@@ -64,7 +67,10 @@ final class Readiness {
         known[word] |= bits;
     }
 
-    /** Adds the tenants to the idle node, latest first, until it offers nothing. */
+    /**
+     * Puts the node's jobs back on the idle node, last to end first, and returns the key of the one that leaves no
+     * offer.
+     */
     private long find(int node) {
         int kind = machine.kindOf[node];
         if (rule.idleOffers[kind] == 0) {
@@ -73,7 +79,7 @@ final class Readiness {
         free.cores = machine.cores[node];
         free.memory = machine.memory[node];
         int entries = rule.gres.length == 0 ? 0 : free.setIdleGres(machine.kind(kind));
-        long[] row = ledger.tenantsOf(node);
+        long[] row = ledger.jobsOn(node);
         for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0; at -= Ledger.STRIDE) {
             free.cores = (int) Math.max(0, free.cores - row[at + Ledger.CORES]);
             free.memory = Math.max(0, free.memory - row[at + Ledger.MEMORY]);
@@ -87,7 +93,7 @@ final class Readiness {
         return ReleaseOrder.NOTHING_RELEASED;
     }
 
-    /** Keeps a bounded number, handing the oldest on to the next demand that needs one. */
+    /** Bounds the memory that these take: once it is full, the oldest is cleared for the next demand that needs one. */
     static final class Pool {
         private static final int MOST = 1024;
         private static final int MOST_KEYS = 1 << 21;

@@ -31,15 +31,14 @@ public final class ReleaseOrder {
     private long[] keys = new long[16];
     private Holding[] holdings = new Holding[16];
 
-    /** Each job's first bitmap word, which for most is the only one; its index is complemented if there are more. */
+    /** The index of each job's first bitmap word, which for most is the only one; {@code ~index}, below 0, if not. */
     private int[] firstWords = new int[16];
 
     private long[] firstBits = new long[16];
     private int size;
     boolean hasVictims;
 
-    ReleaseOrder() {}
-
+    /** The expected end in the high bits, and the id, which breaks ties, in the low ones. */
     static long keyOf(Job job) {
         return Math.max(1, Math.min(job.expectedEnd(), LAST_END)) << ID_BITS | (job.id() & ID_MASK);
     }
@@ -144,11 +143,11 @@ public final class ReleaseOrder {
 
     /** How many jobs are expected to end by {@code time}, or {@code atLeast} if that is more. */
     public int countEndingBy(long time, int atLeast) {
-        return countUpTo(cutAt(time), atLeast);
+        return countUpTo(lastKeyAt(time), atLeast);
     }
 
     /** The highest key that a job ending by {@code time} can have. */
-    static long cutAt(long time) {
+    static long lastKeyAt(long time) {
         return Math.min(time, LAST_END) << ID_BITS | ID_MASK;
     }
 
@@ -189,7 +188,7 @@ public final class ReleaseOrder {
     private boolean frees(int rank, long[] nodes) {
         int word = firstWords[rank];
         boolean overlaps = word >= 0 || (nodes[~word] & firstBits[rank]) != 0 || holdings[rank].nodes.intersects(nodes);
-        return overlaps && !(hasVictims && holdings[rank].isSupposedGone());
+        return overlaps && !(hasVictims && holdings[rank].isAssumedGone());
     }
 
     long key(int rank) {

@@ -2,7 +2,7 @@ package dev.slurmlab.select.common.internal;
 
 import dev.slurmlab.api.plugin.PluginContext;
 
-/** Slurm's default method: best fit over runs of consecutive nodes. */
+/** Best fit over runs of consecutive nodes: the method that Slurm's {@code eval_nodes} uses when no other applies. */
 public final class RunFit {
     /** The selectors differ in details. */
     public enum Style {
@@ -59,7 +59,7 @@ public final class RunFit {
         }
         while (runs > 0 && choice.wantsMore()) {
             int run = bestRun();
-            takeFrom(run);
+            takeFrom(run, style != Style.LINEAR);
             if (choice.wantsMore()) {
                 remove(run);
             }
@@ -78,7 +78,7 @@ public final class RunFit {
         }
         largest.fill(cpus, runs);
         for (int left = runs; left > 0 && choice.wantsMore() && cpus[largest.first()] < choice.cpusLeft(); left--) {
-            takeFrom(largest.first());
+            takeFrom(largest.first(), style != Style.LINEAR);
             nodes[largest.first()] = 0;
             largest.removeFirst();
         }
@@ -105,15 +105,7 @@ public final class RunFit {
         if (runs == 0) {
             return false;
         }
-        int run = bestRun();
-        int single = hasRequired ? -1 : tightestNode(run);
-        if (single >= 0) {
-            choice.take(single);
-        } else if (hasRequired) {
-            takeAround(run, required[0], false);
-        } else {
-            takeUpwards(first[run], end[run], false);
-        }
+        takeFrom(bestRun(), false);
         return choice.isAcceptable();
     }
 
@@ -125,11 +117,13 @@ public final class RunFit {
             return;
         }
         for (int word = 0; word < usable.length; word++) {
-            long cuts = weighs ? weights.tierStarts(word) : 0;
+            long tierStarts = weighs ? weights.tierStarts(word) : 0;
             long rest = usable[word];
             while (rest != 0) {
+                // Takes the lowest unbroken row of ones, which a tier's start also ends. Adding the lowest bit carries
+                // through that row and clears it, so the row is what the sum lacks.
                 long lowest = rest & -rest;
-                long joined = (rest & ~cuts) | lowest;
+                long joined = (rest & ~tierStarts) | lowest;
                 long stretch = joined & ~(joined + lowest);
                 rest &= ~stretch;
                 addStretch(word, stretch);
@@ -143,6 +137,8 @@ public final class RunFit {
         int ended = 0;
         long carry = 0;
         for (int word = 0; word < usable.length; word++) {
+            // The nodes that follow a usable one. A run begins at a usable node that does not, and ends at an unusable
+            // one that does.
             long shifted = usable[word] << 1 | carry;
             carry = usable[word] >>> 63;
             for (long bits = usable[word] & ~shifted; bits != 0; bits &= bits - 1) {
@@ -177,35 +173,22 @@ public final class RunFit {
 
     /** One ascending comparison, as in Slurm: a later and larger run that is short of nodes displaces one that fits. */
     private int bestRun() {
-        if (!hasRequired && !weighs && choice.jobGresCount() == 0 && !context.exhaustive()) {
-            return bestByCounts();
-        }
-        int best = 0;
-        boolean bestSuffices = suffices(0);
-        for (int run = 1; run < runs; run++) {
-            int precedence = hasRequired || weighs ? comparePrecedence(run, best) : 0;
-            if (precedence > 0) {
-                continue;
-            }
-            boolean suffices = suffices(run);
-            if (precedence < 0 || (suffices ? !bestSuffices || cpus[run] < cpus[best] : cpus[run] > cpus[best])) {
-                best = run;
-                bestSuffices = suffices;
-            }
-        }
-        return best;
-    }
-
-    private int bestByCounts() {
+        boolean hasPrecedence = hasRequired || weighs;
+        boolean hasGres = choice.jobGresCount() > 0;
         int nodesWanted = choice.leastNodesLeft();
         long cpusWanted = choice.cpusLeft();
         int best = 0;
         long bestCpus = cpus[0];
-        boolean bestSuffices = nodes[0] >= nodesWanted && bestCpus >= cpusWanted;
+        boolean bestSuffices = suffices(0);
         for (int run = 1; run < runs; run++) {
+            int precedence = hasPrecedence ? comparePrecedence(run, best) : 0;
+            if (precedence > 0) {
+                continue;
+            }
             long own = cpus[run];
-            boolean suffices = own >= cpusWanted && nodes[run] >= nodesWanted;
-            if (suffices ? !bestSuffices || own < bestCpus : own > bestCpus) {
+            boolean suffices =
+                    own >= cpusWanted && nodes[run] >= nodesWanted && (!hasGres || coversGres(first[run], end[run]));
+            if (precedence < 0 || (suffices ? !bestSuffices || own < bestCpus : own > bestCpus)) {
                 best = run;
                 bestCpus = own;
                 bestSuffices = suffices;
@@ -232,7 +215,7 @@ public final class RunFit {
         for (int need = 0; need < choice.jobGresCount(); need++) {
             long sum = 0;
             for (int word = from >>> 6; word <= (to - 1) >>> 6; word++) {
-                sum += offers.gres(need, word, choice.untaken(word, range(word, from, to)));
+                sum += offers.gres(need, word, choice.untaken(word, Bits.range(word, from, to)));
             }
             if (sum < choice.gresLeft(need)) {
                 return false;
@@ -241,8 +224,7 @@ public final class RunFit {
         return true;
     }
 
-    private void takeFrom(int run) {
-        boolean lastMustCover = style != Style.LINEAR;
+    private void takeFrom(int run, boolean lastMustCover) {
         if (holdsRequired(run)) {
             takeAround(run, choice.nodes().next(first[run]), lastMustCover);
             return;
@@ -264,7 +246,7 @@ public final class RunFit {
         int best = -1;
         int bestOffer = Integer.MAX_VALUE;
         for (int word = first[run] >>> 6; word <= (end[run] - 1) >>> 6 && bestOffer > wanted; word++) {
-            long bits = offers.distinct(word, range(word, first[run], end[run]));
+            long bits = offers.distinct(word, Bits.range(word, first[run], end[run]));
             for (; bits != 0; bits &= bits - 1) {
                 int node = Bits.lowest(word, bits);
                 int offer = offers.cpus(node);
@@ -286,14 +268,8 @@ public final class RunFit {
 
     private void takeUpwards(int from, int to, boolean lastMustCover) {
         for (int word = from >>> 6; word <= (to - 1) >>> 6 && choice.wantsMore(); word++) {
-            choice.takeAscending(word, range(word, from, to), lastMustCover);
+            choice.takeAscending(word, Bits.range(word, from, to), lastMustCover);
         }
-    }
-
-    /** The part in one word of the nodes from {@code from} up to {@code to}. */
-    static long range(int word, int from, int to) {
-        long above = word == from >>> 6 ? -1L << from : -1L;
-        return word == (to - 1) >>> 6 ? above & (-1L >>> -to) : above;
     }
 
     private void remove(int run) {

@@ -7,7 +7,9 @@ import dev.slurmlab.api.site.Partition;
 /** Whether a job's cores may be oversubscribed. Jobs that allow it and jobs that refuse it keep to different nodes. */
 enum Sharing {
     REFUSES,
-    /** Under FORCE:1, which sites set for preemption: it never doubles up, yet minds no neighbour. */
+    /**
+     * Under FORCE:1, which sites set for preemption: it shares no core, but may be on a node with either other sort.
+     */
     TOLERATES,
     SHARES;
 

@@ -1,25 +1,25 @@
 package dev.slurmlab.select.common.internal;
 
 /**
- * For each node, the timeline key from which on something is true of it. It answers for 64 nodes at a time, and sorts
- * a word's nodes again only when one of them has changed.
+ * Holds a key for each node, such as that of the job whose end leaves it idle, and finds the nodes whose keys are at
+ * most some bound. It answers for 64 nodes at a time, and sorts a word's nodes again only when one of them has changed.
  */
 final class Thresholds {
     private final long[] keys;
     private final boolean[] sorted;
 
     /** For each word, its distinct keys, ascending, each with the nodes that have that key or a lower one. */
-    private final long[] stepKeys;
+    private final long[] sortedKeys;
 
-    private final long[] stepBits;
-    private final int[] steps;
+    private final long[] nodesUpTo;
+    private final int[] keyCounts;
 
     Thresholds(Machine machine) {
         keys = new long[machine.size()];
         sorted = new boolean[machine.words];
-        stepKeys = new long[machine.words << 6];
-        stepBits = new long[machine.words << 6];
-        steps = new int[machine.words];
+        sortedKeys = new long[machine.words << 6];
+        nodesUpTo = new long[machine.words << 6];
+        keyCounts = new int[machine.words];
     }
 
     void set(int node, long key) {
@@ -27,14 +27,14 @@ final class Thresholds {
         keys[node] = key;
     }
 
-    /** The nodes of a word whose key is at most {@code cut}. */
-    long reachedBy(long cut, int word) {
+    /** The nodes of a word whose key is at most {@code upTo}. */
+    long reachedBy(long upTo, int word) {
         if (!sorted[word]) {
             sort(word);
         }
         int first = word << 6;
-        int step = Keys.firstAbove(stepKeys, first, first + steps[word], cut);
-        return step == first ? 0 : stepBits[step - 1];
+        int at = Keys.firstAbove(sortedKeys, first, first + keyCounts[word], upTo);
+        return at == first ? 0 : nodesUpTo[at - 1];
     }
 
     private void sort(int word) {
@@ -48,21 +48,21 @@ final class Thresholds {
             for (; node < last && keys[node] == key; node++) {
                 bits |= 1L << node;
             }
-            int step = Keys.firstAbove(stepKeys, first, end, key);
-            if (step > first && stepKeys[step - 1] == key) {
-                stepBits[step - 1] |= bits;
+            int at = Keys.firstAbove(sortedKeys, first, end, key);
+            if (at > first && sortedKeys[at - 1] == key) {
+                nodesUpTo[at - 1] |= bits;
             } else {
-                System.arraycopy(stepKeys, step, stepKeys, step + 1, end - step);
-                System.arraycopy(stepBits, step, stepBits, step + 1, end - step);
-                stepKeys[step] = key;
-                stepBits[step] = bits;
+                System.arraycopy(sortedKeys, at, sortedKeys, at + 1, end - at);
+                System.arraycopy(nodesUpTo, at, nodesUpTo, at + 1, end - at);
+                sortedKeys[at] = key;
+                nodesUpTo[at] = bits;
                 end++;
             }
         }
-        for (int step = first + 1; step < end; step++) {
-            stepBits[step] |= stepBits[step - 1];
+        for (int at = first + 1; at < end; at++) {
+            nodesUpTo[at] |= nodesUpTo[at - 1];
         }
-        steps[word] = end - first;
+        keyCounts[word] = end - first;
         sorted[word] = true;
     }
 }

@@ -14,7 +14,7 @@ public final class View {
     private final PluginContext context;
     private final Machine machine;
     private final Ledger ledger;
-    private final Futures futures;
+    private final FutureMasks futureMasks;
     private final Readiness.Pool readiness;
     private final Layers layers = new Layers();
     private final Free free;
@@ -22,12 +22,12 @@ public final class View {
     private final long[] scratch;
     private List<Victim> victims = List.of();
     private boolean hasVictims;
-    private long cut;
-    private Futures.@Nullable Future future;
+    private long upTo;
+    private FutureMasks.@Nullable Future future;
 
     final long[] nothing;
 
-    /** Nodes without tenants. */
+    /** Nodes without jobs. */
     long[] idle;
 
     /** How many layers of an oversubscribed partition may be used; with 0, only cores that no job holds. */
@@ -37,7 +37,7 @@ public final class View {
         this.context = context;
         this.machine = machine;
         this.ledger = ledger;
-        futures = new Futures(ledger);
+        futureMasks = new FutureMasks(ledger);
         readiness = new Readiness.Pool(machine, ledger);
         free = new Free(machine);
         victimNodes = new long[machine.words];
@@ -47,27 +47,27 @@ public final class View {
     }
 
     void showPresent() {
-        cut = ReleaseOrder.NOTHING_RELEASED;
+        upTo = ReleaseOrder.NOTHING_RELEASED;
         idle = ledger.idle.words();
         future = null;
     }
 
     void showEmpty() {
-        cut = ALL_RELEASED;
+        upTo = ALL_RELEASED;
         idle = machine.everyNode.words();
         future = null;
     }
 
     /** Shows the cluster once the job of this rank and all before it have ended. */
     void showAfter(int rank) {
-        showAfterKey(ledger.timeline.key(rank));
+        showAfterKey(ledger.releaseOrder.key(rank));
     }
 
     /** Shows the cluster once the jobs have ended that are expected to by then. */
     void showAt(long time) {
-        ReleaseOrder timeline = ledger.timeline;
-        long key = ReleaseOrder.cutAt(time);
-        showAfterKey(timeline.size() == 0 || timeline.key(0) > key ? ReleaseOrder.NOTHING_RELEASED : key);
+        ReleaseOrder releaseOrder = ledger.releaseOrder;
+        long key = ReleaseOrder.lastKeyAt(time);
+        showAfterKey(releaseOrder.size() == 0 || releaseOrder.key(0) > key ? ReleaseOrder.NOTHING_RELEASED : key);
     }
 
     private void showAfterKey(long key) {
@@ -75,19 +75,19 @@ public final class View {
             showPresent();
             return;
         }
-        cut = key;
-        future = futures.after(cut);
+        upTo = key;
+        future = futureMasks.after(upTo);
         idle = future.idle();
     }
 
-    /** Leaves out {@code gone} until {@link #forgetVictims}. */
-    void suppose(List<Victim> gone) {
+    /** Shows the cluster without these jobs, until {@link #forgetVictims}. */
+    void assumePreempted(List<Victim> gone) {
         victims = gone;
         hasVictims = !gone.isEmpty();
-        ledger.timeline.hasVictims = hasVictims;
+        ledger.releaseOrder.hasVictims = hasVictims;
         for (int i = 0; i < gone.size(); i++) {
             Holding holding = ledger.holdingOf(gone.get(i).job());
-            holding.fate = gone.get(i).mode();
+            holding.preemptMode = gone.get(i).mode();
             holding.nodes.addTo(victimNodes);
         }
     }
@@ -95,16 +95,16 @@ public final class View {
     void forgetVictims() {
         if (hasVictims) {
             for (int i = 0; i < victims.size(); i++) {
-                ledger.holdingOf(victims.get(i).job()).fate = PreemptMode.OFF;
+                ledger.holdingOf(victims.get(i).job()).preemptMode = PreemptMode.OFF;
             }
             Arrays.fill(victimNodes, 0);
             hasVictims = false;
-            ledger.timeline.hasVictims = false;
+            ledger.releaseOrder.hasVictims = false;
         }
     }
 
     public boolean isFuture() {
-        return cut != ReleaseOrder.NOTHING_RELEASED && cut != ALL_RELEASED;
+        return upTo != ReleaseOrder.NOTHING_RELEASED && upTo != ALL_RELEASED;
     }
 
     /** The nodes on which no job runs at present, whatever moment is shown. */
@@ -112,12 +112,12 @@ public final class View {
         return ledger.idle.words();
     }
 
-    /** Whether the present is shown as it is, with nothing supposed and no core shared. */
+    /** Whether the present is shown as it is, with no victims and no core shared. */
     boolean isPlainPresent() {
-        return cut == ReleaseOrder.NOTHING_RELEASED && !hasVictims && depth == 0;
+        return upTo == ReleaseOrder.NOTHING_RELEASED && !hasVictims && depth == 0;
     }
 
-    /** The nodes that have tenants and yet might offer something. It is good until the next call. */
+    /** The nodes that have jobs and yet might offer something. It is good until the next call. */
     long[] worthReading(OfferRule rule) {
         if (depth == 0 && !hasVictims && ledger.suspendedJobs == 0) {
             return rule.needsEveryCore ? nothing : open();
@@ -131,32 +131,33 @@ public final class View {
     }
 
     private long[] open() {
-        return future != null ? future.open() : cut == ALL_RELEASED ? nothing : ledger.open.words();
+        return future != null ? future.open() : upTo == ALL_RELEASED ? nothing : ledger.open.words();
     }
 
-    /** Thins out some nodes of a word that are {@link #worthReading}, leaving all that offer anything. */
-    long promising(OfferRule rule, int word, long bits) {
-        return bits == 0 || !rule.isChoosy ? bits : ready(rule, word, bits);
+    /** Of some nodes of a word that are {@link #worthReading}, drops those that are known to offer nothing. */
+    long mayOffer(OfferRule rule, int word, long bits) {
+        return bits == 0 || !rule.oftenOffersNothing ? bits : ready(rule, word, bits);
     }
 
     private long ready(OfferRule rule, int word, long bits) {
-        // A demand that is only ever asked about the present would not earn the work back.
-        if ((future == null && rule.readiness == null) || !goesBySums(rule) || context.exhaustive()) {
+        // A demand that is only ever asked about the present would not repay the work of a Readiness.
+        if ((future == null && rule.readiness == null) || !totalsDecide(rule) || context.exhaustive()) {
             return bits;
         }
         long vacated = bits & victimNodes[word];
-        return vacated | readiness.of(rule).readyBy(cut, word, bits & ~vacated);
+        return vacated | readiness.of(rule).readyBy(upTo, word, bits & ~vacated);
     }
 
-    private boolean goesBySums(OfferRule rule) {
+    /** Whether the totals in use on a node decide what it offers, whichever jobs hold them. */
+    private boolean totalsDecide(OfferRule rule) {
         return ledger.sharingJobs == 0 && rule.layers == 1 && rule.partitionCpus == Integer.MAX_VALUE;
     }
 
     /** What a node has free; its GRES only if the demand can take any. The answer is good until the next call. */
     public Free read(int node, OfferRule rule) {
-        if (!goesBySums(rule) || (hasVictims && (victimNodes[node >>> 6] & (1L << node)) != 0)) {
+        if (!totalsDecide(rule) || (hasVictims && Bits.has(victimNodes, node))) {
             readJobByJob(node, rule);
-        } else if (cut == ReleaseOrder.NOTHING_RELEASED) {
+        } else if (upTo == ReleaseOrder.NOTHING_RELEASED) {
             setUsed(node, ledger.usedCores[node], ledger.usedMemory[node]);
         } else {
             readSums(node);
@@ -182,23 +183,25 @@ public final class View {
     }
 
     private void readSums(int node) {
-        int step = ledger.stepAt(node, cut);
-        free.cores = (int) ledger.steps[step + Ledger.FREE_CORES];
-        free.memory = ledger.steps[step + Ledger.FREE_MEMORY];
+        int place = ledger.freeAt(node, upTo);
+        free.cores = (int) ledger.lastRead[place + Ledger.FREE_CORES];
+        free.memory = ledger.lastRead[place + Ledger.FREE_MEMORY];
     }
 
-    /** For victims, oversubscription and MaxCPUsPerNode, where it matters whose each core is. */
+    /** For victims, oversubscription and MaxCPUsPerNode, where it matters which job holds what. */
     private void readJobByJob(int node, OfferRule rule) {
-        long[] row = ledger.tenantsOf(node);
+        long[] row = ledger.jobsOn(node);
         long cores = 0;
         long memory = 0;
         long partitionCores = 0;
         boolean clash = false;
         layers.clear();
-        for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0 && row[at + Ledger.KEY] > cut; at -= Ledger.STRIDE) {
-            Holding holding = ledger.holdingOf(row[at + Ledger.WHO]);
-            memory += holding.isSupposedGone() ? 0 : row[at + Ledger.MEMORY];
-            int held = holding.fate == PreemptMode.OFF ? (int) row[at + Ledger.CORES] : 0;
+        for (int at = ledger.filled[node] - Ledger.STRIDE;
+                at >= 0 && row[at + Ledger.KEY] > upTo;
+                at -= Ledger.STRIDE) {
+            Holding holding = ledger.holdingOf(row[at + Ledger.JOB_REF]);
+            memory += holding.isAssumedGone() ? 0 : row[at + Ledger.MEMORY];
+            int held = holding.preemptMode == PreemptMode.OFF ? (int) row[at + Ledger.CORES] : 0;
             if (held == 0) {
                 continue;
             }
@@ -226,9 +229,11 @@ public final class View {
 
     private void readGres(int node) {
         int entries = free.setIdleGres(machine.kind(machine.kindOf[node]));
-        long[] row = ledger.tenantsOf(node);
-        for (int at = ledger.filled[node] - Ledger.STRIDE; at >= 0 && row[at + Ledger.KEY] > cut; at -= Ledger.STRIDE) {
-            if (!hasVictims || !ledger.holdingOf(row[at + Ledger.WHO]).isSupposedGone()) {
+        long[] row = ledger.jobsOn(node);
+        for (int at = ledger.filled[node] - Ledger.STRIDE;
+                at >= 0 && row[at + Ledger.KEY] > upTo;
+                at -= Ledger.STRIDE) {
+            if (!hasVictims || !ledger.holdingOf(row[at + Ledger.JOB_REF]).isAssumedGone()) {
                 for (int entry = 0; entry < entries; entry++) {
                     free.gres[entry] = Math.max(0, free.gres[entry] - ledger.gresOf(row, at, entry));
                 }

@@ -71,9 +71,11 @@ public final class Weights {
             int word = nodes.word(i);
             long members = 0;
             for (long bits = nodes.bits(i) & offers.usable()[word]; bits != 0; bits &= bits - 1) {
+                // bits & -bits is the bit of the node at hand.
                 members |= gpus(Bits.lowest(word, bits)) == gpus ? bits & -bits : 0;
             }
             tier.append(word, members);
+            // The members that do not follow another.
             refinedStarts[word] |= members & ~(members << 1);
         }
     }

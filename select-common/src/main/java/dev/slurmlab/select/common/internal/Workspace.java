@@ -9,7 +9,7 @@ public final class Workspace {
     public final SelectContext context;
     public final Cluster cluster;
     public final Machine machine;
-    public final ReleaseOrder timeline;
+    public final ReleaseOrder releaseOrder;
     public final View view;
     public final Offers offers;
     public final Weights weights;
@@ -26,7 +26,7 @@ public final class Workspace {
         cluster = context.site().cluster();
         machine = new Machine(cluster);
         ledger = new Ledger(machine);
-        timeline = ledger.timeline;
+        releaseOrder = ledger.releaseOrder;
         view = new View(context, machine, ledger);
         offers = new Offers(machine, view);
         weights = new Weights(machine, offers);
@@ -44,11 +44,11 @@ public final class Workspace {
     /** The rank of the last job from {@code from} down to {@code downTo} whose end frees anything on some nodes, or -1. */
     public int lastToFree(NodeMask nodes, int from, int downTo) {
         long count = nodes.count();
-        // Few nodes are quicker to ask than the many jobs that may lie between two of theirs.
-        if (timeline.hasVictims || count * count > from - downTo || context.exhaustive()) {
-            return timeline.previousFreeing(from, downTo, nodes.words());
+        // For a few nodes it is quicker to read their own jobs than to walk through the whole cluster's.
+        if (releaseOrder.hasVictims || count * count > from - downTo || context.exhaustive()) {
+            return releaseOrder.previousFreeing(from, downTo, nodes.words());
         }
-        int rank = timeline.countUpTo(ledger.lastKeyOn(nodes.words(), timeline.key(from)), downTo) - 1;
-        return timeline.previousFreeing(Math.min(rank, from), downTo, nodes.words());
+        int rank = releaseOrder.countUpTo(ledger.lastKeyOn(nodes.words(), releaseOrder.key(from)), downTo) - 1;
+        return releaseOrder.previousFreeing(Math.min(rank, from), downTo, nodes.words());
     }
 }

@@ -93,7 +93,7 @@ final class ConsOptions {
         return applies ? new Consumables(own.unit(), global.memory()) : global;
     }
 
-    private static String name(boolean tres) {
+    static String name(boolean tres) {
         return tres ? "select/cons_tres" : "select/cons_res";
     }
 

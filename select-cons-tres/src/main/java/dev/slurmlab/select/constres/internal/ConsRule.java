@@ -10,10 +10,10 @@ import dev.slurmlab.select.common.internal.OfferRule;
 import dev.slurmlab.select.common.internal.Workspace;
 import java.util.function.Function;
 
-/** What a node offers a demand under the cons selectors, and how large a share of that the job takes. */
+/** What a node offers a demand under the cons selectors (Slurm's {@code _allocate_sc}), and how much the job takes. */
 final class ConsRule extends OfferRule {
     /** By kind of node. */
-    final Grain[] grains;
+    final CoreLayout[] layouts;
 
     final int cpusPerTask;
     final long memoryPerNode;
@@ -21,6 +21,9 @@ final class ConsRule extends OfferRule {
     final long memoryPerGpu;
     final int cpusPerGpu;
     final boolean tracksMemory;
+
+    /** Whether every kind of node charges exactly the CPUs that the job uses. */
+    final boolean roundsNothing;
 
     /** The least CPUs on each node. Unlike the floor of offers, it is not raised for a job that must fit on one. */
     final int cpusPerNode;
@@ -32,11 +35,15 @@ final class ConsRule extends OfferRule {
     private final boolean hasGresPerTask;
 
     /** Offers and shares are multiples of this. */
-    private final int step;
+    private final int cpuMultiple;
 
     private final int largestOffer;
 
-    ConsRule(Demand demand, Workspace space, ConsOptions options, Function<Grain.Usage, Grain[]> grainsFor) {
+    ConsRule(
+            Demand demand,
+            Workspace space,
+            ConsOptions options,
+            Function<CoreLayout.ThreadUse, CoreLayout[]> layoutsFor) {
         super(demand, space, demand.exclusive() || demand.coreSpec() > 0);
         machine = space.machine;
         long leastGpus = 0;
@@ -67,18 +74,21 @@ final class ConsRule extends OfferRule {
 
         boolean wholeTasks = !options.release.has(Release.Behaviour.OFFERS_IGNORE_WHOLE_TASKS)
                 && !(gres.length > 0 && options.release.has(Release.Behaviour.GRES_OFFERS_IGNORE_WHOLE_TASKS));
-        step = wholeTasks || memoryPerCpu > 0 || hasGresPerTask ? cpusPerTask : 1;
+        cpuMultiple = wholeTasks || memoryPerCpu > 0 || hasGresPerTask ? cpusPerTask : 1;
         largestOffer = wholeTasks && demand.tasksPerNode() > 0
                 ? saturate(Math.max(floor, (long) demand.tasksPerNode() * cpusPerTask))
                 : Integer.MAX_VALUE;
 
         int tasksPerCore = demand.tasksPerCore() == 0 && options.oneTaskPerCore ? 1 : demand.tasksPerCore();
-        grains = grainsFor.apply(new Grain.Usage(
+        layouts = layoutsFor.apply(new CoreLayout.ThreadUse(
                 consumables.unit(), demand.threadsPerCore(), tasksPerCore, tasksPerCore == 0 ? 1 : cpusPerTask));
         int most = 0;
-        for (Grain grain : grains) {
-            most = Math.max(most, grain.threads * grain.unitCores);
+        boolean exact = true;
+        for (CoreLayout layout : layouts) {
+            most = Math.max(most, layout.threads * layout.unitCores);
+            exact &= layout.isExact();
         }
+        roundsNothing = exact;
         reserve = wholeNodes ? 0 : most;
     }
 
@@ -92,17 +102,17 @@ final class ConsRule extends OfferRule {
     }
 
     /** The CPUs charged for a whole node. */
-    int wholeCpus(Grain grain) {
-        return Math.min(grain.allCpus(), partitionCpus);
+    int wholeCpus(CoreLayout layout) {
+        return Math.min(layout.cpus, partitionCpus);
     }
 
     @Override
     protected int offer(int kind, Free free) {
-        Grain grain = grains[kind];
-        if (free.memory() < (memoryPerNode == Demand.ALL_MEMORY ? grain.memory : memoryPerNode)) {
+        CoreLayout layout = layouts[kind];
+        if (free.memory() < (memoryPerNode == Demand.ALL_MEMORY ? layout.memory : memoryPerNode)) {
             return 0;
         }
-        int offer = wholeNodes ? wholeOffer(grain, free) : partOffer(grain, free);
+        int offer = wholeNodes ? wholeOffer(layout, free) : partOffer(layout, free);
         if (offer >= floor && gres.length > 0) {
             offer = limitByGres(offer, kind, free);
         }
@@ -110,20 +120,20 @@ final class ConsRule extends OfferRule {
             return 0;
         }
         offer = Math.min(offer, largestOffer);
-        return step == 1 ? offer : Math.max(floor, offer - offer % step);
+        return cpuMultiple == 1 ? offer : Math.max(floor, offer - offer % cpuMultiple);
     }
 
-    private int wholeOffer(Grain grain, Free free) {
-        if (free.cores() < grain.cores || free.memory() < memoryPerCpu * grain.allCpusForMemory()) {
+    private int wholeOffer(CoreLayout layout, Free free) {
+        if (free.cores() < layout.cores || free.memory() < memoryPerCpu * layout.allCpusForMemory()) {
             return 0;
         }
-        return Math.min(partitionCpus, grain.offer(grain.cores - demand.coreSpec()));
+        return Math.min(partitionCpus, layout.offer(layout.cores - demand.coreSpec()));
     }
 
-    private int partOffer(Grain grain, Free free) {
-        int offer = grain.offer(free.cores());
-        if (memoryPerCpu > 0 && free.memory() < memoryPerCpu * grain.allCpus()) {
-            return Math.min(offer, grain.offerWithin(free.memory() / memoryPerCpu));
+    private int partOffer(CoreLayout layout, Free free) {
+        int offer = layout.offer(free.cores());
+        if (memoryPerCpu > 0 && free.memory() < memoryPerCpu * layout.cpus) {
+            return Math.min(offer, layout.offerWithin(free.memory() / memoryPerCpu));
         }
         return offer;
     }
@@ -168,13 +178,13 @@ final class ConsRule extends OfferRule {
         }
         long room = cpusLeft;
         if (furtherNodes > 0) {
-            Grain grain = grains[machine.kindOf(node)];
-            room -= (long) furtherNodes * grain.threads * grain.unitCores;
+            CoreLayout layout = layouts[machine.kindOf(node)];
+            room -= (long) furtherNodes * layout.threads * layout.unitCores;
         }
         if (offer <= room) {
             return offer;
         }
-        return (int) Math.max(cpusPerNode, hasGresPerTask ? room - room % step : room);
+        return (int) Math.max(cpusPerNode, hasGresPerTask ? room - room % cpuMultiple : room);
     }
 
     @Override

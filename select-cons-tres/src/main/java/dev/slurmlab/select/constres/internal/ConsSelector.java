@@ -6,10 +6,8 @@ import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.plugin.SelectContext;
 import dev.slurmlab.select.common.internal.Batches;
-import dev.slurmlab.select.common.internal.Choice;
 import dev.slurmlab.select.common.internal.LeafFit;
 import dev.slurmlab.select.common.internal.LedgerSelector;
-import dev.slurmlab.select.common.internal.Offers;
 import dev.slurmlab.select.common.internal.RunFit;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -21,27 +19,23 @@ import org.jspecify.annotations.Nullable;
 final class ConsSelector extends LedgerSelector<ConsRule> {
     private final ConsOptions options;
     private final boolean oneNodeFirstFit;
-    private final Offers offers;
-    private final Choice choice;
     private final RunFit runs;
     private final OrderedFit ordered;
     private final TreeFit tresTree;
     private final LeafFit resTree;
-    private final Dealer dealer;
+    private final Distributor distributor;
     private final Batches batches;
-    private final Map<Grain.Usage, Grain[]> grains = new HashMap<>();
+    private final Map<CoreLayout.ThreadUse, CoreLayout[]> layouts = new HashMap<>();
 
     ConsSelector(SelectContext context, ConsOptions options) {
         super(context);
         this.options = options;
         oneNodeFirstFit = options.tres && options.release.has(Release.Behaviour.ONE_NODE_FIRST_FIT);
-        offers = space.offers;
-        choice = space.choice;
         runs = new RunFit(space, options.tres ? RunFit.Style.CONS_TRES : RunFit.Style.CONS_RES);
         ordered = new OrderedFit(space, options.tres);
         tresTree = new TreeFit(space);
         resTree = new LeafFit(space, false);
-        dealer = new Dealer(space, options.tres);
+        distributor = new Distributor(space, options.tres);
         batches = new WideningBatches(space, options);
     }
 
@@ -57,15 +51,15 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
 
     @Override
     protected ConsRule ruleFor(Demand demand) {
-        return new ConsRule(demand, space, options, this::grainsFor);
+        return new ConsRule(demand, space, options, this::layoutsFor);
     }
 
-    private Grain[] grainsFor(Grain.Usage usage) {
-        return grains.computeIfAbsent(
-                usage,
+    private CoreLayout[] layoutsFor(CoreLayout.ThreadUse use) {
+        return layouts.computeIfAbsent(
+                use,
                 unseen -> IntStream.range(0, space.machine.kindCount())
-                        .mapToObj(kind -> new Grain(space.machine.kind(kind), usage))
-                        .toArray(Grain[]::new));
+                        .mapToObj(kind -> new CoreLayout(space.machine.kind(kind), use))
+                        .toArray(CoreLayout[]::new));
     }
 
     @Override
@@ -80,14 +74,15 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
 
     @Override
     protected Allocation allocate(ConsRule rule) {
-        return dealer.allocate(rule);
+        return distributor.allocate(rule);
     }
 
     @Override
     protected void charge(ConsRule rule, Estimate answer) {
-        dealer.charge(rule, answer);
+        distributor.charge(rule, answer);
     }
 
+    /** As Slurm's {@code common_topo_choose_nodes}, it drops the smallest offers after a failure and tries again. */
     @Override
     protected boolean choose(ConsRule rule, long[] candidates) {
         if (oneNodeFirstFit && rule.maxNodes == 1 && rule.requiredNodes.length == 0) {
@@ -105,6 +100,7 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
         return true;
     }
 
+    /** Slurm's {@code _get_one_res}: a one-node job takes the first node that fits, in order of weight. */
     private boolean takeFirstThatFits(ConsRule rule, long[] candidates) {
         for (int rank = 0; rank < space.machine.weightClassCount(); rank++) {
             int node = offers.gatherFirst(rule, candidates, space.machine.weightClass(rank));
@@ -116,6 +112,7 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
         return false;
     }
 
+    /** Applies the first method of taking nodes that matches the job, as Slurm's {@code eval_nodes} does. */
     private boolean attempt(ConsRule rule) {
         if (!choice.begin(rule)) {
             return false;

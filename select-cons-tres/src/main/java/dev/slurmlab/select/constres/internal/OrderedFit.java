@@ -50,7 +50,7 @@ final class OrderedFit {
             int word = nodes.word(i);
             long bits = choice.untaken(word, nodes.bits(i));
             for (; bits != 0 && choice.wantsMore(); bits ^= Long.highestOneBit(bits)) {
-                choice.take(word << 6 | (63 - Long.numberOfLeadingZeros(bits)));
+                choice.take(Bits.highest(word, bits));
             }
         }
     }
@@ -70,6 +70,7 @@ final class OrderedFit {
             long bits = choice.untaken(word, nodes.bits(i));
             for (bits = rule.maxNodes == 1 ? space.offers.distinct(word, bits) : bits; bits != 0; bits &= bits - 1) {
                 int node = Bits.lowest(word, bits);
+                // The load above the node's index, so that sorting breaks ties by index.
                 byLoad[count++] = load(rule, node) << NODE_BITS | node;
             }
         }
@@ -81,8 +82,8 @@ final class OrderedFit {
 
     /** Falls with the free fraction of the node under cons_tres, and with its free CPUs under cons_res. */
     private long load(ConsRule rule, int node) {
-        Grain grain = rule.grains[space.machine.kindOf(node)];
+        CoreLayout layout = rule.layouts[space.machine.kindOf(node)];
         long freeCores = space.view.read(node, rule).cores();
-        return FULL_LOAD - (tres ? FULL_LOAD * freeCores / grain.cores : freeCores * grain.threads);
+        return FULL_LOAD - (tres ? FULL_LOAD * freeCores / layout.cores : freeCores * layout.threads);
     }
 }

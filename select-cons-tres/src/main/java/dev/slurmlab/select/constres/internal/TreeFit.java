@@ -9,8 +9,9 @@ import dev.slurmlab.select.common.internal.Workspace;
 import java.util.Arrays;
 
 /**
- * How cons_tres follows a tree. Beneath the highest switch that can hold the job it uses light nodes first, and among
- * those of the heaviest weight that it needs, it compares leaves by their number of nodes and their nearness.
+ * How cons_tres follows a tree (Slurm's {@code topology_p_eval_nodes}). Beneath the highest switch that can hold the
+ * job it uses light nodes first, and among those of the heaviest weight that it needs, it compares leaves by their
+ * number of nodes and their nearness.
  */
 final class TreeFit {
     private final Weights weights;

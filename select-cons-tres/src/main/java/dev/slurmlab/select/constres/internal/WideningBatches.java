@@ -10,14 +10,15 @@ import dev.slurmlab.select.common.internal.Workspace;
 import java.util.Arrays;
 
 /**
- * The cons selectors release running jobs in batches that span ever more time, and so estimate late starts. Only jobs
- * on the candidates count, yet it is the next job of the whole cluster that decides whether a batch goes on.
+ * The cons selectors release running jobs in batches that span ever more time (Slurm's {@code _future_run_test}), and
+ * so estimate late starts. Only jobs on the candidates count, yet it is the next job of the whole cluster that decides
+ * whether a batch goes on.
  */
 final class WideningBatches implements Batches {
     private static final long FIRST_WIDTH = 30;
 
     private final Workspace space;
-    private final ReleaseOrder timeline;
+    private final ReleaseOrder releaseOrder;
     private final long growth;
     private final boolean aligned;
     private final boolean fromTrialTime;
@@ -37,7 +38,7 @@ final class WideningBatches implements Batches {
 
     WideningBatches(Workspace space, ConsOptions options) {
         this.space = space;
-        timeline = space.timeline;
+        releaseOrder = space.releaseOrder;
         growth = options.batchGrowth;
         aligned = options.release.has(Release.Behaviour.WILL_RUN_ALIGNS_BATCHES);
         fromTrialTime = options.release.has(Release.Behaviour.WILL_RUN_FROM_TRIAL_TIME);
@@ -70,11 +71,11 @@ final class WideningBatches implements Batches {
     private boolean addBatch() {
         int from = next;
         if (count == 0 || !aligned) {
-            from = timeline.nextFreeing(from, late, candidates);
+            from = releaseOrder.nextFreeing(from, late, candidates);
             if (from == late) {
                 return false;
             }
-            long end = timeline.end(from);
+            long end = releaseOrder.end(from);
             anchor = aligned ? end - end % FIRST_WIDTH + FIRST_WIDTH : end;
         }
         int last = lastOfBatch(from, anchor + width);
@@ -86,15 +87,15 @@ final class WideningBatches implements Batches {
             lasts = Arrays.copyOf(lasts, 2 * count);
         }
         lasts[count++] = last;
-        widen(aligned && last + 1 < timeline.size() ? timeline.end(last + 1) - anchor : 0);
+        widen(aligned && last + 1 < releaseOrder.size() ? releaseOrder.end(last + 1) - anchor : 0);
         return true;
     }
 
     /** The first relevant job that has no successor within the bound; else the last relevant one of all; else -1. */
     private int lastOfBatch(int from, long bound) {
-        int lastWithin = Math.max(from, timeline.countEndingBy(bound, from) - 1);
-        int last = timeline.nextFreeing(lastWithin, timeline.size(), candidates);
-        return last < timeline.size() ? last : timeline.previousFreeing(lastWithin - 1, from, candidates);
+        int lastWithin = Math.max(from, releaseOrder.countEndingBy(bound, from) - 1);
+        int last = releaseOrder.nextFreeing(lastWithin, releaseOrder.size(), candidates);
+        return last < releaseOrder.size() ? last : releaseOrder.previousFreeing(lastWithin - 1, from, candidates);
     }
 
     private void widen(long atLeast) {
@@ -113,12 +114,16 @@ final class WideningBatches implements Batches {
         return lasts[batch];
     }
 
+    /**
+     * The end of the batch's last job, or in newer releases of its last on the chosen nodes:
+     * {@code _get_last_relevant_job}.
+     */
     @Override
     public long start(int batch, NodeMask chosen) {
         int decisive = ignoresOtherNodes
                 ? space.lastToFree(chosen, lasts[batch], batch == 0 ? first : lasts[batch - 1] + 1)
                 : -1;
-        Job job = timeline.job(decisive < 0 ? lasts[batch] : decisive);
+        Job job = releaseOrder.job(decisive < 0 ? lasts[batch] : decisive);
         return Math.max(space.context.now() + 1, space.context.releaseTime(job));
     }
 }

@@ -45,7 +45,7 @@ final class Bench implements SelectContext {
                 .settings(Settings.of(Stream.concat(usual, Stream.of(settings)).toArray(String[]::new)))
                 .build();
         boolean res = site.settings().text("SelectType", "").equals("select/cons_res");
-        selector = (res ? new ConsResPlugin() : new ConsTresPlugin()).create(this);
+        selector = (res ? new ConsPlugin.ConsRes() : new ConsPlugin.ConsTres()).create(this);
     }
 
     static Node.Builder node(int number, int sockets, int coresPerSocket, int threads) {

@@ -7,7 +7,7 @@ import java.util.List;
 class ConsResContractTest extends SelectorContract {
     @Override
     protected Plugin.Select plugin() {
-        return new ConsResPlugin();
+        return new ConsPlugin.ConsRes();
     }
 
     @Override

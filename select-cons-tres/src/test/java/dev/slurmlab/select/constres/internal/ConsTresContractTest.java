@@ -6,6 +6,6 @@ import dev.slurmlab.testkit.SelectorContract;
 class ConsTresContractTest extends SelectorContract {
     @Override
     protected Plugin.Select plugin() {
-        return new ConsTresPlugin();
+        return new ConsPlugin.ConsTres();
     }
 }

@@ -32,6 +32,7 @@ final class EveryJob implements Batches {
 
     @Override
     public long start(int batch, NodeMask chosen) {
-        return Math.max(space.context.now() + 1, space.timeline.job(last(batch)).expectedEnd());
+        return Math.max(
+                space.context.now() + 1, space.releaseOrder.job(last(batch)).expectedEnd());
     }
 }

@@ -8,14 +8,13 @@ import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.SelectContext;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.select.common.internal.Batches;
-import dev.slurmlab.select.common.internal.Choice;
+import dev.slurmlab.select.common.internal.Bits;
 import dev.slurmlab.select.common.internal.Claim;
 import dev.slurmlab.select.common.internal.Consumables;
 import dev.slurmlab.select.common.internal.Free;
 import dev.slurmlab.select.common.internal.GresNeed;
 import dev.slurmlab.select.common.internal.LeafFit;
 import dev.slurmlab.select.common.internal.LedgerSelector;
-import dev.slurmlab.select.common.internal.Offers;
 import dev.slurmlab.select.common.internal.RunFit;
 
 /** Chooses whole nodes. */
@@ -23,8 +22,6 @@ final class LinearSelector extends LedgerSelector<LinearRule> {
     private final boolean tracksMemory;
     private final boolean oneTaskPerCore;
     private final boolean followsTree;
-    private final Offers offers;
-    private final Choice choice;
     private final RunFit runs;
     private final LeafFit leaves;
     private final Batches batches;
@@ -34,8 +31,6 @@ final class LinearSelector extends LedgerSelector<LinearRule> {
         this.tracksMemory = tracksMemory;
         oneTaskPerCore = context.site().settings().options(Consumables.KEY).has("CR_ONE_TASK_PER_CORE");
         followsTree = context.site().release().has(Release.Behaviour.LINEAR_FOLLOWS_TOPOLOGY);
-        offers = space.offers;
-        choice = space.choice;
         runs = new RunFit(space, RunFit.Style.LINEAR);
         leaves = new LeafFit(space, true);
         batches = new EveryJob(space);
@@ -88,8 +83,8 @@ final class LinearSelector extends LedgerSelector<LinearRule> {
             return false;
         }
         Job eldest = null;
-        for (int rank = 0; rank < space.timeline.size(); rank++) {
-            Job job = space.timeline.job(rank);
+        for (int rank = 0; rank < space.releaseOrder.size(); rank++) {
+            Job job = space.releaseOrder.job(rank);
             if ((eldest == null || job.id() < eldest.id()) && suits(job.allocation(), rule)) {
                 eldest = job;
             }
@@ -128,7 +123,7 @@ final class LinearSelector extends LedgerSelector<LinearRule> {
                     if (!choice.wantsMore()) {
                         return;
                     }
-                    int node = word << 6 | (63 - Long.numberOfLeadingZeros(bits));
+                    int node = Bits.highest(word, bits);
                     if (offers.cpus(node) == size) {
                         choice.take(node);
                     }

@@ -3,10 +3,10 @@ package dev.slurmlab.select.common.internal;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The nodes of one kind over consecutive bitmap words, which one tight loop can count. */
-final class Band {
+/** Consecutive bitmap words that all have nodes of one kind, so that one tight loop can count those nodes. */
+final class KindRange {
     /** How many words to count before looking whether that is enough. */
-    private static final int STRETCH = 32;
+    private static final int WORDS_PER_CHECK = 32;
 
     final int kind;
     final int firstWord;
@@ -15,15 +15,15 @@ final class Band {
     /** All nodes of its kind. */
     final long[] bits;
 
-    private Band(int kind, long[] bits, int firstWord, int endWord) {
+    private KindRange(int kind, long[] bits, int firstWord, int endWord) {
         this.kind = kind;
         this.bits = bits;
         this.firstWord = firstWord;
         this.endWord = endWord;
     }
 
-    static Band[] of(SparseMask[] nodesByKind, int words) {
-        List<Band> bands = new ArrayList<>();
+    static KindRange[] of(SparseMask[] nodesByKind, int words) {
+        List<KindRange> kindRanges = new ArrayList<>();
         for (int kind = 0; kind < nodesByKind.length; kind++) {
             SparseMask nodes = nodesByKind[kind];
             long[] bits = new long[words];
@@ -31,25 +31,20 @@ final class Band {
             int from = 0;
             for (int to = 1; to <= nodes.size(); to++) {
                 if (to == nodes.size() || nodes.word(to) != nodes.word(to - 1) + 1) {
-                    bands.add(new Band(kind, bits, nodes.word(from), nodes.word(to - 1) + 1));
+                    kindRanges.add(new KindRange(kind, bits, nodes.word(from), nodes.word(to - 1) + 1));
                     from = to;
                 }
             }
         }
-        return bands.toArray(new Band[0]);
+        return kindRanges.toArray(new KindRange[0]);
     }
 
-    /** How many of its nodes are in both masks. */
-    int count(long[] one, long[] other) {
-        return countUpTo(Integer.MAX_VALUE, one, other);
-    }
-
-    /** Likewise, but it may stop once it has found {@code enough}. */
+    /** How many of its nodes are in both masks. It may stop once it has found {@code enough}. */
     int countUpTo(long enough, long[] one, long[] other) {
         long[] own = bits;
         int count = 0;
         for (int word = firstWord; word < endWord && count < enough; ) {
-            for (int end = Math.min(endWord, word + STRETCH); word < end; word++) {
+            for (int end = Math.min(endWord, word + WORDS_PER_CHECK); word < end; word++) {
                 count += Long.bitCount(own[word] & one[word] & other[word]);
             }
         }

@@ -4,8 +4,9 @@ import dev.slurmlab.api.site.Node;
 import dev.slurmlab.select.common.internal.Consumables;
 
 /** How cores turn into offered and charged CPUs on one kind of node, for one way of using its threads. */
-final class Grain {
+final class CoreLayout {
     final int cores;
+    final int cpus;
     final long memory;
 
     /** The CPUs that a job can use of one core. */
@@ -14,7 +15,6 @@ final class Grain {
     /** Cores are given in multiples of this: one, or a socket's. */
     final int unitCores;
 
-    private final int cpus;
     private final int cpusPerCore;
     private final boolean chargesCores;
 
@@ -26,20 +26,20 @@ final class Grain {
 
     private final int groupCpus;
 
-    Grain(Node node, Usage usage) {
+    CoreLayout(Node node, ThreadUse use) {
         cores = node.cores() - node.specializedCores();
         memory = node.usableMemory();
         cpus = node.usableCpus();
         cpusPerCore = node.cpusPerCore();
-        chargesCores = usage.unit() != Consumables.Unit.CPU;
-        unitCores = usage.unit() == Consumables.Unit.SOCKET ? Math.max(1, cores / node.sockets()) : 1;
-        memoryThreads = usage.threadsPerCore() == 0 ? cpusPerCore : Math.min(cpusPerCore, usage.threadsPerCore());
-        threads = usage.tasksPerCore() == 0
+        chargesCores = use.unit() != Consumables.Unit.CPU;
+        unitCores = use.unit() == Consumables.Unit.SOCKET ? Math.max(1, cores / node.sockets()) : 1;
+        memoryThreads = use.threadsPerCore() == 0 ? cpusPerCore : Math.min(cpusPerCore, use.threadsPerCore());
+        threads = use.tasksPerCore() == 0
                 ? memoryThreads
-                : (int) Math.min(memoryThreads, (long) usage.tasksPerCore() * usage.cpusPerTask());
-        boolean ownCores = usage.tasksPerCore() == 1 && threads > 1 && usage.cpusPerTask() > threads;
-        groupCores = ownCores ? divideUp(usage.cpusPerTask(), threads) : 1;
-        groupCpus = ownCores ? usage.cpusPerTask() : threads;
+                : (int) Math.min(memoryThreads, (long) use.tasksPerCore() * use.cpusPerTask());
+        boolean ownCores = use.tasksPerCore() == 1 && threads > 1 && use.cpusPerTask() > threads;
+        groupCores = ownCores ? divideUp(use.cpusPerTask(), threads) : 1;
+        groupCpus = ownCores ? use.cpusPerTask() : threads;
     }
 
     /** The CPUs that some free cores offer. */
@@ -70,10 +70,6 @@ final class Grain {
         return chargesCores ? coresFor(usedCpus) * memoryThreads : usedCpus;
     }
 
-    int allCpus() {
-        return cpus;
-    }
-
     int allCpusForMemory() {
         return cores * memoryThreads;
     }
@@ -87,6 +83,6 @@ final class Grain {
         return (dividend + divisor - 1) / divisor;
     }
 
-    /** All of a demand that a grain depends on. {@code cpusPerTask} matters only with {@code tasksPerCore}. */
-    record Usage(Consumables.Unit unit, int threadsPerCore, int tasksPerCore, int cpusPerTask) {}
+    /** All of a demand that a layout depends on. {@code cpusPerTask} matters only with {@code tasksPerCore}. */
+    record ThreadUse(Consumables.Unit unit, int threadsPerCore, int tasksPerCore, int cpusPerTask) {}
 }

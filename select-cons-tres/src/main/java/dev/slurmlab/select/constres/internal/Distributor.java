@@ -13,15 +13,19 @@ import dev.slurmlab.select.common.internal.Workspace;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a choice of nodes into amounts: deals tasks and GRES within the shares, and rounds up to cores or sockets. */
-final class Dealer {
+/**
+ * Turns a choice of nodes into amounts: distributes tasks and GRES within the shares, and rounds to cores or sockets.
+ */
+final class Distributor {
     private static final int MOST_BLANK_BITS = 1 << 27;
 
     private final Workspace space;
     private final Choice choice;
     private final boolean byCores;
 
-    /** Empty allocations on single nodes. A mask of a large cluster would otherwise be most of a small job's memory. */
+    /**
+     * Empty one-node allocations, whose masks jobs share. On a large cluster a mask would be most of a job's memory.
+     */
     private final @Nullable Allocation[] blanks;
 
     // By position among the chosen nodes.
@@ -34,8 +38,8 @@ final class Dealer {
     private long[][] gres = {};
     private int size;
 
-    /** With {@code byCores}, a node is dealt a core's worth of tasks at a time. */
-    Dealer(Workspace space, boolean byCores) {
+    /** With {@code byCores}, a node is given a core's worth of tasks at a time. */
+    Distributor(Workspace space, boolean byCores) {
         this.space = space;
         this.byCores = byCores;
         choice = space.choice;
@@ -50,7 +54,7 @@ final class Dealer {
     }
 
     Allocation allocate(ConsRule rule) {
-        deal(rule);
+        distribute(rule);
         Allocation.Builder allocation = size == 1 ? alone(nodes[0]).onSameNodes() : Allocation.on(choice.nodes());
         for (int i = 0; i < size; i++) {
             allocation.cpus(i, cpus[i]);
@@ -75,17 +79,12 @@ final class Dealer {
     }
 
     void charge(ConsRule rule, Estimate answer) {
-        if (isChargedAsAsked(rule) && !space.context.exhaustive()) {
-            long total = Math.max(rule.cpus(), choice.count());
-            answer.charge(total, total * rule.memoryPerCpu + choice.count() * rule.memoryPerNode);
+        long known = space.context.exhaustive() ? 0 : cpusWithoutDistributing(rule);
+        if (known > 0) {
+            answer.charge(known, known * rule.memoryPerCpu + choice.count() * rule.memoryPerNode);
             return;
         }
-        if (isChargedAlikeOnEachNode(rule) && !space.context.exhaustive()) {
-            long total = (long) choice.count() * rule.cpusPerNode;
-            answer.charge(total, total * rule.memoryPerCpu + choice.count() * rule.memoryPerNode);
-            return;
-        }
-        deal(rule);
+        distribute(rule);
         long totalCpus = 0;
         long totalMemory = 0;
         for (int i = 0; i < size; i++) {
@@ -95,37 +94,23 @@ final class Dealer {
         answer.charge(totalCpus, totalMemory);
     }
 
-    /** Whether the job is single-CPU tasks that nothing rounds, so that its totals need no dealing. */
-    private static boolean isChargedAsAsked(ConsRule rule) {
-        boolean plain = !rule.wholeNodes
-                && rule.cpusPerTask == 1
-                && rule.cpusPerNode == 1
-                && rule.gres.length == 0
-                && rule.memoryPerNode != Demand.ALL_MEMORY
-                && rule.demand.tasksPerNode() == 0;
-        return plain && roundsNothing(rule);
-    }
-
-    /** Whether every node gets just its least CPUs, as with {@code -N} and {@code --ntasks-per-node}. */
-    private boolean isChargedAlikeOnEachNode(ConsRule rule) {
-        return !rule.wholeNodes
-                && rule.cpusPerGpu == 0
-                && rule.memoryPerGpu == 0
-                && rule.memoryPerNode != Demand.ALL_MEMORY
-                && (long) rule.demand.tasksPerNode() * rule.cpusPerTask == rule.cpusPerNode
-                && roundsNothing(rule);
-    }
-
-    private static boolean roundsNothing(ConsRule rule) {
-        for (Grain grain : rule.grains) {
-            if (!grain.isExact()) {
-                return false;
-            }
+    /** The CPUs charged over all nodes, if the request alone tells them and the memory; else 0. */
+    private long cpusWithoutDistributing(ConsRule rule) {
+        if (rule.wholeNodes || rule.memoryPerNode == Demand.ALL_MEMORY || !rule.roundsNothing) {
+            return 0;
         }
-        return true;
+        int tasksPerNode = rule.demand.tasksPerNode();
+        if (rule.cpusPerTask == 1 && rule.cpusPerNode == 1 && rule.gres.length == 0 && tasksPerNode == 0) {
+            return Math.max(rule.cpus(), choice.count());
+        }
+        // As with -N and --ntasks-per-node, where every node gets just its least CPUs.
+        boolean alike = rule.cpusPerGpu == 0
+                && rule.memoryPerGpu == 0
+                && (long) tasksPerNode * rule.cpusPerTask == rule.cpusPerNode;
+        return alike ? (long) choice.count() * rule.cpusPerNode : 0;
     }
 
-    private void deal(ConsRule rule) {
+    private void distribute(ConsRule rule) {
         size = 0;
         long[] chosen = choice.nodes().words();
         for (int word = 0; word < chosen.length; word++) {
@@ -134,8 +119,8 @@ final class Dealer {
             }
         }
         if (!rule.wholeNodes || rule.gres.length > 0) {
-            dealTasks(rule);
-            dealGres(rule);
+            distributeTasks(rule);
+            distributeGres(rule);
         }
         for (int i = 0; i < size; i++) {
             if (rule.wholeNodes) {
@@ -146,8 +131,8 @@ final class Dealer {
         }
     }
 
-    /** One task for each node, then round and round. */
-    private void dealTasks(ConsRule rule) {
+    /** One task for each node, then round-robin. */
+    private void distributeTasks(ConsRule rule) {
         int perNode = rule.demand.tasksPerNode() > 0 ? rule.demand.tasksPerNode() : Integer.MAX_VALUE;
         long left = ((long) rule.cpus() + rule.cpusPerTask - 1) / rule.cpusPerTask - size;
         long spare = 0;
@@ -159,13 +144,12 @@ final class Dealer {
         }
         if (left < spare) {
             for (int round = 1; left > 0; round++) {
-                left = dealRound(rule, round, left);
+                left = distributeRound(rule, round, left);
             }
             return;
         }
         System.arraycopy(room, 0, tasks, 0, size);
-        // Offers that ignore whole tasks leave some over. Each gets what is left of a share, so fewer CPUs than it
-        // asked.
+        // Offers that ignore whole tasks leave some tasks over. Each gets the rest of a share: too few CPUs.
         left -= spare;
         for (int i = 0; i < size && left > 0; i++) {
             if (tasks[i] < perNode) {
@@ -175,10 +159,10 @@ final class Dealer {
         }
     }
 
-    private long dealRound(ConsRule rule, int round, long undealt) {
-        long left = undealt;
+    private long distributeRound(ConsRule rule, int round, long tasksLeft) {
+        long left = tasksLeft;
         for (int i = 0; i < size && left > 0; i++) {
-            int atOnce = byCores ? Math.max(1, grainOf(rule, i).threads / rule.cpusPerTask) : 1;
+            int atOnce = byCores ? Math.max(1, layoutOf(rule, i).threads / rule.cpusPerTask) : 1;
             int more = (int) Math.min(left, Math.min(room[i], round * atOnce) - tasks[i]);
             tasks[i] += more;
             left -= more;
@@ -187,7 +171,7 @@ final class Dealer {
     }
 
     /** Of a job's total, each node gets its least, and the first nodes get the rest. */
-    private void dealGres(ConsRule rule) {
+    private void distributeGres(ConsRule rule) {
         if (rule.gres.length > gres.length) {
             gres = new long[rule.gres.length][nodes.length];
         }
@@ -217,23 +201,23 @@ final class Dealer {
         if (gpus > 0) {
             used = Math.min(space.offers.cpus(nodes[i]), Math.max(used, gpus * rule.cpusPerGpu));
         }
-        Grain grain = grainOf(rule, i);
-        cores[i] = grain.coresFor((int) used);
-        cpus[i] = grain.chargedCpus((int) used);
-        memory[i] = memoryFor(rule, i, grain.cpusForMemory((int) used), gpus);
+        CoreLayout layout = layoutOf(rule, i);
+        cores[i] = layout.coresFor((int) used);
+        cpus[i] = layout.chargedCpus((int) used);
+        memory[i] = memoryFor(rule, i, layout.cpusForMemory((int) used), gpus);
     }
 
     private void chargeWhole(ConsRule rule, int i) {
-        Grain grain = grainOf(rule, i);
-        cores[i] = grain.cores;
-        cpus[i] = rule.wholeCpus(grain);
+        CoreLayout layout = layoutOf(rule, i);
+        cores[i] = layout.cores;
+        cpus[i] = rule.wholeCpus(layout);
         long gpus = 0;
         if (rule.memoryPerGpu > 0 && rule.gres.length > 0) {
             for (Gres all : space.cluster.node(nodes[i]).gres()) {
                 gpus += all.name().equalsIgnoreCase("gpu") ? all.count() : 0;
             }
         }
-        memory[i] = memoryFor(rule, i, Math.min(cpus[i], grain.allCpusForMemory()), gpus);
+        memory[i] = memoryFor(rule, i, Math.min(cpus[i], layout.allCpusForMemory()), gpus);
     }
 
     private long memoryFor(ConsRule rule, int i, int countedCpus, long gpus) {
@@ -243,7 +227,7 @@ final class Dealer {
                     gpus * rule.memoryPerGpu, space.view.read(nodes[i], rule).memory());
         }
         return rule.memoryPerNode == Demand.ALL_MEMORY
-                ? grainOf(rule, i).memory
+                ? layoutOf(rule, i).memory
                 : rule.memoryPerNode + rule.memoryPerCpu * countedCpus;
     }
 
@@ -261,7 +245,7 @@ final class Dealer {
         return free;
     }
 
-    private Grain grainOf(ConsRule rule, int i) {
-        return rule.grains[space.machine.kindOf(nodes[i])];
+    private CoreLayout layoutOf(ConsRule rule, int i) {
+        return rule.layouts[space.machine.kindOf(nodes[i])];
     }
 }

@@ -3,29 +3,29 @@ package dev.slurmlab.select.common.internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers which nodes are idle, and which others have a free core, once the jobs up to a timeline key have ended. A
+ * Remembers which nodes are idle, and which others have a free core, once the jobs up to a key have ended. A
  * start or an end makes it look again at only the words that the job touches.
  */
-final class Futures {
+final class FutureMasks {
     private static final int SLOT_BITS = 10;
 
     private final Ledger ledger;
     private final @Nullable Future[] slots = new Future[1 << SLOT_BITS];
 
-    Futures(Ledger ledger) {
+    FutureMasks(Ledger ledger) {
         this.ledger = ledger;
     }
 
     /** The answer is good until the next call. */
-    Future after(long cut) {
-        int slot = (int) ((cut * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
+    Future after(long upTo) {
+        int slot = Bits.slot(upTo, SLOT_BITS);
         Future future = slots[slot];
         if (future == null) {
             future = new Future();
             slots[slot] = future;
         }
-        if (future.cut != cut) {
-            future.cut = cut;
+        if (future.upTo != upTo) {
+            future.upTo = upTo;
             future.idleAt = -1;
             future.openAt = -1;
         }
@@ -36,7 +36,7 @@ final class Futures {
     final class Future {
         private final long[] idle = new long[ledger.wordVersions.length];
         private final long[] open = new long[idle.length];
-        private long cut = -1;
+        private long upTo = -1;
 
         // The ledger's versions at which the masks were right.
         private long idleAt;
@@ -47,7 +47,7 @@ final class Futures {
                 long[] wordVersions = ledger.wordVersions;
                 for (int word = 0; word < wordVersions.length; word++) {
                     if (wordVersions[word] > idleAt) {
-                        idle[word] = ledger.idleFrom.reachedBy(cut, word);
+                        idle[word] = ledger.idleFrom.reachedBy(upTo, word);
                     }
                 }
                 idleAt = ledger.version;
@@ -61,7 +61,8 @@ final class Futures {
                 long[] empty = idle();
                 for (int word = 0; word < wordVersions.length; word++) {
                     if (wordVersions[word] > openAt) {
-                        open[word] = empty[word] == -1L ? 0 : ledger.openFrom.reachedBy(cut, word) & ~empty[word];
+                        // A word of all ones is wholly idle, so no node of it is partly used.
+                        open[word] = empty[word] == -1L ? 0 : ledger.openFrom.reachedBy(upTo, word) & ~empty[word];
                     }
                 }
                 openAt = ledger.version;
