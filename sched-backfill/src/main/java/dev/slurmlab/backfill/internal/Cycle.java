@@ -146,9 +146,7 @@ final class Cycle {
         mapIsReady = true;
     }
 
-    /**
-     * Slurm's {@code _bf_reserve_running}: holds a running job's nodes, if nothing can share them or take them from it.
-     */
+    /** Slurm's {@code _bf_reserve_running}: holds a running job's nodes, if nothing can share or preempt them. */
     private void enter(Job job) {
         long now = context.now();
         long from = parameters.roundDown(now);

@@ -188,9 +188,7 @@ final class Planner {
                 : demand.minNodes();
     }
 
-    /**
-     * Moves the retry time past a slice in which too many nodes are held, unless a reservation could alter the retries.
-     */
+    /** Moves the retry time past a slice in which too many nodes are held, unless a reservation could alter it. */
     private void skipPast(int blocking, int firstRelease, QueueEntry entry, long trial, long duration) {
         if (parameters.plansLicenses
                 || context.candidates(entry, trial, space.begin(blocking) - trial + duration, candidates)

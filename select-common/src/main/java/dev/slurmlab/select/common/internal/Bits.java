@@ -46,9 +46,7 @@ public final class Bits {
         return word == (to - 1) >>> 6 ? above & (-1L >>> -to) : above;
     }
 
-    /**
-     * Spreads keys evenly over {@code 1 << slotBits} slots: the top bits of the key times 2^64 over the golden ratio.
-     */
+    /** Fibonacci hashing: spreads keys evenly over {@code 1 << slotBits} slots, by the top bits of a product. */
     static int slot(long key, int slotBits) {
         return (int) ((key * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - slotBits));
     }

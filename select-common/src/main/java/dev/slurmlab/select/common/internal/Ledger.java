@@ -52,10 +52,7 @@ final class Ledger {
     /** The length of the used part of each node's array of jobs. */
     final int[] filled;
 
-    /**
-     * For each node, the last answer of {@link #freeAt}: one backfill cycle asks about much the same times again and
-     * again.
-     */
+    /** For each node, the last answer of {@link #freeAt}: a backfill cycle keeps asking about the same times. */
     final long[] lastRead;
 
     final int[] usedCores;
@@ -161,9 +158,7 @@ final class Ledger {
                 : holdingOf(row[at + JOB_REF]).allocation.gres((int) row[at + JOB_REF], entry);
     }
 
-    /**
-     * True only if these nodes, once the jobs up to {@code upTo} have ended, are as they were in an earlier version.
-     */
+    /** True only if these nodes, once the jobs up to {@code upTo} have ended, are as in an earlier version. */
     boolean isUnchanged(long[] nodes, long upTo, long earlier) {
         if (version - earlier > LOGGED) {
             return false;
@@ -254,7 +249,8 @@ final class Ledger {
         freeCores += usedCores[node] - cores;
         usedCores[node] = cores;
         usedMemory[node] = memory;
-        idle.set(node, cores == 0);
+        // Flips the node's bit, from idle to busy or back.
+        idle.words()[node >>> 6] ^= 1L << node;
         changed(node, key, key);
     }
 

@@ -241,9 +241,7 @@ public final class Offers {
         return usableNodes.next(from);
     }
 
-    /**
-     * Of some usable nodes of a word, keeps the partly used and each kind's first idle one: the rest offer the same.
-     */
+    /** Keeps, of some usable nodes, the partly used and each kind's first idle one: the rest offer the same. */
     public long distinct(int word, long bits) {
         long kept = bits & partlyUsed[word];
         for (KindRange range : machine.kindRangesByWord[word]) {

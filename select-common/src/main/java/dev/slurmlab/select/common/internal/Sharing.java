@@ -7,9 +7,7 @@ import dev.slurmlab.api.site.Partition;
 /** Whether a job's cores may be oversubscribed. Jobs that allow it and jobs that refuse it keep to different nodes. */
 enum Sharing {
     REFUSES,
-    /**
-     * Under FORCE:1, which sites set for preemption: it shares no core, but may be on a node with either other sort.
-     */
+    /** Under FORCE:1, which sites set for preemption: it shares no core, but may be on a node with any job. */
     TOLERATES,
     SHARES;
 

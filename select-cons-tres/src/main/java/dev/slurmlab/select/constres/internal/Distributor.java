@@ -13,9 +13,7 @@ import dev.slurmlab.select.common.internal.Workspace;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Turns a choice of nodes into amounts: distributes tasks and GRES within the shares, and rounds to cores or sockets.
- */
+/** Distributes tasks and GRES over the chosen nodes within their shares, and rounds up to cores or sockets. */
 final class Distributor {
     private static final int MOST_BLANK_BITS = 1 << 27;
 
@@ -23,9 +21,7 @@ final class Distributor {
     private final Choice choice;
     private final boolean byCores;
 
-    /**
-     * Empty one-node allocations, whose masks jobs share. On a large cluster a mask would be most of a job's memory.
-     */
+    /** Empty one-node allocations, whose masks jobs share: on a large cluster a mask is most of a job's memory. */
     private final @Nullable Allocation[] blanks;
 
     // By position among the chosen nodes.
