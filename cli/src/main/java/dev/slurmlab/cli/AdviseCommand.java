@@ -2,7 +2,6 @@ package dev.slurmlab.cli;
 
 import dev.slurmlab.analysis.advise.Advice;
 import dev.slurmlab.analysis.advise.Adviser;
-import dev.slurmlab.api.InputException;
 import dev.slurmlab.store.RunStore;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,9 +48,10 @@ final class AdviseCommand extends Subcommand {
 
     @Override
     void execute() {
-        if (seeds < 0 || seeds > MOST_SEEDS) {
-            throw new InputException("--seeds " + seeds + " is out of range", "give a number from 0 to " + MOST_SEEDS);
-        }
+        require(
+                seeds >= 0 && seeds <= MOST_SEEDS,
+                "--seeds " + seeds + " is out of range",
+                "give a number from 0 to " + MOST_SEEDS);
         try (RunStore store = RunStore.open(run)) {
             Advice advice = Adviser.advise(store, users, minJobs, seeds, plugins.load(warnings()), warnings());
             if (json) {

@@ -15,18 +15,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "check",
         description = "Say what was read, what is modelled, which jobs could never run, and what looks like a mistake.")
-final class CheckCommand extends Subcommand {
-    @Mixin
-    ConfigOptions config = new ConfigOptions();
-
-    @Mixin
-    PluginOptions plugins = new PluginOptions();
+final class CheckCommand extends SiteCommand {
 
     @Option(names = "--json", description = "Print the result as JSON.")
     boolean json;

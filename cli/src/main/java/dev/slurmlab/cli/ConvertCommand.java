@@ -1,6 +1,5 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.api.InputException;
 import dev.slurmlab.formats.workload.Conversion;
 import dev.slurmlab.store.output.Output;
 import java.io.IOException;
@@ -48,9 +47,7 @@ final class ConvertCommand extends Subcommand {
 
     @Override
     void execute() throws IOException {
-        if (out != null && second != null) {
-            throw new InputException("two files to write are named", "give either OUT or --out");
-        }
+        require(out == null || second == null, "two files to write are named", "give either OUT or --out");
         Path target = out == null ? second : out;
         Conversion.Form chosen =
                 form != null ? form : target == null ? Conversion.Form.EVENTS : Conversion.Form.of(target);

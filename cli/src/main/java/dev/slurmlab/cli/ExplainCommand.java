@@ -48,7 +48,7 @@ final class ExplainCommand extends Subcommand {
             OptionalInt which = restart == null ? OptionalInt.empty() : OptionalInt.of(restart);
             Explanation explanation = Explainer.explain(store, jobId, which, plugins.load(warnings()), warnings());
             if (json) {
-                ExplanationJson.of(explanation, zone()).print(out());
+                new ExplanationJson(zone()).of(explanation).print(out());
             } else {
                 new ExplanationText(explanation, zone(), all ? Integer.MAX_VALUE : ROWS, out()).print();
             }

@@ -20,7 +20,6 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code slurmlab fairness}. */
@@ -29,14 +28,8 @@ import picocli.CommandLine.Option;
         description =
                 "Test a site's weights, account tree and plugins for fairness, and print the smallest counter-examples.",
         footer = "%nExits with 3 if a property fails.")
-final class FairnessCommand extends Subcommand {
+final class FairnessCommand extends SiteCommand {
     private static final int UNFAIR = 3;
-
-    @Mixin
-    ConfigOptions config = new ConfigOptions();
-
-    @Mixin
-    PluginOptions plugins = new PluginOptions();
 
     @Option(
             names = "--property",
@@ -65,7 +58,9 @@ final class FairnessCommand extends Subcommand {
 
     @Override
     void execute() {
-        checkOptions();
+        if (tries < 1) {
+            throw new InputException(Location.of("--tries"), tries + " is too few", "give 1 or more");
+        }
         try (Staging staging = folder == null ? null : config.output(false).claim(folder, Staging.Kind.NEW)) {
             if (staging != null) {
                 staging.check();
@@ -85,27 +80,19 @@ final class FairnessCommand extends Subcommand {
         Site site = config.inputs(plugins, warnings()).presentSite();
         Fairness fairness =
                 Fairness.of(site, plugins.load(site, warnings())).seed(seed).tries(tries);
-        List<Verdict> verdicts = new ArrayList<>();
+        List<Verdict> failures = new ArrayList<>();
         for (FairnessProperty property :
                 properties.isEmpty() ? EnumSet.allOf(FairnessProperty.class) : EnumSet.copyOf(properties)) {
             Verdict verdict = fairness.check(property);
-            verdicts.add(verdict);
             print(verdict);
+            verdict.counterExample().ifPresent(example -> failures.add(verdict));
         }
-        return verdicts.stream()
-                .filter(verdict -> verdict.counterExample().isPresent())
-                .toList();
+        return failures;
     }
 
     @Override
     int exitCode() {
         return failed ? UNFAIR : 0;
-    }
-
-    private void checkOptions() {
-        if (tries < 1) {
-            throw new InputException(Location.of("--tries"), tries + " is too few", "give 1 or more");
-        }
     }
 
     private void print(Verdict verdict) {

@@ -4,9 +4,9 @@ import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.inspect.client.Screen;
 import dev.slurmlab.inspect.moment.Moment;
 import dev.slurmlab.inspect.moment.Moments;
+import dev.slurmlab.inspect.printing.TimeFormat;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,11 +30,11 @@ abstract class MomentCommand extends Subcommand {
     final void show(Moment.Topic topic, BiConsumer<Moment, Screen> printer) {
         // Finding plugins takes time, and the engine finds those of the class path by itself.
         List<Plugin> found = plugins.folders().isEmpty() ? List.of() : plugins.load(warnings());
-        String timeFormat = Objects.requireNonNullElse(System.getenv("SLURM_TIME_FORMAT"), "");
         Moments.read(
                 new Moments.Request(run, at, zone(), found),
                 topic,
                 warnings(),
-                moment -> printer.accept(moment, Screen.of(out(), zone(), timeFormat, moment.now())));
+                moment -> printer.accept(
+                        moment, new Screen(out(), zone(), TimeFormat.ofEnvironment(zone(), moment.now()))));
     }
 }

@@ -72,9 +72,9 @@ final class PluginOptions {
     }
 
     private void warnOfJars(Setting list, Warnings warnings) {
-        List<Path> asked = folders().stream().map(PluginOptions::whole).toList();
+        List<Path> asked = folders().stream().map(Subcommand::whole).toList();
         paths(list.value())
-                .filter(folder -> !asked.contains(whole(folder)) && holdsJars(folder))
+                .filter(folder -> !asked.contains(Subcommand.whole(folder)) && holdsJars(folder))
                 .forEach(folder -> warnings.warn(
                         list.location(),
                         "PluginDir holds jars, which are programs and are not loaded unasked; if you trust them, add --plugin-dir "
@@ -90,10 +90,6 @@ final class PluginOptions {
         StringBuilder word = new StringBuilder();
         ShellWords.quote(folder.toString(), word);
         return word.toString();
-    }
-
-    private static Path whole(Path folder) {
-        return folder.toAbsolutePath().normalize();
     }
 
     private static Stream<Path> paths(String list) {

@@ -3,7 +3,6 @@ package dev.slurmlab.cli;
 import com.google.common.io.Closer;
 import dev.slurmlab.analysis.report.Report;
 import dev.slurmlab.analysis.report.RunProfile;
-import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.store.RunStore;
 import dev.slurmlab.store.output.Output;
@@ -59,9 +58,8 @@ final class ReportOptions {
     /** Writes the page, if there is a file for it, and prints the data that was asked for, or else {@code text}. */
     void produce(List<Path> folders, @Nullable Path page, Subcommand command, Consumer<Report> text)
             throws IOException {
-        if (json && printsCsv()) {
-            throw new InputException("--json and --csv both print to standard output", "give one of them");
-        }
+        Subcommand.require(
+                !(json && printsCsv()), "--json and --csv both print to standard output", "give one of them");
         Set<Path> inputs = folders.stream().map(Database::locate).collect(Collectors.toSet());
         Output output = new Output(force, () -> inputs);
         if (page != null) {
@@ -107,8 +105,7 @@ final class ReportOptions {
     /** The folders' own names if those tell them apart, else their paths, else their paths and places. */
     private static List<String> names(List<Path> folders) {
         List<String> names = folders.stream()
-                .map(folder ->
-                        String.valueOf(folder.toAbsolutePath().normalize().getFileName()))
+                .map(folder -> String.valueOf(Subcommand.whole(folder).getFileName()))
                 .toList();
         if (Set.copyOf(names).size() == names.size()) {
             return names;

@@ -26,12 +26,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "run", description = "Simulate a workload on a configuration, and print a summary.")
-final class RunCommand extends Subcommand {
-    @Mixin
-    ConfigOptions config = new ConfigOptions();
-
-    @Mixin
-    PluginOptions plugins = new PluginOptions();
+final class RunCommand extends SiteCommand {
 
     @Mixin
     WindowOptions window = new WindowOptions();
@@ -143,13 +138,6 @@ final class RunCommand extends Subcommand {
         }
     }
 
-    private static Simulation.Builder listening(Simulation.Builder builder, @Nullable Snapshots snapshots) {
-        if (snapshots != null) {
-            snapshots.listeners().forEach(builder::listener);
-        }
-        return builder;
-    }
-
     /** Takes the simulation to its end. */
     private void advance(Simulation simulation, Site site, @Nullable Snapshots snapshots) {
         if (snapshots != null) {
@@ -162,5 +150,9 @@ final class RunCommand extends Subcommand {
             warnings().warn(requests.get(0).location(), "the files of " + keys + " are written only with --out DIR");
         }
         simulation.run();
+    }
+
+    private static Simulation.Builder listening(Simulation.Builder builder, @Nullable Snapshots snapshots) {
+        return snapshots == null ? builder : snapshots.listenTo(builder);
     }
 }

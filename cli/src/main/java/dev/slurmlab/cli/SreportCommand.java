@@ -1,14 +1,10 @@
 package dev.slurmlab.cli;
 
-import dev.slurmlab.inspect.printing.TableStyle;
 import dev.slurmlab.inspect.sreport.Sreport;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "sreport",
@@ -19,31 +15,11 @@ final class SreportCommand extends Subcommand {
     @Option(names = "--run", required = true, paramLabel = "DIR", description = "The run to report on.")
     Path run = Path.of("");
 
-    @Parameters(
-            arity = "1..*",
-            paramLabel = "WORD",
-            description = "cluster Utilization, cluster AccountUtilizationByUser, cluster UserUtilizationByAccount or"
-                    + " user Top; then any of start=, end=, accounts=, users=, topcount=, format=, tree and group.")
-    List<String> words = new ArrayList<>();
-
-    @Option(
-            names = "-t",
-            paramLabel = "UNIT",
-            description = "seconds, minutes (default), hours, percent, secper, minper or hourper.")
-    String unit = "minutes";
-
-    @Option(
-            names = {"-T", "--tres"},
-            paramLabel = "LIST",
-            description = "Report these resources, such as cpu,gres/gpu.")
-    String resources = "";
-
     @Mixin
-    ParsableOptions parsable = new ParsableOptions();
+    Sreport.Options options = new Sreport.Options();
 
     @Override
     void execute() {
-        TableStyle.Style style = parsable.style();
-        Sreport.print(run, new Sreport.Options(words, unit, resources, style, zone()), out(), warnings());
+        Sreport.print(run, options, zone(), out(), warnings());
     }
 }

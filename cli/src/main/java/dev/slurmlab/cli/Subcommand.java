@@ -7,6 +7,7 @@ import dev.slurmlab.api.Location;
 import dev.slurmlab.formats.output.Progress;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -71,5 +72,15 @@ abstract class Subcommand implements Callable<Integer> {
     /** The zone of {@code TZ}, in which times are read and printed. */
     static ZoneId zone() {
         return ZoneId.systemDefault();
+    }
+
+    static void require(boolean holds, String problem, String remedy) {
+        if (!holds) {
+            throw new InputException(problem, remedy);
+        }
+    }
+
+    static Path whole(Path path) {
+        return path.toAbsolutePath().normalize();
     }
 }

@@ -10,7 +10,6 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.plugin.Plugin;
-import dev.slurmlab.api.site.Site;
 import dev.slurmlab.formats.workload.SiteInputs;
 import java.io.File;
 import java.io.IOException;
@@ -34,17 +33,11 @@ import picocli.CommandLine.Option;
         footer = "%nExample: slurmlab sweep examples/micro --vary SchedulerParameters.bf_max_job_user=20,3 --out study"
                 + "%nRepeat a command to resume it. With a sweep's folder as CONFIG, it finishes and shows that sweep.",
         sortOptions = false)
-final class SweepCommand extends Subcommand {
+final class SweepCommand extends SiteCommand {
     enum Executor {
         LOCAL,
         SLURM
     }
-
-    @Mixin
-    ConfigOptions config = new ConfigOptions();
-
-    @Mixin
-    PluginOptions pluginOptions = new PluginOptions();
 
     @Mixin
     WindowOptions window = new WindowOptions();
@@ -170,12 +163,6 @@ final class SweepCommand extends Subcommand {
         require(executor == Executor.SLURM || sbatch.isEmpty(), "--sbatch is for a job array", "add --executor slurm");
     }
 
-    private static void require(boolean holds, String problem, String remedy) {
-        if (!holds) {
-            throw new InputException(problem, remedy);
-        }
-    }
-
     private Sweep reopen() throws IOException {
         require(
                 axes.isEmpty()
@@ -186,7 +173,7 @@ final class SweepCommand extends Subcommand {
                                 .allMatch(Objects::isNull),
                 config.path() + " is a sweep, whose variants and inputs are fixed",
                 "give its folder alone, or a configuration in its place");
-        Sweep.Program program = program(pluginOptions.load(warnings()));
+        Sweep.Program program = program(plugins.load(warnings()));
         return task >= 0
                 ? Sweep.join(config.path(), program)
                 : Sweep.open(config.path(), options(Settings.NONE), program, warnings());
@@ -203,15 +190,14 @@ final class SweepCommand extends Subcommand {
                 .withCommon(config.changes().changes())
                 .withCommon(GivenOption.of("Generate", description).stream().toList())
                 .vary(axes);
-        SiteInputs inputs = window.applyTo(config.beforeChanges(pluginOptions, warnings()));
-        Site site = inputs.described();
-        List<Plugin> plugins = pluginOptions.load(site, warnings());
+        SiteInputs inputs = window.applyTo(config.beforeChanges(plugins, warnings()));
+        Sweep.Program program = program(plugins.load(inputs.described(), warnings()));
 
         return Sweep.plan(
                 requireNonNull(folder),
                 new Experiment(experiment.variants(), options(experiment.options())),
                 new GivenSources(config, inputs),
-                program(plugins),
+                program,
                 config.output(force),
                 warnings());
     }
@@ -245,7 +231,7 @@ final class SweepCommand extends Subcommand {
                 .filter(option -> option.startsWith("-Xmx"))
                 .forEach(command::add);
         command.addAll(List.of("-cp", classPath, Main.class.getName(), "sweep"));
-        pluginOptions.folders().forEach(path -> command.add("--plugin-dir=" + path.toAbsolutePath()));
+        plugins.folders().forEach(path -> command.add("--plugin-dir=" + path.toAbsolutePath()));
         return command;
     }
 

@@ -1,6 +1,7 @@
 package dev.slurmlab.cli;
 
 import dev.slurmlab.analysis.validate.Validation;
+import dev.slurmlab.analysis.validate.ValidationReport;
 import dev.slurmlab.analysis.variant.Setups;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
@@ -19,14 +20,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "validate",
         description = "Replay a site's history with several seeds, and set the result beside what really happened.")
-final class ValidateCommand extends Subcommand {
+final class ValidateCommand extends SiteCommand {
     private static final int MOST_SEEDS = 1000;
-
-    @Mixin
-    ConfigOptions config = new ConfigOptions();
-
-    @Mixin
-    PluginOptions plugins = new PluginOptions();
 
     @Mixin
     WindowOptions window = new WindowOptions();
@@ -83,13 +78,14 @@ final class ValidateCommand extends Subcommand {
         RunInputs inputs = new RunInputs(site, config.workload(files), seed, plugins.load(site, warnings()));
         Validation validation = new Validation(
                 inputs, history, config.reading.files().rowsLeftOut(), seeds, focus.groups(), warnings());
+        ValidationReport report = new ValidationReport(validation);
         if (json) {
-            validation.json().print(out());
+            report.json().print(out());
         } else {
-            out().print(validation.text());
+            out().print(report.text());
         }
         if (page != null) {
-            output.writePage(page, validation.page().html());
+            output.writePage(page, report.page().html());
         }
         if (idleFile != null) {
             writeIdleSpans(validation.idleEvents(), idleFile, output);

@@ -1,19 +1,19 @@
 package dev.slurmlab.analysis.advise;
 
+import dev.slurmlab.analysis.metrics.RequestSize;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.output.Harmless;
 import dev.slurmlab.inspect.run.ImportedInputs;
+import dev.slurmlab.inspect.run.JobEvents;
 import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.util.ArrayList;
@@ -23,7 +23,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -93,10 +92,8 @@ public final class Adviser {
             return Set.of();
         }
         long stop = workload.window().get().stop() - workload.origin().orElse(0);
-        try (Stream<WorkloadEvent> events = workload.events()) {
-            return events.filter(Submission.class::isInstance)
-                    .map(Submission.class::cast)
-                    .filter(job -> job.recorded()
+        try (Stream<Submission> jobs = JobEvents.submissions(workload)) {
+            return jobs.filter(job -> job.recorded()
                             .filter(run -> run.end() > stop || job.runTime() > run.end() - run.start())
                             .isPresent())
                     .map(Submission::label)
@@ -109,11 +106,7 @@ public final class Adviser {
         long maxTime = site.flatMap(known -> known.cluster().partition(job.partition()))
                 .map(Partition::maxTime)
                 .orElse(Durations.UNLIMITED);
-        long maxWall = site.flatMap(known -> known.accounts().qos(job.qos()))
-                .map(qos -> qos.limits().count(Limit.MAX_WALL))
-                .filter(OptionalLong::isPresent)
-                .map(minutes -> minutes.getAsLong() * 60)
-                .orElse(Durations.UNLIMITED);
+        long maxWall = site.map(known -> RequestSize.maxWall(known, job.qos())).orElse(Durations.UNLIMITED);
         // A job that was given more shows that more is allowed.
         long allowed = Math.max(job.timeLimit(), Math.min(maxTime, maxWall));
         return new Habit.Use(limit, job.elapsed(job.start()), job.state(), allowed);

@@ -1,5 +1,7 @@
 package dev.slurmlab.analysis.advise;
 
+import com.google.common.collect.Lists;
+import dev.slurmlab.analysis.rules.Rule;
 import dev.slurmlab.analysis.variant.WorkloadChanges;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
@@ -9,22 +11,22 @@ import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.inspect.run.JobEvents;
 import dev.slurmlab.inspect.run.Replicas;
 import dev.slurmlab.inspect.run.RunInputs;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
 /** Simulates a workload as it was and as advised, on the same seeds, and compares the waits. */
 final class Savings {
 
     private final Map<Habit.Key, Habit> habits;
-    private final List<Waits> before = new ArrayList<>();
-    private final List<Waits> after = new ArrayList<>();
+
+    /** For each seed, the run as it was and then as advised. */
+    private List<Waits> runs = List.of();
 
     /** The waits of one run, summed for each habit and for all of them. */
     private final class Waits implements RunListener {
@@ -55,7 +57,7 @@ final class Savings {
 
     void simulate(RunInputs inputs, int seeds, Warnings warnings) {
         List<RunInputs> versions = List.of(inputs, inputs.withWorkload(advised(inputs.workload())));
-        List<Waits> runs = Replicas.run(2 * seeds, inputs.site(), run -> {
+        runs = Replicas.run(2 * seeds, inputs.site(), run -> {
             Waits waits = new Waits();
             Replicas.of(versions.get(run % 2), run / 2)
                     .simulation()
@@ -64,9 +66,6 @@ final class Savings {
                     .run();
             return waits;
         });
-        for (int run = 0; run < runs.size(); run++) {
-            (run % 2 == 0 ? before : after).add(runs.get(run));
-        }
     }
 
     Saving of(Habit.Key key) {
@@ -78,12 +77,12 @@ final class Savings {
     }
 
     private Saving saving(Function<Waits, LongSummaryStatistics> part) {
-        return Saving.of(means(before, part), means(after, part));
+        return Saving.of(means(0, part), means(1, part));
     }
 
-    private static double[] means(List<Waits> runs, Function<Waits, LongSummaryStatistics> part) {
-        return runs.stream()
-                .map(part)
+    private double[] means(int version, Function<Waits, LongSummaryStatistics> part) {
+        return Lists.partition(runs, 2).stream()
+                .map(pair -> part.apply(pair.get(version)))
                 .mapToDouble(waits -> waits.getCount() == 0 ? Double.NaN : waits.getAverage())
                 .toArray();
     }
@@ -106,13 +105,6 @@ final class Savings {
         if (limit >= (request.timeLimit() == 0 ? habit.asked() : request.timeLimit())) {
             return job;
         }
-        UnaryOperator<JobRequest> shorten = part -> part.toBuilder()
-                .timeLimit(limit)
-                .timeMin(Math.min(part.timeMin(), limit))
-                .build();
-        return job.toBuilder()
-                .request(shorten.apply(request))
-                .components(job.components().stream().map(shorten).toList())
-                .build();
+        return JobEvents.withRequests(job, part -> Rule.withLimit(part, limit));
     }
 }

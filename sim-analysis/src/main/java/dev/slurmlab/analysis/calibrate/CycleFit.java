@@ -16,6 +16,7 @@ import org.apache.commons.math3.stat.regression.SimpleRegression;
 record CycleFit(double cycleMicros, double jobMicros, int cycles, long leastDepth, long mostDepth, double rSquared) {
     private static final int ENOUGH = 3;
 
+    /** {@code when} keeps apart two cycles of one size and length, while a cycle that two samples show counts once. */
     private record Cycle(double when, double tested, double micros) {
         boolean isKnown() {
             return tested > 0 && micros > 0;

@@ -8,8 +8,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** What a workload is to look like: a description file, as docs/generate.md lists its keys. */
-public final class Description {
+/**
+ * What a workload is to look like: a description file, as docs/generate.md lists its keys.
+ *
+ * @param qos the QOSName lines, each a name and then sacctmgr's options
+ */
+public record Description(Settings settings, List<Settings> classes, List<List<Setting>> qos) {
     private static final List<String> KEYS = List.of(
             "Load",
             "Days",
@@ -22,16 +26,6 @@ public final class Description {
             "DailyPeak",
             "PeakHour",
             "Weekend");
-
-    private final Settings settings;
-    private final List<Settings> classes;
-    private final List<List<Setting>> qos;
-
-    private Description(Settings settings, List<Settings> classes, List<List<Setting>> qos) {
-        this.settings = settings;
-        this.classes = classes;
-        this.qos = qos;
-    }
 
     /** Reads a description; an empty one stands for a general mix. */
     public static Description parse(String source, String text) {
@@ -81,18 +75,5 @@ public final class Description {
 
     public long seed() {
         return settings.number("Seed", 1, Long.MIN_VALUE, Long.MAX_VALUE);
-    }
-
-    Settings settings() {
-        return settings;
-    }
-
-    List<Settings> classes() {
-        return classes;
-    }
-
-    /** The QOSName lines, each a name and then sacctmgr's options. */
-    List<List<Setting>> qos() {
-        return qos;
     }
 }

@@ -1,15 +1,15 @@
 package dev.slurmlab.analysis.generate;
 
-import com.google.common.collect.AbstractIterator;
-import com.google.common.collect.Streams;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.output.Figures;
 import java.util.OptionalLong;
+import java.util.function.DoubleToLongFunction;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A workload that is drawn afresh from its seed at each reading, so that it needs no memory. */
 public final class GeneratedWorkload implements Workload {
@@ -19,15 +19,20 @@ public final class GeneratedWorkload implements Workload {
      * @param seconds the period over which they arrive
      * @param cpuLoad their CPU time as a share of the cluster's in that period
      */
-    public record Totals(long submissions, double seconds, double cpuLoad, double gpuLoad) {}
+    public record Totals(long submissions, double seconds, double cpuLoad, double gpuLoad) {
+        public String describe() {
+            return Figures.count(submissions, "submission") + " over " + Figures.duration(seconds) + ", asking for "
+                    + Figures.percent(cpuLoad) + " of the CPUs"
+                    + (gpuLoad > 0 ? " and " + Figures.percent(gpuLoad) + " of the GPUs" : "");
+        }
+    }
 
     private final Supplier<Arrivals> arrivals;
-    private final java.util.function.DoubleToLongFunction clock;
+    private final DoubleToLongFunction clock;
     private final long origin;
     private final Totals totals;
 
-    GeneratedWorkload(
-            Supplier<Arrivals> arrivals, java.util.function.DoubleToLongFunction clock, long origin, Totals totals) {
+    GeneratedWorkload(Supplier<Arrivals> arrivals, DoubleToLongFunction clock, long origin, Totals totals) {
         this.arrivals = arrivals;
         this.clock = clock;
         this.origin = origin;
@@ -41,20 +46,12 @@ public final class GeneratedWorkload implements Workload {
     @Override
     public Stream<WorkloadEvent> events() {
         Arrivals jobs = arrivals.get();
-        return Streams.stream(new AbstractIterator<WorkloadEvent>() {
-            private long count;
-
-            @Override
-            protected @Nullable WorkloadEvent computeNext() {
-                if (count++ == totals.submissions) {
-                    return endOfData();
-                }
-                Draft draft = jobs.next();
-                return Submission.builder(clock.applyAsLong(jobs.time()), draft.request(), draft.runTime())
-                        .endState(draft.endState())
-                        .exitCode(draft.endState() == JobState.FAILED ? 1 : 0)
-                        .build();
-            }
+        return LongStream.range(0, totals.submissions).mapToObj(unused -> {
+            Draft draft = jobs.next();
+            return Submission.builder(clock.applyAsLong(jobs.time()), draft.request(), draft.runTime())
+                    .endState(draft.endState())
+                    .exitCode(draft.endState() == JobState.FAILED ? 1 : 0)
+                    .build();
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.generate;
 
+import com.google.common.collect.Sets;
 import dev.slurmlab.analysis.metrics.RequestSize;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.InputException;
@@ -10,12 +11,13 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.inspect.run.JobEvents;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,8 +51,8 @@ final class HistorySample implements JobSource {
         origin = history.origin()
                 .orElse(LocalDate.of(2025, 3, 3).atStartOfDay(site.zone()).toEpochSecond());
         cpusPerNode = Pool.of(site.cluster(), new Pool.Need("", "", "", 0, 0)).cpusPerNode();
-        try (Stream<WorkloadEvent> events = history.events()) {
-            events.filter(Submission.class::isInstance).forEach(event -> add((Submission) event));
+        try (Stream<Submission> jobs = JobEvents.submissions(history)) {
+            jobs.forEach(this::add);
         }
         dropImpossible(canRun, warnings);
         if (sampledWork() == 0) {
@@ -90,17 +92,9 @@ final class HistorySample implements JobSource {
 
     /** Leaves out what ties a job to its moment or to other jobs. */
     private Draft draft(Submission job) {
-        JobRequest request = job.request().toBuilder()
-                .name("")
-                .comment("")
-                .dependency("")
-                .begin("")
-                .deadline("")
-                .reservation("")
+        JobRequest request = JobEvents.timeless(job.request())
                 .array(job.arrayJob() > 0 ? "" : job.request().array())
-                .flags(job.request().flags().stream()
-                        .filter(flag -> flag != JobRequest.Flag.HOLD)
-                        .toList())
+                .flags(Sets.difference(job.request().flags(), Set.of(JobRequest.Flag.HOLD)))
                 .build();
         long limit = request.timeLimit() > 0 ? request.timeLimit() : Durations.UNLIMITED;
         long seconds = job.runTime() == Submission.UNTIL_KILLED ? limit : Math.min(limit, job.runTime());
@@ -109,7 +103,7 @@ final class HistorySample implements JobSource {
                 || seconds >= Durations.UNLIMITED
                 || (job.runTime() == Submission.UNTIL_KILLED
                         && job.cancelAfter().isPresent());
-        double held = endless ? 0 : (double) seconds * tasks(request.array());
+        double held = endless ? 0 : (double) seconds * new JobId(0, -1, request.array(), -1).count();
         long whole = request.sharing() == JobRequest.Sharing.EXCLUSIVE ? RequestSize.nodes(request) * cpusPerNode : 0;
         return new Draft(
                 request,
@@ -117,10 +111,6 @@ final class HistorySample implements JobSource {
                 job.endState(),
                 held * Math.max(whole, RequestSize.cpus(request)),
                 held * RequestSize.gpus(request));
-    }
-
-    private static long tasks(String array) {
-        return new JobId(0, -1, array, -1).count();
     }
 
     private void dropImpossible(Predicate<JobRequest> canRun, Warnings warnings) {

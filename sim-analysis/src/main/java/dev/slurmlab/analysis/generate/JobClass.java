@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.generate;
 
-import dev.slurmlab.api.Durations;
+import com.google.common.primitives.Longs;
+import dev.slurmlab.analysis.metrics.RequestSize;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
@@ -9,7 +10,6 @@ import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Gres;
-import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -159,9 +158,10 @@ final class JobClass implements JobSource {
                 .memoryPerCpu(memoryPerCpu.draw(random));
         Size size = size(request, need, pool, random);
         long tasks = Math.min(largestArray, draw(array, 1, random));
-        long longest = Math.min(
+        long longest = Longs.min(
                 pool.partition().maxTime(),
-                Math.min(maxWall(chosenQos), maxWall(pool.partition().qos())));
+                RequestSize.maxWall(site, chosenQos),
+                RequestSize.maxWall(site, pool.partition().qos()));
         long seconds = runTime.drawWhole(random);
         long limit = habit.limit(member, seconds, longest, random);
         long allowed = limit > 0
@@ -214,16 +214,6 @@ final class JobClass implements JobSource {
                 Math.min(wanted, Math.min(pool.cpusPerNode(), pool.partition().maxCpusPerNode()));
         request.minNodes(count).maxNodes(count).tasksPerNode(perNode);
         return new Size((long) count * (whole ? pool.cpusPerNode() : perNode), count * need.gpus());
-    }
-
-    private long maxWall(String qosName) {
-        OptionalLong minutes = qosName.isEmpty()
-                ? OptionalLong.empty()
-                : site.accounts()
-                        .qos(qosName)
-                        .map(known -> known.limits().count(Limit.MAX_WALL))
-                        .orElse(OptionalLong.empty());
-        return minutes.isPresent() ? minutes.getAsLong() * 60 : Durations.UNLIMITED;
     }
 
     private Pool pool(Pool.Need need) {

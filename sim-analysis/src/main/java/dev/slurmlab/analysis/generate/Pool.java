@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
  * @param cpusPerNode the commonest size among them
  * @param wholeNodes how many have at least that size
  */
-record Pool(Partition partition, NodeMask nodes, long cpus, int cpusPerNode, int wholeNodes) {
+record Pool(Partition partition, NodeMask nodes, int cpusPerNode, int wholeNodes) {
     /** What a job needs of each node. Empty text and 0 ask for nothing; an empty partition is the default one. */
     record Need(String partition, String constraint, String gpuType, long gpus, long memory) {}
 
@@ -45,14 +45,8 @@ record Pool(Partition partition, NodeMask nodes, long cpus, int cpusPerNode, int
                 nodes.stream().collect(Collectors.groupingBy(Node::usableCpus, TreeMap::new, Collectors.counting()));
         int commonest =
                 Collections.max(sizes.entrySet(), Map.Entry.comparingByValue()).getKey();
-        return new Pool(
-                partition,
-                cluster.mask(nodes.stream().map(Node::name).toList()),
-                nodes.stream().mapToLong(Node::usableCpus).sum(),
-                commonest,
-                (int) nodes.stream()
-                        .filter(node -> node.usableCpus() >= commonest)
-                        .count());
+        return new Pool(partition, cluster.mask(nodes.stream().map(Node::name).toList()), commonest, (int)
+                nodes.stream().filter(node -> node.usableCpus() >= commonest).count());
     }
 
     /** The named partition; for no name, the default one, or else the largest. */

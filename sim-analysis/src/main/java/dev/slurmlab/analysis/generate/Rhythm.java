@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Arrays;
+import org.apache.commons.math3.stat.StatUtils;
 
 /** How busy each hour of the week is. It turns evenly paced time into clock time. */
 final class Rhythm {
@@ -17,10 +18,7 @@ final class Rhythm {
 
     /** Takes a weight above zero for each hour from Monday midnight. */
     Rhythm(double[] weights, int firstHour) {
-        double total = 0;
-        for (double weight : weights) {
-            total += weight;
-        }
+        double total = StatUtils.sum(weights);
         for (int i = 0; i < HOURS; i++) {
             paced[i + 1] = paced[i] + weights[(firstHour + i) % HOURS] / total * HOURS * HOUR;
         }

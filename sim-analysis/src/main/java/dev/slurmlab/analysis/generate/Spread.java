@@ -10,14 +10,8 @@ import java.util.function.ToDoubleFunction;
 import org.apache.commons.math3.random.RandomGenerator;
 
 /** A quantity written as values and ranges, such as {@code 1@3,2..64}. A range is uniform in the logarithm. */
-final class Spread {
-    private record Range(double low, double high) {}
-
-    private final Weighted<Range> ranges;
-
-    private Spread(Weighted<Range> ranges) {
-        this.ranges = ranges;
-    }
+record Spread(Weighted<Range> ranges) {
+    record Range(double low, double high) {}
 
     static Spread ofCounts(Setting setting) {
         return parse(setting, bound -> bound.asLong(1, 100_000_000));

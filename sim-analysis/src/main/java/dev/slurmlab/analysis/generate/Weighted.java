@@ -41,10 +41,6 @@ final class Weighted<T> {
         return new Setting(setting.key(), value, setting.location());
     }
 
-    List<T> values() {
-        return values;
-    }
-
     T draw(RandomGenerator random) {
         if (values.size() == 1) {
             return values.get(0);

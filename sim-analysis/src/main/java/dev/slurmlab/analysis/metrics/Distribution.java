@@ -7,7 +7,7 @@ import java.util.Arrays;
  * Lengths of time, in bounded memory. Percentiles are exact up to a given number of values; beyond it the values move
  * into logarithmic buckets, and percentiles are within 0.4%. The mean and the maximum are always exact.
  */
-public final class Distribution {
+final class Distribution {
     private static final int PRECISION_BITS = 7;
 
     private final int exactLimit;
@@ -18,12 +18,12 @@ public final class Distribution {
     private long sum;
     private long max;
 
-    public Distribution(int exactLimit) {
+    Distribution(int exactLimit) {
         this.exactLimit = exactLimit;
     }
 
     /** Adds a length that is not negative. */
-    public void add(long seconds) {
+    void add(long seconds) {
         int value = (int) Math.min(seconds, Integer.MAX_VALUE);
         if (count < exactLimit) {
             if (count == values.length) {
@@ -42,12 +42,8 @@ public final class Distribution {
         max = Math.max(max, seconds);
     }
 
-    public long count() {
-        return count;
-    }
-
     /** The least value that at least {@code percent} in 100 do not exceed; NaN if there are none. */
-    public double percentile(int percent) {
+    double percentile(int percent) {
         if (count == 0) {
             return Double.NaN;
         }
@@ -62,7 +58,7 @@ public final class Distribution {
         return values[(int) rank - 1];
     }
 
-    public double mean() {
+    double mean() {
         return (double) sum / count;
     }
 

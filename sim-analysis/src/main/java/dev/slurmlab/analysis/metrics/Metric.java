@@ -3,13 +3,107 @@ package dev.slurmlab.analysis.metrics;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.formats.output.Figures;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 
 /** The catalogue of figures. Each is defined here once, for any group of jobs, and every command and page takes it from here. */
-public final class Metric {
+@SuppressWarnings("ImmutableEnumChecker") // The measures keep no state.
+public enum Metric {
+    STARTED("started", "Jobs started", Unit.COUNT, Better.HIGHER, Amount.STARTED),
+    NEVER_STARTED("never_started", "Jobs never started", Unit.COUNT, Better.LOWER, Amount.NEVER_STARTED),
+    MEAN_WAIT("mean_wait_s", "Mean wait", of -> of.jobs.waits.mean()),
+    MEDIAN_WAIT("p50_wait_s", "Median wait", of -> of.jobs.waits.percentile(50)),
+    P90_WAIT("p90_wait_s", "90% wait", of -> of.jobs.waits.percentile(90)),
+    P95_WAIT("p95_wait_s", "95% wait", of -> of.jobs.waits.percentile(95)),
+    P99_WAIT("p99_wait_s", "99% wait", of -> of.jobs.waits.percentile(99)),
+    MAX_WAIT("max_wait_s", "Longest wait", of -> of.jobs.waits.percentile(100)),
+    SLOWDOWN(
+            "mean_bounded_slowdown", "Bounded slowdown", Unit.NUMBER, of -> of.jobs.slowdowns / of.sum(Amount.STARTED)),
+    CPU_SECONDS("cpu_seconds", "CPU-hours", Unit.RESOURCE_SECONDS, Better.NEITHER, Amount.CPU),
+    GPU_SECONDS("gpu_seconds", "GPU-hours", Unit.RESOURCE_SECONDS, Better.NEITHER, Amount.GPU),
+    SUBMIT_TO_START(
+            "mean_submit_to_start_s",
+            "Mean time from submission to start",
+            of -> of.jobs.waits.mean() + of.sum(Amount.HELD) / of.sum(Amount.STARTED)),
+    DELAY(
+            "mean_delay_s",
+            "Mean time held, waiting or suspended",
+            of -> of.jobs.waits.mean() + (of.sum(Amount.HELD) + of.sum(Amount.SUSPENDED)) / of.sum(Amount.STARTED)),
+    UTILIZATION("utilization", "CPU utilisation", Unit.SHARE, Better.HIGHER, of -> of.share(Amount.BUSY_CPU, Tres.CPU)),
+    MEMORY_UTILIZATION(
+            "memory_utilization",
+            "Memory utilisation",
+            Unit.SHARE,
+            Better.HIGHER,
+            of -> of.used.get(Amount.BUSY_MEMORY) == 0 ? Double.NaN : of.share(Amount.BUSY_MEMORY, Tres.MEM)),
+    GPU_UTILIZATION(
+            "gpu_utilization", "GPU utilisation", Unit.SHARE, Better.HIGHER, of -> of.share(Amount.BUSY_GPU, Tres.GPU)),
+    DELIVERED("delivered_share", "Delivered share", Unit.SHARE, Better.HIGHER, Basis::delivered),
+    ENTITLED("entitled_share", "Entitled share", Unit.SHARE, Better.NEITHER, Basis::entitled),
+    DELIVERED_TO_ENTITLED(
+            "delivered_to_entitled",
+            "Delivered over entitled share",
+            Unit.NUMBER,
+            Better.NEITHER,
+            of -> of.delivered() / of.entitled()),
+    QUEUE_LENGTH(
+            "mean_queue_length",
+            "Mean queue length",
+            Unit.NUMBER,
+            Better.LOWER,
+            of -> of.perSecond(of.sum(Amount.QUEUED))),
+    MAKESPAN("makespan_s", "Makespan", Unit.SECONDS, Better.LOWER, Basis::makespan),
+    BACKFILLED(
+            "backfilled_share",
+            "Share backfilled",
+            Unit.SHARE,
+            Better.NEITHER,
+            of -> of.sum(Amount.BACKFILLED) / of.sum(Amount.STARTS_OF_KNOWN_KIND)),
+    JOBS(
+            "jobs",
+            "Jobs",
+            Unit.COUNT,
+            Better.NEITHER,
+            of -> of.sum(Amount.STARTED) + of.sum(Amount.NEVER_STARTED) + of.sum(Amount.REJECTED)),
+    LEFT("left", "Jobs that left at their turn", Unit.COUNT, Better.NEITHER, Amount.LEFT),
+    REJECTED("rejected", "Jobs rejected", Unit.COUNT, Better.LOWER, Amount.REJECTED),
+    NOT_RUN(
+            "not_run",
+            "Jobs not run",
+            Unit.COUNT,
+            Better.LOWER,
+            of -> of.sum(Amount.NEVER_STARTED) + of.sum(Amount.REJECTED)),
+    TIMEOUTS("timeouts", "Timeouts", Unit.COUNT, Better.LOWER, Amount.TIMEOUTS),
+    SUSPENSIONS("suspensions", "Suspensions", Unit.COUNT, Better.LOWER, Amount.SUSPENSIONS),
+    PREEMPTIONS("preemptions", "Preemptions", Unit.COUNT, Better.LOWER, Amount.PREEMPTIONS),
+    PREEMPTED_CPU(
+            "preempted_cpu_seconds",
+            "CPU-hours lost to preemption",
+            Unit.RESOURCE_SECONDS,
+            Better.LOWER,
+            Amount.PREEMPTED_CPU),
+    PREEMPTED_GPU(
+            "preempted_gpu_seconds",
+            "GPU-hours lost to preemption",
+            Unit.RESOURCE_SECONDS,
+            Better.LOWER,
+            Amount.PREEMPTED_GPU),
+    REQUEUES("requeues", "Other requeues", Unit.COUNT, Better.LOWER, Amount.REQUEUES),
+    REQUEUED_CPU(
+            "requeued_cpu_seconds",
+            "CPU-hours lost to other requeues",
+            Unit.RESOURCE_SECONDS,
+            Better.LOWER,
+            Amount.REQUEUED_CPU),
+    REQUEUED_GPU(
+            "requeued_gpu_seconds",
+            "GPU-hours lost to other requeues",
+            Unit.RESOURCE_SECONDS,
+            Better.LOWER,
+            Amount.REQUEUED_GPU),
+    CONTROLLER_LOAD("controller_load", "Controller load", Unit.SHARE, Better.LOWER, of -> of.scope.controllerLoad()),
+    DATABASE_LOAD("database_load", "Database load", Unit.SHARE, Better.LOWER, of -> of.scope.databaseLoad());
+
     /** Which way is better. */
     public enum Better {
         LOWER,
@@ -64,127 +158,11 @@ public final class Metric {
         }
     }
 
-    private static final List<Metric> CATALOGUE = new ArrayList<>();
-
-    public static final Metric STARTED = sum("started", "Jobs started", Unit.COUNT, Better.HIGHER, Amount.STARTED);
-    public static final Metric NEVER_STARTED =
-            sum("never_started", "Jobs never started", Unit.COUNT, Better.LOWER, Amount.NEVER_STARTED);
-    public static final Metric MEAN_WAIT = wait("mean_wait_s", "Mean wait", of -> of.jobs.waits.mean());
-    public static final Metric MEDIAN_WAIT = wait("p50_wait_s", "Median wait", of -> of.jobs.waits.percentile(50));
-    public static final Metric P90_WAIT = wait("p90_wait_s", "90% wait", of -> of.jobs.waits.percentile(90));
-    public static final Metric P95_WAIT = wait("p95_wait_s", "95% wait", of -> of.jobs.waits.percentile(95));
-    public static final Metric P99_WAIT = wait("p99_wait_s", "99% wait", of -> of.jobs.waits.percentile(99));
-    public static final Metric MAX_WAIT = wait("max_wait_s", "Longest wait", of -> of.jobs.waits.percentile(100));
-    public static final Metric SLOWDOWN = new Metric(
-            "mean_bounded_slowdown",
-            "Bounded slowdown",
-            Unit.NUMBER,
-            Better.LOWER,
-            true,
-            of -> of.jobs.slowdowns / of.sum(Amount.STARTED));
-    public static final Metric CPU_SECONDS =
-            sum("cpu_seconds", "CPU-hours", Unit.RESOURCE_SECONDS, Better.NEITHER, Amount.CPU);
-    public static final Metric GPU_SECONDS =
-            sum("gpu_seconds", "GPU-hours", Unit.RESOURCE_SECONDS, Better.NEITHER, Amount.GPU);
-    public static final Metric SUBMIT_TO_START = wait(
-            "mean_submit_to_start_s",
-            "Mean time from submission to start",
-            of -> of.jobs.waits.mean() + of.sum(Amount.HELD) / of.sum(Amount.STARTED));
-
-    public static final Metric DELAY = wait(
-            "mean_delay_s",
-            "Mean time held, waiting or suspended",
-            of -> of.jobs.waits.mean() + (of.sum(Amount.HELD) + of.sum(Amount.SUSPENDED)) / of.sum(Amount.STARTED));
-
-    public static final Metric UTILIZATION =
-            of("utilization", "CPU utilisation", Unit.SHARE, Better.HIGHER, of -> of.share(Amount.BUSY_CPU, Tres.CPU));
-    public static final Metric MEMORY_UTILIZATION = of(
-            "memory_utilization",
-            "Memory utilisation",
-            Unit.SHARE,
-            Better.HIGHER,
-            of -> of.used.get(Amount.BUSY_MEMORY) == 0 ? Double.NaN : of.share(Amount.BUSY_MEMORY, Tres.MEM));
-    public static final Metric GPU_UTILIZATION = of(
-            "gpu_utilization", "GPU utilisation", Unit.SHARE, Better.HIGHER, of -> of.share(Amount.BUSY_GPU, Tres.GPU));
-    public static final Metric DELIVERED =
-            of("delivered_share", "Delivered share", Unit.SHARE, Better.HIGHER, Basis::delivered);
-    public static final Metric ENTITLED =
-            of("entitled_share", "Entitled share", Unit.SHARE, Better.NEITHER, Basis::entitled);
-    public static final Metric DELIVERED_TO_ENTITLED = of(
-            "delivered_to_entitled",
-            "Delivered over entitled share",
-            Unit.NUMBER,
-            Better.NEITHER,
-            of -> of.delivered() / of.entitled());
-    public static final Metric QUEUE_LENGTH = of(
-            "mean_queue_length",
-            "Mean queue length",
-            Unit.NUMBER,
-            Better.LOWER,
-            of -> of.perSecond(of.sum(Amount.QUEUED)));
-    public static final Metric MAKESPAN = of("makespan_s", "Makespan", Unit.SECONDS, Better.LOWER, Basis::makespan);
-    public static final Metric BACKFILLED = of(
-            "backfilled_share",
-            "Share backfilled",
-            Unit.SHARE,
-            Better.NEITHER,
-            of -> of.sum(Amount.BACKFILLED) / of.sum(Amount.STARTS_OF_KNOWN_KIND));
-
-    public static final Metric JOBS = of(
-            "jobs",
-            "Jobs",
-            Unit.COUNT,
-            Better.NEITHER,
-            of -> of.sum(Amount.STARTED) + of.sum(Amount.NEVER_STARTED) + of.sum(Amount.REJECTED));
-    public static final Metric LEFT =
-            sum("left", "Jobs that left at their turn", Unit.COUNT, Better.NEITHER, Amount.LEFT);
-    public static final Metric REJECTED = sum("rejected", "Jobs rejected", Unit.COUNT, Better.LOWER, Amount.REJECTED);
-    public static final Metric NOT_RUN = of(
-            "not_run",
-            "Jobs not run",
-            Unit.COUNT,
-            Better.LOWER,
-            of -> of.sum(Amount.NEVER_STARTED) + of.sum(Amount.REJECTED));
-    public static final Metric TIMEOUTS = sum("timeouts", "Timeouts", Unit.COUNT, Better.LOWER, Amount.TIMEOUTS);
-    public static final Metric SUSPENSIONS =
-            sum("suspensions", "Suspensions", Unit.COUNT, Better.LOWER, Amount.SUSPENSIONS);
-    public static final Metric PREEMPTIONS =
-            sum("preemptions", "Preemptions", Unit.COUNT, Better.LOWER, Amount.PREEMPTIONS);
-    public static final Metric PREEMPTED_CPU = sum(
-            "preempted_cpu_seconds",
-            "CPU-hours lost to preemption",
-            Unit.RESOURCE_SECONDS,
-            Better.LOWER,
-            Amount.PREEMPTED_CPU);
-    public static final Metric PREEMPTED_GPU = sum(
-            "preempted_gpu_seconds",
-            "GPU-hours lost to preemption",
-            Unit.RESOURCE_SECONDS,
-            Better.LOWER,
-            Amount.PREEMPTED_GPU);
-    public static final Metric REQUEUES = sum("requeues", "Other requeues", Unit.COUNT, Better.LOWER, Amount.REQUEUES);
-    public static final Metric REQUEUED_CPU = sum(
-            "requeued_cpu_seconds",
-            "CPU-hours lost to other requeues",
-            Unit.RESOURCE_SECONDS,
-            Better.LOWER,
-            Amount.REQUEUED_CPU);
-    public static final Metric REQUEUED_GPU = sum(
-            "requeued_gpu_seconds",
-            "GPU-hours lost to other requeues",
-            Unit.RESOURCE_SECONDS,
-            Better.LOWER,
-            Amount.REQUEUED_GPU);
-
-    public static final Metric CONTROLLER_LOAD =
-            of("controller_load", "Controller load", Unit.SHARE, Better.LOWER, of -> of.scope.controllerLoad());
-    public static final Metric DATABASE_LOAD =
-            of("database_load", "Database load", Unit.SHARE, Better.LOWER, of -> of.scope.databaseLoad());
-
-    public static final List<Metric> ALL = List.copyOf(CATALOGUE);
+    public static final List<Metric> ALL = List.of(values());
+    public static final List<String> KEYS = ALL.stream().map(Metric::key).toList();
 
     /** Its place in {@link #ALL}. */
-    public final int index = CATALOGUE.size();
+    public final int index = ordinal();
 
     private final String key;
     private final String title;
@@ -193,32 +171,32 @@ public final class Metric {
     private final boolean ofStartedJobs;
     private final ToDoubleFunction<Basis> measure;
 
-    private Metric(
-            String key,
-            String title,
-            Unit unit,
-            Better better,
-            boolean ofStartedJobs,
-            ToDoubleFunction<Basis> measure) {
+    /** A sum over jobs. */
+    Metric(String key, String title, Unit unit, Better better, Amount amount) {
+        this(key, title, unit, better, of -> of.sum(amount));
+    }
+
+    /** A wait. */
+    Metric(String key, String title, ToDoubleFunction<Basis> measure) {
+        this(key, title, Unit.SECONDS, measure);
+    }
+
+    /** What only a job that started has, and the less of it the better. */
+    Metric(String key, String title, Unit unit, ToDoubleFunction<Basis> measure) {
+        this(key, title, unit, Better.LOWER, true, measure);
+    }
+
+    Metric(String key, String title, Unit unit, Better better, ToDoubleFunction<Basis> measure) {
+        this(key, title, unit, better, false, measure);
+    }
+
+    Metric(String key, String title, Unit unit, Better better, boolean ofStartedJobs, ToDoubleFunction<Basis> measure) {
         this.key = key;
         this.title = title;
         this.unit = unit;
         this.better = better;
         this.ofStartedJobs = ofStartedJobs;
         this.measure = measure;
-        CATALOGUE.add(this);
-    }
-
-    private static Metric wait(String key, String title, ToDoubleFunction<Basis> measure) {
-        return new Metric(key, title, Unit.SECONDS, Better.LOWER, true, measure);
-    }
-
-    private static Metric of(String key, String title, Unit unit, Better better, ToDoubleFunction<Basis> measure) {
-        return new Metric(key, title, unit, better, false, measure);
-    }
-
-    private static Metric sum(String key, String title, Unit unit, Better better, Amount amount) {
-        return of(key, title, unit, better, of -> of.sum(amount));
     }
 
     public static Metric named(String key) {
@@ -226,8 +204,7 @@ public final class Metric {
                 .filter(metric -> metric.key.equalsIgnoreCase(key))
                 .findFirst()
                 .orElseThrow(() -> new InputException(
-                        "there is no metric '" + key + "'",
-                        "use one of: " + ALL.stream().map(Metric::key).collect(Collectors.joining(", "))));
+                        "there is no metric '" + key + "'", "use one of: " + String.join(", ", KEYS)));
     }
 
     /** The name in JSON, in CSV and on the command line. */

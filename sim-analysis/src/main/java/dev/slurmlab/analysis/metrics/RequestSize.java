@@ -1,8 +1,12 @@
 package dev.slurmlab.analysis.metrics;
 
+import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.site.Gres;
+import dev.slurmlab.api.site.Limit;
+import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** The size of a request as far as its own options tell it, before the controller has rounded it to cores or nodes. */
 public final class RequestSize {
@@ -40,5 +44,14 @@ public final class RequestSize {
             count += gres.name().equals("gpu") ? gres.count() : 0;
         }
         return count;
+    }
+
+    /** The seconds that a job may ask for under a QOS. */
+    public static long maxWall(Site site, String qos) {
+        OptionalLong minutes = site.accounts()
+                .qos(qos)
+                .map(known -> known.limits().count(Limit.MAX_WALL))
+                .orElse(OptionalLong.empty());
+        return minutes.isPresent() ? minutes.getAsLong() * 60 : Durations.UNLIMITED;
     }
 }

@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.metrics;
 
+import com.google.common.collect.Lists;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.formats.output.Json;
 import java.util.List;
@@ -29,9 +30,7 @@ public final class SummaryJson {
     public static Json addGroups(Summary summary, Json json) {
         json.put(
                 "focus",
-                summary.focus().stream()
-                        .map(group -> summary.of(group).addTo(group.json()))
-                        .toList());
+                Lists.transform(summary.focus(), group -> summary.of(group).addTo(group.json())));
         for (Dimension dimension : Dimension.values()) {
             json.put(
                     "by_" + dimension.key(),
@@ -50,11 +49,11 @@ public final class SummaryJson {
     }
 
     private static List<Json> causes(List<Summary.Cause> causes) {
-        return causes.stream()
-                .map(cause -> Json.object()
+        return Lists.transform(
+                causes,
+                cause -> Json.object()
                         .put("cause", cause.cause())
                         .put("jobs", cause.jobs())
-                        .put("example", cause.example()))
-                .toList();
+                        .put("example", cause.example()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.metrics;
 
+import dev.slurmlab.analysis.internal.tables.TableRows;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.formats.output.Figures;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 
 /** A {@link Summary} for a terminal. */
 public final class SummaryText {
@@ -73,12 +73,8 @@ public final class SummaryText {
         List<Metric> columns = COLUMNS.stream()
                 .filter(metric -> groups.values().stream().anyMatch(figures -> figures.get(metric) > 0))
                 .toList();
-        TextTable table =
-                TextTable.of(Stream.concat(Stream.of(heading), columns.stream().map(Metric::title))
-                        .toList());
-        groups.forEach((name, figures) ->
-                table.row(Stream.concat(Stream.of(name(name)), columns.stream().map(figures::text))
-                        .toList()));
+        TextTable table = TextTable.of(TableRows.row(heading, columns, Metric::title));
+        groups.forEach((name, figures) -> table.row(TableRows.row(name(name), columns, figures::text)));
         return table;
     }
 

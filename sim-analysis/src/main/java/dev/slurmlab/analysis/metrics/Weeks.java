@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.TemporalAdjusters;
+import java.util.Collection;
 
 /** Names a week by its Monday. It remembers the last, for calendar arithmetic is slow and most jobs share a week. */
 public final class Weeks {
@@ -27,5 +28,13 @@ public final class Weeks {
                     monday.plusWeeks(1).atStartOfDay(zone).toEpochSecond());
         }
         return name;
+    }
+
+    /** When the weeks of these names begin, in epoch seconds. */
+    public static double[] mondays(Collection<String> names, ZoneId zone) {
+        return names.stream()
+                .mapToDouble(week ->
+                        (double) LocalDate.parse(week).atStartOfDay(zone).toEpochSecond())
+                .toArray();
     }
 }

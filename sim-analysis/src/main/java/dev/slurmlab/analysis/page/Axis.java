@@ -10,27 +10,15 @@ import java.time.ZoneOffset;
 import java.util.List;
 
 /** What the numbers along one side of a chart mean, and so how they are scaled and labelled. */
-public final class Axis {
+public record Axis(Kind kind, String name, ZoneId zone, List<String> categories) {
     private static final MathContext DIGITS = new MathContext(4);
 
-    private enum Kind {
+    enum Kind {
         NUMBER,
         SHARE,
         DURATION,
         TIME,
         CATEGORY
-    }
-
-    private final Kind kind;
-    private final String name;
-    private final ZoneId zone;
-    private final List<String> categories;
-
-    private Axis(Kind kind, String name, ZoneId zone, List<String> categories) {
-        this.kind = kind;
-        this.name = name;
-        this.zone = zone;
-        this.categories = categories;
     }
 
     public static Axis number(String name) {

@@ -3,8 +3,10 @@ package dev.slurmlab.analysis.page;
 import dev.slurmlab.formats.output.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -80,6 +82,10 @@ public final class Chart {
                         .put("inRange", Json.object().put("color", List.of("#f7fbff", "#6baed6", "#08306b"))));
         chart.tooltip = "item";
         return chart.height(Math.min(520, 80 + 20 * rows.size()));
+    }
+
+    public static <T> double[] values(Collection<T> items, ToDoubleFunction<T> value) {
+        return items.stream().mapToDouble(value).toArray();
     }
 
     public Chart line(String name, double[] xs, double[] ys) {

@@ -2,6 +2,8 @@ package dev.slurmlab.analysis.page;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import com.google.common.html.HtmlEscapers;
 import dev.slurmlab.formats.output.Json;
 import dev.slurmlab.formats.output.TextTable;
@@ -10,8 +12,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -166,11 +166,7 @@ public final class Page {
     }
 
     private static String hash(String script) {
-        try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(script.getBytes(StandardCharsets.UTF_8));
-            return Base64.getEncoder().encodeToString(digest);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        HashCode digest = Hashing.sha256().hashString(script, StandardCharsets.UTF_8);
+        return Base64.getEncoder().encodeToString(digest.asBytes());
     }
 }

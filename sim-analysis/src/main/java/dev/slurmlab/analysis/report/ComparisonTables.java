@@ -1,5 +1,7 @@
 package dev.slurmlab.analysis.report;
 
+import static dev.slurmlab.analysis.internal.tables.TableRows.row;
+
 import dev.slurmlab.analysis.metrics.Group;
 import dev.slurmlab.analysis.metrics.Measures;
 import dev.slurmlab.analysis.metrics.Metric;
@@ -12,8 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** The tables that set runs side by side, for a terminal and for a page. */
 final class ComparisonTables {
@@ -103,11 +103,6 @@ final class ComparisonTables {
         rows.add(row("--seed", runs, run -> run.store.meta(RunInputs.SEED).orElse("")));
         rows.stream().filter(row -> row.stream().skip(1).distinct().count() > 1).forEach(table::row);
         return table;
-    }
-
-    /** A label, and then one cell for each item. */
-    static <T> List<String> row(String label, List<T> items, Function<T, String> cell) {
-        return Stream.concat(Stream.of(label), items.stream().map(cell)).toList();
     }
 
     private static Settings settingsOf(RunProfile run) {

@@ -6,10 +6,10 @@ import dev.slurmlab.analysis.metrics.Group;
 import dev.slurmlab.analysis.metrics.Measures;
 import dev.slurmlab.analysis.metrics.Metric;
 import dev.slurmlab.analysis.metrics.SummaryText;
+import dev.slurmlab.analysis.metrics.Weeks;
 import dev.slurmlab.analysis.page.Axis;
 import dev.slurmlab.analysis.page.Chart;
 import dev.slurmlab.analysis.page.Page;
-import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -74,10 +74,7 @@ final class GroupSections {
 
     private Chart weekChart() {
         List<String> weeks = busiest(Dimension.WEEK, Integer.MAX_VALUE);
-        double[] mondays = weeks.stream()
-                .mapToDouble(week ->
-                        (double) LocalDate.parse(week).atStartOfDay(first.zone).toEpochSecond())
-                .toArray();
+        double[] mondays = Weeks.mondays(weeks, first.zone);
         Chart chart = Chart.of(waitTitle(Dimension.WEEK), Axis.time(first.zone), Axis.duration("Wait"));
         addWaits(Dimension.WEEK, weeks, (name, waits) -> chart.line(name, mondays, waits));
         return chart;
@@ -136,9 +133,8 @@ final class GroupSections {
     }
 
     private static double[] values(RunProfile run, Dimension dimension, List<String> names, Metric metric) {
-        return names.stream()
-                .mapToDouble(name -> run.summary().of(Group.of(dimension, name)).get(metric))
-                .toArray();
+        return Chart.values(
+                names, name -> run.summary().of(Group.of(dimension, name)).get(metric));
     }
 
     private static List<String> labels(List<String> names) {

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.analysis.metrics.JobRecords;
 import dev.slurmlab.api.HostList;
-import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Node;
+import dev.slurmlab.inspect.run.NodeLists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -127,12 +127,8 @@ final class NodeUse {
         return used;
     }
 
-    // An export may have cut a list short, or say "None assigned".
+    // An export may say "None assigned".
     static List<String> names(String nodeList) {
-        try {
-            return nodeList.isEmpty() || nodeList.contains(" ") ? List.of() : HostList.expand(nodeList);
-        } catch (InputException e) {
-            return List.of();
-        }
+        return nodeList.isEmpty() || nodeList.contains(" ") ? List.of() : NodeLists.expand(nodeList);
     }
 }

@@ -1,5 +1,10 @@
 package dev.slurmlab.analysis.report;
 
+import static dev.slurmlab.analysis.internal.tables.TableRows.join;
+
+import com.google.common.collect.Lists;
+import dev.slurmlab.analysis.metrics.Group;
+import dev.slurmlab.analysis.metrics.Measures;
 import dev.slurmlab.analysis.metrics.Metric;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
@@ -7,7 +12,10 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.formats.output.Csv;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The tables behind a report, as docs/reports.md lists them. */
@@ -15,16 +23,11 @@ final class ReportCsv {
     private ReportCsv() {}
 
     static void groups(List<RunProfile> runs, Csv csv) {
-        csv.row(Stream.concat(
-                        Stream.of("run", "by", "name"), Metric.ALL.stream().map(Metric::key))
-                .toList());
+        csv.row(join(List.of("run", "by", "name"), Metric.KEYS));
         for (RunProfile run : runs) {
-            run.summary()
-                    .groups()
-                    .forEach((group, figures) -> csv.row(Stream.<Object>concat(
-                                    Stream.of(run.name, group.by(), group.name()),
-                                    Metric.ALL.stream().map(figures::get))
-                            .toList()));
+            Map<Group, Measures> groups = run.summary().groups();
+            groups.forEach((group, figures) -> csv.row(
+                    join(List.of(run.name, group.by(), group.name()), Lists.transform(Metric.ALL, figures::get))));
         }
     }
 
@@ -36,13 +39,8 @@ final class ReportCsv {
                 double[] waits = run.accounts.meanWaits(account);
                 double[] shares = run.accounts.shares(account);
                 for (int bin = 0; bin < bins.count(); bin++) {
-                    csv.row(
-                            run.name,
-                            account,
-                            time(bins.start(bin), run.zone),
-                            bins.length(bin),
-                            waits[bin],
-                            shares[bin]);
+                    String start = time(bins.start(bin), run.zone);
+                    csv.row(run.name, account, start, bins.length(bin), waits[bin], shares[bin]);
                 }
             }
         }
@@ -50,9 +48,7 @@ final class ReportCsv {
 
     static void timeline(List<RunProfile> runs, Csv csv) {
         List<RunSeries.Quantity> quantities = List.of(RunSeries.Quantity.values());
-        csv.row(Stream.concat(
-                        Stream.of("run", "time", "seconds"), quantities.stream().map(quantity -> quantity.key))
-                .toList());
+        csv.row(join(List.of("run", "time", "seconds"), Lists.transform(quantities, quantity -> quantity.key)));
         for (RunProfile run : runs) {
             Bins bins = run.timeline.bins();
             List<double[]> columns =
@@ -69,39 +65,26 @@ final class ReportCsv {
     }
 
     static void jobs(RunProfile run, Csv csv) {
-        csv.row(
-                "job",
-                "name",
-                "user",
-                "account",
-                "partition",
-                "qos",
-                "state",
-                "submit",
-                "eligible",
-                "start",
-                "end",
-                "wait_s",
-                "cpus",
-                "gpus",
-                "nodes");
+        Map<String, Function<JobRecord, Object>> columns = new LinkedHashMap<>();
+        columns.put("job", JobRecord::displayId);
+        columns.put("name", JobRecord::name);
+        columns.put("user", JobRecord::user);
+        columns.put("account", JobRecord::account);
+        columns.put("partition", JobRecord::partition);
+        columns.put("qos", JobRecord::qos);
+        columns.put("state", JobRecord::state);
+        columns.put("submit", job -> time(job.submit(), run.zone));
+        columns.put("eligible", job -> time(job.eligible(), run.zone));
+        columns.put("start", job -> time(job.start(), run.zone));
+        columns.put("end", job -> time(job.end(), run.zone));
+        columns.put("wait_s", job -> job.started() ? job.waitSeconds() : "");
+        columns.put("cpus", job -> job.allocated().get(Tres.CPU));
+        columns.put("gpus", job -> job.allocated().get(Tres.GPU));
+        columns.put("nodes", JobRecord::nodeList);
+        csv.row(List.copyOf(columns.keySet()));
+        List<Function<JobRecord, Object>> cells = List.copyOf(columns.values());
         try (Stream<JobRecord> jobs = run.store.jobs()) {
-            jobs.forEach(job -> csv.row(
-                    job.displayId(),
-                    job.name(),
-                    job.user(),
-                    job.account(),
-                    job.partition(),
-                    job.qos(),
-                    job.state(),
-                    time(job.submit(), run.zone),
-                    time(job.eligible(), run.zone),
-                    time(job.start(), run.zone),
-                    time(job.end(), run.zone),
-                    job.started() ? job.waitSeconds() : "",
-                    job.allocated().get(Tres.CPU),
-                    job.allocated().get(Tres.GPU),
-                    job.nodeList()));
+            jobs.forEach(job -> csv.row(Lists.transform(cells, cell -> cell.apply(job))));
         }
     }
 

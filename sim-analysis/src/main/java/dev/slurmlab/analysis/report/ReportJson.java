@@ -2,6 +2,7 @@ package dev.slurmlab.analysis.report;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Doubles;
 import dev.slurmlab.analysis.metrics.Dimension;
 import dev.slurmlab.analysis.metrics.Measures;
@@ -28,10 +29,8 @@ final class ReportJson {
 
     static Json comparison(List<RunProfile> runs, List<StartDifferences> differences) {
         return Json.object()
-                .put("runs", runs.stream().map(ReportJson::run).toList())
-                .put(
-                        "start_differences",
-                        differences.stream().map(ReportJson::starts).toList());
+                .put("runs", Lists.transform(runs, ReportJson::run))
+                .put("start_differences", Lists.transform(differences, ReportJson::starts));
     }
 
     private static Json starts(StartDifferences starts) {

@@ -1,5 +1,7 @@
 package dev.slurmlab.analysis.report;
 
+import static dev.slurmlab.analysis.internal.tables.TableRows.row;
+
 import dev.slurmlab.analysis.metrics.Group;
 import dev.slurmlab.analysis.metrics.Measures;
 import dev.slurmlab.analysis.metrics.Metric;
@@ -76,11 +78,10 @@ final class ReportPage {
     }
 
     private void waste() {
-        TextTable table = TextTable.of(ComparisonTables.row("", runs, run -> run.name))
-                .row(ComparisonTables.row(
-                        "Stranded GPU-hours", runs, run -> Figures.decimal(run.strandedGpuSeconds() / 3600, 1)));
-        WASTE.forEach(metric -> table.row(ComparisonTables.row(
-                metric.title(), runs, run -> run.summary().total().text(metric))));
+        TextTable table = TextTable.of(row("", runs, run -> run.name))
+                .row(row("Stranded GPU-hours", runs, run -> Figures.decimal(run.strandedGpuSeconds() / 3600, 1)));
+        WASTE.forEach(metric ->
+                table.row(row(metric.title(), runs, run -> run.summary().total().text(metric))));
         page.section("Waste")
                 .table(table)
                 .text(

@@ -53,14 +53,8 @@ final class TimeSections {
             List<StartDifferences.Pair> pairs = thin(starts.pairs);
             jobs.points(
                     starts.run.name,
-                    times(
-                            first,
-                            pairs.stream()
-                                    .mapToDouble(pair -> (double) pair.submit())
-                                    .toArray()),
-                    pairs.stream()
-                            .mapToDouble(pair -> (double) pair.difference())
-                            .toArray());
+                    times(first, Chart.values(pairs, pair -> (double) pair.submit())),
+                    Chart.values(pairs, pair -> (double) pair.difference()));
         }
         page.section("Starts")
                 .text("How much later each job started than in " + first.name + "; below zero is earlier.")

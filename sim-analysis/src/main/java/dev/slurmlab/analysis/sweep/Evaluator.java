@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.slurmlab.analysis.generate.Generator;
 import dev.slurmlab.analysis.internal.study.JobLog;
@@ -19,7 +20,7 @@ import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginException;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.inspect.run.JobEvents;
 import dev.slurmlab.inspect.run.Replicas;
 import dev.slurmlab.inspect.run.RunInputs;
 import java.io.IOException;
@@ -35,7 +36,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
-import java.util.stream.Stream;
 
 /**
  * Turns a variant and a replica into a result in the sweep's folder, from the stored inputs alone. It is safe for several
@@ -158,11 +158,8 @@ final class Evaluator {
     }
 
     private WorkloadChanges rules(RunId run, Site site) {
-        return new WorkloadChanges(
-                manifest.inputs(run).workloadChanges().stream()
-                        .map(word -> Words.assignment(word, Location.NONE))
-                        .toList(),
-                site);
+        List<String> words = manifest.inputs(run).workloadChanges();
+        return new WorkloadChanges(Lists.transform(words, word -> Words.assignment(word, Location.NONE)), site);
     }
 
     private Workload workload(Manifest.Inputs inputs, long seed) {
@@ -178,10 +175,6 @@ final class Evaluator {
     }
 
     private static Workload inMemory(Workload stored) {
-        List<WorkloadEvent> all;
-        try (Stream<WorkloadEvent> events = stored.events()) {
-            all = events.toList();
-        }
-        return stored.withEvents(all::stream);
+        return stored.withEvents(JobEvents.all(stored)::stream);
     }
 }

@@ -14,24 +14,25 @@ import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.formats.SlurmFiles;
 import dev.slurmlab.formats.text.TextFile;
 import dev.slurmlab.formats.workload.Workloads;
+import dev.slurmlab.store.output.Output;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 
 /** The sweep's own copies of sites and workloads, named by a digest of their content. Every run reads these alone. */
 record InputStore(Path folder, ZoneId zone) {
@@ -101,14 +102,13 @@ record InputStore(Path folder, ZoneId zone) {
     }
 
     String addEvents(Workload workload) throws IOException {
-        Path partial = Files.createDirectories(folder).resolve("workload.partial");
-        HashingOutputStream bytes = new HashingOutputStream(
-                Hashing.sha256(), new GZIPOutputStream(Files.newOutputStream(partial), 1 << 16));
-        try (Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8))) {
+        // The name follows from the text, so that is made twice rather than held in memory.
+        HashingOutputStream text = new HashingOutputStream(Hashing.sha256(), OutputStream.nullOutputStream());
+        try (Writer out = new BufferedWriter(new OutputStreamWriter(text, StandardCharsets.UTF_8))) {
             Workloads.writeEvents(workload, out);
         }
-        String name = "workload-" + shortened(bytes.hash()) + ".events.gz";
-        Files.move(partial, folder.resolve(name), StandardCopyOption.REPLACE_EXISTING);
+        String name = "workload-" + shortened(text.hash()) + ".events.gz";
+        new Output(true, Set::of).write(folder.resolve(name), out -> Workloads.writeEvents(workload, out));
         return name;
     }
 

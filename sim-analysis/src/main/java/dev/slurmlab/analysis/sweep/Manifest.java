@@ -130,9 +130,7 @@ record Manifest(
         if (seed != other.seed || !zone.equals(other.zone) || resample != other.resample) {
             return Optional.of("it has seed " + seed + ", time zone " + zone + " and --resample " + resample.key());
         }
-        Set<Inputs> kept = other.variants.stream()
-                .flatMap(entry -> Stream.ofNullable(entry.inputs))
-                .collect(Collectors.toSet());
+        Set<Inputs> kept = other.allInputs().collect(Collectors.toSet());
         return variants.stream()
                 .filter(entry -> entry.inputs != null && !kept.contains(entry.inputs))
                 .findFirst()
@@ -171,13 +169,14 @@ record Manifest(
                 .toList();
     }
 
+    /** Those of the variants that can run. */
+    Stream<Inputs> allInputs() {
+        return variants.stream().flatMap(entry -> Stream.ofNullable(entry.inputs));
+    }
+
     /** The names of all the stored inputs that the runs need. */
     List<String> inputNames() {
-        return variants.stream()
-                .flatMap(entry -> Stream.ofNullable(entry.inputs))
-                .flatMap(inputs -> inputs.names().stream())
-                .distinct()
-                .toList();
+        return allInputs().flatMap(inputs -> inputs.names().stream()).distinct().toList();
     }
 
     /** Whether it has every part, as one read from a damaged file may not. */
@@ -194,8 +193,7 @@ record Manifest(
 
     /** How many runs the heap holds at a time, up to {@code cores}. */
     int threads(int cores) {
-        return variants.stream()
-                .flatMap(entry -> Stream.ofNullable(entry.inputs))
+        return allInputs()
                 .mapToInt(
                         inputs -> Replicas.threads(cores, Runtime.getRuntime().maxMemory(), inputs.nodes, inputs.jobs))
                 .min()

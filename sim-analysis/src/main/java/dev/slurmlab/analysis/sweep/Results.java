@@ -2,7 +2,9 @@ package dev.slurmlab.analysis.sweep;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multimap;
 import dev.slurmlab.analysis.internal.study.Comparison;
 import dev.slurmlab.analysis.internal.study.Decision;
 import dev.slurmlab.analysis.internal.study.Question;
@@ -19,7 +21,6 @@ import dev.slurmlab.formats.output.Json;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -66,16 +67,12 @@ public final class Results {
     }
 
     List<String> runWarnings() {
-        Map<String, Set<String>> variantsByMessage = new LinkedHashMap<>();
+        Multimap<String, String> variantsByMessage = LinkedHashMultimap.create();
         List<Outcome> succeeded = succeeded();
         for (Outcome outcome : succeeded) {
-            outcome.first()
-                    .warnings()
-                    .forEach(message -> variantsByMessage
-                            .computeIfAbsent(message, key -> new LinkedHashSet<>())
-                            .add(outcome.name()));
+            outcome.first().warnings().forEach(message -> variantsByMessage.put(message, outcome.name()));
         }
-        return variantsByMessage.entrySet().stream()
+        return variantsByMessage.asMap().entrySet().stream()
                 .map(entry -> entry.getValue().size() == succeeded.size()
                         ? entry.getKey()
                         : entry.getKey() + " (in " + String.join("; ", entry.getValue()) + ")")
@@ -177,9 +174,7 @@ public final class Results {
         if (manifest.resample() != Resampling.NONE) {
             return Optional.of(manifest.resample().key());
         }
-        boolean generated = manifest.variants().stream()
-                .flatMap(entry -> Stream.ofNullable(entry.inputs()))
-                .allMatch(Manifest.Inputs::isGenerated);
+        boolean generated = manifest.allInputs().allMatch(Manifest.Inputs::isGenerated);
         return generated ? Optional.of("workloads") : Optional.empty();
     }
 }

@@ -15,8 +15,13 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Slurm's client commands, all aimed at one cluster. Arguments go to them as they are, through no shell. */
-final class SlurmClient {
+/**
+ * Slurm's client commands, all aimed at one cluster. Arguments go to them as they are, through no shell.
+ *
+ * @param environment has the PATH on which they are found
+ * @param cluster empty for the local one
+ */
+record SlurmClient(Map<String, String> environment, String cluster) {
     private static final Pattern ARRAY_LIMIT = Pattern.compile("(?:MaxArraySize\\s*=\\s*|max_array_tasks=)(\\d{1,9})");
     private static final Pattern MAX_TIME = Pattern.compile("\\bMaxTime=(\\d[\\d:-]*)");
     private static final Pattern JOB = Pattern.compile("(?m)^(\\d+)(?:;(" + SbatchOptions.CLUSTER_NAME + "))?$");
@@ -25,19 +30,6 @@ final class SlurmClient {
     record Submitted(String id, String cluster, String remarks) {}
 
     private record Answer(String output, String errors) {}
-
-    private final Map<String, String> environment;
-    private final String cluster;
-
-    /** An empty {@code cluster} is the local one. The commands are found on the PATH of {@code environment}. */
-    SlurmClient(Map<String, String> environment, String cluster) {
-        this.environment = environment;
-        this.cluster = cluster;
-    }
-
-    String cluster() {
-        return cluster;
-    }
 
     SlurmClient on(String other) {
         return new SlurmClient(environment, other);

@@ -1,7 +1,7 @@
 package dev.slurmlab.analysis.sweep;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import dev.slurmlab.analysis.internal.study.Question;
 import dev.slurmlab.analysis.metrics.Group;
@@ -169,10 +169,10 @@ public final class Sweep implements AutoCloseable {
             Manifest manifest;
             try {
                 manifest = stage(new SweepFolder(claim.folder()), experiment, sources, program, warnings);
-            } catch (IOException e) {
-                throw Output.failure(path, e);
-            } catch (UncheckedIOException e) {
-                throw Output.failure(path, requireNonNull(e.getCause()));
+            } catch (IOException | UncheckedIOException e) {
+                // The outer ones would name the hidden folder.
+                throw Output.failure(
+                        path, Iterables.getLast(Iterables.filter(Throwables.getCausalChain(e), IOException.class)));
             }
             if (earlier.isPresent()) {
                 earlier.get().conflict(manifest).ifPresent(reason -> refuse(path, reason));

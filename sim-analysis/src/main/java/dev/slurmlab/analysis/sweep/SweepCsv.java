@@ -1,5 +1,8 @@
 package dev.slurmlab.analysis.sweep;
 
+import static dev.slurmlab.analysis.internal.tables.TableRows.join;
+
+import com.google.common.collect.Lists;
 import dev.slurmlab.analysis.internal.study.Change;
 import dev.slurmlab.analysis.internal.study.Comparison;
 import dev.slurmlab.analysis.internal.study.LostWork;
@@ -20,7 +23,10 @@ final class SweepCsv {
     /** A row for each variant: every mean, and then the change in the headline. */
     static void variants(Results results, Csv csv) {
         csv.row(join(
-                List.of("name", "baseline"), keys(), CHANGE, List.of("error", "metric", "judgement", "lost_jobs")));
+                List.of("name", "baseline"),
+                Metric.KEYS,
+                CHANGE,
+                List.of("error", "metric", "judgement", "lost_jobs")));
         for (Outcome outcome : results.outcomes()) {
             Optional<Comparison> comparison = results.comparison(outcome);
             csv.row(join(
@@ -29,7 +35,7 @@ final class SweepCsv {
                     comparison.map(one -> cells(one.headline())).orElse(List.of("", "", "", "")),
                     List.of(outcome.first().error(), results.question.key()),
                     comparison
-                            .<List<Object>>map(one -> List.of(one.judgement().key(), lostJobs(one, Group.ALL)))
+                            .<List<Object>>map(one -> List.of(one.judgement().key(), one.lostJobs(Group.ALL)))
                             .orElse(List.of("", ""))));
         }
     }
@@ -50,14 +56,14 @@ final class SweepCsv {
                             List.of(
                                     one.baseline,
                                     one.ofGroups().key(),
-                                    lostJobs(one, group),
+                                    one.lostJobs(group),
                                     one.loss(group).map(LostWork.Loss::reason).orElse("")))));
         }
     }
 
     /** Every metric of every group. */
     static void metrics(Results results, Csv csv) {
-        csv.row(join(List.of("variant", "by", "name"), keys()));
+        csv.row(join(List.of("variant", "by", "name"), Metric.KEYS));
         for (Outcome outcome : results.succeeded()) {
             outcome.figures()
                     .groups()
@@ -70,10 +76,9 @@ final class SweepCsv {
         perRun(
                 results,
                 csv,
-                keys(),
-                (outcome, replica) -> Metric.ALL.stream()
-                        .map(metric -> outcome.figures().values(Group.ALL, metric)[replica])
-                        .toList());
+                Metric.KEYS,
+                (outcome, replica) ->
+                        Lists.transform(Metric.ALL, metric -> outcome.figures().values(Group.ALL, metric)[replica]));
     }
 
     /** Kept apart, because it alone differs between repeats. */
@@ -96,10 +101,6 @@ final class SweepCsv {
         }
     }
 
-    private static List<String> keys() {
-        return Metric.ALL.stream().map(Metric::key).toList();
-    }
-
     private static List<Object> cells(Change change) {
         return List.of(
                 change.difference(),
@@ -109,16 +110,6 @@ final class SweepCsv {
     }
 
     private static List<Double> means(Outcome outcome, Group group) {
-        return Metric.ALL.stream()
-                .map(metric -> outcome.figures().mean(group, metric))
-                .toList();
-    }
-
-    private static double lostJobs(Comparison one, Group group) {
-        return one.loss(group).map(LostWork.Loss::jobs).orElse(0.0);
-    }
-
-    private static List<Object> join(List<?>... parts) {
-        return Stream.of(parts).<Object>flatMap(List::stream).toList();
+        return Lists.transform(Metric.ALL, metric -> outcome.figures().mean(group, metric));
     }
 }

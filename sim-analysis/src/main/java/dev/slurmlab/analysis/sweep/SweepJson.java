@@ -2,6 +2,7 @@ package dev.slurmlab.analysis.sweep;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Doubles;
 import dev.slurmlab.analysis.internal.study.Change;
 import dev.slurmlab.analysis.internal.study.Comparison;
@@ -16,6 +17,7 @@ import dev.slurmlab.analysis.metrics.SummaryJson;
 import dev.slurmlab.formats.output.Json;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The results as JSON. It holds nothing that depends on where or when the runs were done. */
@@ -33,16 +35,8 @@ final class SweepJson {
                         Stream.concat(Stream.of("timing"), results.sampled().stream())
                                 .toList())
                 .put("metric", results.question.key())
-                .put(
-                        "answers",
-                        results.decisions.stream()
-                                .map(decision -> answer(results, decision))
-                                .toList())
-                .put(
-                        "variants",
-                        results.outcomes().stream()
-                                .map(outcome -> variant(results, outcome))
-                                .toList())
+                .put("answers", Lists.transform(results.decisions, decision -> answer(results, decision)))
+                .put("variants", Lists.transform(results.outcomes(), outcome -> variant(results, outcome)))
                 .put("warnings", results.runWarnings());
     }
 
@@ -69,9 +63,7 @@ final class SweepJson {
                 .put("verdict", comparison.map(one -> one.headline().verdict().key()))
                 .put("judgement", comparison.map(one -> one.judgement().key()))
                 .put("headline", figure(outcome, comparison, results.question.group(), results.question.metric()))
-                .put(
-                        "lost_jobs",
-                        comparison.map(one -> loss.map(LostWork.Loss::jobs).orElse(0.0)))
+                .put("lost_jobs", comparison.map(one -> one.lostJobs(Group.ALL)))
                 .put(
                         "restored_jobs",
                         comparison.map(one ->
@@ -84,19 +76,11 @@ final class SweepJson {
         return json.put("metrics", addFigures(outcome, comparison, Group.ALL, Json.object()))
                 .put(
                         "focus",
-                        results.question.focus().stream()
-                                .map(group -> addFigures(outcome, comparison, group, group.json()))
-                                .toList())
-                .put(
-                        "gains",
-                        comparison
-                                .map(one -> groups(outcome, one, one.gainers()))
-                                .orElse(List.of()))
-                .put(
-                        "loses",
-                        comparison
-                                .map(one -> groups(outcome, one, one.losers()))
-                                .orElse(List.of()));
+                        Lists.transform(
+                                results.question.focus(),
+                                group -> addFigures(outcome, comparison, group, group.json())))
+                .put("gains", groups(outcome, comparison, Comparison::gainers))
+                .put("loses", groups(outcome, comparison, Comparison::losers));
     }
 
     private static Json addFigures(Outcome outcome, Optional<Comparison> comparison, Group group, Json json) {
@@ -144,16 +128,19 @@ final class SweepJson {
                                 .toList());
     }
 
-    private static List<Json> groups(Outcome outcome, Comparison one, List<Group> groups) {
-        return groups.stream()
-                .map(group -> group.json()
-                        .put(Metric.MEAN_WAIT.key(), outcome.figures().mean(group, Metric.MEAN_WAIT))
-                        .put("metric", one.ofGroups().key())
-                        .put("change", change(requireNonNull(one.groups().get(group))))
-                        .put(
-                                "lost_jobs",
-                                one.loss(group).map(LostWork.Loss::jobs).orElse(0.0))
-                        .put("reason", one.loss(group).map(LostWork.Loss::reason)))
-                .toList();
+    private static List<Json> groups(
+            Outcome outcome, Optional<Comparison> comparison, Function<Comparison, List<Group>> side) {
+        return comparison
+                .map(one -> Lists.transform(side.apply(one), group -> group(outcome, one, group)))
+                .orElse(List.of());
+    }
+
+    private static Json group(Outcome outcome, Comparison one, Group group) {
+        return group.json()
+                .put(Metric.MEAN_WAIT.key(), outcome.figures().mean(group, Metric.MEAN_WAIT))
+                .put("metric", one.ofGroups().key())
+                .put("change", change(requireNonNull(one.groups().get(group))))
+                .put("lost_jobs", one.lostJobs(group))
+                .put("reason", one.loss(group).map(LostWork.Loss::reason));
     }
 }

@@ -2,6 +2,7 @@ package dev.slurmlab.analysis.sweep;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.slurmlab.analysis.internal.study.Change;
 import dev.slurmlab.analysis.internal.study.Comparison;
 import dev.slurmlab.analysis.internal.study.Decision;
@@ -9,11 +10,11 @@ import dev.slurmlab.analysis.internal.study.Sentences;
 import dev.slurmlab.analysis.internal.study.WeekByWeek;
 import dev.slurmlab.analysis.metrics.Group;
 import dev.slurmlab.analysis.metrics.Metric;
+import dev.slurmlab.analysis.metrics.Weeks;
 import dev.slurmlab.analysis.page.Axis;
 import dev.slurmlab.analysis.page.Chart;
 import dev.slurmlab.analysis.page.Page;
 import dev.slurmlab.formats.output.TextTable;
-import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -58,11 +59,9 @@ final class SweepPage {
         if (all.size() > 1) {
             page.chart(intervals(
                     "Change in the " + results.question.noun(),
-                    all.stream()
-                            .map(one -> one.variant + (one.losesWork() ? " (loses work)" : ""))
-                            .toList(),
+                    Lists.transform(all, one -> one.variant + (one.losesWork() ? " (loses work)" : "")),
                     metric,
-                    all.stream().map(Comparison::headline).toList()));
+                    Lists.transform(all, Comparison::headline)));
         }
         SweepText.polling(results)
                 .ifPresent(table -> page.section("Status polling").table(table));
@@ -102,11 +101,9 @@ final class SweepPage {
         if (!largest.isEmpty()) {
             charts.add(intervals(
                     "Who gains (left) and who loses (right)",
-                    largest.stream().map(Group::label).toList(),
+                    Lists.transform(largest, Group::label),
                     one.ofGroups(),
-                    largest.stream()
-                            .map(group -> requireNonNull(changes.get(group)))
-                            .toList()));
+                    Lists.transform(largest, group -> requireNonNull(changes.get(group)))));
         }
         one.weeks().ifPresent(weeks -> charts.add(weekChart(one, weeks)));
         page.charts(charts);
@@ -143,31 +140,18 @@ final class SweepPage {
 
     private Chart weekChart(Comparison one, WeekByWeek weeks) {
         ZoneId zone = ZoneId.of(results.manifest.zone());
-        double[] mondays = weeks.weeks().keySet().stream()
-                .mapToDouble(week ->
-                        (double) LocalDate.parse(week).atStartOfDay(zone).toEpochSecond())
-                .toArray();
+        double[] mondays = Weeks.mondays(weeks.weeks().keySet(), zone);
         return Chart.of("By week of submission", Axis.time(zone), Axis.of(metric, metric.title()))
-                .joined(
-                        one.baseline,
-                        mondays,
-                        weeks.weeks().values().stream()
-                                .mapToDouble(Change::before)
-                                .toArray())
-                .joined(
-                        one.variant,
-                        mondays,
-                        weeks.weeks().values().stream()
-                                .mapToDouble(Change::after)
-                                .toArray());
+                .joined(one.baseline, mondays, Chart.values(weeks.weeks().values(), Change::before))
+                .joined(one.variant, mondays, Chart.values(weeks.weeks().values(), Change::after));
     }
 
     private static Chart intervals(String title, List<String> names, Metric metric, List<Change> changes) {
         return Chart.ofRows(title, names, Axis.of(metric, "Change"))
                 .intervals(
                         "Mean and 95% interval",
-                        changes.stream().mapToDouble(Change::low).toArray(),
-                        changes.stream().mapToDouble(Change::difference).toArray(),
-                        changes.stream().mapToDouble(Change::high).toArray());
+                        Chart.values(changes, Change::low),
+                        Chart.values(changes, Change::difference),
+                        Chart.values(changes, Change::high));
     }
 }

@@ -1,7 +1,8 @@
 package dev.slurmlab.analysis.sweep;
 
-import dev.slurmlab.analysis.metrics.Measures;
+import dev.slurmlab.analysis.internal.syntax.Words;
 import dev.slurmlab.analysis.metrics.Metric;
+import dev.slurmlab.analysis.metrics.Summary;
 import dev.slurmlab.analysis.validate.RealHistory;
 import dev.slurmlab.analysis.variant.Resampling;
 import dev.slurmlab.analysis.variant.Setups;
@@ -13,7 +14,6 @@ import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
-import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
@@ -23,7 +23,6 @@ import dev.slurmlab.formats.settings.SettingsReview;
 import dev.slurmlab.formats.settings.Support;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,14 +52,8 @@ final class VariantPlanner {
         this.sources = sources;
         this.store = store;
         this.plugins = plugins;
-        // Variants share most of their inputs, and would repeat each other's warnings.
-        Set<String> given = new HashSet<>();
-        this.warnings = (place, message) -> {
-            if (given.add(place.prefix(message))) {
-                warnings.warn(place, message);
-            }
-        };
-        setups = new Setups(sources, this.warnings);
+        this.warnings = warnings;
+        setups = new Setups(sources, warnings);
     }
 
     List<Manifest.Entry> plan(List<Variant> variants) throws IOException {
@@ -85,17 +78,14 @@ final class VariantPlanner {
     }
 
     private Manifest.Entry plan(Variant variant) throws IOException {
+        List<String> changes = Words.written(variant.changes());
         try {
-            return new Manifest.Entry(variant.name(), variant.against(), words(variant.changes()), inputs(variant), "");
+            return new Manifest.Entry(variant.name(), variant.against(), changes, inputs(variant), "");
         } catch (InputException e) {
             InputException placed = variant.placed(e);
             errors.add(placed);
             return new Manifest.Entry(
-                    variant.name(),
-                    variant.against(),
-                    words(variant.changes()),
-                    null,
-                    String.valueOf(placed.getMessage()));
+                    variant.name(), variant.against(), changes, null, String.valueOf(placed.getMessage()));
         }
     }
 
@@ -109,7 +99,7 @@ final class VariantPlanner {
                 stored.home,
                 stored.name,
                 stored.generatorSite,
-                words(variant.workloadChanges()),
+                Words.written(variant.workloadChanges()),
                 stored.jobs,
                 site.cluster().size());
     }
@@ -151,21 +141,16 @@ final class VariantPlanner {
     }
 
     private void noteHistory(Setups.Source source, Stored stored) {
-        Optional<Window> window = stored.workload.window().filter(known -> known.until() < Times.NEVER);
+        Optional<Window> window = stored.workload.window().filter(one -> one.until() < Times.NEVER);
         Optional<History> history = sources.history(source.file());
         if (window.isPresent() && history.isPresent()) {
-            Measures real = RealHistory.summary(
-                            history.get(),
-                            source.home(),
-                            window.get().counted(),
-                            window.get().until(),
-                            List.of(),
-                            new RunListener() {})
-                    .total();
+            Window known = window.get();
+            Summary real = RealHistory.summary(
+                    history.get(), source.home(), known.counted(), known.until(), List.of(), job -> {});
             Map<String, Double> figures = new LinkedHashMap<>();
             Stream.of(Metric.MEAN_WAIT, Metric.P95_WAIT, Metric.UTILIZATION)
-                    .filter(metric -> Double.isFinite(real.get(metric)))
-                    .forEach(metric -> figures.put(metric.key(), real.get(metric)));
+                    .filter(metric -> Double.isFinite(real.total().get(metric)))
+                    .forEach(metric -> figures.put(metric.key(), real.total().get(metric)));
             histories.put(stored.name, figures);
         }
     }
@@ -173,11 +158,5 @@ final class VariantPlanner {
     /** What really happened in the workloads so far that are histories. */
     Map<String, Map<String, Double>> histories() {
         return histories;
-    }
-
-    private static List<String> words(List<Setting> changes) {
-        return changes.stream()
-                .map(change -> change.key() + "=" + change.value())
-                .toList();
     }
 }

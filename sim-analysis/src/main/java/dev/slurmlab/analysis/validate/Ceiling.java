@@ -1,5 +1,8 @@
 package dev.slurmlab.analysis.validate;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -31,10 +34,10 @@ record Ceiling(String group, String unit, long level, long replayed, long second
 
     /** The longest felt first. */
     static List<Ceiling> find(Schedule real, Schedule replay) {
-        Map<String, List<Schedule.Run>> replayed = byGroup(replay);
+        ListMultimap<String, Schedule.Run> replayed = byGroup(replay);
         List<Ceiling> found = new ArrayList<>();
-        byGroup(real).forEach((group, runs) -> {
-            List<Schedule.Run> others = replayed.getOrDefault(group, List.of());
+        Multimaps.asMap(byGroup(real)).forEach((group, runs) -> {
+            List<Schedule.Run> others = replayed.get(group);
             of(group, "jobs", runs, others, run -> 1)
                     .or(() -> of(group, "CPUs", runs, others, Schedule.Run::cpus))
                     .ifPresent(found::add);
@@ -77,13 +80,10 @@ record Ceiling(String group, String unit, long level, long replayed, long second
                 : Optional.empty();
     }
 
-    private static Map<String, List<Schedule.Run>> byGroup(Schedule schedule) {
-        Map<String, List<Schedule.Run>> groups = new TreeMap<>();
-        for (Schedule.Run run : schedule.runs) {
-            groupsOf(run)
-                    .forEach(group -> groups.computeIfAbsent(group, absent -> new ArrayList<>())
-                            .add(run));
-        }
+    private static ListMultimap<String, Schedule.Run> byGroup(Schedule schedule) {
+        ListMultimap<String, Schedule.Run> groups =
+                MultimapBuilder.treeKeys().arrayListValues().build();
+        schedule.runs.forEach(run -> groupsOf(run).forEach(group -> groups.put(group, run)));
         return groups;
     }
 

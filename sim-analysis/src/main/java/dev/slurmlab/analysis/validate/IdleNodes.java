@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
-import dev.slurmlab.api.HostList;
-import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Settings;
@@ -16,6 +14,7 @@ import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.inspect.run.NodeLists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -155,14 +154,10 @@ final class IdleNodes {
     }
 
     private int[] nodes(String nodeList) {
-        try {
-            return HostList.expand(nodeList).stream()
-                    .mapToInt(cluster::indexOf)
-                    .filter(node -> node >= 0)
-                    .toArray();
-        } catch (InputException notAHostList) {
-            return new int[0];
-        }
+        return NodeLists.expand(nodeList).stream()
+                .mapToInt(cluster::indexOf)
+                .filter(node -> node >= 0)
+                .toArray();
     }
 
     private static List<Object> kind(Node node) {

@@ -6,10 +6,10 @@ import dev.slurmlab.analysis.metrics.Summary;
 import dev.slurmlab.analysis.metrics.SummaryCollector;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.formats.history.History;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Measures what really happened, in the way that a replay is measured. */
 public final class RealHistory {
@@ -17,7 +17,12 @@ public final class RealHistory {
 
     /** {@code listener} hears each record too. */
     public static Summary summary(
-            History history, Site site, TimeSpan window, long lastKnown, List<Group> focus, RunListener listener) {
+            History history,
+            Site site,
+            TimeSpan window,
+            long lastKnown,
+            List<Group> focus,
+            Consumer<JobRecord> listener) {
         boolean hasEligible = new Columns(history.columns()).has("Eligible");
         SummaryCollector collector = new SummaryCollector(List.of(Dimension.values()), focus);
         collector.began(site, window.start());
@@ -26,7 +31,7 @@ public final class RealHistory {
             JobRecord job =
                     hasEligible ? row : row.toBuilder().eligible(row.submit()).build();
             collector.recorded(job);
-            listener.recorded(job);
+            listener.accept(job);
         });
         collector.ended(lastKnown);
         return collector.summary();

@@ -5,7 +5,6 @@ import dev.slurmlab.analysis.metrics.Group;
 import dev.slurmlab.analysis.metrics.Metric;
 import dev.slurmlab.analysis.metrics.Summary;
 import dev.slurmlab.analysis.metrics.SummaryCollector;
-import dev.slurmlab.analysis.page.Page;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
@@ -15,7 +14,6 @@ import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
 import dev.slurmlab.formats.history.Histories;
 import dev.slurmlab.formats.history.History;
-import dev.slurmlab.formats.output.Json;
 import dev.slurmlab.inspect.run.Replicas;
 import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.inspect.run.RunProgress;
@@ -70,20 +68,10 @@ public final class Validation {
         firstReplay = new Side(replays.get(0), schedule);
         window = firstReplay.summary().scope().window();
         Schedule happened = new Schedule(whole.counted());
-        real = new Side(RealHistory.summary(history, inputs.site(), window, whole.until(), focus, happened), happened);
+        real = new Side(
+                RealHistory.summary(history, inputs.site(), window, whole.until(), focus, happened::recorded),
+                happened);
         diagnosis = new Diagnosis(inputs, columns, real, firstReplay);
-    }
-
-    public String text() {
-        return new ValidationReport(this).text();
-    }
-
-    public Json json() {
-        return new ValidationReport(this).json();
-    }
-
-    public Page page() {
-        return new ValidationReport(this).page();
     }
 
     /** The spans in which nodes stood idle, as the text of an events file; empty if there are none. */

@@ -1,5 +1,7 @@
 package dev.slurmlab.analysis.validate;
 
+import com.google.common.collect.Lists;
+import dev.slurmlab.analysis.internal.tables.TableRows;
 import dev.slurmlab.analysis.metrics.Dimension;
 import dev.slurmlab.analysis.metrics.Group;
 import dev.slurmlab.analysis.metrics.Metric;
@@ -13,16 +15,14 @@ import dev.slurmlab.formats.output.Harmless;
 import dev.slurmlab.formats.output.Json;
 import dev.slurmlab.formats.output.TextTable;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** A validation as text, as JSON and as a page. */
-final class ValidationReport {
+public final class ValidationReport {
     private static final int GROUPS_IN_TEXT = 10;
     private static final int GROUPS_IN_CHART = 20;
     private static final String NO_CAUSE = "None was found.";
@@ -42,13 +42,13 @@ final class ValidationReport {
     private final ZoneId zone;
     private final List<Diagnosis.Cause> causes;
 
-    ValidationReport(Validation validation) {
+    public ValidationReport(Validation validation) {
         this.validation = validation;
         zone = validation.inputs.site().zone();
         causes = validation.diagnosis.causes();
     }
 
-    String text() {
+    public String text() {
         StringBuilder text = new StringBuilder(scope() + "\n" + verdict() + "\n\n" + overview());
         focus().ifPresent(table -> text.append('\n').append(table));
         divided().forEach((dimension, groups) -> {
@@ -64,7 +64,7 @@ final class ValidationReport {
         return text + (causes.isEmpty() ? NO_CAUSE + "\n" : "");
     }
 
-    Json json() {
+    public Json json() {
         Json json = Json.object()
                 .put("slurm_version", validation.inputs.site().release().toString())
                 .put("seed", validation.inputs.seed())
@@ -76,28 +76,24 @@ final class ValidationReport {
                 .put(Metric.JOBS.key(), validation.real.summary().total().get(Metric.JOBS));
         validation
                 .groups()
-                .forEach((dimension, groups) -> json.put(
-                        "by_" + dimension.key(), groups.stream().map(this::json).toList()));
-        json.put(
-                "focus",
-                validation.real.summary().focus().stream().map(this::json).toList());
+                .forEach((dimension, groups) -> json.put("by_" + dimension.key(), Lists.transform(groups, this::json)));
+        json.put("focus", Lists.transform(validation.real.summary().focus(), this::json));
         return json.put(
                         "causes",
-                        causes.stream()
-                                .map(cause ->
-                                        Json.object().put("kind", cause.kind()).put("text", cause.text()))
-                                .toList())
+                        Lists.transform(
+                                causes,
+                                cause -> Json.object().put("kind", cause.kind()).put("text", cause.text())))
                 .put(
                         "idle_spans",
-                        validation.diagnosis.idle().stream()
-                                .map(span -> Json.object()
+                        Lists.transform(
+                                validation.diagnosis.idle(),
+                                span -> Json.object()
                                         .put("nodes", span.nodeList())
                                         .put("start", span.time().start())
-                                        .put("end", span.time().end()))
-                                .toList());
+                                        .put("end", span.time().end())));
     }
 
-    Page page() {
+    public Page page() {
         Page page = new Page("The replay beside the history", scope());
         page.section("Overview").note(verdict()).table(overview());
         focus().ifPresent(page::table);
@@ -139,9 +135,8 @@ final class ValidationReport {
     private TextTable overview() {
         TextTable table = TextTable.of("Figure", "Real", "Replay", "Seeds", "Error");
         for (Metric metric : SHOWN) {
-            table.row(Stream.concat(
-                            Stream.of(metric.title()), validation.gap(Group.ALL, metric).cells(metric::format).stream())
-                    .toList());
+            table.row(TableRows.join(
+                    List.of(metric.title()), validation.gap(Group.ALL, metric).cells(metric::format)));
         }
         return table;
     }
@@ -172,14 +167,10 @@ final class ValidationReport {
         TextTable table =
                 TextTable.of(heading, "Jobs", "Real mean wait", "Replay", "Seeds", "Error", "Real 95%", "Replay 95%");
         for (Group group : groups) {
-            List<String> cells =
-                    new ArrayList<>(List.of(group.name(), Figures.count((double) validation.started(group))));
-            cells.addAll(validation.gap(group, Metric.MEAN_WAIT).cells(Figures::duration));
-            cells.addAll(validation
-                    .gap(group, Metric.P95_WAIT)
-                    .cells(Figures::duration)
-                    .subList(0, 2));
-            table.row(cells);
+            List<String> name = List.of(group.name(), Figures.count((double) validation.started(group)));
+            List<String> mean = validation.gap(group, Metric.MEAN_WAIT).cells(Figures::duration);
+            List<String> tail = validation.gap(group, Metric.P95_WAIT).cells(Figures::duration);
+            table.row(TableRows.join(name, mean, tail.subList(0, 2)));
         }
         return table;
     }
@@ -206,12 +197,9 @@ final class ValidationReport {
     }
 
     private Chart bars(List<Group> groups) {
-        List<Gap> gaps = groups.stream()
-                .map(group -> validation.gap(group, Metric.MEAN_WAIT))
-                .toList();
-        return Chart.ofRows(
-                        "Mean wait", groups.stream().map(group -> group.name()).toList(), Axis.duration("Mean wait"))
-                .bars("Real", gaps.stream().mapToDouble(Gap::real).toArray())
-                .bars("Replay", gaps.stream().mapToDouble(Gap::replayed).toArray());
+        List<Gap> gaps = Lists.transform(groups, group -> validation.gap(group, Metric.MEAN_WAIT));
+        return Chart.ofRows("Mean wait", Lists.transform(groups, Group::name), Axis.duration("Mean wait"))
+                .bars("Real", Chart.values(gaps, Gap::real))
+                .bars("Replay", Chart.values(gaps, Gap::replayed));
     }
 }

@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.variant;
 
+import com.google.common.collect.Sets;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
@@ -12,7 +13,7 @@ import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.output.Figures;
-import dev.slurmlab.inspect.run.Replicas;
+import dev.slurmlab.inspect.run.JobEvents;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -54,7 +55,7 @@ public enum Resampling {
         if (this == NONE) {
             return;
         }
-        List<WorkloadEvent> all = events(workload);
+        List<WorkloadEvent> all = JobEvents.all(workload);
         TimeSpan span = span(workload, all);
         long tied = all.stream()
                 .filter(event -> span.contains(event.time())
@@ -73,12 +74,6 @@ public enum Resampling {
         return !copy.toBuilder().array(job.request().array()).build().equals(job.request());
     }
 
-    private static List<WorkloadEvent> events(Workload workload) {
-        try (Stream<WorkloadEvent> events = workload.events()) {
-            return events.toList();
-        }
-    }
-
     /** The time from which jobs are drawn. */
     private TimeSpan span(Workload workload, List<WorkloadEvent> events) {
         return this == WEEKS ? wholeWeeks(window(workload, events)) : window(workload, events);
@@ -88,7 +83,7 @@ public enum Resampling {
         if (this == NONE) {
             return original;
         }
-        List<WorkloadEvent> all = events(original);
+        List<WorkloadEvent> all = JobEvents.all(original);
         TimeSpan span = span(original, all);
         List<WorkloadEvent> made = new ArrayList<>();
         Map<String, List<Submission>> lots = new TreeMap<>();
@@ -139,10 +134,8 @@ public enum Resampling {
 
     /** The command that would have released a held job is gone. */
     private static Submission copy(Submission original, long lag) {
-        Submission job = Replicas.again(original, lag);
-        List<JobRequest.Flag> flags = job.request().flags().stream()
-                .filter(flag -> flag != JobRequest.Flag.HOLD)
-                .toList();
+        Submission job = JobEvents.again(original, lag);
+        Set<JobRequest.Flag> flags = Sets.difference(job.request().flags(), Set.of(JobRequest.Flag.HOLD));
         return job.toBuilder()
                 .request(job.request().toBuilder().flags(flags).build())
                 .build();

@@ -1,25 +1,25 @@
 package dev.slurmlab.analysis.variant;
 
+import com.google.common.collect.Iterables;
 import dev.slurmlab.analysis.internal.syntax.Words;
+import dev.slurmlab.analysis.rules.Rule;
+import dev.slurmlab.analysis.rules.SubmitRulesPlugin;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
-import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.SlurmFiles;
+import dev.slurmlab.inspect.run.JobEvents;
 import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -78,19 +78,15 @@ public record Variant(String name, String against, List<Setting> changes) {
         WorkloadChanges rules = new WorkloadChanges(workloadChanges(), site);
         rules.warnOfIdleRules(original, warnings);
         // A later submit rule may meet only what an earlier one has made.
-        changes.stream()
-                .filter(change -> Rule.isRule(change.key(), "submit"))
-                .findFirst()
-                .ifPresent(first -> {
-                    Predicate<JobRequest> applies = Rule.parse(first, site).applies();
-                    try (Stream<WorkloadEvent> events = rules.apply(original).events()) {
-                        if (events.noneMatch(event -> event instanceof Submission job
-                                && Stream.concat(Stream.of(job.request()), job.components().stream())
-                                        .anyMatch(applies))) {
-                            warnings.warn(first.location(), first + " matches no job");
-                        }
-                    }
-                });
+        Setting first = Iterables.find(changes, change -> Rule.isRule(change.key(), "submit"), null);
+        if (first != null) {
+            Predicate<JobRequest> applies = Rule.parse(first, site).applies();
+            try (Stream<Submission> jobs = JobEvents.submissions(rules.apply(original))) {
+                if (jobs.flatMap(JobEvents::requests).noneMatch(applies)) {
+                    warnings.warn(first.location(), first + " matches no job");
+                }
+            }
+        }
     }
 
     /** Applies the changes to settings, accounts, hardware and submit rules. */
@@ -103,7 +99,7 @@ public record Variant(String name, String against, List<Setting> changes) {
                 site = changeHardware(override(site, settings, warnings), change);
                 settings.clear();
             } else if (Rule.isRule(change.key(), "submit")) {
-                site = addSubmitRule(override(site, settings, warnings), change);
+                site = SubmitRulesPlugin.withRule(override(site, settings, warnings), change);
                 settings.clear();
             } else if (!WorkloadChanges.handles(change)
                     && FILE_KEYS.stream().noneMatch(change.key()::equalsIgnoreCase)) {
@@ -117,9 +113,7 @@ public record Variant(String name, String against, List<Setting> changes) {
         if (settings.isEmpty()) {
             return site;
         }
-        List<String> words = settings.stream()
-                .map(setting -> setting.key() + "=" + setting.value())
-                .toList();
+        List<String> words = Words.written(settings);
         try {
             return SlurmFiles.override(
                     site, words, (place, message) -> warnings.warn(placeOf(message, settings, place), message));
@@ -163,21 +157,5 @@ public record Variant(String name, String against, List<Setting> changes) {
                         count -> Hardware.add(site.cluster(), change.key().substring(ADD_NODES.length()), (int)
                                 change.asLong(0, HostList.MAX_NAMES)));
         return site.toBuilder().cluster(cluster).build();
-    }
-
-    private static Site addSubmitRule(Site site, Setting rule) {
-        Rule.parse(rule, site);
-        if (rule.value().contains(";")) {
-            throw rule.invalid("holds a semicolon, which separates rules", "leave it out");
-        }
-        Settings settings = site.settings();
-        Set<String> plugins = new LinkedHashSet<>(Words.split(settings.text("JobSubmitPlugins", ""), ","));
-        plugins.add(SubmitRulesPlugin.SHORT_NAME);
-        List<String> rules = new ArrayList<>(Words.split(settings.text(SubmitRulesPlugin.KEY, ""), ";"));
-        rules.add(rule.key() + "=" + rule.value());
-        return site.toBuilder()
-                .settings(settings.with("JobSubmitPlugins", String.join(",", plugins))
-                        .with(SubmitRulesPlugin.KEY, String.join(";", rules)))
-                .build();
     }
 }

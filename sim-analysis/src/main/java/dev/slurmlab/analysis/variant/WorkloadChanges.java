@@ -2,6 +2,7 @@ package dev.slurmlab.analysis.variant;
 
 import dev.slurmlab.analysis.internal.syntax.Fractions;
 import dev.slurmlab.analysis.metrics.Defaults;
+import dev.slurmlab.analysis.rules.Rule;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Times;
@@ -13,12 +14,13 @@ import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
-import dev.slurmlab.inspect.run.Replicas;
+import dev.slurmlab.inspect.run.JobEvents;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,27 +62,20 @@ public final class WorkloadChanges {
         }
         long first = load == 1 ? 0 : firstTime(original);
         long begins = original.origin().orElse(0) + first;
-        return Workload.of(
-                () -> original.events().<WorkloadEvent>mapMulti((event, sink) -> {
-                    WorkloadEvent changed = event instanceof Submission job ? change(job, step -> {}) : event;
-                    if (changed != null) {
-                        sink.accept(
-                                load == 1
-                                        ? changed
-                                        : Replicas.moved(changed, rescale(changed.time(), first) - changed.time()));
-                    } else if (event instanceof Submission job) {
-                        dropped.accept(job);
-                    }
-                }),
-                original.origin(),
-                original.window()
-                        .map(window -> load == 1
-                                ? window
-                                : new Window(
-                                        window.since(),
-                                        window.from(),
-                                        rescale(window.until() - 1, begins) + 1,
-                                        rescale(window.stop() - 1, begins) + 1)));
+        Supplier<Stream<WorkloadEvent>> events = () -> original.events().mapMulti((event, sink) -> {
+            WorkloadEvent changed = event instanceof Submission job ? change(job, step -> {}) : event;
+            if (changed != null) {
+                sink.accept(JobEvents.moved(changed, rescale(changed.time(), first) - changed.time()));
+            } else if (event instanceof Submission job) {
+                dropped.accept(job);
+            }
+        });
+        return Workload.of(events, original.origin(), original.window().map(window -> rescale(window, begins)));
+    }
+
+    private Window rescale(Window window, long begins) {
+        long until = rescale(window.until() - 1, begins) + 1;
+        return new Window(window.since(), window.from(), until, rescale(window.stop() - 1, begins) + 1);
     }
 
     void warnOfIdleRules(Workload original, Warnings warnings) {
@@ -88,12 +83,9 @@ public final class WorkloadChanges {
             return;
         }
         List<Step> idle = new ArrayList<>(steps);
-        try (Stream<WorkloadEvent> events = original.events()) {
-            Iterator<WorkloadEvent> each = events.iterator();
-            while (!idle.isEmpty() && each.hasNext()) {
-                if (each.next() instanceof Submission job) {
-                    change(job, idle::remove);
-                }
+        try (Stream<Submission> jobs = JobEvents.submissions(original)) {
+            for (Iterator<Submission> each = jobs.iterator(); !idle.isEmpty() && each.hasNext(); ) {
+                change(each.next(), idle::remove);
             }
         }
         idle.forEach(step -> warnings.warn(step.written.location(), step.written + " matches no job"));
@@ -123,7 +115,7 @@ public final class WorkloadChanges {
     }
 
     private long rescale(long time, long first) {
-        return time <= first || time >= Times.NEVER - 1 ? time : first + Math.round((time - first) / load);
+        return load == 1 || time <= first || time >= Times.NEVER - 1 ? time : first + Math.round((time - first) / load);
     }
 
     private static Function<Submission, @Nullable Submission> edit(Rule rule, Site site) {
@@ -136,7 +128,8 @@ public final class WorkloadChanges {
                 double factor = Fractions.positive(rule.action());
                 yield job -> job.runTime() == Submission.UNTIL_KILLED
                         ? job
-                        : withRequests(job, request -> limited(request, job.runTime(), factor, site, rule.defaults()));
+                        : JobEvents.withRequests(
+                                job, request -> limited(request, job.runTime(), factor, site, rule.defaults()));
             }
             case "runtimefactor" -> {
                 double factor = Fractions.positive(rule.action());
@@ -148,16 +141,9 @@ public final class WorkloadChanges {
             }
             default -> {
                 UnaryOperator<JobRequest> edit = rule.edit(site, "TimeLimitFactor, RunTimeFactor, Drop");
-                yield job -> withRequests(job, edit);
+                yield job -> JobEvents.withRequests(job, edit);
             }
         };
-    }
-
-    private static Submission withRequests(Submission job, UnaryOperator<JobRequest> edit) {
-        return job.toBuilder()
-                .request(edit.apply(job.request()))
-                .components(job.components().stream().map(edit).toList())
-                .build();
     }
 
     /** A job that outlasts its limit keeps it, and no limit grows past MaxTime: either would change the work done. */

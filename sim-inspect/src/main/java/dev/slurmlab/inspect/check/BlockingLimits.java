@@ -1,12 +1,11 @@
 package dev.slurmlab.inspect.check;
 
-import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.inspect.run.JobEvents;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,54 +58,43 @@ final class BlockingLimits {
         }
         try (Simulation all = simulate(siteWith.apply(Set.copyOf(suspects)));
                 Simulation none = simulate(siteWith.apply(Set.of()));
-                Stream<Submission> submissions = submissions()) {
+                Stream<Submission> submissions = JobEvents.submissions(workload)) {
             Random random = new Random(1);
             List<Submission> sample = submissions
                     .filter(job -> random.nextDouble() * jobs < SAMPLE)
                     .toList();
-            new Search(siteWith, new Obstacles(all), new Obstacles(none), sample).among(suspects);
+            among(new Search(siteWith, new Obstacles(all), new Obstacles(none), sample), suspects);
         }
     }
 
+    private record Search(
+            Function<Set<Cap>, Site> siteWith, Obstacles withAll, Obstacles withNone, List<Submission> sample) {}
+
     /** Halves the suspects, because a site may have thousands and each question costs a simulation's set-up. */
-    private final class Search {
-        private final Function<Set<Cap>, Site> siteWith;
-        private final Obstacles withAll;
-        private final Obstacles withNone;
-        private final List<Submission> sample;
-
-        Search(Function<Set<Cap>, Site> siteWith, Obstacles withAll, Obstacles withNone, List<Submission> sample) {
-            this.siteWith = siteWith;
-            this.withAll = withAll;
-            this.withNone = withNone;
-            this.sample = sample;
-        }
-
-        void among(List<Cap> suspects) {
-            try (Simulation simulation = simulate(siteWith.apply(Set.copyOf(suspects)))) {
-                Obstacles withThese = new Obstacles(simulation);
-                Predicate<Submission> blocked = job -> {
-                    Optional<String> reason = withAll.whyNever(job);
-                    return reason.isPresent()
-                            && reason.equals(withThese.whyNever(job))
-                            && !reason.equals(withNone.whyNever(job));
-                };
-                // The margin is for the luck of the sample.
-                if (sample.stream().filter(blocked).count() <= 0.75 * LARGE_PART * sample.size()) {
-                    return;
-                }
-                if (suspects.size() == 1) {
-                    count(suspects.get(0), blocked);
-                    return;
-                }
+    private void among(Search search, List<Cap> suspects) {
+        try (Simulation simulation = simulate(search.siteWith.apply(Set.copyOf(suspects)))) {
+            Obstacles withThese = new Obstacles(simulation);
+            Predicate<Submission> blocked = job -> {
+                Optional<String> reason = search.withAll.whyNever(job);
+                return reason.isPresent()
+                        && reason.equals(withThese.whyNever(job))
+                        && !reason.equals(search.withNone.whyNever(job));
+            };
+            // The margin is for the luck of the sample.
+            if (search.sample.stream().filter(blocked).count() <= 0.75 * LARGE_PART * search.sample.size()) {
+                return;
             }
-            among(suspects.subList(0, suspects.size() / 2));
-            among(suspects.subList(suspects.size() / 2, suspects.size()));
+            if (suspects.size() == 1) {
+                count(suspects.get(0), blocked);
+                return;
+            }
         }
+        among(search, suspects.subList(0, suspects.size() / 2));
+        among(search, suspects.subList(suspects.size() / 2, suspects.size()));
     }
 
     private void count(Cap cap, Predicate<Submission> blocked) {
-        try (Stream<Submission> submissions = submissions()) {
+        try (Stream<Submission> submissions = JobEvents.submissions(workload)) {
             long count = submissions.filter(blocked).count();
             if (isLargePart(count)) {
                 found.put(cap, count);
@@ -114,15 +102,7 @@ final class BlockingLimits {
         }
     }
 
-    private Stream<Submission> submissions() {
-        Stream<WorkloadEvent> events = workload.events();
-        return events.filter(Submission.class::isInstance).map(Submission.class::cast);
-    }
-
     private Simulation simulate(Site site) {
-        return Simulation.of(site, workload)
-                .plugins(plugins)
-                .warnings(Warnings.IGNORE)
-                .build();
+        return Obstacles.idle(site, workload, plugins);
     }
 }

@@ -1,5 +1,10 @@
 package dev.slurmlab.inspect.check;
 
+import static dev.slurmlab.formats.output.Figures.count;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimap;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.site.Cluster;
@@ -11,12 +16,8 @@ import dev.slurmlab.formats.settings.Finding;
 import dev.slurmlab.formats.settings.Support;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 
 /** Prints a {@link SiteCheck} for a person. */
 final class CheckText {
@@ -55,9 +56,7 @@ final class CheckText {
         check.workload.ifPresent(this::printHopeless);
         section(
                 "Likely mistakes",
-                check.mistakes.isEmpty()
-                        ? List.of("none found")
-                        : check.mistakes.stream().map(Remark::toString).toList());
+                check.mistakes.isEmpty() ? List.of("none found") : Lists.transform(check.mistakes, Remark::toString));
     }
 
     private void printTotals() {
@@ -101,10 +100,6 @@ final class CheckText {
         out.println(Harmless.line(String.format(Locale.ROOT, "%-9s %s", label, String.join(", ", parts))));
     }
 
-    private static String count(long number, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
-    }
-
     private TextTable partitions() {
         TextTable table = TextTable.of("Partition", "State", "Nodes", "CPUs", "GPUs", "Tier", "MaxTime", "QOS");
         for (Partition partition : cluster.partitions()) {
@@ -141,12 +136,10 @@ final class CheckText {
 
     /** Settings that share a note are listed together, above it. */
     private static List<String> explained(List<Finding> findings) {
-        Map<String, Set<String>> namesByNote = new LinkedHashMap<>();
-        findings.forEach(finding -> namesByNote
-                .computeIfAbsent(finding.note(), note -> new LinkedHashSet<>())
-                .add(generalName(finding)));
+        Multimap<String, String> namesByNote = LinkedHashMultimap.create();
+        findings.forEach(finding -> namesByNote.put(finding.note(), generalName(finding)));
         List<String> lines = new ArrayList<>();
-        namesByNote.forEach((note, names) -> {
+        namesByNote.asMap().forEach((note, names) -> {
             lines.addAll(wrapped(List.copyOf(names)));
             lines.add("    " + note);
         });

@@ -1,9 +1,15 @@
 package dev.slurmlab.inspect.check;
 
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.inspect.run.JobEvents;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,6 +25,14 @@ public final class Obstacles {
         this.simulation = simulation;
     }
 
+    /** A simulation that is only asked, and so warns of nothing. */
+    public static Simulation idle(Site site, Workload workload, List<Plugin> plugins) {
+        return Simulation.of(site, workload)
+                .plugins(plugins)
+                .warnings(Warnings.IGNORE)
+                .build();
+    }
+
     public Optional<String> whyNever(Submission submission) {
         // The tasks of a history's array differ only in their indices.
         JobRequest request = submission.arrayJob() > 0
@@ -29,19 +43,10 @@ public final class Obstacles {
                 .findFirst();
     }
 
-    /** What depends on the moment of submission, or on events before it, is left out of the question. */
     private Optional<String> whyNever(JobRequest request) {
         if (obstacles.size() > REMEMBERED_REQUESTS) {
             obstacles.clear();
         }
-        JobRequest timeless = request.toBuilder()
-                .name("")
-                .comment("")
-                .dependency("")
-                .begin("")
-                .deadline("")
-                .reservation("")
-                .build();
-        return obstacles.computeIfAbsent(timeless, simulation::whyNever);
+        return obstacles.computeIfAbsent(JobEvents.timeless(request).build(), simulation::whyNever);
     }
 }

@@ -19,7 +19,6 @@ import dev.slurmlab.formats.text.Spelling;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -56,11 +55,8 @@ public final class SiteCheck {
         for (Cap cap : caps.all()) {
             List<String> effects = new ArrayList<>();
             if (blocked.containsKey(cap)) {
-                effects.add(String.format(
-                        Locale.ROOT,
-                        "blocks %,d of %s",
-                        blocked.get(cap),
-                        Figures.count(workload.orElseThrow().jobs(), "job")));
+                effects.add("blocks " + Figures.count(blocked.get(cap)) + " of "
+                        + Figures.count(workload.orElseThrow().jobs(), "job"));
             }
             memory.fault(cap).ifPresent(effects::add);
             if (!effects.isEmpty()) {

@@ -2,7 +2,7 @@ package dev.slurmlab.inspect.client;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.formats.text.Spelling;
-import dev.slurmlab.inspect.sacct.SacctOptions;
+import dev.slurmlab.inspect.printing.Commas;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -51,7 +51,7 @@ record FieldSet<T>(String command, List<FormatField<T>> fields) {
     /** Reads {@code -S}: letters or names, each perhaps after {@code +} or {@code -}. */
     Comparator<T> order(String keys) {
         Comparator<T> order = Comparator.comparingInt(unused -> 0);
-        for (String item : SacctOptions.items(keys)) {
+        for (String item : Commas.items(keys)) {
             String bare = item.replaceFirst("^[-+]", "");
             List<String> parts = bare.length() > 1 && named(bare).isPresent()
                     ? List.of(item)

@@ -1,7 +1,7 @@
 package dev.slurmlab.inspect.client;
 
 import com.google.common.base.Splitter;
-import dev.slurmlab.api.InputException;
+import com.google.common.base.Strings;
 import dev.slurmlab.formats.output.Harmless;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -9,23 +9,16 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The layout that {@code -o} or {@code -O} asks for. */
-final class Format<T> {
+record Format<T>(String prefix, List<Column<T>> columns) {
     private static final int DEFAULT_NAMED_WIDTH = 20;
     private static final Pattern LETTERED = Pattern.compile("%(#?)(\\.?)(\\d{0,4})([A-Za-z]?)([^%]*)");
     private static final Pattern NAMED = Pattern.compile("([^:]*)(?::(\\.?)(\\d{0,4})(.*))?");
 
     /** A width of 0 is as wide as each text; a column that {@code grows} is at least as wide as its longest. */
-    private record Column<T>(FormatField<T> field, int width, boolean right, boolean grows, String suffix) {}
-
-    private final String prefix;
-    private final List<Column<T>> columns;
-
-    private Format(String prefix, List<Column<T>> columns) {
-        this.prefix = prefix;
-        this.columns = columns;
-    }
+    record Column<T>(FormatField<T> field, int width, boolean right, boolean grows, String suffix) {}
 
     /** Reads {@code -o}, such as {@code %.18i %9P}. */
     static <T> Format<T> ofLetters(String text, FieldSet<T> fields) {
@@ -62,16 +55,6 @@ final class Format<T> {
         return new Format<>("", columns);
     }
 
-    /** The user's {@code -o} or {@code -O}, or else {@code usual}. */
-    static <T> Format<T> chosen(ListOptions options, String usual, FieldSet<T> fields) {
-        if (!options.format.isEmpty() && !options.namedFormat.isEmpty()) {
-            throw new InputException("-o and -O cannot be combined", "give one of them");
-        }
-        return options.namedFormat.isEmpty()
-                ? ofLetters(options.format.isEmpty() ? usual : options.format, fields)
-                : ofNames(options.namedFormat, fields);
-    }
-
     private static int width(String digits) {
         return digits.isEmpty() ? 0 : Integer.parseInt(digits);
     }
@@ -92,14 +75,8 @@ final class Format<T> {
     }
 
     private int widthOf(Column<T> column, List<T> rows) {
-        int longest = column.grows
-                ? rows.stream()
-                        .map(column.field.text())
-                        .mapToInt(String::length)
-                        .max()
-                        .orElse(0)
-                : 0;
-        return Math.max(column.width, longest);
+        Stream<String> texts = column.grows ? rows.stream().map(column.field.text()) : Stream.empty();
+        return texts.mapToInt(String::length).reduce(column.width, Math::max);
     }
 
     private void printLine(Function<FormatField<T>, String> cell, int[] widths, boolean header, PrintWriter out) {
@@ -109,11 +86,9 @@ final class Format<T> {
             String text = Harmless.line(cell.apply(column.field));
             boolean whole = widths[i] == 0 || (column.field.spills() && !header);
             int width = whole ? Math.max(widths[i], text.length()) : widths[i];
-            String padding = " ".repeat(Math.max(0, width - text.length()));
-            line.append(column.right ? padding : "")
-                    .append(text, 0, Math.min(width, text.length()))
-                    .append(column.right ? "" : padding)
-                    .append(column.suffix);
+            String cut = text.substring(0, Math.min(width, text.length()));
+            line.append(column.right ? Strings.padStart(cut, width, ' ') : Strings.padEnd(cut, width, ' '));
+            line.append(column.suffix);
         }
         out.print(line.append('\n'));
     }

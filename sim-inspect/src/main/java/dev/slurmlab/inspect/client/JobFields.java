@@ -1,6 +1,7 @@
 package dev.slurmlab.inspect.client;
 
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Gres;
@@ -13,6 +14,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -59,9 +62,7 @@ final class JobFields {
         memory('m', "MinMemory", "MIN_MEMORY", JobFacts::minMemory);
         text('n', "ReqNodes", "REQ_NODES", job -> job.request().nodeList());
         nullable('o', "Command", "COMMAND", job -> "");
-        fields.add(
-                FormatField.<JobView>of('p', "Priority", "PRIORITY", job -> ValueText.fraction((double) job.priority()))
-                        .sortedBy(JobView::priority));
+        sorted('p', "Priority", "PRIORITY", job -> ValueText.fraction((double) job.priority()), JobView::priority);
         nullable('q', "QOS", "QOS", job -> job.record().qos());
         text('r', "Reason", "REASON", JobView::reason);
         text('s', "", "", job -> "");
@@ -82,26 +83,10 @@ final class JobFields {
         nullable('E', "Dependency", "DEPENDENCY", JobView::dependency);
         number('F', "ArrayJobID", "ARRAY_JOB_ID", job -> job.name().number());
         number('G', "GroupID", "GROUP", job -> job.record().gid());
-        text(
-                'H',
-                "Sockets",
-                "SOCKETS_PER_NODE",
-                job -> ValueText.orStar(job.request().socketsPerNode()));
-        text(
-                'I',
-                "Cores",
-                "CORES_PER_SOCKET",
-                job -> ValueText.orStar(job.request().coresPerSocket()));
-        text(
-                'J',
-                "Threads",
-                "THREADS_PER_CORE",
-                job -> ValueText.orStar(job.request().threadsPerCore()));
-        text(
-                'K',
-                "ArrayTaskID",
-                "ARRAY_TASK_ID",
-                job -> onlyIf(job.name().isArray(), job.name().array()));
+        count('H', "Sockets", "SOCKETS_PER_NODE", JobRequest::socketsPerNode);
+        count('I', "Cores", "CORES_PER_SOCKET", JobRequest::coresPerSocket);
+        count('J', "Threads", "THREADS_PER_CORE", JobRequest::threadsPerCore);
+        text('K', "ArrayTaskID", "ARRAY_TASK_ID", part(JobId::isArray, JobId::array));
         limited('L', "TimeLeft", "TIME_LEFT", job -> job.record().timeLimit() - facts.elapsed(job));
         duration('M', "TimeUsed", "TIME", facts::elapsed);
         text('N', "NodeList", "NODELIST", job -> job.record().nodeList());
@@ -127,16 +112,8 @@ final class JobFields {
         time(NONE, "Deadline", "DEADLINE", facts::deadline);
         time(NONE, "EligibleTime", "ELIGIBLE_TIME", job -> job.record().eligible());
         number(NONE, "exit_code", "EXIT_CODE", job -> job.record().exitCode() * 256L + JobFacts.signal(job));
-        text(
-                NONE,
-                "HetJobID",
-                "HET_JOB_ID",
-                job -> onlyIf(job.name().isComponent(), job.name().number()));
-        text(
-                NONE,
-                "HetJobOffset",
-                "HET_JOB_OFFSET",
-                job -> onlyIf(job.name().isComponent(), job.name().component()));
+        text(NONE, "HetJobID", "HET_JOB_ID", part(JobId::isComponent, JobId::number));
+        text(NONE, "HetJobOffset", "HET_JOB_OFFSET", part(JobId::isComponent, JobId::component));
         number(NONE, "MaxCPUs", "MAX_CPUS", JobFacts::cpus);
         number(NONE, "MaxNodes", "MAX_NODES", job -> Math.max(job.request().maxNodes(), facts.shownNodes(job)));
         duration(NONE, "MinTime", "TIME_MIN", job -> job.request().timeMin());
@@ -169,8 +146,8 @@ final class JobFields {
         return request.coreSpec() == 0 ? ValueText.NOT_APPLICABLE : Integer.toString(request.coreSpec());
     }
 
-    private static String onlyIf(boolean applies, Object value) {
-        return applies ? value.toString() : ValueText.NOT_APPLICABLE;
+    private static Function<JobView, String> part(Predicate<JobId> applies, Function<JobId, Object> value) {
+        return job -> applies.test(job.name()) ? value.apply(job.name()).toString() : ValueText.NOT_APPLICABLE;
     }
 
     private void text(char letter, String name, String header, Function<JobView, String> text) {
@@ -179,6 +156,10 @@ final class JobFields {
 
     private void nullable(char letter, String name, String header, Function<JobView, String> text) {
         text(letter, name, header, text.andThen(ValueText::orNull));
+    }
+
+    private void count(char letter, String name, String header, ToIntFunction<JobRequest> count) {
+        text(letter, name, header, job -> ValueText.orStar(count.applyAsInt(job.request())));
     }
 
     private void gres(char letter, String name, String header, Function<JobRequest, List<Gres>> list) {

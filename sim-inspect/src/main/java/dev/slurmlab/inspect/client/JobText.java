@@ -14,7 +14,7 @@ import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.formats.sbatch.SbatchWriter;
 import dev.slurmlab.inspect.moment.JobView;
 import dev.slurmlab.inspect.moment.Moment;
-import dev.slurmlab.inspect.sacct.SacctOptions;
+import dev.slurmlab.inspect.printing.Commas;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -237,7 +237,7 @@ final class JobText {
         gres("TresPerNode", facts.gres(request.gresPerNode()));
         gres("TresPerSocket", facts.gres(request.gresPerSocket()));
         String cpus = newer && request.cpusPerTask() > 0 ? "cpu=" + request.cpusPerTask() : "";
-        gres("TresPerTask", String.join(",", SacctOptions.items(cpus + "," + facts.gres(request.gresPerTask()))));
+        gres("TresPerTask", String.join(",", Commas.items(cpus + "," + facts.gres(request.gresPerTask()))));
     }
 
     private void gres(String key, String value) {

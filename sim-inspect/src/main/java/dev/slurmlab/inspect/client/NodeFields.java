@@ -9,7 +9,7 @@ import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.inspect.moment.Moment;
 import dev.slurmlab.inspect.moment.NodeView;
-import dev.slurmlab.inspect.sacct.SacctOptions;
+import dev.slurmlab.inspect.printing.Commas;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -76,7 +76,7 @@ final class NodeFields {
         partition('S', "AllocNodes", "ALLOCNODES", part -> listOrAll(part, "AllocNodes"));
         limit('l', "Time", "TIMELIMIT", Partition::maxTime);
         limit('L', "DefaultTime", "DEFAULTTIME", part -> part.defaultTime().orElse(-1));
-        add(Kind.TOTAL, FormatField.of('V', "Cluster", "CLUSTER", group -> ValueText.NOT_APPLICABLE));
+        total('V', "Cluster", "CLUSTER", group -> ValueText.NOT_APPLICABLE);
     }
 
     private void addNodeFields(Screen screen) {
@@ -111,19 +111,10 @@ final class NodeFields {
         add(
                 Kind.TOTAL,
                 FormatField.of('N', "NodeList", "NODELIST", NodeGroup::hostList).sortedBy(NodeGroup.BY_FIRST_NODE));
-        add(
-                Kind.TOTAL,
-                FormatField.ofNumber(
-                        'D', "Nodes", "NODES", group -> group.nodes().size()));
-        add(
-                Kind.TOTAL,
-                FormatField.of(
-                        'A',
-                        "NodeAI",
-                        "NODES(A/I)",
-                        group -> group.count(states::isAllocated) + "/" + idleNodes(group)));
-        add(Kind.TOTAL, FormatField.of('F', "NodeAIOT", "NODES(A/I/O/T)", this::nodeCounts));
-        add(Kind.TOTAL, FormatField.of('C', "CPUsState", "CPUS(A/I/O/T)", NodeFields::cpuCounts));
+        add(Kind.TOTAL, FormatField.ofNumber('D', "Nodes", "NODES", NodeGroup::size));
+        total('A', "NodeAI", "NODES(A/I)", group -> group.count(states::isAllocated) + "/" + idleNodes(group));
+        total('F', "NodeAIOT", "NODES(A/I/O/T)", this::nodeCounts);
+        total('C', "CPUsState", "CPUS(A/I/O/T)", NodeFields::cpuCounts);
     }
 
     private long idleNodes(NodeGroup group) {
@@ -131,10 +122,7 @@ final class NodeFields {
     }
 
     private String nodeCounts(NodeGroup group) {
-        return counts(
-                group.count(states::isAllocated),
-                idleNodes(group),
-                group.nodes().size());
+        return counts(group.count(states::isAllocated), idleNodes(group), group.size());
     }
 
     private static String cpuCounts(NodeGroup group) {
@@ -152,9 +140,9 @@ final class NodeFields {
     }
 
     private static String geometry(NodeGroup group) {
-        return group.range(node -> node.node().sockets()) + ":"
-                + group.range(node -> node.node().coresPerSocket()) + ":"
-                + group.range(node -> node.node().threadsPerCore());
+        return group.range(Node::sockets) + ":"
+                + group.range(Node::coresPerSocket) + ":"
+                + group.range(Node::threadsPerCore);
     }
 
     private String gresUsed(NodeView node) {
@@ -164,7 +152,7 @@ final class NodeFields {
             used.add(ValueText.devices(
                     new Gres(kind.name(), kind.type(), node.held().get(tres))));
         }
-        for (String name : SacctOptions.items(moment.settings().text("GresTypes", ""))) {
+        for (String name : Commas.items(moment.settings().text("GresTypes", ""))) {
             if (node.node().gres().stream().noneMatch(kind -> kind.name().equals(name))) {
                 used.add(name + ":0");
             }
@@ -212,9 +200,11 @@ final class NodeFields {
     }
 
     private void range(char letter, String name, String header, ToLongFunction<Node> value) {
-        add(
-                Kind.RANGE,
-                FormatField.of(letter, name, header, group -> group.range(node -> value.applyAsLong(node.node()))));
+        add(Kind.RANGE, FormatField.of(letter, name, header, group -> group.range(value)));
+    }
+
+    private void total(char letter, String name, String header, Function<NodeGroup, String> text) {
+        add(Kind.TOTAL, FormatField.of(letter, name, header, text));
     }
 
     private void add(Kind kind, FormatField<NodeGroup> field) {

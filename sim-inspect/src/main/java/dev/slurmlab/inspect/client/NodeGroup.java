@@ -1,6 +1,7 @@
 package dev.slurmlab.inspect.client;
 
 import dev.slurmlab.api.HostList;
+import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.inspect.moment.NodeView;
 import java.util.Comparator;
@@ -35,9 +36,13 @@ record NodeGroup(Partition partition, int position, List<NodeView> nodes) {
     }
 
     /** The least value, with {@code +} if some node has more. */
-    String range(ToLongFunction<NodeView> value) {
-        long least = least(value);
-        return least + (nodes.stream().mapToLong(value).anyMatch(each -> each > least) ? "+" : "");
+    String range(ToLongFunction<Node> value) {
+        long least = least(view -> value.applyAsLong(view.node()));
+        return least + (count(view -> value.applyAsLong(view.node()) > least) > 0 ? "+" : "");
+    }
+
+    int size() {
+        return nodes.size();
     }
 
     long sum(ToLongFunction<NodeView> value) {

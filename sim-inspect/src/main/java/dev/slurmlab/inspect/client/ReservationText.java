@@ -9,7 +9,7 @@ import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.inspect.moment.Moment;
-import dev.slurmlab.inspect.sacct.SacctOptions;
+import dev.slurmlab.inspect.printing.Commas;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -54,15 +54,9 @@ final class ReservationText {
                 FormatField.of('n', "", "RESV_NAME", Reservation::name),
                 FormatField.of('t', "", "STATE", reservation -> state(reservation, moment)),
                 FormatField.of(
-                        's',
-                        "",
-                        "START_TIME",
-                        reservation -> screen.time(reservation.span().start())),
+                        's', "", "START_TIME", one -> screen.time(one.span().start())),
                 FormatField.of(
-                        'e',
-                        "",
-                        "END_TIME",
-                        reservation -> screen.time(reservation.span().end())),
+                        'e', "", "END_TIME", one -> screen.time(one.span().end())),
                 FormatField.of('d', "", "DURATION", ReservationText::duration),
                 FormatField.of('N', "", "NODELIST", Reservation::nodeList));
         List<Reservation> rows = moment.reservations();
@@ -78,7 +72,7 @@ final class ReservationText {
     private static String flags(Settings options) {
         String nodes = options.text("Nodes", "");
         String mark = nodes.isEmpty() ? "" : nodes.equalsIgnoreCase("ALL") ? ",SPEC_NODES,ALL_NODES" : ",SPEC_NODES";
-        return SacctOptions.items(options.text("Flags", "").toUpperCase(Locale.ROOT) + mark).stream()
+        return Commas.items(options.text("Flags", "").toUpperCase(Locale.ROOT) + mark).stream()
                 .distinct()
                 .collect(Collectors.joining(","));
     }

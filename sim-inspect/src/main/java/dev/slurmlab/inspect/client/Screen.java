@@ -7,10 +7,6 @@ import java.time.ZoneId;
 
 /** Where a command prints, and how it spells times there. */
 public record Screen(PrintWriter out, ZoneId zone, TimeFormat times) {
-    /** {@code pattern} is that of {@code SLURM_TIME_FORMAT}, or empty. */
-    public static Screen of(PrintWriter out, ZoneId zone, String pattern, long now) {
-        return new Screen(out, zone, new TimeFormat(pattern, zone, now));
-    }
 
     String time(long time) {
         return times.format(time);

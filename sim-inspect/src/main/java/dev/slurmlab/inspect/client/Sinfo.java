@@ -6,7 +6,7 @@ import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.inspect.moment.Moment;
 import dev.slurmlab.inspect.moment.NodeView;
-import dev.slurmlab.inspect.sacct.SacctOptions;
+import dev.slurmlab.inspect.printing.Commas;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,8 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-/** Slurm's sinfo. */
+/** Slurm's sinfo, with its options. */
 public final class Sinfo {
     private static final String USUAL = "%#9P %.5a %.10l %.6D %.6t %N";
     private static final String LONG = "%#9P %.5a %.10l %.10s %.4r %.8h %.10g %.6D %.11T %N";
@@ -27,31 +29,81 @@ public final class Sinfo {
     private static final String REASONS = "%20E %9u %19H %N";
     private static final String REASONS_LONG = "%20E %12U %19H %6t %N";
 
-    public final ListOptions list = new ListOptions();
-    public String nodes = "";
-    public String states = "";
-    public boolean byNode;
-    public boolean summary;
-    public boolean reasons;
-    public boolean reservations;
-    public boolean exact;
+    @Mixin
+    private final ListOptions list = new ListOptions();
 
-    /** Only nodes that do not respond, of which a simulation has none. */
-    public boolean dead;
+    @Option(
+            names = {"-O", "--Format"},
+            paramLabel = "LIST",
+            description = "Columns by name, such as NodeList,GresUsed.")
+    private String namedFormat = "";
+
+    @Option(
+            names = {"-t", "--states", "--state"},
+            paramLabel = "LIST",
+            description = "Only nodes in these states.")
+    private String states = "";
+
+    @Option(
+            names = {"-n", "--nodes"},
+            paramLabel = "HOSTS",
+            description = "Only these nodes.")
+    private String nodes = "";
+
+    @Option(
+            names = {"-N", "--Node"},
+            description = "One line for each node and partition.")
+    private boolean byNode;
+
+    @Option(
+            names = {"-s", "--summarize"},
+            description = "One line for each partition.")
+    private boolean summary;
+
+    @Option(
+            names = {"-R", "--list-reasons"},
+            description = "Show why nodes are down or drained.")
+    private boolean reasons;
+
+    @Option(
+            names = {"-T", "--reservation"},
+            description = "Show reservations.")
+    private boolean reservations;
+
+    @Option(
+            names = {"-e", "--exact"},
+            description = "Do not merge nodes of different sizes.")
+    private boolean exact;
+
+    @Option(
+            names = {"-d", "--dead"},
+            description = "Only nodes that do not respond; there are none.")
+    private boolean dead;
+
+    @Option(
+            names = {"-a", "--all", "-r", "--responding"},
+            description = "Include every partition and responding node, as is always done.")
+    boolean[] all = {};
+
+    /** Takes the default format from SINFO_FORMAT, which the snapshots of a run must not. */
+    public Sinfo withEnvironment() {
+        list.useFormatOf("SINFO_FORMAT", namedFormat);
+        return this;
+    }
 
     public void print(Moment moment, Screen screen) {
         if (reservations) {
-            ReservationText.printTable(moment, list.header, screen);
+            ReservationText.printTable(moment, !list.noHeader, screen);
             return;
         }
         NodeFields fields = new NodeFields(moment, screen);
-        Format<NodeGroup> format = Format.chosen(list, usualFormat(), fields.catalogue());
+        Format<NodeGroup> format = list.layout(namedFormat, usualFormat(), fields.catalogue());
         List<NodeGroup> rows = rows(moment, fields, format.fields());
         rows.sort(order(fields, format.fields()));
-        if (list.longFormat && list.header) {
+        if (list.longFormat && !list.noHeader) {
             screen.banner(moment.now());
         }
-        format.print(rows, list.header, screen.out());
+        format.print(rows, !list.noHeader, screen.out());
     }
 
     private String usualFormat() {
@@ -70,7 +122,7 @@ public final class Sinfo {
     private Comparator<NodeGroup> order(NodeFields fields, List<FormatField<NodeGroup>> shown) {
         String usual = byNode ? "N" : showsPartitions(fields, shown) ? "#P,-t" : "-t";
         Comparator<NodeGroup> order = Comparator.comparingInt(unused -> 0);
-        for (String key : SacctOptions.items(ValueText.or(list.sort, usual))) {
+        for (String key : Commas.items(ValueText.or(list.sort, usual))) {
             order = order.thenComparing(
                     key.equals("#P")
                             ? Comparator.comparingInt(NodeGroup::position)

@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.client;
 
+import com.google.common.collect.Lists;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.PriorityPolicy;
@@ -12,8 +13,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-/** Slurm's sprio. */
+/** Slurm's sprio, with its options. */
 public final class Sprio {
     private static final String WEIGHTS = "Weights";
 
@@ -32,11 +35,36 @@ public final class Sprio {
             new Factor('P', "partition", "PriorityWeightPartition"),
             new Factor('Q', "qos", "PriorityWeightQOS"));
 
+    @Mixin
     public final ListOptions list = new ListOptions();
-    public String jobs = "";
-    public String users = "";
-    public boolean normalized;
-    public boolean weights;
+
+    @Option(
+            names = {"-j", "--jobs", "--job"},
+            paramLabel = "LIST",
+            description = "Only these jobs.")
+    private String jobs = "";
+
+    @Option(
+            names = {"-u", "--user", "--users"},
+            paramLabel = "LIST",
+            description = "Only these users.")
+    private String users = "";
+
+    @Option(
+            names = {"-n", "--norm"},
+            description = "Show the factors before they are weighted.")
+    private boolean normalized;
+
+    @Option(
+            names = {"-w", "--weights"},
+            description = "Show the weights.")
+    private boolean weights;
+
+    /** Takes the default format from SPRIO_FORMAT, which the snapshots of a run must not. */
+    public Sprio withEnvironment() {
+        list.useFormatOf("SPRIO_FORMAT", "");
+        return this;
+    }
 
     public void print(Moment moment, Screen screen, Warnings warnings) {
         List<PriorityRow> all = moment.priorities();
@@ -48,7 +76,7 @@ public final class Sprio {
         }
         String usual = usualFormat(moment, hasParts);
         if (weights) {
-            Format.chosen(list, usual, weightFields(moment)).print(List.of(moment), list.header, screen.out());
+            list.layout("", usual, weightFields(moment)).print(List.of(moment), !list.noHeader, screen.out());
             return;
         }
         FieldSet<PriorityRow> fields = fields();
@@ -61,7 +89,7 @@ public final class Sprio {
         if (rows.isEmpty() && !(jobs + users).isEmpty()) {
             screen.line("Unable to find jobs matching user/id(s) specified");
         } else {
-            Format.chosen(list, usual, fields).print(rows, list.header, screen.out());
+            list.layout("", usual, fields).print(rows, !list.noHeader, screen.out());
         }
     }
 
@@ -131,10 +159,10 @@ public final class Sprio {
     private static FieldSet<Moment> weightFields(Moment moment) {
         return new FieldSet<>(
                 "sprio",
-                fields().fields().stream()
-                        .map(field -> FormatField.<Moment>of(
-                                field.letter(), "", field.header(), unused -> weightOf(field.letter(), moment)))
-                        .toList());
+                Lists.transform(
+                        fields().fields(),
+                        field -> FormatField.of(
+                                field.letter(), "", field.header(), unused -> weightOf(field.letter(), moment))));
     }
 
     private static String weightOf(char letter, Moment moment) {

@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.client;
 
+import com.google.common.collect.Lists;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Tres;
@@ -11,8 +12,10 @@ import dev.slurmlab.formats.output.Harmless;
 import dev.slurmlab.formats.text.Spelling;
 import dev.slurmlab.inspect.moment.Moment;
 import dev.slurmlab.inspect.moment.ShareView;
+import dev.slurmlab.inspect.printing.Commas;
+import dev.slurmlab.inspect.printing.ParsableOptions;
 import dev.slurmlab.inspect.printing.TableStyle;
-import dev.slurmlab.inspect.sacct.SacctOptions;
+import dev.slurmlab.inspect.printing.TableStyle.Column;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -20,46 +23,80 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-/** Slurm's sshare, as root sees it. */
+/** Slurm's sshare, as root sees it, with its options. */
 public final class Sshare {
     private static final String USUAL = "Account,User,%sRawShares,NormShares,RawUsage,EffectvUsage,FairShare";
     private static final String LONG =
             "Account,User,%sRawShares,NormShares,RawUsage,NormUsage,EffectvUsage,FairShare,%sGrpTRESMins,TRESRunMins";
 
-    private static final List<TableStyle.Column> COLUMNS = List.of(
-            new TableStyle.Column("Account", -20),
-            new TableStyle.Column("User", 10),
-            new TableStyle.Column("Partition", 12),
-            new TableStyle.Column("Cluster", 10),
-            new TableStyle.Column("RawShares", 10),
-            new TableStyle.Column("NormShares", 11),
-            new TableStyle.Column("RawUsage", 11),
-            new TableStyle.Column("NormUsage", 11),
-            new TableStyle.Column("EffectvUsage", 13),
-            new TableStyle.Column("FairShare", 10),
-            new TableStyle.Column("LevelFS", 10),
-            new TableStyle.Column("GrpTRESMins", 30),
-            new TableStyle.Column("TRESRunMins", 30));
+    private static final List<Column> COLUMNS = List.of(
+            new Column("Account", -20),
+            new Column("User", 10),
+            new Column("Partition", 12),
+            new Column("Cluster", 10),
+            new Column("RawShares", 10),
+            new Column("NormShares", 11),
+            new Column("RawUsage", 11),
+            new Column("NormUsage", 11),
+            new Column("EffectvUsage", 13),
+            new Column("FairShare", 10),
+            new Column("LevelFS", 10),
+            new Column("GrpTRESMins", 30),
+            new Column("TRESRunMins", 30));
 
-    public String accounts = "";
-    public String users = "";
-    public String format = "";
-    public boolean allUsers;
-    public boolean onlyUsers;
-    public boolean longFormat;
-    public boolean partitions;
-    public TableStyle.Style style = new TableStyle.Style(true, false, false, "|");
+    @Option(
+            names = {"-a", "--all"},
+            description = "Show every user.")
+    private boolean allUsers;
+
+    @Option(
+            names = {"-u", "--users", "--user"},
+            paramLabel = "LIST",
+            description = "Show these users.")
+    private String users = "";
+
+    @Option(
+            names = {"-A", "--accounts", "--account"},
+            paramLabel = "LIST",
+            description = "Only these accounts.")
+    private String accounts = "";
+
+    @Option(
+            names = {"-U", "--Users"},
+            description = "Leave out the rows of accounts.")
+    private boolean onlyUsers;
+
+    @Option(
+            names = {"-l", "--long"},
+            description = "Show more columns.")
+    private boolean longFormat;
+
+    @Option(
+            names = {"-m", "--partition"},
+            description = "Show each association's partition.")
+    private boolean partitions;
+
+    @Option(
+            names = {"-o", "--format"},
+            paramLabel = "LIST",
+            description = "These columns, such as User,FairShare%%12.")
+    private String format = "";
+
+    @Mixin
+    private final ParsableOptions parsable = new ParsableOptions();
 
     public void print(Moment moment, Screen screen, Warnings warnings) {
         List<ShareView> shares = moment.shares();
         if (shares.isEmpty()) {
             warnings.warn(Location.NONE, "this run keeps no shares; they need priority/multifactor and accounting");
         }
-        List<TableStyle.Column> columns = SacctOptions.items(ValueText.or(format, usualFormat(shares))).stream()
+        List<Column> columns = Commas.items(ValueText.or(format, usualFormat(shares))).stream()
                 .map(Sshare::column)
                 .toList();
-        TableStyle layout = new TableStyle(columns, style, screen.out());
+        TableStyle layout = new TableStyle(columns, parsable.style(), screen.out());
         layout.printHeader();
         Map<String, List<ShareView>> children = shares.stream()
                 .sorted(Comparator.comparing(
@@ -71,9 +108,8 @@ public final class Sshare {
                 children,
                 "",
                 0,
-                (row, depth) -> layout.printRow(columns.stream()
-                        .map(column -> Harmless.line(cell(column, row, depth, moment)))
-                        .toList()));
+                (row, depth) -> layout.printRow(
+                        Lists.transform(columns, column -> Harmless.line(cell(column, row, depth, moment)))));
     }
 
     private void visit(
@@ -103,20 +139,16 @@ public final class Sshare {
         return (longFormat ? LONG : USUAL).formatted(partitions ? "Partition," : "", fairTree ? "LevelFS," : "");
     }
 
-    private static TableStyle.Column column(String item) {
+    private static Column column(String item) {
         String name = item.replaceFirst("%.*", "");
-        return COLUMNS.stream()
-                .filter(column -> !name.isEmpty() && column.header().regionMatches(true, 0, name, 0, name.length()))
-                .findFirst()
+        return Column.abbreviated(name, COLUMNS)
                 .orElseThrow(() -> new InputException(
                         "sshare: error: Invalid field requested: \"" + name + "\"",
-                        Spelling.advice(
-                                name,
-                                COLUMNS.stream().map(TableStyle.Column::header).toList())))
+                        Spelling.advice(name, Lists.transform(COLUMNS, Column::header))))
                 .resized(item);
     }
 
-    private static String cell(TableStyle.Column column, ShareView row, int depth, Moment moment) {
+    private static String cell(Column column, ShareView row, int depth, Moment moment) {
         Association association = row.association();
         Share share = row.share();
         boolean root = association.parent().isEmpty();
@@ -150,7 +182,7 @@ public final class Sshare {
             return "";
         }
         String further = moment.settings().text("AccountingStorageTRES", "").toLowerCase(Locale.ROOT);
-        return Stream.of(ValueText.BUILT_IN_TRES, SacctOptions.items(further))
+        return Stream.of(ValueText.BUILT_IN_TRES, Commas.items(further))
                 .flatMap(List::stream)
                 .distinct()
                 .filter(name -> withZeros || amounts.has(name))

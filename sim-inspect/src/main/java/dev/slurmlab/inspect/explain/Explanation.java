@@ -1,7 +1,9 @@
 package dev.slurmlab.inspect.explain;
 
+import com.google.common.collect.ImmutableMap;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,11 +68,10 @@ public record Explanation(
     public Map<String, Long> secondsByReason() {
         Map<String, Long> totals = new LinkedHashMap<>();
         spells.forEach(spell -> totals.merge(spell.reason(), spell.to() - spell.from(), Long::sum));
-        Map<String, Long> sorted = new LinkedHashMap<>();
-        totals.entrySet().stream()
-                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-                .forEach(total -> sorted.put(total.getKey(), total.getValue()));
-        return sorted;
+        return ImmutableMap.<String, Long>builder()
+                .putAll(totals)
+                .orderEntriesByValue(Comparator.reverseOrder())
+                .buildOrThrow();
     }
 
     /** The seconds for which it was eligible and did not run. */

@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.explain;
 
+import com.google.common.collect.Lists;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.formats.output.Json;
@@ -8,18 +9,9 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** An explanation as JSON, with nothing left out. */
-public final class ExplanationJson {
-    private final ZoneId zone;
+public record ExplanationJson(ZoneId zone) {
 
-    private ExplanationJson(ZoneId zone) {
-        this.zone = zone;
-    }
-
-    public static Json of(Explanation explanation, ZoneId zone) {
-        return new ExplanationJson(zone).whole(explanation);
-    }
-
-    private Json whole(Explanation explanation) {
+    public Json of(Explanation explanation) {
         JobRecord job = explanation.job();
         return Json.object()
                 .put("job_id", job.displayId())
@@ -37,18 +29,10 @@ public final class ExplanationJson {
                 .put("pending_s", explanation.until() - job.submit())
                 .put("resolution_s", explanation.resolution())
                 .put("seconds_by_reason", explanation.secondsByReason())
-                .put("timeline", explanation.spells().stream().map(this::spell).toList())
-                .put(
-                        "standings",
-                        explanation.standings().stream().map(this::standing).toList())
-                .put(
-                        "in_the_way",
-                        explanation.obstacles().stream()
-                                .map(ExplanationJson::obstacle)
-                                .toList())
-                .put(
-                        "overtaken_by",
-                        explanation.overtakers().stream().map(this::overtaker).toList())
+                .put("timeline", Lists.transform(explanation.spells(), this::spell))
+                .put("standings", Lists.transform(explanation.standings(), this::standing))
+                .put("in_the_way", Lists.transform(explanation.obstacles(), ExplanationJson::obstacle))
+                .put("overtaken_by", Lists.transform(explanation.overtakers(), this::overtaker))
                 .put("started_by", job.started() ? lower(job.startedBy()) : null)
                 .put("freed_by", explanation.outcome().freedBy())
                 .put("outcome", explanation.outcome().text());

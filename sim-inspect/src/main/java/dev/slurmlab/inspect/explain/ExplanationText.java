@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.explain;
 
+import com.google.common.base.Joiner;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
@@ -15,18 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** An explanation for people, with each list cut to its most telling rows. */
-public final class ExplanationText {
-    private final Explanation explanation;
-    private final ZoneId zone;
-    private final int mostRows;
-    private final PrintWriter out;
-
-    public ExplanationText(Explanation explanation, ZoneId zone, int mostRows, PrintWriter out) {
-        this.explanation = explanation;
-        this.zone = zone;
-        this.mostRows = mostRows;
-        this.out = out;
-    }
+public record ExplanationText(Explanation explanation, ZoneId zone, int mostRows, PrintWriter out) {
 
     public void print() {
         JobRecord job = explanation.job();
@@ -54,7 +44,7 @@ public final class ExplanationText {
                         time(place.time()),
                         place.rank() + " of " + place.queued() + " in " + place.partition(),
                         place.priority(),
-                        parts(place.parts())));
+                        Joiner.on(", ").withKeyValueSeparator(' ').join(place.parts())));
         for (Explanation.Role role : Explanation.Role.values()) {
             section(
                     "In its way: " + role.text,
@@ -101,12 +91,6 @@ public final class ExplanationText {
         if (items.size() > mostRows) {
             line("  and " + Figures.count(items.size() - mostRows) + " more; --all shows them");
         }
-    }
-
-    private static String parts(Map<String, Long> parts) {
-        return parts.entrySet().stream()
-                .map(part -> part.getKey() + " " + part.getValue())
-                .collect(Collectors.joining(", "));
     }
 
     private void line(String text) {

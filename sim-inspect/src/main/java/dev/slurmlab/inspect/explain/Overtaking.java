@@ -66,9 +66,7 @@ final class Overtaking implements RunListener {
         Job job = waiting;
         long now = other.startTime();
         boolean eligible = record.eligible() != Times.UNKNOWN && record.eligible() <= now && now < until;
-        if (job == null
-                || !eligible
-                || JobId.parse(other.displayId()).number() == record.jobId().number()) {
+        if (job == null || !eligible || family(other) == record.jobId().number()) {
             return;
         }
         QueueEntry own = job.entries().stream()
@@ -76,8 +74,7 @@ final class Overtaking implements RunListener {
                 .findFirst()
                 .orElse(job.entry());
         boolean later = other.submitTime() > record.submit()
-                || (other.submitTime() == record.submit()
-                        && JobId.parse(other.displayId()).number() > job.id());
+                || (other.submitTime() == record.submit() && family(other) > job.id());
         if ((later || other.entry().priority() < own.priority())
                 && QueuePlace.couldUse(job, other.allocation().nodes())) {
             overtakers.add(why(other, own));
@@ -87,17 +84,14 @@ final class Overtaking implements RunListener {
     private Overtaker why(Job other, QueueEntry own) {
         ClusterState live = requireNonNull(state);
         QueueEntry theirs = other.entry();
+        String partition = "partition " + theirs.partition().name();
         String reason = PendingReasons.name(ReasonTexts.of(live, own.job()));
         if (theirs.partition().priorityTier() > own.partition().priorityTier()) {
-            return overtaker(
-                    other, Cause.HIGHER_TIER, "partition " + theirs.partition().name() + " has a higher PriorityTier");
+            return overtaker(other, Cause.HIGHER_TIER, partition + " has a higher PriorityTier");
         }
         if (theirs.priority() > own.priority()) {
-            return overtaker(
-                    other,
-                    Cause.HIGHER_PRIORITY,
-                    "priority " + theirs.priority() + " against " + own.priority()
-                            + mainLead(other, QueuePlace.parts(live, own)));
+            String lead = "priority " + theirs.priority() + " against " + own.priority();
+            return overtaker(other, Cause.HIGHER_PRIORITY, lead + mainLead(other, QueuePlace.parts(live, own)));
         }
         if (!PendingReasons.isContention(reason)) {
             return overtaker(other, Cause.NOT_RUNNABLE, "this job was held back by " + reason);
@@ -109,12 +103,11 @@ final class Overtaking implements RunListener {
                 : overtaker(
                         other,
                         Cause.OTHER,
-                        "its " + size + " fitted in partition "
-                                + theirs.partition().name() + ", which this job did not block");
+                        "its " + size + " fitted in " + partition + ", which this job did not block");
     }
 
     private String mainLead(Job other, Map<String, Long> own) {
-        return parts.getOrDefault(JobId.parse(other.displayId()).number(), Map.of()).entrySet().stream()
+        return parts.getOrDefault(family(other), Map.of()).entrySet().stream()
                 .map(part -> Map.entry(part.getKey(), part.getValue() - own.getOrDefault(part.getKey(), 0L)))
                 .filter(lead -> lead.getValue() > 0)
                 .max(Map.Entry.comparingByValue())
@@ -123,7 +116,7 @@ final class Overtaking implements RunListener {
     }
 
     private void noteParts(Job job) {
-        parts.put(JobId.parse(job.displayId()).number(), QueuePlace.parts(requireNonNull(state), job.entry()));
+        parts.put(family(job), QueuePlace.parts(requireNonNull(state), job.entry()));
     }
 
     private static Overtaker overtaker(Job job, Cause cause, String detail) {
@@ -134,5 +127,9 @@ final class Overtaking implements RunListener {
                 job.entry().priority(),
                 cause,
                 detail);
+    }
+
+    private static long family(Job job) {
+        return JobId.parse(job.displayId()).number();
     }
 }

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Where a pending job stands in the queue at one moment. */
 final class QueuePlace {
@@ -49,28 +50,26 @@ final class QueuePlace {
         if (!queue.contains(entry)) {
             return List.of();
         }
-        return queue.stream()
+        return pending(queue.stream()
                 .takeWhile(other -> !other.job().equals(job))
                 .filter(other ->
-                        other.partitionIndex() == entry.partitionIndex() || couldUse(job, other.possibleNodes()))
-                .map(QueueEntry::job)
-                .filter(other -> other.state() == JobState.PENDING)
-                .distinct()
-                .toList();
+                        other.partitionIndex() == entry.partitionIndex() || couldUse(job, other.possibleNodes())));
     }
 
     /** Empty while the job is not eligible. */
     Optional<Explanation.Standing> standing(long time) {
-        List<Job> rivals = queue.stream()
-                .filter(other -> other.partitionIndex() == entry.partitionIndex())
-                .map(QueueEntry::job)
-                .filter(other -> other.state() == JobState.PENDING)
-                .distinct()
-                .toList();
+        List<Job> rivals = pending(queue.stream().filter(other -> other.partitionIndex() == entry.partitionIndex()));
         int rank = rivals.indexOf(job) + 1;
         return rank == 0
                 ? Optional.empty()
                 : Optional.of(new Explanation.Standing(
                         time, entry.partition().name(), entry.priority(), rank, rivals.size(), parts(state, entry)));
+    }
+
+    private static List<Job> pending(Stream<QueueEntry> entries) {
+        return entries.map(QueueEntry::job)
+                .filter(job -> job.state() == JobState.PENDING)
+                .distinct()
+                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.explain;
 
+import com.google.common.collect.Iterables;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.Plugin;
@@ -159,28 +160,18 @@ final class ReplayedWait {
 
     private void extend(long from, long to) {
         current.forEach(obstacle -> seconds.merge(obstacle, to - from, Long::sum));
-        int last = spells.size() - 1;
-        if (last >= 0 && spells.get(last).reason().equals(reason)) {
-            spells.set(
-                    last,
-                    new Spell(
-                            spells.get(last).from(),
-                            to,
-                            reason,
-                            spells.get(last).detail()));
+        Spell last = Iterables.getLast(spells, null);
+        if (last != null && last.reason().equals(reason)) {
+            spells.set(spells.size() - 1, new Spell(last.from(), to, reason, last.detail()));
         } else {
             spells.add(new Spell(from, to, reason, detail));
         }
     }
 
     private List<Obstacle> obstacles() {
-        return seconds.entrySet().stream()
-                .map(total -> new Obstacle(
-                        total.getKey().jobId(),
-                        total.getKey().user(),
-                        total.getKey().role(),
-                        total.getValue()))
-                .sorted(Comparator.comparingLong(Obstacle::seconds).reversed())
-                .toList();
+        List<Obstacle> all = new ArrayList<>();
+        seconds.forEach((one, total) -> all.add(new Obstacle(one.jobId(), one.user(), one.role(), total)));
+        all.sort(Comparator.comparingLong(Obstacle::seconds).reversed());
+        return all;
     }
 }

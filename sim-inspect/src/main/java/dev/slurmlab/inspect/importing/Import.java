@@ -27,7 +27,6 @@ import dev.slurmlab.formats.text.ReadOptions;
 import dev.slurmlab.formats.workload.SiteInputs;
 import dev.slurmlab.inspect.run.ImportedInputs;
 import dev.slurmlab.inspect.run.RunInputs;
-import dev.slurmlab.inspect.sacct.Relay;
 import dev.slurmlab.store.RunStore;
 import dev.slurmlab.store.output.Output;
 import dev.slurmlab.store.query.Database;

@@ -3,6 +3,7 @@ package dev.slurmlab.inspect.importing;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.inspect.run.NodeLists;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -20,12 +21,7 @@ final class NamedNodes {
         if (lists.size() == REMEMBERED_LISTS) {
             lists.clear();
         }
-        try {
-            names.addAll(HostList.expand(nodeList));
-        } catch (InputException e) {
-            // sacct may have cut the list short. No report expands it either.
-            return;
-        }
+        names.addAll(NodeLists.expand(nodeList));
         if (names.size() > HostList.MAX_NAMES) {
             throw new InputException(
                     where,

@@ -13,51 +13,68 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What the client commands can ask about one moment. */
-public interface Moment {
-    long now();
+public abstract class Moment {
+    private final long now;
+    private final Release release;
+    private final String clusterName;
+    private final Optional<Site> site;
 
-    /** When the controller started, or the history begins. */
-    long began();
+    Moment(long now, Release release, String clusterName, Optional<Site> site) {
+        this.now = now;
+        this.release = release;
+        this.clusterName = clusterName;
+        this.site = site;
+    }
 
-    Release release();
+    public long now() {
+        return now;
+    }
 
-    String clusterName();
+    public Release release() {
+        return release;
+    }
+
+    public String clusterName() {
+        return clusterName;
+    }
 
     /** Absent for a history that was imported without its configuration. */
-    Optional<Site> site();
+    public Optional<Site> site() {
+        return site;
+    }
 
     /** The jobs that the controller knows: those in the system, and those that ended within MinJobAge. */
-    List<JobView> jobs();
+    public abstract List<JobView> jobs();
 
     /** The site's nodes, in their order. */
-    List<NodeView> nodes();
+    public abstract List<NodeView> nodes();
 
     /** The reservations that are active or to come. */
-    List<Reservation> reservations();
+    public abstract List<Reservation> reservations();
 
-    Map<String, Long> licensesInUse();
+    public abstract Map<String, Long> licensesInUse();
 
     /** The eligible pending jobs, once for each of their partitions. */
-    List<PriorityRow> priorities();
+    public abstract List<PriorityRow> priorities();
 
     /** Every association, in any order. */
-    List<ShareView> shares();
+    public abstract List<ShareView> shares();
 
-    Statistics statistics();
+    public abstract Statistics statistics();
 
     /** Resources with the billing that the partition at that position charges for them. */
-    Tres billed(int partition, Tres resources);
+    public abstract Tres billed(int partition, Tres resources);
 
     /** Those of some resources that the site's accounting tracks. */
-    Tres tracked(Tres resources);
+    public abstract Tres tracked(Tres resources);
 
     /** What a command cannot tell of this moment, for a warning. */
-    default Optional<String> caveat(Topic topic) {
+    public Optional<String> caveat(Topic topic) {
         return Optional.empty();
     }
 
     /** What the commands ask about. */
-    enum Topic {
+    public enum Topic {
         JOBS,
         NODES,
         PRIORITIES,
@@ -65,18 +82,18 @@ public interface Moment {
         STATISTICS
     }
 
-    default Settings settings() {
+    public Settings settings() {
         return site().map(Site::settings).orElse(Settings.NONE);
     }
 
-    default Cluster cluster() {
+    public Cluster cluster() {
         return site().map(Site::cluster)
                 .orElseThrow(() -> new InputException(
                         "this history was imported without its configuration, so its nodes and partitions are unknown",
                         "import it again with --config CONFIG"));
     }
 
-    default boolean hasNewerLayouts() {
+    public boolean hasNewerLayouts() {
         return release().has(Release.Behaviour.NEWER_CLIENT_LAYOUTS);
     }
 

@@ -10,7 +10,6 @@ import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.Reservation;
-import dev.slurmlab.api.site.Site;
 import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import dev.slurmlab.store.query.Meta;
@@ -26,16 +25,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A moment of an imported history, as far as its job records tell. */
-final class RecordedMoment implements Moment {
+final class RecordedMoment extends Moment {
     private final RunStore store;
     private final long now;
-    private final Optional<Site> site;
+
     private @Nullable List<JobView> jobs;
 
     RecordedMoment(RunStore store, long now) {
+        super(
+                now,
+                store.meta(Meta.RELEASE).map(Release::parse).orElse(Release.NEWEST),
+                store.clusterName(),
+                RunInputs.storedSite(store));
         this.store = store;
         this.now = now;
-        site = RunInputs.storedSite(store);
     }
 
     @Override
@@ -50,31 +53,6 @@ final class RecordedMoment implements Moment {
                     case SHARES -> "has no fair-share factors, and its usage counts only its own jobs";
                     case STATISTICS -> "has no scheduling cycles; only the counts of jobs are filled in";
                 });
-    }
-
-    @Override
-    public long now() {
-        return now;
-    }
-
-    @Override
-    public long began() {
-        return store.began();
-    }
-
-    @Override
-    public Release release() {
-        return store.meta(Meta.RELEASE).map(Release::parse).orElse(Release.NEWEST);
-    }
-
-    @Override
-    public String clusterName() {
-        return store.clusterName();
-    }
-
-    @Override
-    public Optional<Site> site() {
-        return site;
     }
 
     @Override
@@ -198,8 +176,8 @@ final class RecordedMoment implements Moment {
 
     @Override
     public List<ShareView> shares() {
-        RecordedUsage usage = new RecordedUsage(site, now);
-        try (Stream<JobRecord> records = during(began())) {
+        RecordedUsage usage = new RecordedUsage(site(), now);
+        try (Stream<JobRecord> records = during(store.began())) {
             records.forEach(usage::add);
         }
         return usage.rows();
@@ -207,17 +185,15 @@ final class RecordedMoment implements Moment {
 
     @Override
     public Statistics statistics() {
-        long since = Math.max(began(), Statistics.lastReset(now));
+        long since = Math.max(store.began(), Statistics.lastReset(now));
         Map<String, Long> counts = new TreeMap<>();
         long[] allBackfilled = {0};
-        try (Stream<JobRecord> records = during(began())) {
+        try (Stream<JobRecord> records = during(store.began())) {
             records.forEach(job -> {
                 long backfilled = job.startedBy() == JobRecord.StartedBy.BACKFILL ? 1 : 0;
                 allBackfilled[0] += backfilled;
-                counts.merge(
-                        "submitted",
-                        job.submit() >= since && job.restarts() == 0 ? view(job).count() : 0,
-                        Long::sum);
+                boolean isNew = job.submit() >= since && job.restarts() == 0;
+                counts.merge("submitted", isNew ? view(job).count() : 0, Long::sum);
                 counts.merge("started", job.start() >= since ? 1L : 0, Long::sum);
                 counts.merge("backfilled", job.start() >= since ? backfilled : 0, Long::sum);
                 counts.merge(counterOf(job.state()), job.end() >= since ? 1L : 0, Long::sum);
@@ -245,7 +221,7 @@ final class RecordedMoment implements Moment {
     @Override
     public Tres tracked(Tres resources) {
         return settings().has("AccountingStorageTRES")
-                ? TresSums.tracked(resources, settings().options("AccountingStorageTRES"))
+                ? TresSums.tracked(resources, settings().options("AccountingStorageTRES")::has)
                 : resources;
     }
 }

@@ -1,7 +1,6 @@
 package dev.slurmlab.inspect.moment;
 
 import dev.slurmlab.api.Durations;
-import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
@@ -28,42 +27,22 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** A paused simulation. */
-final class SimulatedMoment implements Moment {
+final class SimulatedMoment extends Moment {
     private final ClusterState state;
     private final Observer observer;
     private final Site site;
     private final Settings trackedNames;
 
     SimulatedMoment(ClusterState state, Observer observer) {
+        super(
+                state.now(),
+                state.site().release(),
+                state.site().settings().text("ClusterName", ""),
+                Optional.of(state.site()));
         this.state = state;
         this.observer = observer;
         site = state.site();
         trackedNames = site.settings().options("AccountingStorageTRES");
-    }
-
-    @Override
-    public long now() {
-        return state.now();
-    }
-
-    @Override
-    public long began() {
-        return state.began();
-    }
-
-    @Override
-    public Release release() {
-        return site.release();
-    }
-
-    @Override
-    public String clusterName() {
-        return site.settings().text("ClusterName", "");
-    }
-
-    @Override
-    public Optional<Site> site() {
-        return Optional.of(site);
     }
 
     @Override
@@ -185,6 +164,6 @@ final class SimulatedMoment implements Moment {
 
     @Override
     public Tres tracked(Tres resources) {
-        return TresSums.tracked(resources, trackedNames);
+        return TresSums.tracked(resources, trackedNames::has);
     }
 }

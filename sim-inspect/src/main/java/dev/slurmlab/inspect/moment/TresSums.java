@@ -1,11 +1,11 @@
 package dev.slurmlab.inspect.moment;
 
-import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.site.Gres;
+import java.util.function.Predicate;
 
 /** Sums of TRES that leave out what is zero. */
-final class TresSums {
+public final class TresSums {
     private TresSums() {}
 
     static Tres add(Tres sum, String name, long amount) {
@@ -19,10 +19,10 @@ final class TresSums {
     }
 
     /** GRES and licences are tracked only where AccountingStorageTRES names them. */
-    static Tres tracked(Tres all, Settings names) {
+    public static Tres tracked(Tres all, Predicate<String> isNamed) {
         Tres kept = Tres.NONE;
         for (String name : all.names()) {
-            if (name.indexOf('/') < 0 || names.has(name)) {
+            if (name.indexOf('/') < 0 || isNamed.test(name)) {
                 kept = kept.with(name, all.get(name));
             }
         }

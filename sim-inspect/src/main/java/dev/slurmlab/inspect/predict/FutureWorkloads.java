@@ -4,7 +4,7 @@ import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
-import dev.slurmlab.inspect.run.Replicas;
+import dev.slurmlab.inspect.run.JobEvents;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +48,7 @@ final class FutureWorkloads {
                 Submission job = open == null ? known : lasting(known, runTime(open, draw, random));
                 events.add(job);
                 if (job.time() > copyAfter && !job.request().has(JobRequest.Flag.HOLD)) {
-                    later.add(Replicas.again(job, lag));
+                    later.add(JobEvents.again(job, lag));
                 }
             } else {
                 events.add(event);

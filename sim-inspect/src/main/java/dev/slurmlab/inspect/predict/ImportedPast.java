@@ -20,6 +20,7 @@ import dev.slurmlab.formats.history.Export;
 import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.replay.StartingUsage;
 import dev.slurmlab.inspect.run.ImportedInputs;
+import dev.slurmlab.inspect.run.JobEvents;
 import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.util.ArrayList;
@@ -56,8 +57,8 @@ final class ImportedPast {
         List<WorkloadEvent> events = new ArrayList<>();
         Map<Integer, Past.Unfinished> unfinished = new HashMap<>();
         Map<String, Integer> pending = new LinkedHashMap<>();
-        try (Stream<WorkloadEvent> all = known.workload().events()) {
-            all.map(Submission.class::cast).forEachOrdered(submission -> {
+        try (Stream<Submission> all = JobEvents.submissions(known.workload())) {
+            all.forEachOrdered(submission -> {
                 JobRecord job = recent.get((int) submission.location().line() - 1);
                 if (!job.state().isEnded()) {
                     unfinished.put(events.size(), new Past.Unfinished(job, job.started() ? now - job.start() : -1));
@@ -95,28 +96,23 @@ final class ImportedPast {
                         warnings);
         // Usage that is older than the jobs which are left out has decayed too, and sshare's is of a later day.
         boolean forgets = since > complete || (export.showsUsage() && now < store.ended());
-        return new RunInputs(
-                forgets ? StartingUsage.withUsage(inputs.site(), Map.of()) : inputs.site(),
-                inputs.workload(),
-                1,
-                plugins);
+        return forgets ? inputs.withSite(StartingUsage.withUsage(inputs.site(), Map.of())) : inputs;
     }
 
     /** A job that was requeued and waits has its last run behind it. */
     private static Submission waitingAgain(Submission job) {
-        return job.recorded()
-                .map(run -> job.toBuilder()
-                        .recorded(Optional.empty())
-                        .neverRan(true)
-                        .earlierRuns(Stream.concat(
-                                        job.earlierRuns().stream(),
-                                        Stream.of(new Submission.EarlierRun(run, JobState.PREEMPTED)))
-                                .toList())
-                        .request(job.request().toBuilder()
-                                .flags(Sets.union(job.request().flags(), Set.of(JobRequest.Flag.REQUEUE)))
-                                .build())
-                        .build())
-                .orElse(job);
+        if (job.recorded().isEmpty()) {
+            return job;
+        }
+        List<Submission.EarlierRun> runs = new ArrayList<>(job.earlierRuns());
+        runs.add(new Submission.EarlierRun(job.recorded().get(), JobState.PREEMPTED));
+        Set<JobRequest.Flag> flags = Sets.union(job.request().flags(), Set.of(JobRequest.Flag.REQUEUE));
+        return job.toBuilder()
+                .recorded(Optional.empty())
+                .neverRan(true)
+                .earlierRuns(runs)
+                .request(job.request().toBuilder().flags(flags).build())
+                .build();
     }
 
     /** Plays the past once, for its warnings and for any associations that must be made from it. */
@@ -142,7 +138,7 @@ final class ImportedPast {
             Site site = inputs.site().toBuilder()
                     .accounts(simulation.state().site().accounts())
                     .build();
-            return new RunInputs(site, inputs.workload(), inputs.seed(), inputs.plugins());
+            return inputs.withSite(site);
         }
     }
 

@@ -8,9 +8,8 @@ import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.workload.Submission;
-import dev.slurmlab.api.workload.Window;
-import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.inspect.run.ForwardingWorkload;
 import dev.slurmlab.inspect.run.RunInputs;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -19,8 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -36,40 +33,22 @@ final class Positions implements RunListener {
 
     /** The inputs, with a workload that tells this what the controller reads. */
     RunInputs follow(RunInputs inputs) {
-        Workload source = inputs.workload();
-        return inputs.withWorkload(new Workload() {
+        return inputs.withWorkload(new ForwardingWorkload(inputs.workload()) {
             @Override
             public Stream<WorkloadEvent> events() {
                 int[] count = {0};
                 return source.events().map(event -> event instanceof Submission job ? read(job, count[0]++) : event);
-            }
-
-            @Override
-            public OptionalLong origin() {
-                return source.origin();
-            }
-
-            @Override
-            public Optional<Window> window() {
-                return source.window();
-            }
-
-            @Override
-            public List<Submitter> submitters() {
-                return source.submitters();
             }
         });
     }
 
     private WorkloadEvent read(Submission job, int position) {
         if (job.arrayJob() > 0) {
-            byTask.computeIfAbsent(job.arrayJob(), absent -> new TreeMap<>())
-                    .put(
-                            (long) TaskRange.findAll(job.request().array())
-                                    .findFirst()
-                                    .orElseThrow()
-                                    .first(),
-                            position);
+            long first = TaskRange.findAll(job.request().array())
+                    .findFirst()
+                    .orElseThrow()
+                    .first();
+            byTask.computeIfAbsent(job.arrayJob(), absent -> new TreeMap<>()).put(first, position);
         } else {
             unanswered.add(position);
         }
@@ -102,16 +81,15 @@ final class Positions implements RunListener {
     }
 
     List<Integer> all(String displayId) {
+        JobId id = JobId.parse(displayId);
         if (!isTask(displayId)) {
-            return List.of(requireNonNull(byFamily.get(JobId.parse(displayId).number())));
+            return List.of(requireNonNull(byFamily.get(id.number())));
         }
-        NavigableMap<Long, Integer> tasks =
-                requireNonNull(byTask.get(JobId.parse(displayId).number()));
-        long first = JobId.parse(displayId).indices().findFirst().orElseThrow();
+        NavigableMap<Long, Integer> tasks = requireNonNull(byTask.get(id.number()));
+        long first = id.indices().findFirst().orElseThrow();
         long from = Objects.requireNonNullElse(tasks.floorKey(first), tasks.firstKey());
-        return List.copyOf(
-                tasks.subMap(from, true, Math.max(from, JobId.parse(displayId).lastTask()), true)
-                        .values());
+        long to = Math.max(from, id.lastTask());
+        return List.copyOf(tasks.subMap(from, true, to, true).values());
     }
 
     private boolean isTask(String displayId) {

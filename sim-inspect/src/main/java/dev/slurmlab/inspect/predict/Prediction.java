@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.predict;
 
+import com.google.common.collect.Lists;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
@@ -38,9 +39,9 @@ public record Prediction(
         return describe(head, asked, zone)
                 .put(
                         "alternatives",
-                        alternatives.stream()
-                                .map(other -> describe(Json.object().put("change", other.change()), other, zone))
-                                .toList());
+                        Lists.transform(
+                                alternatives,
+                                other -> describe(Json.object().put("change", other.change()), other, zone)));
     }
 
     public void print(PrintWriter out, ZoneId zone) {

@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.predict;
 
+import com.google.common.collect.Lists;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
@@ -151,9 +152,7 @@ public final class Predictor {
         List<Probe> probes = Replicas.run(draws, past.inputs().site(), draw -> probe(choice, draw));
         return Forecast.of(
                 choice.change(),
-                probes.stream()
-                        .map(probe -> probe.trial().outcome(probe.position()))
-                        .toList(),
+                Lists.transform(probes, probe -> probe.trial().outcome(probe.position())),
                 atLimits.trial().outcome(atLimits.position()));
     }
 

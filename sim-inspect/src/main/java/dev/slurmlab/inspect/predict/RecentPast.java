@@ -97,11 +97,8 @@ final class RecentPast {
         whole.unfinished().forEach((position, job) -> unfinished.put(requireNonNull(moved.get(position)), job));
         Map<String, Integer> pending = new LinkedHashMap<>();
         whole.pending().forEach((id, position) -> pending.put(id, requireNonNull(moved.get(position))));
-        RunInputs inputs = new RunInputs(
-                warmStarted(whole.inputs().site(), whole.now()),
-                whole.inputs().workload().withEvents(events::stream),
-                whole.inputs().seed(),
-                whole.inputs().plugins());
+        RunInputs inputs = whole.with(events, whole.inputs().seed())
+                .withSite(warmStarted(whole.inputs().site(), whole.now()));
         return new Past(
                 inputs, events, whole.origin(), since, whole.now(), unfinished, pending, whole.runTimes(), true);
     }

@@ -5,6 +5,7 @@ import dev.slurmlab.formats.output.Harmless;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The tables of sacct and sreport: ruled columns of fixed width, or fields between delimiters. */
 public final class TableStyle {
@@ -26,6 +27,13 @@ public final class TableStyle {
     public record Column(String header, int width, Overflow overflow) {
         public Column(String header, int width) {
             this(header, width, Overflow.MARK);
+        }
+
+        /** The first whose header begins with {@code name}. */
+        public static Optional<Column> abbreviated(String name, List<Column> candidates) {
+            return candidates.stream()
+                    .filter(column -> !name.isEmpty() && column.header.regionMatches(true, 0, name, 0, name.length()))
+                    .findFirst();
         }
 
         /** This column with the width that an item such as {@code Name%-20} gives, if it gives one. */

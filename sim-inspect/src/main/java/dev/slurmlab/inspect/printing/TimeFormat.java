@@ -13,6 +13,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 
 /** Prints moments as {@code SLURM_TIME_FORMAT} asks: {@code standard}, {@code relative} or a strftime pattern. */
 public final class TimeFormat {
@@ -52,6 +53,16 @@ public final class TimeFormat {
         if (!this.pattern.isEmpty() && !pattern.equals("relative")) {
             formatters.put(pattern, compile(pattern));
         }
+    }
+
+    public static TimeFormat ofEnvironment(ZoneId zone, long now) {
+        return new TimeFormat(Objects.requireNonNullElse(System.getenv("SLURM_TIME_FORMAT"), ""), zone, now);
+    }
+
+    /** The latest multiple of {@code period} on the zone's clock that is not after {@code time}. */
+    public static long roundDown(long time, long period, ZoneId zone) {
+        int offset = zone.getRules().getOffset(Instant.ofEpochSecond(time)).getTotalSeconds();
+        return time - Math.floorMod(time + offset, period);
     }
 
     public String format(long time) {

@@ -7,17 +7,12 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.workload.AdminCommand;
-import dev.slurmlab.api.workload.JobRequest;
-import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.api.workload.WorkloadEvent;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -52,8 +47,8 @@ public final class Replicas {
         long seed = first.seed() + index;
         Site site = first.site();
         Settings settings = site.settings().with("TimerOffset", Long.toString(draw(seed, -1, LONGEST_PERIOD)));
-        return new RunInputs(
-                site.toBuilder().settings(settings).build(), delayed(first.workload(), seed), seed, first.plugins());
+        Site shaken = site.toBuilder().settings(settings).build();
+        return new RunInputs(shaken, delayed(first.workload(), seed), seed, first.plugins());
     }
 
     /** Moves each second's events up to two seconds later, in their order, and none across an edge of the window. */
@@ -68,38 +63,9 @@ public final class Replicas {
                         ? time
                         : time < window.until() ? window.until() - 1 : Math.max(time, window.stop());
                 latest[0] = Math.max(latest[0], Math.min(edge, time + draw(seed, event.time(), LONGEST_DELAY + 1)));
-                return moved(event, latest[0] - time);
+                return JobEvents.moved(event, latest[0] - time);
             });
         });
-    }
-
-    /** The same event so many seconds later. */
-    public static WorkloadEvent moved(WorkloadEvent event, long seconds) {
-        if (seconds != 0 && event instanceof AdminCommand command) {
-            return new AdminCommand(
-                    command.time() + seconds, command.verb(), command.targets(), command.options(), command.location());
-        }
-        return seconds == 0 ? event : ((Submission) event).shifted(seconds);
-    }
-
-    /** A job as if it were submitted anew so many seconds later, without what tied it to its moment or to other jobs. */
-    public static Submission again(Submission job, long lag) {
-        JobRequest request = job.request();
-        boolean singleTask =
-                job.arrayJob() > 0 && !job.neverRan() && request.array().matches("\\d+(?:%\\d+)?");
-        return job.toBuilder()
-                .time(job.time() + lag)
-                .label(0)
-                .recorded(Optional.empty())
-                .earlierRuns(List.of())
-                .arrayJob(0)
-                .request(request.toBuilder()
-                        .array(singleTask ? "" : request.array())
-                        .dependency("")
-                        .deadline("")
-                        .begin(request.begin().startsWith("now") ? request.begin() : "")
-                        .build())
-                .build();
     }
 
     private static long draw(long seed, long key, int bound) {
@@ -114,17 +80,11 @@ public final class Replicas {
 
     /** Does runs on all the cores that a site of this size leaves memory for. */
     public static <T> List<T> run(int count, Site site, IntFunction<T> task) {
-        Runtime runtime = Runtime.getRuntime();
+        int cores = Runtime.getRuntime().availableProcessors();
+        int threads =
+                threads(cores, Runtime.getRuntime().maxMemory(), site.cluster().size(), 0);
         List<T> results = new ArrayList<>();
-        run(
-                count,
-                threads(
-                        runtime.availableProcessors(),
-                        runtime.maxMemory(),
-                        site.cluster().size(),
-                        0),
-                task,
-                results::add);
+        run(count, threads, task, results::add);
         return results;
     }
 

@@ -122,6 +122,10 @@ public record RunInputs(Site site, Workload workload, long seed, List<Plugin> pl
         return store.meta(EXHAUSTIVE).isPresent();
     }
 
+    public RunInputs withSite(Site other) {
+        return new RunInputs(other, workload, seed, plugins);
+    }
+
     public RunInputs withWorkload(Workload other) {
         return new RunInputs(site, other, seed, plugins);
     }

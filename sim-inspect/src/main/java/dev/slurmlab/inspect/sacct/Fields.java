@@ -3,6 +3,7 @@ package dev.slurmlab.inspect.sacct;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Release.Behaviour;
+import dev.slurmlab.inspect.printing.Commas;
 import dev.slurmlab.inspect.printing.TableStyle.Column;
 import dev.slurmlab.inspect.printing.TableStyle.Overflow;
 import java.io.PrintWriter;
@@ -77,12 +78,11 @@ final class Fields {
     /** Reads a list such as {@code jobid,JobName%30}. */
     List<Column> parse(String list) {
         List<Column> columns = new ArrayList<>();
-        for (String untrimmed : list.split(",", -1)) {
-            String item = untrimmed.strip();
+        for (String item : Commas.items(list)) {
             String name = item.contains("%") ? item.substring(0, item.indexOf('%')) : item;
             if (name.equalsIgnoreCase("ALL")) {
                 ofRelease.forEach(column -> columns.add(column.resized(item)));
-            } else if (!item.isEmpty()) {
+            } else {
                 columns.add(find(name).resized(item));
             }
         }
@@ -105,14 +105,10 @@ final class Fields {
     }
 
     private Column find(String name) {
-        for (List<Column> candidates : List.of(ofRelease, others)) {
-            for (Column column : candidates) {
-                if (!name.isEmpty() && column.header().regionMatches(true, 0, name, 0, name.length())) {
-                    return column;
-                }
-            }
-        }
-        throw new InputException(
-                "sacct: error: Invalid field requested: \"" + name + "\"", "sacct --helpformat lists the fields");
+        return Column.abbreviated(name, ofRelease)
+                .or(() -> Column.abbreviated(name, others))
+                .orElseThrow(() -> new InputException(
+                        "sacct: error: Invalid field requested: \"" + name + "\"",
+                        "sacct --helpformat lists the fields"));
     }
 }

@@ -1,7 +1,8 @@
 package dev.slurmlab.inspect.sacct;
 
-import static dev.slurmlab.inspect.sacct.SacctOptions.items;
+import static dev.slurmlab.inspect.printing.Commas.items;
 
+import com.google.common.collect.ImmutableSortedSet;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.Tres;
@@ -9,7 +10,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -27,12 +28,12 @@ final class Filters implements Predicate<JobRow> {
         oneOf(options.names, "JobName");
         oneOf(options.reasons, "Reason");
         oneOf(options.wckeys, "WCKey");
-        if (!options.clusters.equalsIgnoreCase("all") && !options.clusters.equals("-1")) {
+        if (!String.join(",", options.clusters).matches("(?i)all|-1")) {
             oneOf(options.clusters, "Cluster");
         }
         shares(options.partitions, "Partition");
         shares(options.flags, "Flags");
-        for (String feature : items(options.constraints)) {
+        for (String feature : items(String.join(",", options.constraints))) {
             tests.add(row -> row.job().constraints().contains(feature));
         }
         onNodes(options.nodes);
@@ -59,19 +60,21 @@ final class Filters implements Predicate<JobRow> {
         return fields;
     }
 
-    private void oneOf(String list, String... names) {
-        if (!list.isEmpty()) {
-            fields.add(names[0]);
-            Set<String> wanted = ignoringCase(list);
-            tests.add(row -> Stream.of(names).map(row::text).anyMatch(wanted::contains));
-        }
+    private void oneOf(List<String> lists, String... names) {
+        among(lists, names[0], row -> Stream.of(names).map(row::text));
     }
 
-    private void shares(String list, String field) {
+    private void shares(List<String> lists, String field) {
+        among(lists, field, row -> items(row.text(field)).stream());
+    }
+
+    private void among(List<String> lists, String field, Function<JobRow, Stream<String>> values) {
+        String list = String.join(",", lists);
         if (!list.isEmpty()) {
             fields.add(field);
-            Set<String> wanted = ignoringCase(list);
-            tests.add(row -> items(row.text(field)).stream().anyMatch(wanted::contains));
+            // Slurm's database compares names without regard to case.
+            Set<String> wanted = ImmutableSortedSet.copyOf(String.CASE_INSENSITIVE_ORDER, items(list));
+            tests.add(row -> values.apply(row).anyMatch(wanted::contains));
         }
     }
 
@@ -102,12 +105,5 @@ final class Filters implements Predicate<JobRow> {
             long most = max.isEmpty() ? least : Durations.roundUpToMinute(Durations.parse(max));
             tests.add(row -> row.job().timeLimit() >= least && row.job().timeLimit() <= most);
         }
-    }
-
-    // Slurm's database compares names without regard to case.
-    private static Set<String> ignoringCase(String list) {
-        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        names.addAll(items(list));
-        return names;
     }
 }

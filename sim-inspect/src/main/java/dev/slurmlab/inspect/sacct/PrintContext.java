@@ -6,8 +6,10 @@ import dev.slurmlab.api.Release.Behaviour;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Association;
+import dev.slurmlab.inspect.moment.TresSums;
 import dev.slurmlab.inspect.printing.TimeFormat;
 import dev.slurmlab.store.query.Database;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -40,13 +42,13 @@ final class PrintContext {
     private @Nullable Map<List<String>, Integer> associations;
     private @Nullable List<String> qos;
 
-    PrintContext(Database run, SacctOptions options) {
+    PrintContext(Database run, SacctOptions options, ZoneId zone) {
         this.run = run;
         release = run.release().orElse(Release.NEWEST);
         cluster = run.clusterName();
         now = run.ended();
         imported = run.isImported();
-        times = new TimeFormat(options.timeFormat, options.zone, now);
+        times = TimeFormat.ofEnvironment(zone, now);
         tracked = run.trackedTres();
         known.addAll(run.exportedColumns());
         units = options.units.toUpperCase(Locale.ROOT);
@@ -83,13 +85,7 @@ final class PrintContext {
 
     /** The resources that the site's accounting would have kept. */
     Tres tracked(Tres all) {
-        Tres kept = Tres.NONE;
-        for (String name : all.names()) {
-            if (imported || name.indexOf('/') < 0 || tracked.contains(name)) {
-                kept = kept.with(name, all.get(name));
-            }
-        }
-        return kept;
+        return TresSums.tracked(all, name -> imported || tracked.contains(name));
     }
 
     String tres(Tres all) {

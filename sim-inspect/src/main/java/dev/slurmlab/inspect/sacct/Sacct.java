@@ -1,5 +1,7 @@
 package dev.slurmlab.inspect.sacct;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.TimeSpan;
@@ -10,10 +12,10 @@ import dev.slurmlab.inspect.printing.TableStyle.Column;
 import dev.slurmlab.store.query.Database;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Slurm's sacct over a stored run. */
@@ -21,18 +23,15 @@ public final class Sacct {
 
     private Sacct() {}
 
-    public static void print(Path dir, SacctOptions options, PrintWriter out, Warnings warnings) {
+    public static void print(Path dir, SacctOptions options, ZoneId zone, PrintWriter out, Warnings warnings) {
         try (Database run = Database.open(dir)) {
-            PrintContext spelling = new PrintContext(run, options);
-            Selection selection = new Selection(options, spelling.now);
+            PrintContext spelling = new PrintContext(run, options, zone);
+            Selection selection = new Selection(options, zone, spelling.now);
             Filters filters = new Filters(options);
             List<Column> columns = fields(run).parse(format(options));
+            List<String> names = columns.stream().map(Column::header).toList();
             if (spelling.imported) {
-                warnOfGaps(
-                        Stream.concat(columns.stream().map(Column::header), filters.fields().stream()),
-                        spelling,
-                        selection,
-                        warnings);
+                warnOfGaps(Stream.concat(names.stream(), filters.fields().stream()), spelling, selection, warnings);
             }
             Optional<TimeSpan> clip = options.truncate ? selection.window() : Optional.empty();
             Stream<JobRow> rows = run.jobs(selection.query())
@@ -43,14 +42,14 @@ public final class Sacct {
                 return;
             }
             boolean steps = !options.allocationsOnly && !options.completion && !spelling.imported;
-            TableStyle layout = new TableStyle(columns, options.style, out);
+            TableStyle layout = new TableStyle(columns, options.style(), out);
             layout.printHeader();
             rows.forEach(row -> {
                 if (selection.wantsAllocation(row.job())) {
-                    layout.printRow(cells(columns, row::text));
+                    layout.printRow(Lists.transform(names, row::text));
                 }
                 if (steps && row.hasRun() && selection.wantsBatchStep(row.job())) {
-                    layout.printRow(cells(columns, new BatchStep(row, spelling)::text));
+                    layout.printRow(Lists.transform(names, new BatchStep(row, spelling)::text));
                 }
             });
         }
@@ -93,23 +92,13 @@ public final class Sacct {
     }
 
     private static String format(SacctOptions options) {
-        String chosen = options.format
+        String chosen = String.join(",", options.format)
                 + (options.brief ? "," + Fields.BRIEF : "")
                 + (options.longFormat ? "," + Fields.LONG : "");
         if (!chosen.isEmpty()) {
             return chosen;
         }
-        if (!options.defaultFormat.isEmpty()) {
-            return options.defaultFormat;
-        }
-        return options.completion ? Fields.COMPLETION : Fields.DEFAULT;
-    }
-
-    private static List<String> cells(List<Column> columns, UnaryOperator<String> text) {
-        List<String> cells = new ArrayList<>(columns.size());
-        for (Column column : columns) {
-            cells.add(text.apply(column.header()));
-        }
-        return cells;
+        String usual = options.completion ? Fields.COMPLETION : Fields.DEFAULT;
+        return Objects.requireNonNullElse(Strings.emptyToNull(System.getenv("SACCT_FORMAT")), usual);
     }
 }

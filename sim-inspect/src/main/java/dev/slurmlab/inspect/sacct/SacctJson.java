@@ -9,16 +9,10 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Writes jobs under the keys that {@code sacct --json} has in Slurm 26.05, leaving out what a record cannot know. */
-final class SacctJson {
-    private final PrintContext spelling;
-
-    SacctJson(PrintContext spelling) {
-        this.spelling = spelling;
-    }
+record SacctJson(PrintContext spelling) {
 
     void print(Stream<JobRow> rows, PrintWriter out) {
         Json slurm = Json.object().put("release", spelling.release.toString()).put("cluster", spelling.cluster);
@@ -67,14 +61,14 @@ final class SacctJson {
         boolean array = name.isArray();
         return Json.object()
                 .put("job_id", array ? name.number() : 0)
-                .put("task_id", number(known(name.task())))
+                .put("task_id", index(name.task()))
                 .put("task", name.tasks());
     }
 
     private static Json component(JobId name) {
         return Json.object()
                 .put("job_id", name.isComponent() ? name.number() : 0)
-                .put("job_offset", number(known(name.component())));
+                .put("job_offset", index(name.component()));
     }
 
     private static Json time(JobRow row) {
@@ -124,8 +118,8 @@ final class SacctJson {
         return number(true, false, value);
     }
 
-    private static Json number(OptionalLong value) {
-        return number(value.isPresent(), false, value.orElse(0));
+    private static Json index(long value) {
+        return number(value >= 0, false, Math.max(0, value));
     }
 
     private static Json number(boolean set, boolean infinite, long value) {
@@ -134,8 +128,4 @@ final class SacctJson {
 
     /** Lets jobs be written as they are read. */
     private record Once<T>(Iterator<T> iterator) implements Iterable<T> {}
-
-    private static OptionalLong known(long index) {
-        return index < 0 ? OptionalLong.empty() : OptionalLong.of(index);
-    }
 }

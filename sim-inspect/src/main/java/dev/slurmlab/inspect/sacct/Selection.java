@@ -1,7 +1,8 @@
 package dev.slurmlab.inspect.sacct;
 
-import static dev.slurmlab.inspect.sacct.SacctOptions.items;
+import static dev.slurmlab.inspect.printing.Commas.items;
 
+import com.google.common.base.Splitter;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.TimeSpan;
@@ -9,6 +10,7 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.store.query.JobQuery;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,21 +27,22 @@ final class Selection {
     private static final String JOB = "(\\d{1,18})(?:(_\\d+|\\+\\d+)|_\\[([-\\d,]+)])?(?:\\.(\\w+))?";
 
     private final SacctOptions options;
+    private final ZoneId zone;
     private final List<JobState> states = new ArrayList<>();
     private final List<JobQuery.Id> ids = new ArrayList<>();
     private final Set<Long> asWholes = new HashSet<>();
     private final Set<Long> withBatchStep = new HashSet<>();
     private final Optional<TimeSpan> window;
 
-    Selection(SacctOptions options, long now) {
+    Selection(SacctOptions options, ZoneId zone, long now) {
+        this.zone = zone;
         this.options = options;
-        items(options.states).forEach(name -> states.add(state(name)));
-        if (!options.jobs.isEmpty()) {
-            // A comma inside brackets separates tasks, not jobs.
-            Stream.of(options.jobs.split(",(?![^\\[]*])", -1))
-                    .filter(job -> !job.isEmpty())
-                    .forEach(this::addJob);
-        }
+        items(String.join(",", options.states)).forEach(name -> states.add(state(name)));
+        // A comma inside brackets separates tasks, not jobs.
+        Splitter.onPattern(",(?![^\\[]*])")
+                .omitEmptyStrings()
+                .split(String.join(",", options.jobs))
+                .forEach(this::addJob);
         boolean whole = options.start.isEmpty() && options.end.isEmpty() && states.isEmpty();
         window = whole ? Optional.empty() : Optional.of(window(now));
     }
@@ -81,9 +84,9 @@ final class Selection {
         long end = !options.end.isEmpty() ? time(options.end, now) : instant ? start : now;
         if (start > end) {
             throw new InputException(
-                    "sacct: error: Start time (" + Times.format(start, options.zone) + ") requested is after end time ("
-                            + Times.format(end, options.zone) + ").",
-                    "give both -S and -E; \"now\" is the run's last moment, " + Times.format(now, options.zone));
+                    "sacct: error: Start time (" + Times.format(start, zone) + ") requested is after end time ("
+                            + Times.format(end, zone) + ").",
+                    "give both -S and -E; \"now\" is the run's last moment, " + Times.format(now, zone));
         }
         return new TimeSpan(start, end == start || end == now ? end + 1 : end);
     }
@@ -98,7 +101,7 @@ final class Selection {
 
     private long time(String text, long now) {
         try {
-            return Times.parsePast(text, now, options.zone);
+            return Times.parsePast(text, now, zone);
         } catch (InputException e) {
             throw new InputException("Invalid time specification (pos=0): " + text, e.remedy());
         }

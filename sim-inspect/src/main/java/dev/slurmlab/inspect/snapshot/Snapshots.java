@@ -16,6 +16,7 @@ import dev.slurmlab.inspect.internal.replay.Replay;
 import dev.slurmlab.inspect.moment.Moment;
 import dev.slurmlab.inspect.moment.Observer;
 import dev.slurmlab.inspect.moment.Statistics;
+import dev.slurmlab.inspect.printing.TimeFormat;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
 
 /**
  * Writes the files that the UB Slurm Simulator's keys ask for, into one folder whatever paths the configuration names.
- * Add {@link #listeners} to a simulation, and let {@link #run} take it to its end.
+ * Call {@link #listenTo} before a simulation is built, and let {@link #run} take it to its end.
  */
 public final class Snapshots implements AutoCloseable {
     private static final List<String> PERIODS = List.of("squeuePeriod", "sinfoPeriod", "sprioPeriod", "sdiagPeriod");
@@ -80,8 +81,9 @@ public final class Snapshots implements AutoCloseable {
                 .toList();
     }
 
-    public List<RunListener> listeners() {
-        return List.copyOf(listeners);
+    public Simulation.Builder listenTo(Simulation.Builder simulation) {
+        listeners.forEach(simulation::listener);
+        return simulation;
     }
 
     /** Runs to the end, pausing for each snapshot and planning in full wherever the files need it. */
@@ -137,7 +139,7 @@ public final class Snapshots implements AutoCloseable {
         PrintWriter out = folder.create(command + ".out");
         series.add(new Series(period(command), moment -> {
             out.print(RULE + "\nt: " + Stamps.ctime(moment.now(), site.zone()) + "\n");
-            printer.accept(moment, Screen.of(out, site.zone(), "", moment.now()));
+            printer.accept(moment, new Screen(out, site.zone(), new TimeFormat("", site.zone(), moment.now())));
         }));
     }
 

@@ -1,5 +1,7 @@
 package dev.slurmlab.inspect.sreport;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
@@ -8,11 +10,9 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.NodeOutage;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.site.Association;
-import dev.slurmlab.inspect.sacct.SacctOptions;
+import dev.slurmlab.inspect.printing.Commas;
 import dev.slurmlab.store.query.Database;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ final class HourlyUsage {
     private final long[] waiting;
     private final Map<Owner, Long> used = new LinkedHashMap<>();
     private final Map<Reservation, Long> unusedOf = new LinkedHashMap<>();
-    private final Map<String, List<Reservation>> reservations = new HashMap<>();
+    private final ListMultimap<String, Reservation> reservations = ArrayListMultimap.create();
 
     HourlyUsage(Database run, String resource, TimeSpan hours) {
         this.resource = resource;
@@ -117,7 +117,7 @@ final class HourlyUsage {
         if (seconds > 0) {
             used.merge(owner, seconds * amount, Long::sum);
         }
-        for (Reservation reservation : reservations.getOrDefault(job.reservation(), List.of())) {
+        for (Reservation reservation : reservations.asMap().getOrDefault(job.reservation(), List.of())) {
             TimeSpan span = reservation.span();
             long counted = hasFlag(reservation, "IGNORE_JOBS") ? 0 : amount;
             long inside = spread(allocated, Math.max(from, span.start()), Math.min(to, span.end()), -counted);
@@ -135,9 +135,7 @@ final class HourlyUsage {
         long seconds = spread(kind, span.start(), span.end(), hasFlag(reservation, "IGNORE_JOBS") ? 0 : amount);
         if (seconds > 0) {
             unusedOf.put(reservation, seconds * amount);
-            reservations
-                    .computeIfAbsent(reservation.name(), name -> new ArrayList<>())
-                    .add(reservation);
+            reservations.put(reservation.name(), reservation);
         }
     }
 
@@ -158,8 +156,8 @@ final class HourlyUsage {
     }
 
     private List<Owner> ownersOf(Reservation reservation) {
-        List<String> users = SacctOptions.items(reservation.options().text("Users", ""));
-        List<String> accounts = SacctOptions.items(reservation.options().text("Accounts", ""));
+        List<String> users = Commas.items(reservation.options().text("Users", ""));
+        List<String> accounts = Commas.items(reservation.options().text("Accounts", ""));
         return Stream.concat(
                         Stream.of(new Owner(Association.ROOT, "root")),
                         associations.stream().map(each -> new Owner(each.account(), each.user())))

@@ -6,8 +6,8 @@ import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
-import dev.slurmlab.inspect.sacct.SacctOptions;
-import java.time.Instant;
+import dev.slurmlab.inspect.printing.Commas;
+import dev.slurmlab.inspect.printing.TimeFormat;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
@@ -68,7 +68,7 @@ final class Request {
     }
 
     List<String> list(String key) {
-        return SacctOptions.items(conditions.getOrDefault(key, ""));
+        return Commas.items(conditions.getOrDefault(key, ""));
     }
 
     /** Whether a condition such as {@code users=} is absent or lists the name. */
@@ -85,18 +85,10 @@ final class Request {
     TimeSpan period(long began, long ended, ZoneId zone) {
         String from = conditions.get("start");
         String to = conditions.get("end");
-        long start = onTheHour(from == null ? began : Times.parsePast(from, ended, zone) + HOUR / 2, zone);
-        long end = onTheHour(to == null ? ended + HOUR - 1 : Times.parsePast(to, ended, zone) + HOUR / 2, zone);
+        long start =
+                TimeFormat.roundDown(from == null ? began : Times.parsePast(from, ended, zone) + HOUR / 2, HOUR, zone);
+        long end = TimeFormat.roundDown(
+                to == null ? ended + HOUR - 1 : Times.parsePast(to, ended, zone) + HOUR / 2, HOUR, zone);
         return new TimeSpan(start, Math.max(end, start + HOUR));
-    }
-
-    private static long onTheHour(long time, ZoneId zone) {
-        return time
-                - Math.floorMod(
-                        time
-                                + zone.getRules()
-                                        .getOffset(Instant.ofEpochSecond(time))
-                                        .getTotalSeconds(),
-                        HOUR);
     }
 }

@@ -6,8 +6,8 @@ import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.Warnings;
-import dev.slurmlab.inspect.printing.TableStyle;
-import dev.slurmlab.inspect.sacct.SacctOptions;
+import dev.slurmlab.inspect.printing.Commas;
+import dev.slurmlab.inspect.printing.ParsableOptions;
 import dev.slurmlab.inspect.sreport.HourlyUsage.Owner;
 import dev.slurmlab.store.query.Database;
 import dev.slurmlab.store.query.JobQuery;
@@ -21,6 +21,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** Slurm's sreport over a stored run: the utilisation of the cluster, and usage by account and user. */
 public final class Sreport {
@@ -36,35 +39,53 @@ public final class Sreport {
     private final List<Map<Owner, Long>> byOwner;
     private final UsageTable table;
 
-    /**
-     * What sreport was asked.
-     *
-     * @param words the report's name and its conditions
-     * @param resources the value of {@code -T}; empty for CPUs
-     */
-    public record Options(List<String> words, String unit, String resources, TableStyle.Style style, ZoneId zone) {}
+    /** What sreport was asked. */
+    public static final class Options {
+        @Parameters(
+                arity = "1..*",
+                paramLabel = "WORD",
+                description =
+                        "cluster Utilization, cluster AccountUtilizationByUser, cluster UserUtilizationByAccount or"
+                                + " user Top; then any of start=, end=, accounts=, users=, topcount=, format=, tree and group.")
+        private List<String> words = new ArrayList<>();
 
-    private Sreport(Database run, Options options) {
+        @Option(
+                names = "-t",
+                paramLabel = "UNIT",
+                description = "seconds, minutes (default), hours, percent, secper, minper or hourper.")
+        private String unit = "minutes";
+
+        @Option(
+                names = {"-T", "--tres"},
+                paramLabel = "LIST",
+                description = "Report these resources, such as cpu,gres/gpu.")
+        private String resources = "";
+
+        @Mixin
+        private final ParsableOptions parsable = new ParsableOptions();
+    }
+
+    private Sreport(Database run, Options options, ZoneId zone) {
         this.run = run;
-        request = new Request(options.words());
-        unit = Unit.parse(options.unit());
-        byResource = !options.resources().isEmpty();
-        period = request.period(run.began(), run.ended(), options.zone());
+        request = new Request(options.words);
+        unit = Unit.parse(options.unit);
+        byResource = !options.resources.isEmpty();
+        period = request.period(run.began(), run.ended(), zone);
         table = new UsageTable(unit);
         if (run.total().isEmpty() && (unit.needsTotal() || request.report == Request.Report.UTILIZATION)) {
             throw new InputException(
                     "this history does not say how large the cluster is", "import it again with --config slurm.conf");
         }
-        usages = resources(options.resources()).stream()
+        usages = resources(options.resources).stream()
                 .map(name -> new HourlyUsage(run, name, period))
                 .toList();
         run.jobs(new JobQuery().everyRun().present(period)).forEach(job -> usages.forEach(usage -> usage.add(job)));
         byOwner = usages.stream().map(HourlyUsage::byOwner).toList();
     }
 
-    public static void print(Path dir, Options options, PrintWriter out, Warnings warnings) {
+    public static void print(Path dir, Options options, ZoneId zone, PrintWriter out, Warnings warnings) {
         try (Database run = Database.open(dir)) {
-            Sreport report = new Sreport(run, options);
+            Sreport report = new Sreport(run, options, zone);
             if (run.isImported()
                     && run.outages().isEmpty()
                     && run.reservations().isEmpty()) {
@@ -74,7 +95,7 @@ public final class Sreport {
             }
             report.fill();
             report.table.print(
-                    report.request.list("format"), options.style(), () -> report.printTitle(options.zone(), out), out);
+                    report.request.list("format"), options.parsable.style(), () -> report.printTitle(zone, out), out);
         }
     }
 
@@ -82,7 +103,7 @@ public final class Sreport {
         if (list.equalsIgnoreCase("all") && !run.total().isEmpty()) {
             return run.total().names();
         }
-        List<String> names = SacctOptions.items(list.toLowerCase(Locale.ROOT));
+        List<String> names = Commas.items(list.toLowerCase(Locale.ROOT));
         for (String name : names) {
             if (!name.matches("cpu|mem|node|billing|\\w+/.+")) {
                 throw new InputException(

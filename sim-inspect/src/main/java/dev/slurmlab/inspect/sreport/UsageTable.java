@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.sreport;
 
+import com.google.common.collect.Lists;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.inspect.printing.TableStyle;
 import dev.slurmlab.inspect.printing.TableStyle.Column;
@@ -9,7 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The rows of a report, collected first because the width of a column depends on its largest value. */
@@ -77,9 +77,10 @@ final class UsageTable {
                 .orElseThrow(() -> new InputException(
                         "Unknown field '" + item + "'",
                         "use "
-                                + all.stream()
-                                        .map(column -> column.header().replace(" ", ""))
-                                        .collect(Collectors.joining(", "))))
+                                + String.join(
+                                        ", ",
+                                        Lists.transform(
+                                                all, column -> column.header().replace(" ", "")))))
                 .resized(item);
     }
 }

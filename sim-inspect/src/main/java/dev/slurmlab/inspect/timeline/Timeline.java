@@ -8,12 +8,12 @@ import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.formats.output.Csv;
 import dev.slurmlab.formats.output.Figures;
+import dev.slurmlab.inspect.printing.TimeFormat;
 import dev.slurmlab.store.query.Database;
 import dev.slurmlab.store.query.JobQuery;
 import dev.slurmlab.store.query.Phase;
 import java.io.Writer;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -133,8 +133,7 @@ public final class Timeline {
 
     // So that hourly rows fall on the hour, and daily ones on midnight.
     private long roundDown(long time) {
-        int offset = zone.getRules().getOffset(Instant.ofEpochSecond(time)).getTotalSeconds();
-        return Math.max(0, time - Math.floorMod(time + offset, Math.min(step, 86_400)));
+        return Math.max(0, TimeFormat.roundDown(time, Math.min(step, 86_400), zone));
     }
 
     private List<String> header() {

@@ -7,8 +7,10 @@ import dev.slurmlab.analysis.metrics.Metric;
 /**
  * Allows for the accidents of one trace. Any change, however idle, lets a few jobs catch or miss a gap: two may happen to
  * end a bf_interval apart. That is so in every replica of the same jobs, and no number of them averages it away.
+ *
+ * @param sameJobs false if each replica has its own workload, and so its own accidents
  */
-final class Accidents {
+record Accidents(Samples before, boolean sameJobs) {
     /** What accidents do to a figure of many jobs, in scatters of one pair. On examples/micro that is 5% of the mean wait. */
     private static final double SCATTERS = 0.5;
 
@@ -19,15 +21,6 @@ final class Accidents {
     private static final double ERRORS = 5;
 
     private static final double SHARE_OF_ALL_WAITING = 0.01;
-
-    private final Samples before;
-    private final boolean sameJobs;
-
-    /** {@code sameJobs} is false if each replica has its own workload, and so its own accidents. */
-    Accidents(Samples before, boolean sameJobs) {
-        this.before = before;
-        this.sameJobs = sameJobs;
-    }
 
     /** The change that accidents can make in a chosen group's figure, in scatters. It grows as fewer jobs decide that. */
     double scatters(Group group, Metric metric) {

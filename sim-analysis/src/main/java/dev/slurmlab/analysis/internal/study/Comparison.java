@@ -202,6 +202,10 @@ public final class Comparison {
         return Optional.ofNullable(losses.get(group));
     }
 
+    public double lostJobs(Group group) {
+        return loss(group).map(LostWork.Loss::jobs).orElse(0.0);
+    }
+
     /** How many jobs the baseline runs, in the window or outside it. */
     public double ran() {
         return ran;

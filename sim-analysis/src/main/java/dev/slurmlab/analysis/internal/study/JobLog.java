@@ -23,9 +23,9 @@ import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
-import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.inspect.check.Obstacles;
+import dev.slurmlab.inspect.run.JobEvents;
 import dev.slurmlab.inspect.run.RunInputs;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -92,10 +92,7 @@ public final class JobLog extends OutcomeCollector {
     public void began(Site site, long time) {
         super.began(site, time);
         // On a machine of its own, so that the question neither sees nor disturbs the run.
-        obstacles = Suppliers.memoize(() -> new Obstacles(Simulation.of(site, Workload.of(List.of()))
-                .plugins(plugins)
-                .warnings(Warnings.IGNORE)
-                .build()));
+        obstacles = Suppliers.memoize(() -> new Obstacles(Obstacles.idle(site, Workload.of(List.of()), plugins)));
         if (home.accounts().associations().stream().noneMatch(Association::isUser)) {
             defaults = new Defaults(home.toBuilder().accounts(site.accounts()).build());
         }
@@ -121,10 +118,8 @@ public final class JobLog extends OutcomeCollector {
     }
 
     private void addUnheard(Workload workload) {
-        try (Stream<WorkloadEvent> events = workload.events()) {
-            events.filter(Submission.class::isInstance)
-                    .map(Submission.class::cast)
-                    .filter(job -> job.original().orElseThrow().location().line() > lastHeard)
+        try (Stream<Submission> jobs = JobEvents.submissions(workload)) {
+            jobs.filter(job -> job.original().orElseThrow().location().line() > lastHeard)
                     .forEach(job -> neverSubmitted(job, "not submitted before TimeStop"));
         }
     }

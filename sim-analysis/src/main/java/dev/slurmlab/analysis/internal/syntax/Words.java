@@ -46,6 +46,10 @@ public final class Words {
         return new Setting(word.substring(0, equals), word.substring(equals + 1), location);
     }
 
+    public static List<String> written(List<Setting> settings) {
+        return settings.stream().map(one -> one.key() + "=" + one.value()).toList();
+    }
+
     public static Setting unquoted(Setting setting) {
         return new Setting(setting.key(), setting.value().replace("\"", ""), setting.location());
     }

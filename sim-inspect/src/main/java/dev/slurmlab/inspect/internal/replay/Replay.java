@@ -29,8 +29,7 @@ public final class Replay implements AutoCloseable {
     private boolean over;
 
     /**
-     * Replays inputs that may differ from the stored ones, as when a job is added. Call {@link #stopChecking} before
-     * the difference takes effect.
+     * Replays the stored inputs, which the caller has loaded.
      */
     public Replay(RunStore store, RunInputs inputs, Warnings warnings, RunListener... listeners) {
         this.inputs = inputs;
@@ -82,19 +81,9 @@ public final class Replay implements AutoCloseable {
         return state;
     }
 
-    /** Whether the run has ended, so that the state shows its last moment. */
-    public boolean isOver() {
-        return over;
-    }
-
     /** Whether every job so far has run when and where the store says. */
     public boolean reproduces() {
         return reproduction.holds();
-    }
-
-    /** Ends the comparison with the stored run. */
-    public void stopChecking() {
-        reproduction.stop();
     }
 
     public RunInputs inputs() {

@@ -42,10 +42,8 @@ final class Reproduction implements RunListener {
 
     @Override
     public void began(Site site, long time) {
-        if (!stopped) {
-            records = store.jobs();
-            expected = records.iterator();
-        }
+        records = store.jobs();
+        expected = records.iterator();
     }
 
     // Records were stored in the order in which they are heard.

@@ -1,26 +1,25 @@
-package dev.slurmlab.cli;
+package dev.slurmlab.inspect.printing;
 
-import dev.slurmlab.inspect.printing.TableStyle;
 import picocli.CommandLine.Option;
 
 /** The options of Slurm's accounting tables. */
-final class ParsableOptions {
+public final class ParsableOptions {
     @Option(
             names = {"-n", "--noheader"},
             description = "Leave out the header.")
-    boolean noHeader;
+    private boolean noHeader;
 
     @Option(
             names = {"-p", "--parsable"},
             description = "End every field with |.")
-    boolean parsable;
+    private boolean parsable;
 
     @Option(
             names = {"-P", "--parsable2"},
             description = "Put | between fields.")
-    boolean parsable2;
+    private boolean parsable2;
 
-    TableStyle.Style style() {
+    public TableStyle.Style style() {
         return new TableStyle.Style(!noHeader, parsable || parsable2, !parsable2, "|");
     }
 }

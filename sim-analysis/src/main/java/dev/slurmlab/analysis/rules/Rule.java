@@ -1,4 +1,4 @@
-package dev.slurmlab.analysis.variant;
+package dev.slurmlab.analysis.rules;
 
 import dev.slurmlab.analysis.metrics.Asked;
 import dev.slurmlab.analysis.metrics.Conditions;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  *
  * @param action the part after the dot, such as {@code QOS=short}
  */
-record Rule(Predicate<JobRequest> applies, Defaults defaults, Setting action) {
+public record Rule(Predicate<JobRequest> applies, Defaults defaults, Setting action) {
     private static final Pattern KEY =
             Pattern.compile("(?:Jobs|Submit)(?:\\[(.*)])?\\.(\\w+)", Pattern.CASE_INSENSITIVE);
 
@@ -30,12 +30,12 @@ record Rule(Predicate<JobRequest> applies, Defaults defaults, Setting action) {
             "Partition, AddPartition, QOS, Account, Exclusive, TimeLimit, Constraint, Nice";
 
     /** Whether a key is a rule that begins with {@code word}. */
-    static boolean isRule(String key, String word) {
+    public static boolean isRule(String key, String word) {
         String lower = key.toLowerCase(Locale.ROOT);
         return lower.startsWith(word + ".") || lower.startsWith(word + "[");
     }
 
-    static Rule parse(Setting written, Site site) {
+    public static Rule parse(Setting written, Site site) {
         Matcher key = KEY.matcher(written.key());
         if (!key.matches()) {
             throw written.invalid("is not a rule", "write one like Jobs[user=alice,cpus<=4].QOS=short");
@@ -50,12 +50,12 @@ record Rule(Predicate<JobRequest> applies, Defaults defaults, Setting action) {
                 new Setting(key.group(2), written.value(), written.location()));
     }
 
-    String verb() {
+    public String verb() {
         return action.key().toLowerCase(Locale.ROOT);
     }
 
     /** The action as an edit of a request; {@code others} lists the caller's own actions, for the error message. */
-    UnaryOperator<JobRequest> edit(Site site, String others) {
+    public UnaryOperator<JobRequest> edit(Site site, String others) {
         String value = action.value();
         return switch (verb()) {
             case "partition" -> {
@@ -94,7 +94,7 @@ record Rule(Predicate<JobRequest> applies, Defaults defaults, Setting action) {
         };
     }
 
-    static JobRequest withLimit(JobRequest request, long limit) {
+    public static JobRequest withLimit(JobRequest request, long limit) {
         return request.toBuilder()
                 .timeLimit(limit)
                 .timeMin(Math.min(limit, request.timeMin()))

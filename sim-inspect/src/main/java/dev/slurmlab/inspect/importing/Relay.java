@@ -1,4 +1,4 @@
-package dev.slurmlab.inspect.sacct;
+package dev.slurmlab.inspect.importing;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,13 +12,13 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Lets one thread consume a batch of a stream while the caller's produces the next. */
-public final class Relay {
+final class Relay {
     private static final int BATCH = 4096;
 
     private Relay() {}
 
     /** Like {@link Stream#forEachOrdered}: the action never runs twice at once, nor after this returns. */
-    public static <T> void forEach(Stream<T> items, Consumer<T> action) {
+    static <T> void forEach(Stream<T> items, Consumer<T> action) {
         CompletableFuture<?> consuming = CompletableFuture.completedFuture(null);
         try {
             for (Iterator<List<T>> batches = Iterators.partition(items.iterator(), BATCH); batches.hasNext(); ) {

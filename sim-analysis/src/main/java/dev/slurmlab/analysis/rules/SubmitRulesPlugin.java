@@ -1,28 +1,32 @@
-package dev.slurmlab.analysis.variant;
+package dev.slurmlab.analysis.rules;
 
 import com.google.common.base.Splitter;
 import dev.slurmlab.analysis.internal.syntax.Words;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginContext;
 import dev.slurmlab.api.plugin.SubmitFilter;
+import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** {@code JobSubmitPlugins=rules}: applies the rules of {@code SubmitRules} in order, as a site's job_submit.lua would. */
 public final class SubmitRulesPlugin implements Plugin.JobSubmit {
-    static final String SHORT_NAME = "rules";
-    static final String KEY = "SubmitRules";
+    private static final String SHORT_NAME = "rules";
+    private static final String KEY = "SubmitRules";
 
     @Override
     public String name() {
@@ -55,6 +59,23 @@ public final class SubmitRulesPlugin implements Plugin.JobSubmit {
             }
             return result;
         };
+    }
+
+    /** The site with one more rule, and with this plugin. */
+    public static Site withRule(Site site, Setting rule) {
+        Rule.parse(rule, site);
+        if (rule.value().contains(";")) {
+            throw rule.invalid("holds a semicolon, which separates rules", "leave it out");
+        }
+        Settings settings = site.settings();
+        Set<String> plugins = new LinkedHashSet<>(Words.split(settings.text("JobSubmitPlugins", ""), ","));
+        plugins.add(SHORT_NAME);
+        List<String> rules = new ArrayList<>(Words.split(settings.text(KEY, ""), ";"));
+        rules.add(rule.key() + "=" + rule.value());
+        return site.toBuilder()
+                .settings(settings.with("JobSubmitPlugins", String.join(",", plugins))
+                        .with(KEY, String.join(";", rules)))
+                .build();
     }
 
     private static SubmitFilter step(Rule rule, PluginContext context) {

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.slurmlab.analysis.internal.tables;
+
+import org.jspecify.annotations.NullMarked;
