@@ -41,7 +41,7 @@ final class CheckCommand extends SiteCommand {
             }
         };
         SiteInputs inputs = config.beforeChanges(plugins, warnings);
-        Setups setups = new Setups(new GivenSources(config, inputs), warnings);
+        Setups setups = new Setups(config.sources(inputs), warnings);
         Variant changes = config.changes();
         Site site = setups.site(changes);
         Optional<Workload> workload =

@@ -2,11 +2,9 @@ package dev.slurmlab.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slurmlab.analysis.variant.Sources;
 import dev.slurmlab.analysis.variant.Variant;
-import dev.slurmlab.api.InputException;
-import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
-import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.formats.workload.SiteInputs;
 import dev.slurmlab.store.output.Output;
 import java.nio.file.Path;
@@ -91,11 +89,7 @@ final class ConfigOptions {
         return new Output(force, reading.files()::opened);
     }
 
-    Workload workload(SiteInputs inputs) {
-        return inputs.workload()
-                .orElseThrow(() -> new InputException(
-                        Location.of(path().toString()),
-                        "there is no workload",
-                        "give one with --workload, or make one with 'slurmlab generate'"));
+    Sources sources(SiteInputs inputs) {
+        return new Sources(path(), inputs, reading.files());
     }
 }

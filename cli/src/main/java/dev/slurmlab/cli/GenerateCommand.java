@@ -5,7 +5,6 @@ import dev.slurmlab.analysis.generate.GeneratedWorkload;
 import dev.slurmlab.analysis.generate.Generator;
 import dev.slurmlab.analysis.generate.IdleCluster;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.formats.SlurmFiles;
 import dev.slurmlab.formats.workload.SiteInputs;
 import dev.slurmlab.formats.workload.Workloads;
@@ -87,7 +86,7 @@ final class GenerateCommand extends SiteCommand {
         IdleCluster idle = new IdleCluster(tried -> plugins.load(tried, warnings()), warnings());
         Generator generator = history == null
                 ? Generator.of(site, description, warnings())
-                : idle.fit(site, description, model(inputs), keepNames);
+                : idle.fit(site, description, config.sources(inputs).workload(Optional.of(history)), keepNames);
         Output output = config.output(force);
         Stream.of(target, accountsTarget).filter(Objects::nonNull).forEach(output::check);
         GeneratedWorkload workload = generator.workload(description.seed());
@@ -108,16 +107,10 @@ final class GenerateCommand extends SiteCommand {
         err().println(workload.totals().describe());
     }
 
-    private Workload model(SiteInputs inputs) {
-        return config.workload(inputs.with(Optional.empty(), Optional.empty(), Optional.ofNullable(history)));
-    }
-
     private Description description() {
         Description written = descriptionFile == null
                 ? Description.parse("", "")
-                : Description.parse(
-                        descriptionFile.toString(),
-                        config.reading.files().open(descriptionFile).text());
+                : Description.parse(descriptionFile.toString(), config.reading.text(descriptionFile));
         return written.with(Stream.of(
                         GivenOption.of("Load", load),
                         GivenOption.of("Days", days),

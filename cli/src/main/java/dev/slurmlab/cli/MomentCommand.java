@@ -30,11 +30,9 @@ abstract class MomentCommand extends Subcommand {
     final void show(Moment.Topic topic, BiConsumer<Moment, Screen> printer) {
         // Finding plugins takes time, and the engine finds those of the class path by itself.
         List<Plugin> found = plugins.folders().isEmpty() ? List.of() : plugins.load(warnings());
-        Moments.read(
-                new Moments.Request(run, at, zone(), found),
-                topic,
-                warnings(),
-                moment -> printer.accept(
-                        moment, new Screen(out(), zone(), TimeFormat.ofEnvironment(zone(), moment.now()))));
+        new Moments(run, at, zone(), found, warnings()).read(topic, moment -> {
+            TimeFormat times = TimeFormat.ofEnvironment(zone(), moment.now());
+            printer.accept(moment, new Screen(out(), zone(), times));
+        });
     }
 }

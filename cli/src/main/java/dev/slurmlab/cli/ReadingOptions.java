@@ -7,6 +7,7 @@ import dev.slurmlab.formats.text.Excerpts;
 import dev.slurmlab.formats.text.InputFiles;
 import dev.slurmlab.formats.text.ReadOptions;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -48,6 +49,10 @@ final class ReadingOptions {
             files = new InputFiles(Optional.ofNullable(encoding).map(ReadingOptions::charset));
         }
         return files;
+    }
+
+    String text(Path file) {
+        return files().open(file).text();
     }
 
     ReadOptions options(Warnings warnings) {

@@ -92,8 +92,8 @@ final class RunCommand extends SiteCommand {
                     "is not a sweep, so it has no variants or replicas",
                     "give a sweep's folder as CONFIG");
         }
-        Setups setups = new Setups(
-                new GivenSources(config, window.applyTo(config.beforeChanges(plugins, warnings()))), warnings());
+        Setups setups =
+                new Setups(config.sources(window.applyTo(config.beforeChanges(plugins, warnings()))), warnings());
         long chosen = seed == null ? 1 : seed;
         Variant changes = config.changes();
         Site site = setups.site(changes);

@@ -183,9 +183,7 @@ final class SweepCommand extends SiteCommand {
         require(folder != null, "a sweep needs a folder for its results", "add --out DIR");
         Experiment experiment = experimentFile == null
                 ? Experiment.unchanged()
-                : Experiment.parse(
-                        experimentFile,
-                        config.reading.files().open(experimentFile).text());
+                : Experiment.parse(experimentFile, config.reading.text(experimentFile));
         experiment = experiment
                 .withCommon(config.changes().changes())
                 .withCommon(GivenOption.of("Generate", description).stream().toList())
@@ -196,7 +194,7 @@ final class SweepCommand extends SiteCommand {
         return Sweep.plan(
                 requireNonNull(folder),
                 new Experiment(experiment.variants(), options(experiment.options())),
-                new GivenSources(config, inputs),
+                config.sources(inputs),
                 program,
                 config.output(force),
                 warnings());

@@ -3,6 +3,7 @@ package dev.slurmlab.cli;
 import dev.slurmlab.analysis.validate.Validation;
 import dev.slurmlab.analysis.validate.ValidationReport;
 import dev.slurmlab.analysis.variant.Setups;
+import dev.slurmlab.analysis.variant.Sources;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.site.Site;
@@ -74,10 +75,12 @@ final class ValidateCommand extends SiteCommand {
         Output output = config.output(force);
         Optional.ofNullable(page).ifPresent(output::checkPage);
         Optional.ofNullable(idleFile).ifPresent(output::check);
-        Site site = new Setups(new GivenSources(config, files), warnings()).site(config.changes());
-        RunInputs inputs = new RunInputs(site, config.workload(files), seed, plugins.load(site, warnings()));
-        Validation validation = new Validation(
-                inputs, history, config.reading.files().rowsLeftOut(), seeds, focus.groups(), warnings());
+        Sources sources = config.sources(files);
+        Site site = new Setups(sources, warnings()).site(config.changes());
+        RunInputs inputs =
+                new RunInputs(site, sources.workload(Optional.empty()), seed, plugins.load(site, warnings()));
+        Validation validation =
+                new Validation(inputs, history, sources.rowsLeftOut(), seeds, focus.groups(), warnings());
         ValidationReport report = new ValidationReport(validation);
         if (json) {
             report.json().print(out());

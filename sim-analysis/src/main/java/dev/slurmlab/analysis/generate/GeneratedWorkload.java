@@ -12,7 +12,9 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A workload that is drawn afresh from its seed at each reading, so that it needs no memory. */
-public final class GeneratedWorkload implements Workload {
+public record GeneratedWorkload(
+        Supplier<Arrivals> arrivals, DoubleToLongFunction clock, OptionalLong origin, Totals totals)
+        implements Workload {
     /**
      * What the jobs add up to.
      *
@@ -27,22 +29,6 @@ public final class GeneratedWorkload implements Workload {
         }
     }
 
-    private final Supplier<Arrivals> arrivals;
-    private final DoubleToLongFunction clock;
-    private final long origin;
-    private final Totals totals;
-
-    GeneratedWorkload(Supplier<Arrivals> arrivals, DoubleToLongFunction clock, long origin, Totals totals) {
-        this.arrivals = arrivals;
-        this.clock = clock;
-        this.origin = origin;
-        this.totals = totals;
-    }
-
-    public Totals totals() {
-        return totals;
-    }
-
     @Override
     public Stream<WorkloadEvent> events() {
         Arrivals jobs = arrivals.get();
@@ -53,11 +39,6 @@ public final class GeneratedWorkload implements Workload {
                     .exitCode(draft.endState() == JobState.FAILED ? 1 : 0)
                     .build();
         });
-    }
-
-    @Override
-    public OptionalLong origin() {
-        return OptionalLong.of(origin);
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Workload;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -141,7 +142,10 @@ public final class Generator {
         Rhythm rhythm = new Rhythm(hourWeights, Rhythm.hourOfWeek(origin, site.zone()));
         double stretch = rhythm.toPaced(seconds) / (arrivals.time() + 1);
         return new GeneratedWorkload(
-                () -> new Arrivals(source, seed), time -> rhythm.toClock(time * stretch), origin, totals);
+                () -> new Arrivals(source, seed),
+                time -> rhythm.toClock(time * stretch),
+                OptionalLong.of(origin),
+                totals);
     }
 
     private long origin() {

@@ -2,7 +2,7 @@ package dev.slurmlab.analysis.metrics;
 
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
-import java.util.stream.Collectors;
+import dev.slurmlab.inspect.moment.TresSums;
 
 /**
  * What a job asked for, which decides the groups that it is in. Defaults are filled in for names, but not for amounts.
@@ -51,13 +51,9 @@ public record Asked(
     }
 
     private static String gpuTypes(Tres tres) {
-        String typed = Tres.GPU + ":";
         return tres.get(Tres.GPU) == 0
                 ? ""
-                : tres.names().stream()
-                        .filter(name -> name.startsWith(typed))
-                        .map(name -> name.substring(typed.length()))
-                        .collect(Collectors.joining(","));
+                : String.join(",", TresSums.under(Tres.GPU + ":", tres).keySet());
     }
 
     static Asked by(String user, String week) {

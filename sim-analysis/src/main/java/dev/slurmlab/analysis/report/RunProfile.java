@@ -35,6 +35,8 @@ public final class RunProfile {
     /** More strokes than this neither fit on a screen nor keep a page light. */
     static final int MOST_JOBS_DRAWN = 5000;
 
+    private static final int MOST_BINS = 400;
+
     final String name;
     final RunStore store;
     final ZoneId zone;
@@ -76,7 +78,7 @@ public final class RunProfile {
                         ? counted
                         : new TimeSpan(counted.start(), Math.max(counted.start(), whole.end())))
                 .orElse(whole);
-        timeline = new RunSeries(span);
+        timeline = new RunSeries(Bins.atMost(MOST_BINS, span));
         accounts = new AccountTimeline(span);
         stranded = new StrandedGpus(span, site.map(Site::cluster));
         nodes = new NodeUse(span, site.map(known -> known.cluster().nodes()).orElse(List.of()));

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 
 /** What was in use, running and waiting over the time of a run. */
-final class RunSeries {
+public final class RunSeries {
     /** A quantity that is followed over time. Those with a TRES are amounts of it; the others count jobs. */
-    enum Quantity {
+    public enum Quantity {
         CPUS("CPUs", "cpus_in_use", Tres.CPU),
         MEMORY("Memory", "memory_in_use_mb", Tres.MEM),
         GPUS("GPUs", "gpus_in_use", Tres.GPU),
@@ -30,16 +30,15 @@ final class RunSeries {
     }
 
     static final List<Quantity> RESOURCES = List.of(Quantity.CPUS, Quantity.MEMORY, Quantity.GPUS);
-    private static final int MOST_BINS = 400;
 
     private final Bins bins;
     private final Map<Quantity, Load> loads = new EnumMap<>(Quantity.class);
 
-    RunSeries(TimeSpan span) {
-        bins = Bins.atMost(MOST_BINS, span);
+    public RunSeries(Bins bins) {
+        this.bins = bins;
     }
 
-    void add(JobRecord job) {
+    public void add(JobRecord job) {
         long now = bins.span().end();
         load(Quantity.WAITING)
                 .add(JobRecords.queued(job, now), (double) job.jobId().count());
@@ -55,7 +54,7 @@ final class RunSeries {
         return bins;
     }
 
-    double[] means(Quantity quantity) {
+    public double[] means(Quantity quantity) {
         return load(quantity).means();
     }
 

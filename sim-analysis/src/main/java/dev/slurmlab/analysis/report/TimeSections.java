@@ -51,10 +51,8 @@ final class TimeSections {
                             .mapToDouble(starts::percentile)
                             .toArray());
             List<StartDifferences.Pair> pairs = thin(starts.pairs);
-            jobs.points(
-                    starts.run.name,
-                    times(first, Chart.values(pairs, pair -> (double) pair.submit())),
-                    Chart.values(pairs, pair -> (double) pair.difference()));
+            jobs.points(starts.run.name, times(first, pairs, StartDifferences.Pair::submit), Chart.values(pairs, pair ->
+                    (double) pair.difference()));
         }
         page.section("Starts")
                 .text("How much later each job started than in " + first.name + "; below zero is earlier.")
@@ -230,8 +228,8 @@ final class TimeSections {
         return Chart.of(title, sharedCalendar ? Axis.time(first.zone) : Axis.duration("Time since the run began"), y);
     }
 
-    private double[] times(RunProfile run, List<JobRecord> jobs, ToLongFunction<JobRecord> time) {
-        return times(run, jobs.stream().mapToLong(time).asDoubleStream().toArray());
+    private <T> double[] times(RunProfile run, List<T> items, ToLongFunction<T> time) {
+        return times(run, items.stream().mapToLong(time).asDoubleStream().toArray());
     }
 
     private double[] times(RunProfile run, double[] epochSeconds) {

@@ -52,13 +52,9 @@ final class ResultsReader {
 
     private void read(Manifest.Entry variant) {
         Samples figures = new Samples(question.chosen()::contains, manifest.replicas());
-        Comparison.Builder comparison = new Comparison.Builder(
-                question,
-                manifest.replicas(),
-                manifest.resample() == Resampling.NONE
-                        && Optional.ofNullable(variant.inputs())
-                                .filter(Manifest.Inputs::isGenerated)
-                                .isEmpty());
+        boolean generated = variant.inputs() != null && variant.inputs().isGenerated();
+        boolean sameJobs = manifest.resample() == Resampling.NONE && !generated;
+        Comparison.Builder comparison = new Comparison.Builder(question, manifest.replicas(), sameJobs);
         List<RunResult> telling = new ArrayList<>();
         List<Double> cpuSeconds = new ArrayList<>();
         List<RunId> runs = manifest.runs(outcomes.size());

@@ -1,9 +1,11 @@
 package dev.slurmlab.analysis.sweep;
 
+import com.google.common.primitives.Ints;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.output.Harmless;
+import dev.slurmlab.inspect.moment.JobView;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -51,10 +53,6 @@ final class SlurmExecutor {
     private final Path root;
     private final String jobName;
     private final Set<String> reasonsTold = new HashSet<>();
-
-    SlurmExecutor(SweepFolder folder, Sweep.SlurmOptions options, Sweep.Progress progress) throws IOException {
-        this(folder, options, progress, System.getenv(), Thread::sleep);
-    }
 
     SlurmExecutor(
             SweepFolder folder,
@@ -263,14 +261,6 @@ final class SlurmExecutor {
 
     /** Writes rising numbers as {@code 0-2,5}. */
     static String ranges(int[] numbers) {
-        StringJoiner text = new StringJoiner(",");
-        int from = 0;
-        for (int i = 0; i < numbers.length; i++) {
-            if (i + 1 == numbers.length || numbers[i + 1] != numbers[i] + 1) {
-                text.add(from == i ? Integer.toString(numbers[i]) : numbers[from] + "-" + numbers[i]);
-                from = i + 1;
-            }
-        }
-        return text.toString();
+        return JobView.compress(Ints.asList(numbers));
     }
 }

@@ -119,12 +119,8 @@ public final class Sweep implements AutoCloseable {
                     Location.of(folder.path().toString()),
                     "slurmlab " + old.version()
                             + " left this sweep unfinished, and its runs cannot be pooled with new ones; what is complete is shown");
-            return new Sweep(
-                    folder,
-                    manifest.with(completeReplicas(folder, old), manifest.metric(), manifest.focus()),
-                    program,
-                    claim,
-                    true);
+            Manifest complete = manifest.with(completeReplicas(folder, old), manifest.metric(), manifest.focus());
+            return new Sweep(folder, complete, program, claim, true);
         }
         Sweep sweep = new Sweep(folder, manifest, program, claim, false);
         if (!manifest.equals(old) && claim != null) {
@@ -274,7 +270,7 @@ public final class Sweep implements AutoCloseable {
 
     public void runOnSlurm(SlurmOptions options, Progress progress) throws IOException, InterruptedException {
         if (mayRun(manifest.runs())) {
-            new SlurmExecutor(folder, options, progress).execute(manifest.runs());
+            new SlurmExecutor(folder, options, progress, System.getenv(), Thread::sleep).execute(manifest.runs());
         }
     }
 

@@ -3,6 +3,7 @@ package dev.slurmlab.analysis.validate;
 import dev.slurmlab.analysis.metrics.JobRecords;
 import dev.slurmlab.analysis.metrics.Metric;
 import dev.slurmlab.analysis.metrics.Summary;
+import dev.slurmlab.analysis.report.RunSeries;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
@@ -157,7 +158,7 @@ final class Diagnosis {
                         .flatMap(partition -> partition.nodes().stream())
                         .toList());
         long capacity = site.cluster().total(nodes).get(Tres.CPU);
-        double[] busy = schedule.cpus.means();
+        double[] busy = schedule.series.means(RunSeries.Quantity.CPUS);
         double[] idleShares = new double[busy.length];
         schedule.forEachStep(IdleNodes.LEAST_WAIT, (waiting, step) -> {
             double free = capacity - busy[step];

@@ -2,7 +2,7 @@ package dev.slurmlab.analysis.validate;
 
 import dev.slurmlab.analysis.metrics.JobRecords;
 import dev.slurmlab.analysis.report.Bins;
-import dev.slurmlab.analysis.report.Load;
+import dev.slurmlab.analysis.report.RunSeries;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
@@ -48,26 +48,22 @@ final class Schedule implements RunListener {
     final List<Run> runs = new ArrayList<>();
     final List<Withheld> withheld = new ArrayList<>();
     final Bins bins;
-    final Load queue;
-    final Load cpus;
+    final RunSeries series;
     long inReservations;
 
     Schedule(TimeSpan window) {
         bins = Bins.atMost(1000, window);
-        queue = new Load(bins);
-        cpus = new Load(bins);
+        series = new RunSeries(bins);
     }
 
     @Override
     public void recorded(JobRecord job) {
         long end = bins.span().end();
-        TimeSpan queued = JobRecords.queued(job, end);
-        queue.add(queued, (double) job.jobId().count());
+        series.add(job);
         if (!job.started()) {
             return;
         }
-        long held = job.allocated().get(Tres.CPU);
-        JobRecords.running(job, end).forEach(span -> cpus.add(span, (double) held));
+
         TimeSpan running =
                 new TimeSpan(job.start(), Math.max(job.start(), job.end() == Times.UNKNOWN ? end : job.end()));
         inReservations += job.reservation().isEmpty() ? 0 : 1;
@@ -76,10 +72,10 @@ final class Schedule implements RunListener {
                 job.account(),
                 job.qos(),
                 job.partition(),
-                queued,
+                JobRecords.queued(job, end),
                 running,
                 job.timeLimit() > 0 ? job.timeLimit() : running.length(),
-                held,
+                job.allocated().get(Tres.CPU),
                 (int) Math.max(1, job.allocated().get(Tres.NODE)),
                 // sacct marks a list that it cut short with a plus.
                 job.nodeList().endsWith("+") ? "" : job.nodeList(),

@@ -9,7 +9,7 @@ import dev.slurmlab.analysis.metrics.SummaryText;
 import dev.slurmlab.analysis.page.Axis;
 import dev.slurmlab.analysis.page.Chart;
 import dev.slurmlab.analysis.page.Page;
-import dev.slurmlab.analysis.report.Load;
+import dev.slurmlab.analysis.report.RunSeries;
 import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.output.Harmless;
 import dev.slurmlab.formats.output.Json;
@@ -19,7 +19,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** A validation as text, as JSON and as a page. */
 public final class ValidationReport {
@@ -103,8 +102,8 @@ public final class ValidationReport {
             page.text(NO_CAUSE);
         }
         page.section("Over time")
-                .chart(overTime("Jobs waiting", schedule -> schedule.queue))
-                .chart(overTime("CPUs allocated", schedule -> schedule.cpus));
+                .chart(overTime("Jobs waiting", RunSeries.Quantity.WAITING))
+                .chart(overTime("CPUs allocated", RunSeries.Quantity.CPUS));
         divided()
                 .forEach((dimension, groups) -> page.section(dimension.title())
                         .chart(bars(largest(groups, GROUPS_IN_CHART)))
@@ -185,14 +184,14 @@ public final class ValidationReport {
         return json;
     }
 
-    private Chart overTime(String title, Function<Schedule, Load> amount) {
+    private Chart overTime(String title, RunSeries.Quantity amount) {
         double[] times = validation.real.schedule().bins.middles();
         return Chart.of(title, Axis.time(zone), Axis.number(title))
-                .line("Real", times, amount.apply(validation.real.schedule()).means())
+                .line("Real", times, validation.real.schedule().series.means(amount))
                 .line(
                         "First replay",
                         times,
-                        amount.apply(validation.firstReplay.schedule()).means())
+                        validation.firstReplay.schedule().series.means(amount))
                 .zoomable();
     }
 

@@ -1,5 +1,7 @@
 package dev.slurmlab.analysis.variant;
 
+import com.google.common.base.Strings;
+import com.google.common.base.Verify;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.NodeMask;
@@ -54,11 +56,10 @@ final class Hardware {
 
     private static List<String> freeNames(Cluster cluster, String model, int count) {
         Matcher parts = NUMBERED.matcher(model);
-        com.google.common.base.Verify.verify(parts.matches());
+        Verify.verify(parts.matches());
         String digits = parts.group(2);
         return LongStream.iterate(digits.isEmpty() ? 1 : Long.parseLong(digits), number -> number + 1)
-                .mapToObj(number -> parts.group(1)
-                        + com.google.common.base.Strings.padStart(Long.toString(number), digits.length(), '0'))
+                .mapToObj(number -> parts.group(1) + Strings.padStart(Long.toString(number), digits.length(), '0'))
                 .filter(name -> cluster.indexOf(name) < 0)
                 .limit(count)
                 .toList();

@@ -82,7 +82,8 @@ public record Variant(String name, String against, List<Setting> changes) {
         if (first != null) {
             Predicate<JobRequest> applies = Rule.parse(first, site).applies();
             try (Stream<Submission> jobs = JobEvents.submissions(rules.apply(original))) {
-                if (jobs.flatMap(JobEvents::requests).noneMatch(applies)) {
+                if (jobs.flatMap(job -> Stream.concat(Stream.of(job.request()), job.components().stream()))
+                        .noneMatch(applies)) {
                     warnings.warn(first.location(), first + " matches no job");
                 }
             }

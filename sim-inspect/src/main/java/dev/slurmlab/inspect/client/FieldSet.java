@@ -6,11 +6,15 @@ import dev.slurmlab.inspect.printing.Commas;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The fields of one command. */
 record FieldSet<T>(String command, List<FormatField<T>> fields) {
+    private static final Pattern LETTER = Pattern.compile("[-+]?[^-+]");
+
     List<FormatField<T>> lettered() {
         return fields.stream()
                 .filter(field -> field.letter() != FormatField.NO_LETTER)
@@ -18,28 +22,22 @@ record FieldSet<T>(String command, List<FormatField<T>> fields) {
     }
 
     FormatField<T> byLetter(char letter) {
-        return lettered().stream()
-                .filter(field -> field.letter() == letter)
-                .findFirst()
-                .orElseThrow(() -> new InputException(
-                        command + ": error: Invalid format specification: " + letter,
-                        "use one of: "
-                                + lettered().stream()
-                                        .map(field -> "%" + field.letter())
-                                        .sorted()
-                                        .collect(Collectors.joining(" "))));
+        for (FormatField<T> field : lettered()) {
+            if (field.letter() == letter) {
+                return field;
+            }
+        }
+        Stream<String> known = lettered().stream().map(field -> "%" + field.letter());
+        throw invalid(letter, "use one of: " + known.sorted().collect(Collectors.joining(" ")));
     }
 
     FormatField<T> byName(String name) {
-        return named(name)
-                .orElseThrow(() -> new InputException(
-                        command + ": error: Invalid format specification: " + name,
-                        Spelling.advice(
-                                name,
-                                fields.stream()
-                                        .map(FormatField::name)
-                                        .filter(known -> !known.isEmpty())
-                                        .toList())));
+        Stream<String> known = fields.stream().map(FormatField::name).filter(one -> !one.isEmpty());
+        return named(name).orElseThrow(() -> invalid(name, Spelling.advice(name, known.toList())));
+    }
+
+    private InputException invalid(Object field, String remedy) {
+        return new InputException(command + ": error: Invalid format specification: " + field, remedy);
     }
 
     private Optional<FormatField<T>> named(String name) {
@@ -53,13 +51,10 @@ record FieldSet<T>(String command, List<FormatField<T>> fields) {
         Comparator<T> order = Comparator.comparingInt(unused -> 0);
         for (String item : Commas.items(keys)) {
             String bare = item.replaceFirst("^[-+]", "");
+            // Letters need no comma between them.
             List<String> parts = bare.length() > 1 && named(bare).isPresent()
                     ? List.of(item)
-                    : Pattern.compile("[-+]?[^-+]")
-                            .matcher(item)
-                            .results()
-                            .map(java.util.regex.MatchResult::group)
-                            .toList();
+                    : LETTER.matcher(item).results().map(MatchResult::group).toList();
             for (String part : parts) {
                 String key = part.replaceFirst("^[-+]", "");
                 Comparator<T> next = (key.length() == 1 ? byLetter(key.charAt(0)) : byName(key)).order();

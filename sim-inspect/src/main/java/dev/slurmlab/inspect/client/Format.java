@@ -46,11 +46,9 @@ record Format<T>(String prefix, List<Column<T>> columns) {
             Matcher item = NAMED.matcher(written);
             boolean sized = item.matches() && item.group(2) != null;
             FormatField<T> field = fields.byName(sized ? item.group(1) : written);
+            int width = sized ? width(item.group(3)) : DEFAULT_NAMED_WIDTH;
             columns.add(
-                    sized
-                            ? new Column<>(
-                                    field, width(item.group(3)), !item.group(2).isEmpty(), false, item.group(4))
-                            : new Column<>(field, DEFAULT_NAMED_WIDTH, false, false, ""));
+                    new Column<>(field, width, sized && !item.group(2).isEmpty(), false, sized ? item.group(4) : ""));
         }
         return new Format<>("", columns);
     }

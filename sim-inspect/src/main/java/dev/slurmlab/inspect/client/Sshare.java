@@ -104,12 +104,9 @@ public final class Sshare {
                         .thenComparing(row -> row.association().account())
                         .thenComparing(row -> row.association().user()))
                 .collect(Collectors.groupingBy(row -> row.association().parent()));
-        visit(
-                children,
-                "",
-                0,
-                (row, depth) -> layout.printRow(
-                        Lists.transform(columns, column -> Harmless.line(cell(column, row, depth, moment)))));
+        BiConsumer<ShareView, Integer> printer = (row, depth) ->
+                layout.printRow(Lists.transform(columns, column -> Harmless.line(cell(column, row, depth, moment))));
+        visit(children, "", 0, printer);
     }
 
     private void visit(

@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.moment;
 
+import com.google.common.collect.Lists;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.TaskRange;
@@ -129,9 +130,9 @@ public record JobView(
         return new JobView(renamed, details, completing, reason, dependency, outlook);
     }
 
-    private static String compress(List<Long> ascending) {
-        String folded =
-                HostList.compress(ascending.stream().map(index -> "t" + index).toList());
-        return folded.replaceAll("[t\\[\\]]", "");
+    /** Writes rising array indices as {@code 0-2,5}. */
+    public static String compress(List<? extends Number> ascending) {
+        return HostList.compress(Lists.transform(ascending, index -> "t" + index))
+                .replaceAll("[t\\[\\]]", "");
     }
 }

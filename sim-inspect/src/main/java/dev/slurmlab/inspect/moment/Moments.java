@@ -13,22 +13,17 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Opens a stored run at a moment. */
-public final class Moments {
-    /**
-     * Which moment is wanted.
-     *
-     * @param at in the syntax of {@link Times#parsePast}, where {@code now} is the run's last moment
-     */
-    public record Request(Path run, String at, ZoneId zone, List<Plugin> plugins) {}
-
-    private Moments() {}
-
+/**
+ * Opens a stored run at a moment.
+ *
+ * @param at in the syntax of {@link Times#parsePast}, where {@code now} is the run's last moment
+ */
+public record Moments(Path run, String at, ZoneId zone, List<Plugin> plugins, Warnings warnings) {
     /** Gives the moment to {@code reader}, having warned of whatever it cannot tell about {@code topic}. */
-    public static void read(Request request, Moment.Topic topic, Warnings warnings, Consumer<Moment> reader) {
-        try (RunStore store = RunStore.open(request.run())) {
-            long time = timeOf(request, store, warnings);
-            if (store.isImported() || !replayed(store, time, request, topic, warnings, reader)) {
+    public void read(Moment.Topic topic, Consumer<Moment> reader) {
+        try (RunStore store = RunStore.open(run)) {
+            long time = timeOf(store);
+            if (store.isImported() || !replayed(store, time, topic, reader)) {
                 Moment moment = new RecordedMoment(store, time);
                 moment.caveat(topic).ifPresent(caveat -> warnings.warn(Location.NONE, caveat));
                 reader.accept(moment);
@@ -37,15 +32,9 @@ public final class Moments {
     }
 
     /** Says whether the replay gave the stored schedule, and so the reader its moment. */
-    private static boolean replayed(
-            RunStore store,
-            long time,
-            Request request,
-            Moment.Topic topic,
-            Warnings warnings,
-            Consumer<Moment> reader) {
+    private boolean replayed(RunStore store, long time, Moment.Topic topic, Consumer<Moment> reader) {
         Observer observer = new Observer();
-        try (Replay replay = Replay.of(store, request.plugins(), warnings, observer)) {
+        try (Replay replay = Replay.of(store, plugins, warnings, observer)) {
             ClusterState state =
                     topic == Moment.Topic.STATISTICS ? countDay(replay, observer, store, time) : replay.at(time);
             if (replay.reproduces()) {
@@ -64,14 +53,14 @@ public final class Moments {
         return replay.planTo(time);
     }
 
-    private static long timeOf(Request request, RunStore store, Warnings warnings) {
-        long time = Times.parsePast(request.at(), store.ended(), request.zone());
-        String asked = Times.format(time, request.zone());
-        String last = Times.format(store.ended(), request.zone());
+    private long timeOf(RunStore store) {
+        long time = Times.parsePast(at, store.ended(), zone);
+        String asked = Times.format(time, zone);
+        String last = Times.format(store.ended(), zone);
         if (time < store.began()) {
             throw new InputException(
                     asked + " is before the run began",
-                    "give --at a time from " + Times.format(store.began(), request.zone()) + " to " + last);
+                    "give --at a time from " + Times.format(store.began(), zone) + " to " + last);
         }
         if (time > store.ended()) {
             warnings.warn(Location.NONE, asked + " is after the run ended; showing its last moment, " + last);

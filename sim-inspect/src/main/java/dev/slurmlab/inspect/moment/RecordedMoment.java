@@ -157,12 +157,9 @@ final class RecordedMoment extends Moment {
 
     @Override
     public Map<String, Long> licensesInUse() {
-        String prefix = "license/";
         Map<String, Long> used = new TreeMap<>();
-        active().map(JobRecord::allocated)
-                .forEach(tres -> tres.names().stream()
-                        .filter(name -> name.startsWith(prefix))
-                        .forEach(name -> used.merge(name.substring(prefix.length()), tres.get(name), Long::sum)));
+        active().forEach(job -> TresSums.under("license/", job.allocated())
+                .forEach((name, count) -> used.merge(name, count, Long::sum)));
         return used;
     }
 

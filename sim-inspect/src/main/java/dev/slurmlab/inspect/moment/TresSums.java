@@ -2,6 +2,8 @@ package dev.slurmlab.inspect.moment;
 
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.site.Gres;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /** Sums of TRES that leave out what is zero. */
@@ -27,5 +29,16 @@ public final class TresSums {
             }
         }
         return kept;
+    }
+
+    /** The amounts whose names begin with a prefix such as {@code license/}, by the rest of the name. */
+    public static Map<String, Long> under(String prefix, Tres all) {
+        Map<String, Long> found = new LinkedHashMap<>();
+        for (String name : all.names()) {
+            if (name.startsWith(prefix)) {
+                found.put(name.substring(prefix.length()), all.get(name));
+            }
+        }
+        return found;
     }
 }

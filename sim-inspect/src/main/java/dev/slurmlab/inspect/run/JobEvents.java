@@ -25,11 +25,6 @@ public final class JobEvents {
         return workload.events().filter(Submission.class::isInstance).map(Submission.class::cast);
     }
 
-    /** A job's request, and then those of its other components. */
-    public static Stream<JobRequest> requests(Submission job) {
-        return Stream.concat(Stream.of(job.request()), job.components().stream());
-    }
-
     public static Submission withRequests(Submission job, UnaryOperator<JobRequest> edit) {
         return job.toBuilder()
                 .request(edit.apply(job.request()))

@@ -3,6 +3,7 @@ package dev.slurmlab.inspect.sacct;
 import static dev.slurmlab.inspect.printing.Commas.items;
 
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Iterables;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.Tres;
@@ -47,12 +48,7 @@ final class Filters implements Predicate<JobRow> {
 
     @Override
     public boolean test(JobRow row) {
-        for (Predicate<JobRow> test : tests) {
-            if (!test.test(row)) {
-                return false;
-            }
-        }
-        return true;
+        return Iterables.all(tests, test -> test.test(row));
     }
 
     /** The fields that the tests look at. */

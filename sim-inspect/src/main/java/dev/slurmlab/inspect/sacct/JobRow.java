@@ -1,14 +1,15 @@
 package dev.slurmlab.inspect.sacct;
 
+import com.google.common.base.Joiner;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Release.Behaviour;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.inspect.moment.TresSums;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** A record as sacct shows it, perhaps clipped to a window. */
 final class JobRow {
@@ -171,7 +172,8 @@ final class JobRow {
         return switch (field) {
             case "AssocID" -> Integer.toString(spelling.associationId(job));
             case "QOSRAW" -> Integer.toString(spelling.qosId(job));
-            case "Licenses" -> licenses();
+            case "Licenses" ->
+                Joiner.on(',').withKeyValueSeparator(':').join(TresSums.under("license/", job.requested()));
             case "DerivedExitCode" -> "0:0";
             case "WCKeyID" -> "0";
             case "TotalCPU", "UserCPU", "SystemCPU" -> "00:00:00";
@@ -205,14 +207,5 @@ final class JobRow {
             case BACKFILL -> "SchedBackfill," + received;
             case UNKNOWN -> spelling.imported ? "" : received;
         };
-    }
-
-    private String licenses() {
-        String prefix = "license/";
-        return job.requested().names().stream()
-                .filter(name -> name.startsWith(prefix))
-                .map(name ->
-                        name.substring(prefix.length()) + ":" + job.requested().get(name))
-                .collect(Collectors.joining(","));
     }
 }

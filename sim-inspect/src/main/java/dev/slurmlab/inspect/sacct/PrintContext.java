@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.sacct;
 
+import com.google.common.base.Suppliers;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Release.Behaviour;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** What is needed beside a record to print it: the facts of the run, and the chosen units and time format. */
 final class PrintContext {
@@ -34,16 +35,16 @@ final class PrintContext {
     final boolean imported;
     final TimeFormat times;
 
-    private final Database run;
     private final List<String> tracked;
     private final Set<String> known = new HashSet<>(DERIVABLE);
     private final String units;
     private final boolean noConvert;
-    private @Nullable Map<List<String>, Integer> associations;
-    private @Nullable List<String> qos;
+    private final Supplier<Map<List<String>, Integer>> associations;
+    private final Supplier<List<String>> qos;
 
     PrintContext(Database run, SacctOptions options, ZoneId zone) {
-        this.run = run;
+        associations = Suppliers.memoize(() -> numbered(run.associations()));
+        qos = Suppliers.memoize(run::qosNames);
         release = run.release().orElse(Release.NEWEST);
         cluster = run.clusterName();
         now = run.ended();
@@ -98,21 +99,20 @@ final class PrintContext {
 
     /** 0 if the job's user has no association with its account. */
     int associationId(JobRecord job) {
-        if (associations == null) {
-            associations = new HashMap<>();
-            int id = 0;
-            for (Association each : run.associations()) {
-                associations.put(List.of(each.account(), each.user(), each.partition()), ++id);
-            }
-        }
-        int general = associations.getOrDefault(List.of(job.account(), job.user(), ""), 0);
-        return associations.getOrDefault(List.of(job.account(), job.user(), job.partition()), general);
+        int general = associations.get().getOrDefault(List.of(job.account(), job.user(), ""), 0);
+        return associations.get().getOrDefault(List.of(job.account(), job.user(), job.partition()), general);
     }
 
     int qosId(JobRecord job) {
-        if (qos == null) {
-            qos = run.qosNames();
+        return Math.max(1, qos.get().indexOf(job.qos()) + 1);
+    }
+
+    private static Map<List<String>, Integer> numbered(List<Association> all) {
+        Map<List<String>, Integer> ids = new HashMap<>();
+        int id = 0;
+        for (Association each : all) {
+            ids.put(List.of(each.account(), each.user(), each.partition()), ++id);
         }
-        return Math.max(1, qos.indexOf(job.qos()) + 1);
+        return ids;
     }
 }

@@ -23,8 +23,8 @@ final class HourlyUsage {
     /** Whose use it was; {@code user} is empty for the account itself. */
     record Owner(String account, String user) {}
 
-    /** How the machine's time was spent. {@code planned} is idle time for which eligible jobs were waiting. */
-    record Breakdown(long allocated, long down, long plannedDown, long idle, long planned, long reported) {}
+    /** How a machine's time is spent. Planned is idle time for which eligible jobs were waiting. */
+    static final List<String> STATES = List.of("Allocated", "Down", "PLND Down", "Idle", "Planned", "Reported");
 
     private static final int HOUR = 3600;
 
@@ -96,7 +96,8 @@ final class HourlyUsage {
         return Arrays.stream(reported).sum();
     }
 
-    Breakdown breakdown() {
+    /** The time in each of the {@link #STATES}. */
+    List<Long> breakdown() {
         long[] sums = new long[4];
         for (int hour = 0; hour < reported.length; hour++) {
             long left = reported[hour];
@@ -107,8 +108,8 @@ final class HourlyUsage {
                 left -= granted;
             }
         }
-        return new Breakdown(
-                sums[0], sums[1], sums[2], reported() - Arrays.stream(sums).sum(), sums[3], reported());
+        long idle = reported() - Arrays.stream(sums).sum();
+        return List.of(sums[0], sums[1], sums[2], idle, sums[3], reported());
     }
 
     private void addRun(JobRecord job, Owner owner, long from, long to) {

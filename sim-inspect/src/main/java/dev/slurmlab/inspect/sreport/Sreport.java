@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -127,17 +128,11 @@ public final class Sreport {
         if (byResource) {
             table.column(TRES_NAME, 14);
         }
-        table.amountColumns("Allocated", "Down", "PLND Down", "Idle", "Planned", "Reported");
+        table.amountColumns(HourlyUsage.STATES);
         for (HourlyUsage usage : usages) {
-            HourlyUsage.Breakdown time = usage.breakdown();
-            long total = time.reported();
-            newRow(usage)
-                    .amount("Allocated", time.allocated(), total)
-                    .amount("Down", time.down(), total)
-                    .amount("PLND Down", time.plannedDown(), total)
-                    .amount("Idle", time.idle(), total)
-                    .amount("Planned", time.planned(), total)
-                    .amount("Reported", total, total);
+            UsageTable row = newRow(usage);
+            Iterator<Long> times = usage.breakdown().iterator();
+            HourlyUsage.STATES.forEach(state -> row.amount(state, times.next(), usage.reported()));
         }
     }
 
@@ -181,9 +176,9 @@ public final class Sreport {
 
     private void declareUsage() {
         if (byResource) {
-            table.column(TRES_NAME, 14).amountColumns("Used");
+            table.column(TRES_NAME, 14).amountColumns(List.of("Used"));
         } else {
-            table.amountColumns("Used", "Energy");
+            table.amountColumns(List.of("Used", "Energy"));
         }
     }
 
@@ -204,8 +199,7 @@ public final class Sreport {
     }
 
     private UsageTable newRow(HourlyUsage usage) {
-        table.newRow();
-        return table.text("Cluster", run.clusterName()).text(TRES_NAME, usage.resource);
+        return table.newRow().text("Cluster", run.clusterName()).text(TRES_NAME, usage.resource);
     }
 
     private void printTitle(ZoneId zone, PrintWriter out) {

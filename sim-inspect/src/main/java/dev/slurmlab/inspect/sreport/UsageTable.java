@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.sreport;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.inspect.printing.TableStyle;
@@ -10,7 +11,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** The rows of a report, collected first because the width of a column depends on its largest value. */
 final class UsageTable {
@@ -22,8 +22,9 @@ final class UsageTable {
         this.unit = unit;
     }
 
-    void newRow() {
+    UsageTable newRow() {
         rows.add(new HashMap<>());
+        return this;
     }
 
     /** Declares a column; the order of declaration is the default format. */
@@ -32,9 +33,8 @@ final class UsageTable {
         return this;
     }
 
-    UsageTable amountColumns(String... headers) {
-        Stream.of(headers).forEach(header -> column(header, unit.width(0)));
-        return this;
+    void amountColumns(List<String> headers) {
+        headers.forEach(header -> column(header, unit.width(0)));
     }
 
     UsageTable text(String header, String value) {
@@ -61,9 +61,7 @@ final class UsageTable {
         TableStyle layout = new TableStyle(columns, style, out);
         layout.printHeader();
         for (Map<String, String> row : rows) {
-            layout.printRow(columns.stream()
-                    .map(column -> row.getOrDefault(column.header(), ""))
-                    .toList());
+            layout.printRow(Lists.transform(columns, column -> row.getOrDefault(column.header(), "")));
         }
     }
 
@@ -71,16 +69,11 @@ final class UsageTable {
         String name = item.replaceFirst("%.*", "")
                 .replaceFirst("(?i)^accounts$", "Account")
                 .replaceFirst("(?i)^PlannedD.*", "PLND");
-        return all.stream()
-                .filter(column -> Request.abbreviates(name, column.header().replace(" ", "")))
-                .findFirst()
-                .orElseThrow(() -> new InputException(
-                        "Unknown field '" + item + "'",
-                        "use "
-                                + String.join(
-                                        ", ",
-                                        Lists.transform(
-                                                all, column -> column.header().replace(" ", "")))))
-                .resized(item);
+        List<String> names = Lists.transform(all, column -> column.header().replace(" ", ""));
+        int index = Iterables.indexOf(names, known -> Request.abbreviates(name, known));
+        if (index < 0) {
+            throw new InputException("Unknown field '" + item + "'", "use " + String.join(", ", names));
+        }
+        return all.get(index).resized(item);
     }
 }

@@ -20,15 +20,13 @@ final class JobKeys {
     static Workload numbered(Workload workload) {
         return workload.withEvents(() -> {
             int[] count = {0};
-            return workload.events()
-                    .map(event -> event instanceof Submission job
-                            ? job.toBuilder()
-                                    .original(job.toBuilder()
-                                            .location(new Location("", ++count[0]))
-                                            .build())
-                                    .build()
-                            : event);
+            return workload.events().map(event -> event instanceof Submission job ? numbered(job, ++count[0]) : event);
         });
+    }
+
+    private static Submission numbered(Submission job, int place) {
+        Submission original = job.toBuilder().location(new Location("", place)).build();
+        return job.toBuilder().original(original).build();
     }
 
     static ImmutableLongArray of(Submission original, JobId id) {

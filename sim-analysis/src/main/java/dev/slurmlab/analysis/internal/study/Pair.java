@@ -35,20 +35,20 @@ public record Pair(
     public static Pair of(Reading baseline, Reading variant, Question question, boolean sameWorkload) {
         Multiset<LostWork.Kind> lost = LinkedHashMultiset.create();
         Multiset<LostWork.Kind> won = LinkedHashMultiset.create();
-        if (sameWorkload && baseline.jobs.isPresent() && variant.jobs.isPresent()) {
-            Reading.Jobs one = baseline.jobs.get();
-            Reading.Jobs other = variant.jobs.get();
+        if (sameWorkload && baseline.jobs().isPresent() && variant.jobs().isPresent()) {
+            Reading.Jobs one = baseline.jobs().get();
+            Reading.Jobs other = variant.jobs().get();
             if (!one.setbacks().isEmpty() || !other.setbacks().isEmpty()) {
                 Reading.Counter before = new Reading.Counter(question);
                 Reading.Counter after = new Reading.Counter(question);
                 match(one, other, before, after, lost);
                 match(other, one, after, before, won);
                 return new Pair(
-                        merged(baseline.table, before.table(one.scope())),
-                        merged(variant.table, after.table(other.scope())),
+                        merged(baseline.table(), before.table(one.scope())),
+                        merged(variant.table(), after.table(other.scope())),
                         lost,
                         won,
-                        baseline.ran);
+                        baseline.ran());
             }
         } else if (sameWorkload) {
             countStarts(baseline, variant, lost, won);
@@ -56,7 +56,7 @@ public record Pair(
             countNotRun(variant, lost);
             countNotRun(baseline, won);
         }
-        return new Pair(baseline.table, variant.table, lost, won, baseline.ran);
+        return new Pair(baseline.table(), variant.table(), lost, won, baseline.ran());
     }
 
     /** Follows the jobs that started on one side to the other. Work is lost whether or not its job is in the window. */
@@ -125,7 +125,7 @@ public record Pair(
 
     /** Other jobs cannot be matched, but a side can still be seen to turn more of its own away. */
     private static void countNotRun(Reading run, Multiset<LostWork.Kind> counts) {
-        run.jobs.ifPresent(jobs -> {
+        run.jobs().ifPresent(jobs -> {
             Breakdown groups = new Breakdown(Reading.DIMENSIONS, List.of());
             JobFile.read(jobs.file(), row -> {
                 if (row.fate().kind() == Fate.Kind.BLOCKED) {

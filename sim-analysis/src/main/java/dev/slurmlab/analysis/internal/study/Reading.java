@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One run, measured for a question. */
-public final class Reading {
+public record Reading(Table table, Optional<Jobs> jobs, long ran) {
     /** The groups among which those who gain and lose are sought. */
     public static final List<Dimension> DIMENSIONS = List.of(
             Dimension.USER, Dimension.ACCOUNT, Dimension.PARTITION, Dimension.QOS, Dimension.SIZE, Dimension.GPUS);
@@ -60,16 +60,6 @@ public final class Reading {
             Setback own = setbacks.get(key);
             return own != null ? own : setbacks.get(JobKeys.whole(key));
         }
-    }
-
-    final Table table;
-    final Optional<Jobs> jobs;
-    final long ran;
-
-    private Reading(Table table, Optional<Jobs> jobs, long ran) {
-        this.ran = ran;
-        this.table = table;
-        this.jobs = jobs;
     }
 
     /** Reads what a {@link JobLog} wrote. */

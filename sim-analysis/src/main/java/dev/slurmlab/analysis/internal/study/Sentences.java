@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Puts comparisons into sentences, for the terminal and the page alike. */
 public final class Sentences {
@@ -61,11 +62,10 @@ public final class Sentences {
                 "Keep " + one.baseline
                         + (alone ? ", not " + one.variant + ". " : ": no variant is shown to improve on it. ");
         };
-        List<String> others =
-                decision.asGood().stream().map(other -> other.variant).toList();
+        String others = some(decision.asGood(), other -> other.variant, NAMED / 2, "; ");
         return lead
                 + finding(one, alone || one.judgement() == Comparison.Judgement.BETTER ? THE_CHANGE : one.variant)
-                + (others.isEmpty() ? "" : " The replicas do not tell it from " + some(others, NAMED / 2, "; ") + ".");
+                + (others.isEmpty() ? "" : " The replicas do not tell it from " + others + ".");
     }
 
     /** What happens to the headline. */
@@ -190,16 +190,9 @@ public final class Sentences {
     /** Only the first loser, for a table. */
     public String firstLoser(Comparison one) {
         List<Group> losers = one.losers();
-        return losers.isEmpty()
-                ? ""
-                : one.losesWork()
-                        ? names(one, losers, one::loss, 1)
-                        : some(
-                                ofEachKindFirst(losers).stream()
-                                        .map(Group::label)
-                                        .toList(),
-                                1,
-                                "");
+        return one.losesWork() && !losers.isEmpty()
+                ? names(one, losers, one::loss, 1)
+                : some(ofEachKindFirst(losers), Group::label, 1, "");
     }
 
     private static String names(
@@ -209,25 +202,19 @@ public final class Sentences {
         if (ofWork.isEmpty()) {
             return groups.isEmpty()
                     ? "nobody, beyond noise"
-                    : some(
-                            ofEachKindFirst(groups).stream()
-                                    .map(group -> waitOf(one, group))
-                                    .toList(),
-                            most,
-                            ", ");
+                    : some(ofEachKindFirst(groups), group -> waitOf(one, group), most, ", ");
         }
         List<Group> users =
                 ofWork.stream().filter(group -> group.isOf(Dimension.USER)).toList();
         List<Group> named = users.isEmpty() ? ofWork : users;
+        Function<Group, LostWork.Loss> lost = work.andThen(Optional::orElseThrow);
         return some(
-                        named.stream()
-                                .map(group -> group.label() + " ("
-                                        + jobs(work.apply(group).orElseThrow().jobs()) + ")")
-                                .toList(),
+                        named,
+                        group -> group.label() + " (" + jobs(lost.apply(group).jobs()) + ")",
                         most,
                         ", ")
                 + (one.loss(named.get(0)).isPresent() ? "; " : "; in the baseline ")
-                + work.apply(named.get(0)).orElseThrow().reason();
+                + lost.apply(named.get(0)).reason();
     }
 
     private static String waitOf(Comparison one, Group group) {
@@ -246,9 +233,10 @@ public final class Sentences {
         return List.copyOf(first);
     }
 
-    private static String some(List<String> items, int wanted, String separator) {
+    /** The first few items in words, and how many more there are. */
+    private static <T> String some(List<T> items, Function<T, String> name, int wanted, String separator) {
         int most = wanted > 1 && items.size() == wanted + 1 ? items.size() : wanted;
-        return String.join(separator, items.subList(0, Math.min(most, items.size())))
+        return items.stream().limit(most).map(name).collect(Collectors.joining(separator))
                 + (items.size() > most ? " and " + (items.size() - most) + " more" : "");
     }
 
