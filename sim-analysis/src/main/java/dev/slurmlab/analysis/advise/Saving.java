@@ -22,7 +22,7 @@ public record Saving(double before, double after, double least, double most) {
                 Arrays.stream(saved).max().orElse(Double.NaN));
     }
 
-    public double saved() {
+    double saved() {
         return before - after;
     }
 }

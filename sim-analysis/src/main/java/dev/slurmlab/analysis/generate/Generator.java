@@ -61,7 +61,7 @@ public final class Generator {
     }
 
     /** Imitates a history. Its load, length and rhythm hold unless the description gives others. */
-    public static Generator fitted(
+    static Generator fitted(
             Site site,
             Description description,
             Workload history,

@@ -48,7 +48,7 @@ public enum Dimension {
     }
 
     /** The name of a job's group. */
-    public String groupOf(Asked job) {
+    String groupOf(Asked job) {
         return switch (this) {
             case PARTITION -> job.partition();
             case QOS -> job.qos();

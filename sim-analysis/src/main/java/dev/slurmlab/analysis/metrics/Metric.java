@@ -162,6 +162,7 @@ public enum Metric {
     public static final List<String> KEYS = ALL.stream().map(Metric::key).toList();
 
     /** Its place in {@link #ALL}. */
+    @SuppressWarnings("EnumOrdinal") // Figures are kept in arrays, and the place is never stored.
     public final int index = ordinal();
 
     private final String key;

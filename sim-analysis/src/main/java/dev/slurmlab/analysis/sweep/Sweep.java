@@ -1,5 +1,7 @@
 package dev.slurmlab.analysis.sweep;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
@@ -167,8 +169,8 @@ public final class Sweep implements AutoCloseable {
                 manifest = stage(new SweepFolder(claim.folder()), experiment, sources, program, warnings);
             } catch (IOException | UncheckedIOException e) {
                 // The outer ones would name the hidden folder.
-                throw Output.failure(
-                        path, Iterables.getLast(Iterables.filter(Throwables.getCausalChain(e), IOException.class)));
+                Iterable<IOException> causes = Iterables.filter(Throwables.getCausalChain(e), IOException.class);
+                throw Output.failure(path, requireNonNull(Iterables.getLast(causes)));
             }
             if (earlier.isPresent()) {
                 earlier.get().conflict(manifest).ifPresent(reason -> refuse(path, reason));

@@ -65,7 +65,7 @@ public record Explanation(
     public record Outcome(String text, List<String> freedBy) {}
 
     /** The seconds of each cause, the longest first. */
-    public Map<String, Long> secondsByReason() {
+    Map<String, Long> secondsByReason() {
         Map<String, Long> totals = new LinkedHashMap<>();
         spells.forEach(spell -> totals.merge(spell.reason(), spell.to() - spell.from(), Long::sum));
         return ImmutableMap.<String, Long>builder()

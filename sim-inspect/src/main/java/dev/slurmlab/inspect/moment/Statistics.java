@@ -14,7 +14,7 @@ public record Statistics(long since, Map<String, Long> counts, long allBackfille
     private static final long DAY = 86_400;
 
     /** The last midnight UTC, at which Slurm starts its counts afresh. */
-    public static long lastReset(long now) {
+    static long lastReset(long now) {
         return now - Math.floorMod(now, DAY);
     }
 

@@ -174,16 +174,16 @@ public record Change(
     }
 
     /** Whether it is real, and the way that the metric should go. */
-    public boolean improves(Metric metric) {
+    boolean improves(Metric metric) {
         return verdict == (metric.better() == Metric.Better.LOWER ? Verdict.LOWER : Verdict.HIGHER)
                 && metric.better() != Metric.Better.NEITHER;
     }
 
-    public boolean harms(Metric metric) {
+    boolean harms(Metric metric) {
         return verdict.isReal() && !improves(metric) && metric.better() != Metric.Better.NEITHER;
     }
 
-    public boolean holdsZero() {
+    boolean holdsZero() {
         return low <= 0 && 0 <= high;
     }
 

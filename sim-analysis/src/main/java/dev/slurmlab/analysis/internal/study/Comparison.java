@@ -186,7 +186,7 @@ public final class Comparison {
     }
 
     /** Whether waiting turns into being held or suspended, and jobs gain nothing by it. The delay then decides. */
-    public boolean onlyMovesDelay() {
+    boolean onlyMovesDelay() {
         Metric metric = question.metric();
         return ofGroups.equals(Metric.DELAY)
                 && (metric.isOfStartedJobs() || metric.equals(Metric.QUEUE_LENGTH))
@@ -217,7 +217,7 @@ public final class Comparison {
     }
 
     /** How many more jobs are surely left waiting when a history stops, be they too few to count as lost work. */
-    public double stranded() {
+    double stranded() {
         return stranded;
     }
 

@@ -32,7 +32,7 @@ public record Mean(double mean, double spread, long count) {
     }
 
     /** Half the width of the confidence interval. */
-    public double margin() {
+    double margin() {
         return count < 2 ? Double.NaN : QUANTILES.getUnchecked(count) * spread / Math.sqrt((double) count);
     }
 

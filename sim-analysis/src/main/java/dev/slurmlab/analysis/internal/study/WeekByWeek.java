@@ -58,11 +58,11 @@ public record WeekByWeek(Map<String, Change> weeks, Change overWeeks) {
                 percent);
     }
 
-    public long falls() {
+    long falls() {
         return weeks.values().stream().filter(week -> week.difference() < 0).count();
     }
 
-    public long rises() {
+    long rises() {
         return weeks.values().stream().filter(week -> week.difference() > 0).count();
     }
 }
