@@ -14,29 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a run that would go on for ages. */
-final class SpanLimit {
-
-    private final Clock clock;
-    private final Timers timers;
-    private final Changes changes;
-    private final JobTable jobTable;
-    private final NodeTable nodeTable;
-    private final Eligibility eligibility;
-
-    SpanLimit(
-            Clock clock,
-            Timers timers,
-            Changes changes,
-            JobTable jobTable,
-            NodeTable nodeTable,
-            Eligibility eligibility) {
-        this.clock = clock;
-        this.timers = timers;
-        this.changes = changes;
-        this.jobTable = jobTable;
-        this.nodeTable = nodeTable;
-        this.eligibility = eligibility;
-    }
+record SpanLimit(
+        Clock clock, Timers timers, Changes changes, JobTable jobTable, NodeTable nodeTable, Eligibility eligibility) {
 
     /**
      * Checks a run that is about to move on to {@code time}, and would stop at {@code stop}. It is refused as soon as its

@@ -9,6 +9,7 @@ import dev.slurmlab.api.plugin.PriorityTerm;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.Share;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.site.TresWeight;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -8,6 +8,7 @@ import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.site.TresWeight;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;

@@ -4,13 +4,13 @@ import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.site.Accounts;
+import dev.slurmlab.api.site.Billing;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -118,31 +118,9 @@ final class StaticFactors {
         for (Map.Entry<String, Long> license : site.licenses().entrySet()) {
             total = total.with(LICENSE + license.getKey().toLowerCase(Locale.ROOT), license.getValue());
         }
-        Tres offered = total.with(Tres.BILLING, billing(partition, total));
+        Tres offered = total.with(Tres.BILLING, (long) new Billing(partition, site.settings()).of(total));
         return config.tresWeights.stream()
                 .mapToDouble(tres -> scale(PriorityFlag.NO_NORMAL_TRES, LongStream.of(offered.get(tres.name()))))
                 .toArray();
-    }
-
-    /** What the whole partition would be billed. */
-    private long billing(Partition partition, Tres total) {
-        List<TresWeight> weights = partition
-                .options()
-                .get("TRESBillingWeights")
-                .map(TresWeight::parse)
-                .orElse(List.of());
-        boolean gresApart = config.has(PriorityFlag.MAX_TRES_GRES);
-        double largest = 0;
-        double sum = 0;
-        for (TresWeight tres : weights) {
-            double amount = tres.weight() * (double) total.get(tres.name());
-            boolean ofNode = !tres.name().contains("/") || (tres.name().startsWith("gres/") && !gresApart);
-            if (ofNode && (gresApart || config.has(PriorityFlag.MAX_TRES))) {
-                largest = Math.max(largest, amount);
-            } else {
-                sum += amount;
-            }
-        }
-        return weights.isEmpty() ? total.get(Tres.CPU) : (long) (largest + sum);
     }
 }

@@ -4,6 +4,7 @@ import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.plugin.PriorityTerm;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.site.TresWeight;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

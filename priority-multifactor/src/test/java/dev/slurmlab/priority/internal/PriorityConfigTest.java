@@ -10,6 +10,7 @@ import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.site.TresWeight;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Scanner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,6 +41,7 @@ public final class Histories {
             XDMOD_FIELDS.replace("QOS,", "").replace("ReqTRES,AllocTRES", "ReqGRES,ReqTRES,AllocTRES"),
             REPLAY_FIELDS);
     private static final List<String> DELIMITERS = List.of("^|^", "|#", "|", "\t", ";", ",");
+    private static final Pattern JSON_START = Pattern.compile("\\A\\s*(?:\\{\\s*[\"}]|\\[\\s*[{\\]])");
     private static final int MOST_COLUMNS = 1000;
     private static final int SAMPLE_ROWS = 5;
 
@@ -90,9 +92,7 @@ public final class Histories {
 
     public static boolean isJson(TextFile file) {
         try (Reader characters = file.reader()) {
-            char[] start = new char[256];
-            int count = Math.max(0, characters.read(start));
-            return new String(start, 0, count).matches("(?s)\\s*(?:\\{\\s*[\"}]|\\[\\s*[{\\]]).*");
+            return new Scanner(characters).findWithinHorizon(JSON_START, 256) != null;
         } catch (IOException e) {
             throw TextFile.unreadable(file.location(), e);
         }

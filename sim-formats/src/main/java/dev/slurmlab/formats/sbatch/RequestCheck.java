@@ -3,6 +3,7 @@ package dev.slurmlab.formats.sbatch;
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.TaskRange;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.formats.internal.rows.Numbers;
@@ -11,17 +12,14 @@ import dev.slurmlab.formats.text.InputLimits;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the mistakes that sbatch itself would refuse, in options that a request keeps as text. */
 public final class RequestCheck {
-    /** The highest array index that any Slurm allows. */
-    static final long MOST_ARRAY_INDEX = 4_000_000;
 
-    private static final Pattern ARRAY_RANGE = Pattern.compile("(\\d{1,18})(?:-(\\d{1,18})(?::0*[1-9]\\d{0,8})?)?");
     private static final Pattern DEPENDENCY_JOB = Pattern.compile("\\d{1,18}(?:_(?:\\d{1,9}|\\*))?(?:\\+\\d{1,9})?");
     private static final Set<String> DEPENDENCY_KINDS =
             Set.of("after", "afterany", "afterok", "afternotok", "aftercorr", "afterburstbuffer");
@@ -70,15 +68,15 @@ public final class RequestCheck {
             Numbers.whole("the throttle", parts[1], 0, Integer.MAX_VALUE);
         }
         for (String item : Splitter.on(',').split(parts[0])) {
-            Matcher range = ARRAY_RANGE.matcher(item);
-            long first = range.matches() ? Long.parseLong(range.group(1)) : -1;
-            long last = first < 0 || range.group(2) == null ? first : Long.parseLong(range.group(2));
-            if (first < 0 || last < first) {
+            Optional<TaskRange> range = TaskRange.parse(item).filter(found -> found.first() <= found.last());
+            long last =
+                    range.map(TaskRange::last).map(Long::valueOf).orElse(Numbers.digits(item.replaceFirst(".*-", "")));
+            if (range.isEmpty() && last < TaskRange.MOST_TASKS) {
                 throw new InputException(
                         Excerpts.quote(text) + " is not a list of array indices",
                         "write it like 0-15, 1,3,7 or 0-99:2%4");
             }
-            if (last > MOST_ARRAY_INDEX) {
+            if (last >= TaskRange.MOST_TASKS) {
                 throw new InputException(
                         "array index " + last + " is past the limit of 4,000,000", "split the array, as Slurm demands");
             }

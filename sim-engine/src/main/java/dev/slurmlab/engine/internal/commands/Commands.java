@@ -23,44 +23,18 @@ import java.util.Arrays;
 import java.util.Locale;
 
 /** Carries out scontrol and scancel calls. One that Slurm would refuse gets a warning, and the run goes on. */
-public final class Commands {
-
-    private final Site site;
-    private final Warnings warnings;
-    private final Changes changes;
-    private final Partitions partitions;
-    private final JobTable jobTable;
-    private final NodeStates nodeStates;
-    private final Admission admission;
-    private final Lifecycle lifecycle;
-    private final Unmodelled unmodelled;
-    private final JobCommands jobCommands;
-    private final ReservationCommands reservationCommands;
-
-    public Commands(
-            Site site,
-            Warnings warnings,
-            Changes changes,
-            Partitions partitions,
-            JobTable jobTable,
-            NodeStates nodeStates,
-            Admission admission,
-            Lifecycle lifecycle,
-            Unmodelled unmodelled,
-            JobCommands jobCommands,
-            ReservationCommands reservationCommands) {
-        this.site = site;
-        this.warnings = warnings;
-        this.changes = changes;
-        this.partitions = partitions;
-        this.jobTable = jobTable;
-        this.nodeStates = nodeStates;
-        this.admission = admission;
-        this.lifecycle = lifecycle;
-        this.unmodelled = unmodelled;
-        this.jobCommands = jobCommands;
-        this.reservationCommands = reservationCommands;
-    }
+public record Commands(
+        Site site,
+        Warnings warnings,
+        Changes changes,
+        Partitions partitions,
+        JobTable jobTable,
+        NodeStates nodeStates,
+        Admission admission,
+        Lifecycle lifecycle,
+        Unmodelled unmodelled,
+        JobCommands jobCommands,
+        ReservationCommands reservationCommands) {
 
     private static final Settings ACCESS_LISTS =
             Settings.of("AllowAccounts", "DenyAccounts", "AllowQos", "DenyQos", "AllowGroups");

@@ -26,36 +26,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** scancel, and scontrol's commands on jobs. What Slurm would refuse is an {@link InputException}. */
-public final class JobCommands {
+public record JobCommands(
+        Changes changes,
+        JobTable jobTable,
+        NodeTable nodeTable,
+        Eligibility eligibility,
+        Admission admission,
+        Lifecycle lifecycle,
+        Gang gang,
+        JobUpdates jobUpdates) {
     private static final long ROOT_UID = 0;
-
-    private final Changes changes;
-    private final JobTable jobTable;
-    private final NodeTable nodeTable;
-    private final Eligibility eligibility;
-    private final Admission admission;
-    private final Lifecycle lifecycle;
-    private final Gang gang;
-    private final JobUpdates jobUpdates;
-
-    public JobCommands(
-            Changes changes,
-            JobTable jobTable,
-            NodeTable nodeTable,
-            Eligibility eligibility,
-            Admission admission,
-            Lifecycle lifecycle,
-            Gang gang,
-            JobUpdates jobUpdates) {
-        this.changes = changes;
-        this.jobTable = jobTable;
-        this.nodeTable = nodeTable;
-        this.eligibility = eligibility;
-        this.admission = admission;
-        this.lifecycle = lifecycle;
-        this.gang = gang;
-        this.jobUpdates = jobUpdates;
-    }
 
     /** Acts on each target in turn, so that a refusal of one leaves the others alone. */
     void execute(AdminCommand command, Consumer<InputException> onRefusal) {

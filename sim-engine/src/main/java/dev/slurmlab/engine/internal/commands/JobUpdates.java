@@ -18,26 +18,12 @@ import java.util.Locale;
 import java.util.OptionalLong;
 
 /** {@code scontrol update JobId=...}. */
-public final class JobUpdates {
-
-    private final Priorities priorities;
-    private final Eligibility eligibility;
-    private final Admission admission;
-    private final Lifecycle lifecycle;
-    private final Unmodelled unmodelled;
-
-    public JobUpdates(
-            Priorities priorities,
-            Eligibility eligibility,
-            Admission admission,
-            Lifecycle lifecycle,
-            Unmodelled unmodelled) {
-        this.priorities = priorities;
-        this.eligibility = eligibility;
-        this.admission = admission;
-        this.lifecycle = lifecycle;
-        this.unmodelled = unmodelled;
-    }
+public record JobUpdates(
+        Priorities priorities,
+        Eligibility eligibility,
+        Admission admission,
+        Lifecycle lifecycle,
+        Unmodelled unmodelled) {
 
     void apply(LiveJob job, Settings options) {
         for (Setting setting : options.all()) {

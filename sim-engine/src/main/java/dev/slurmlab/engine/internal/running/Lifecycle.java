@@ -53,7 +53,7 @@ public final class Lifecycle {
     final Signal<LiveJob> retired = new Signal<>();
 
     private final Release release;
-    private final Warnings warnings;
+
     private final Timers timers;
     private final Changes changes;
     private final Partitions partitions;
@@ -101,7 +101,7 @@ public final class Lifecycle {
             RunLengths lengths,
             CompleteWait completeWait) {
         release = site.release();
-        this.warnings = warnings;
+
         this.timers = timers;
         this.changes = changes;
         this.partitions = partitions;

@@ -11,26 +11,9 @@ import dev.slurmlab.engine.internal.starting.EarlyChecks;
 import dev.slurmlab.engine.internal.starting.Starter;
 
 /** Starts for srun and salloc, which do not wait for a pass. */
-public final class InteractiveStarts {
+public record InteractiveStarts(
+        NodeStates nodeStates, LimitKeeper limits, Eligibility eligibility, EarlyChecks earlyChecks, Starter starter) {
 
-    private final NodeStates nodeStates;
-    private final LimitKeeper limits;
-    private final Eligibility eligibility;
-    private final EarlyChecks earlyChecks;
-    private final Starter starter;
-
-    public InteractiveStarts(
-            NodeStates nodeStates,
-            LimitKeeper limits,
-            Eligibility eligibility,
-            EarlyChecks earlyChecks,
-            Starter starter) {
-        this.nodeStates = nodeStates;
-        this.limits = limits;
-        this.eligibility = eligibility;
-        this.earlyChecks = earlyChecks;
-        this.starter = starter;
-    }
     /** Starts the job now, unless a job that could run has a higher priority, in whatever partition. */
     void tryAtOnce(LiveJob job) {
         PendingQueue queue = eligibility.build();

@@ -12,19 +12,8 @@ import dev.slurmlab.engine.internal.terms.LimitCheck;
 import org.jspecify.annotations.Nullable;
 
 /** The checks of a start that need no nodes: licences, and the limits that the request alone breaks. */
-public final class EarlyChecks {
+public record EarlyChecks(Site site, LimitKeeper limits, Licenses licenses, Priorities priorities) {
 
-    private final Site site;
-    private final LimitKeeper limits;
-    private final Licenses licenses;
-    private final Priorities priorities;
-
-    public EarlyChecks(Site site, LimitKeeper limits, Licenses licenses, Priorities priorities) {
-        this.site = site;
-        this.limits = limits;
-        this.licenses = licenses;
-        this.priorities = priorities;
-    }
     /** Why the entry cannot start, or null if it passes. */
     @Nullable
     Attempt refusal(Entry entry, long timeLimit) {

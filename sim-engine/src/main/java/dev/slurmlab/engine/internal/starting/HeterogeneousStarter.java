@@ -18,38 +18,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Starts all the components of a heterogeneous job, or none. They preempt nothing. */
-public final class HeterogeneousStarter {
-
-    private final Clock clock;
-    private final LimitKeeper limits;
-    private final Licenses licenses;
-    private final Lifecycle lifecycle;
-    private final Launcher launcher;
-    private final EarlyChecks earlyChecks;
-    private final NodeFinder finder;
-    private final AllocationCheck check;
-    private final Charges charges;
-
-    public HeterogeneousStarter(
-            Clock clock,
-            LimitKeeper limits,
-            Licenses licenses,
-            Lifecycle lifecycle,
-            Launcher launcher,
-            EarlyChecks earlyChecks,
-            NodeFinder finder,
-            AllocationCheck check,
-            Charges charges) {
-        this.clock = clock;
-        this.limits = limits;
-        this.licenses = licenses;
-        this.lifecycle = lifecycle;
-        this.launcher = launcher;
-        this.earlyChecks = earlyChecks;
-        this.finder = finder;
-        this.check = check;
-        this.charges = charges;
-    }
+public record HeterogeneousStarter(
+        Clock clock,
+        LimitKeeper limits,
+        Licenses licenses,
+        Lifecycle lifecycle,
+        Launcher launcher,
+        EarlyChecks earlyChecks,
+        NodeFinder finder,
+        AllocationCheck check,
+        Charges charges) {
 
     public Attempt attempt(List<Entry> components, List<NodeMask> allowed) {
         List<JobRun> runs = new ArrayList<>();

@@ -14,24 +14,9 @@ import dev.slurmlab.engine.internal.running.Launcher;
 import java.util.List;
 
 /** Starts a job of a real history where it ran, whatever the policy says. */
-public final class RecordedStarter {
+public record RecordedStarter(
+        NodeTable nodeTable, Placer placer, Gang gang, Launcher launcher, AllocationCheck check, Charges charges) {
 
-    private final NodeTable nodeTable;
-    private final Placer placer;
-    private final Gang gang;
-    private final Launcher launcher;
-    private final AllocationCheck check;
-    private final Charges charges;
-
-    public RecordedStarter(
-            NodeTable nodeTable, Placer placer, Gang gang, Launcher launcher, AllocationCheck check, Charges charges) {
-        this.nodeTable = nodeTable;
-        this.placer = placer;
-        this.gang = gang;
-        this.launcher = launcher;
-        this.check = check;
-        this.charges = charges;
-    }
     /**
      * Says whether the job fits on these nodes, and so has started.
      *

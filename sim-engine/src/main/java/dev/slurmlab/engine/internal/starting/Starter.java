@@ -18,44 +18,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to start a job now, for the main pass and the scheduler plugin alike. Each step passes it on or ends it. */
-public final class Starter {
-
-    private final Clock clock;
-    private final Horizon horizon;
-    private final Effort effort;
-    private final LimitKeeper limits;
-    private final Lifecycle lifecycle;
-    private final Launcher launcher;
-    private final Preemption preemption;
-    private final EarlyChecks earlyChecks;
-    private final NodeFinder finder;
-    private final AllocationCheck check;
-    private final Charges charges;
-
-    public Starter(
-            Clock clock,
-            Horizon horizon,
-            Effort effort,
-            LimitKeeper limits,
-            Lifecycle lifecycle,
-            Launcher launcher,
-            Preemption preemption,
-            EarlyChecks earlyChecks,
-            NodeFinder finder,
-            AllocationCheck check,
-            Charges charges) {
-        this.clock = clock;
-        this.horizon = horizon;
-        this.effort = effort;
-        this.limits = limits;
-        this.lifecycle = lifecycle;
-        this.launcher = launcher;
-        this.preemption = preemption;
-        this.earlyChecks = earlyChecks;
-        this.finder = finder;
-        this.check = check;
-        this.charges = charges;
-    }
+public record Starter(
+        Clock clock,
+        Horizon horizon,
+        Effort effort,
+        LimitKeeper limits,
+        Lifecycle lifecycle,
+        Launcher launcher,
+        Preemption preemption,
+        EarlyChecks earlyChecks,
+        NodeFinder finder,
+        AllocationCheck check,
+        Charges charges) {
 
     public Attempt attempt(Entry entry, NodeMask allowed, long askedLimit, JobRecord.StartedBy by) {
         long now = clock.now();

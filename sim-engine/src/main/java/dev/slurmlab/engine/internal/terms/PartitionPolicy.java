@@ -7,6 +7,7 @@ import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.result.PendingReasons;
+import dev.slurmlab.api.site.Billing;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;

@@ -20,17 +20,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Which limits hold a job, and who fills them. */
-public final class LimitView {
-
-    private final AssociationTree associations;
-    private final NodeTable nodeTable;
-    private final LimitKeeper limits;
-
-    public LimitView(AssociationTree associations, NodeTable nodeTable, LimitKeeper limits) {
-        this.associations = associations;
-        this.nodeTable = nodeTable;
-        this.limits = limits;
-    }
+public record LimitView(AssociationTree associations, NodeTable nodeTable, LimitKeeper limits) {
 
     List<Job> limitHolders(Job job) {
         LiveJob waiting = (LiveJob) job;

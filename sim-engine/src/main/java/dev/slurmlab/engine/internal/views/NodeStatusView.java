@@ -16,32 +16,14 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /** A node as sinfo and scontrol show it. */
-public final class NodeStatusView {
-
-    private final Site site;
-    private final Clock clock;
-    private final NodeTable nodeTable;
-    private final NodeStates nodeStates;
-    private final PowerSaving power;
-    private final Reservations reservations;
-    private final PendingJobs pending;
-
-    public NodeStatusView(
-            Site site,
-            Clock clock,
-            NodeTable nodeTable,
-            NodeStates nodeStates,
-            PowerSaving power,
-            Reservations reservations,
-            PendingJobs pending) {
-        this.site = site;
-        this.clock = clock;
-        this.nodeTable = nodeTable;
-        this.nodeStates = nodeStates;
-        this.power = power;
-        this.reservations = reservations;
-        this.pending = pending;
-    }
+public record NodeStatusView(
+        Site site,
+        Clock clock,
+        NodeTable nodeTable,
+        NodeStates nodeStates,
+        PowerSaving power,
+        Reservations reservations,
+        PendingJobs pending) {
 
     ClusterState.NodeStatus node(int index) {
         Set<ClusterState.NodeFlag> flags = EnumSet.noneOf(ClusterState.NodeFlag.class);

@@ -8,6 +8,7 @@ import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Limits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -17,7 +18,7 @@ final class LimitFields {
     /** {@code tres} names the one entry that an old key such as GrpCPUs sets, and is otherwise empty. */
     record Target(Limit limit, String tres) {}
 
-    static final Keywords<Target> KEYS = new Keywords<Target>()
+    static final Keywords<Target> KEYS = withFullNames(new Keywords<Target>()
             .add(whole(Limit.GRP_JOBS), "GRPJobs")
             .add(whole(Limit.GRP_JOBS_ACCRUE), "GRPJOBSAccrue")
             .add(whole(Limit.GRP_SUBMIT_JOBS), "GRPSubmitjobs")
@@ -51,7 +52,7 @@ final class LimitFields {
             .add(new Target(Limit.MAX_TRES_MINS_PER_JOB, Tres.CPU), "MAXCPUMinsperjob")
             .add(new Target(Limit.MAX_TRES_PER_USER, Tres.CPU), "MAXCPUSPERUser MAXCPUSPU")
             .add(new Target(Limit.MAX_TRES_PER_USER, Tres.NODE), "MAXNODESPERUser MAXNODESPU")
-            .add(new Target(Limit.MIN_TRES_PER_JOB, Tres.CPU), "MINCPUSperjob");
+            .add(new Target(Limit.MIN_TRES_PER_JOB, Tres.CPU), "MINCPUSperjob"));
 
     /** The limits that an association can have besides the Grp ones, by their names there. */
     private static final Map<Limit, String> ON_ASSOCIATION = Map.of(
@@ -68,6 +69,16 @@ final class LimitFields {
     private static final int MAX_TRES_KINDS = 200;
 
     private LimitFields() {}
+
+    /** A limit whose short forms are not listed is still read under its whole name. */
+    private static Keywords<Target> withFullNames(Keywords<Target> keys) {
+        for (Limit limit : Limit.values()) {
+            if (keys.find(limit.slurmName()).isEmpty()) {
+                keys.add(whole(limit), limit.slurmName().toUpperCase(Locale.ROOT));
+            }
+        }
+        return keys;
+    }
 
     private static Target whole(Limit limit) {
         return new Target(limit, "");

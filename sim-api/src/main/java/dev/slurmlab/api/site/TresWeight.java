@@ -1,4 +1,4 @@
-package dev.slurmlab.priority.internal;
+package dev.slurmlab.api.site;
 
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Tres;
@@ -10,13 +10,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** One item of {@code PriorityWeightTRES} or {@code TRESBillingWeights}. Memory is weighed per MB. */
-record TresWeight(String name, double weight) {
+public record TresWeight(String name, double weight) {
     private static final Pattern ITEM = Pattern.compile(
             "(cpu|mem|node|energy|billing|vmem|pages|(?:gres|license|bb|fs|ic)/[^=]+)=(-?\\d{1,12}\\.?\\d*|-?\\.\\d+)([kmgtp]?)");
     private static final String UNITS = "kmgtp";
 
     /** Reads a list such as {@code CPU=1000,Mem=2G,GRES/gpu=3000}. */
-    static List<TresWeight> parse(Setting setting) {
+    public static List<TresWeight> parse(Setting setting) {
         Map<String, TresWeight> weights = new LinkedHashMap<>();
         for (String written : setting.asList()) {
             Matcher item = ITEM.matcher(written.toLowerCase(Locale.ROOT));
