@@ -24,8 +24,6 @@ import java.util.stream.Stream;
 public final class AssociationTree {
     private static final Qos NO_QOS = Qos.builder("").build();
 
-    private record Asked(String user, String account, String partition, String qos) {}
-
     private final Site site;
     private final List<Association> associations;
     private final int[] parents;
@@ -33,7 +31,7 @@ public final class AssociationTree {
     private final Map<String, String> defaultAccounts = new HashMap<>();
     private final Map<String, User> users = new HashMap<>();
     private final Map<String, Integer> userIndices = new HashMap<>();
-    private final Map<Asked, Identity> identities = new HashMap<>();
+    private final Map<List<String>, Identity> identities = new HashMap<>();
 
     public AssociationTree(Site site) {
         this.site = site;
@@ -72,31 +70,31 @@ public final class AssociationTree {
 
     /** Throws {@link Refused} if the user may not use that account or QOS. */
     public Identity identify(JobRequest request, String partition) {
-        Asked asked = new Asked(request.user(), request.account(), partition, request.qos());
+        List<String> asked = List.of(request.user(), request.account(), partition, request.qos());
         Identity known = identities.get(asked);
-        return known != null ? known : identities.computeIfAbsent(asked, this::resolve);
+        return known != null ? known : identities.computeIfAbsent(asked, key -> resolve(request, partition));
     }
 
-    private Identity resolve(Asked asked) {
-        String user = fold(asked.user);
-        String account = asked.account.isEmpty() ? defaultAccounts.getOrDefault(user, "") : asked.account;
-        int position = find(user, account, asked.partition);
+    private Identity resolve(JobRequest request, String partition) {
+        String user = fold(request.user());
+        String account = request.account().isEmpty() ? defaultAccounts.getOrDefault(user, "") : request.account();
+        int position = find(user, account, partition);
         if (position < 0 && site.enforces("associations")) {
             throw new Refused(Refused.ACCOUNT);
         }
         if (position < 0 && defaultAccounts.containsKey(user)) {
             // Unenforced, Slurm falls back on the default account.
-            position = find(user, defaultAccounts.get(user), asked.partition);
+            position = find(user, defaultAccounts.get(user), partition);
         }
         String charged = position < 0 ? account : get(position).account();
         return new Identity(
-                users.computeIfAbsent(asked.user, name -> User.builder(name).build()),
-                userIndices.computeIfAbsent(asked.user, name -> userIndices.size()),
+                users.computeIfAbsent(request.user(), name -> User.builder(name).build()),
+                userIndices.computeIfAbsent(request.user(), name -> userIndices.size()),
                 charged,
                 Stream.concat(Stream.of(charged), lineage(position).stream().map(at -> get(at).account()))
                         .toList(),
                 position,
-                site.hasAccounting() ? qosFor(position, asked.qos) : NO_QOS);
+                site.hasAccounting() ? qosFor(position, request.qos()) : NO_QOS);
     }
 
     private int find(String user, String account, String partition) {

@@ -32,8 +32,6 @@ import java.util.stream.Stream;
 public final class LimitBook {
     private static final List<String> ALWAYS_TRACKED = List.of(Tres.CPU, Tres.MEM, "energy", Tres.NODE, Tres.BILLING);
 
-    private record Key(Identity identity, PartitionPolicy policy) {}
-
     /** The TRES that some limit names, in Slurm's order. */
     final List<String> kinds = new ArrayList<>();
     /** The kinds of limit that are set anywhere and enforced. */
@@ -43,7 +41,7 @@ public final class LimitBook {
     private final AssociationTree tree;
     private final boolean enforced;
     private final Map<List<Object>, LimitUsage> counters = new LinkedHashMap<>();
-    private final Map<Key, LimitRules> rules = new HashMap<>();
+    private final Map<List<Object>, LimitRules> rules = new HashMap<>();
 
     public LimitBook(Site site, AssociationTree tree, Warnings warnings) {
         this.site = site;
@@ -86,16 +84,16 @@ public final class LimitBook {
         if (inUse.isEmpty()) {
             return LimitRules.NONE;
         }
-        Key key = new Key(identity, policy);
+        List<Object> key = List.of(identity, policy);
         LimitRules known = rules.get(key);
         if (known == null) {
-            known = new Draft(key).finish();
+            known = new Draft(identity, policy).finish();
             rules.put(key, known);
         }
         return known;
     }
 
-    /** The rules for one key while they are being collected. The first level to define a limit wins. */
+    /** The rules for one identity and partition while they are being collected. The first level to define a limit wins. */
     private final class Draft {
         private final Identity who;
         private final PartitionPolicy policy;
@@ -104,9 +102,9 @@ public final class LimitBook {
         private final List<LimitCheck> checks = new ArrayList<>();
         private final Set<List<Object>> defined = new HashSet<>();
 
-        Draft(Key key) {
-            who = key.identity;
-            policy = key.policy;
+        Draft(Identity who, PartitionPolicy policy) {
+            this.who = who;
+            this.policy = policy;
             levels.add(who.qos());
             if (policy.qos != null && !policy.qos.name().equals(who.qos().name())) {
                 levels.add(who.qos().has(Qos.Flag.OVER_PART_QOS) ? 1 : 0, policy.qos);

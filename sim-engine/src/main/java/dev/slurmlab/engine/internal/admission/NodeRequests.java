@@ -42,9 +42,12 @@ public final class NodeRequests {
             long tmpDisk,
             int sockets,
             int cores,
-            int threads) {}
-
-    private record Key(Demand demand, Filter filter) {}
+            int threads) {
+        // A list is quicker to hash than a record, until the optimising compiler has run.
+        List<Object> key() {
+            return List.of(policy, constraint, excluded, cpus, memory, tmpDisk, sockets, cores, threads);
+        }
+    }
 
     /** Nodes that differ only in name. */
     private record Kind(Node sample, NodeMask nodes) {}
@@ -59,8 +62,8 @@ public final class NodeRequests {
     private final Map<String, Constraint> constraints = recent();
 
     private final Function<String, Constraint> parser;
-    private final Map<Filter, NodeMask> masks = recent();
-    private final Map<Key, NodeRequest> requests = recent();
+    private final Map<List<Object>, NodeMask> masks = recent();
+    private final Map<List<Object>, NodeRequest> requests = recent();
 
     public NodeRequests(Site site, NodeSelector selector, Placer placer) {
         this.selector = selector;
@@ -140,10 +143,10 @@ public final class NodeRequests {
                 request.socketsPerNode(),
                 request.coresPerSocket(),
                 request.threadsPerCore());
-        Key key = new Key(demand, filter);
+        List<Object> key = List.of(demand, filter.key());
         NodeRequest nodeRequest = requests.get(key);
         if (nodeRequest == null) {
-            nodeRequest = make(key, constraint);
+            nodeRequest = make(demand, filter, constraint);
             requests.put(key, nodeRequest);
         }
         return nodeRequest;
@@ -157,12 +160,12 @@ public final class NodeRequests {
         }
     }
 
-    private NodeRequest make(Key key, Constraint constraint) {
-        NodeMask possible = masks.computeIfAbsent(key.filter, filter -> possibleNodes(filter, constraint));
+    private NodeRequest make(Demand demand, Filter filter, Constraint constraint) {
+        NodeMask possible = masks.computeIfAbsent(filter.key(), key -> possibleNodes(filter, constraint));
         NodeRequest nodeRequest =
-                new NodeRequest(key.demand, possible, constraint, selector, requested(key.demand, key.filter.policy));
+                new NodeRequest(demand, possible, constraint, selector, requested(demand, filter.policy));
         if (!placer.canEverRun(nodeRequest, possible)) {
-            nodeRequest.impossible = Misfit.refused(Refused.NODE_CONFIG, shortage(key.filter));
+            nodeRequest.impossible = Misfit.refused(Refused.NODE_CONFIG, shortage(filter));
         }
         return nodeRequest;
     }

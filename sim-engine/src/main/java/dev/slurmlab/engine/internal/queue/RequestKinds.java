@@ -3,10 +3,9 @@ package dev.slurmlab.engine.internal.queue;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.Slots;
-import dev.slurmlab.engine.internal.terms.AdvanceReservation;
-import dev.slurmlab.engine.internal.terms.NodeRequest;
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,31 +13,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Groups the queue's entries by everything that decides whether they fit, so that one can be tested for all. */
 public final class RequestKinds {
-    /** {@code owner} is the user once nodes can have owners, or the entry itself if its victims are its own affair. */
-    private record Key(
-            NodeRequest nodeRequest,
-            long timeLimit,
-            long shortestLimit,
-            String qos,
-            @Nullable AdvanceReservation reservation,
-            boolean ownsNodes,
-            Object owner) {}
 
     /** The entries of one kind, linked through {@link Entry#nextAlike}. */
     static final class Group {
-        private final Key key;
+        private final List<@Nullable Object> key;
         private final int number;
         private int position;
         private Entry first;
 
-        private Group(Key key, int number, Entry first) {
+        private Group(List<@Nullable Object> key, int number, Entry first) {
             this.key = key;
             this.number = number;
             this.first = first;
         }
     }
 
-    private final Map<Key, Group> byKey = new HashMap<>();
+    private final Map<List<@Nullable Object>, Group> byKey = new HashMap<>();
     private final List<Group> groups = new ArrayList<>();
     private final List<Group> byNumber = new ArrayList<>();
     private final Slots numbers = new Slots();
@@ -70,8 +60,9 @@ public final class RequestKinds {
     }
 
     void add(Entry entry) {
+        // The user matters once nodes can have owners, and the entry itself if its victims are its own affair.
         Object owner = entry.hasOwnVictims ? entry : Integer.valueOf(usersDiffer ? entry.userIndex() : -1);
-        Key key = new Key(
+        List<@Nullable Object> key = Arrays.asList(
                 entry.nodeRequest,
                 entry.timeLimit(),
                 entry.shortestLimit(),

@@ -13,11 +13,11 @@ import dev.slurmlab.formats.sbatch.RequestCheck;
 import dev.slurmlab.formats.text.InputLimits;
 import dev.slurmlab.formats.text.ReadOptions;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -31,7 +31,7 @@ public final class ScannedWorkload implements Workload {
     private static final int MOST_SUBMITTERS = 500_000;
 
     private final Function<Tally, EventReader> opener;
-    private final Set<Submitter> submitters = new LinkedHashSet<>();
+    private final Map<List<String>, Submitter> submitters = new LinkedHashMap<>();
     private final OptionalLong origin;
     private final Optional<Window> window;
     private final long shift;
@@ -94,7 +94,7 @@ public final class ScannedWorkload implements Workload {
 
     @Override
     public List<Submitter> submitters() {
-        return List.copyOf(submitters);
+        return List.copyOf(submitters.values());
     }
 
     private Supplier<Stream<WorkloadEvent>> fromDisk(String name) {
@@ -146,7 +146,7 @@ public final class ScannedWorkload implements Workload {
             return;
         }
         lastSubmitter = new Submitter(request.user(), request.account(), request.qos());
-        submitters.add(lastSubmitter);
+        submitters.putIfAbsent(List.of(request.user(), request.account(), request.qos()), lastSubmitter);
         if (submitters.size() > MOST_SUBMITTERS) {
             throw new InputException(
                     "the workload is past the limit of 500,000 combinations of user, account and QOS",
