@@ -1,13 +1,13 @@
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.formats.workload.SiteInputs;
-import dev.slurmlab.formats.text.ReadOptions;
 import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.output.TextTable;
+import dev.slurmlab.formats.text.ReadOptions;
+import dev.slurmlab.formats.workload.SiteInputs;
+import dev.slurmlab.inspect.importing.Import;
 import dev.slurmlab.inspect.predict.Forecast;
 import dev.slurmlab.inspect.predict.Predictor;
-import dev.slurmlab.inspect.importing.Import;
 import dev.slurmlab.store.RunStore;
 import dev.slurmlab.store.output.Output;
 import java.io.IOException;

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  *
  * <p>Any number of processes may read one run, and need no permission to write. A reader keeps seeing the run that it
  * opened even if that is replaced, and may be shared by threads. A missing, damaged or newer file is an {@link
- * InputException}.
+ * dev.slurmlab.api.InputException}.
  */
 public final class RunStore implements AutoCloseable {
     /**

@@ -57,7 +57,7 @@ public record Recording(Path folder) {
     }
 
     /** A simulation whose timers have the phases that the real controller's had. */
-    public Simulation.Builder simulation() {
+    public Simulation.Builder simulation(String... settings) {
         JsonObject meta =
                 JsonParser.parseString(String.join("\n", lines("meta.json"))).getAsJsonObject();
         long began = epoch(meta.get("controller_ready").getAsString());
@@ -67,7 +67,8 @@ public record Recording(Path folder) {
                 .set(List.of(
                         "SlurmVersion=" + meta.get("slurm_version").getAsString(),
                         "TimeStart=" + began,
-                        "SecondsBeforeFirstJob=" + (meta.get("dt0_epoch").getAsLong() - began)));
+                        "SecondsBeforeFirstJob=" + (meta.get("dt0_epoch").getAsLong() - began)))
+                .set(List.of(settings));
         return Simulation.of(files.site(), files.findWorkload().orElseThrow()).warnings(Warnings.IGNORE);
     }
 

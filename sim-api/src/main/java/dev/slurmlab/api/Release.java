@@ -40,8 +40,37 @@ public record Release(int year, int month) implements Comparable<Release> {
         LINEAR_FOLLOWS_TOPOLOGY(0, 24_05),
         /** Backfill grants exactly --time-min, instead of stretching it to the next hold. */
         TIME_MIN_IS_NOT_STRETCHED(20_02, 25_05),
-        /** The end of a backfill hold rounds up, and retry times are sought through the whole map. */
+        /** The end of a backfill hold rounds up, and a job with no other retry time is tried again three slices on. */
         HOLD_ENDS_ROUND_UP(24_11),
+        /** Backfill marks the idle nodes that it holds as PLANNED, which counts as a change. */
+        PLANNED_NODES(21_08),
+        /** It marks busy nodes too. */
+        BUSY_NODES_PLANNED(24_11),
+        /** Backfill holds nodes for no more of an array's tasks than its throttle allows. */
+        ARRAY_HOLDS_OBEY_THROTTLE(23_02),
+        /** Backfill plans a job for when the users whom --exclusive=user parts it from have left. */
+        BACKFILL_PLANS_AROUND_OWNERS(24_11),
+
+        /** defer_batch is an option of its own, and not a spelling of defer. */
+        DEFER_BATCH(23_02),
+        /** srun gives way to jobs of equal priority, but only in partitions that share its nodes. */
+        IMMEDIATE_START_BY_RANK(24_11),
+        /** cons_tres takes a leaf switch to hold a job only if it has the CPUs as well as the nodes. */
+        LEAF_MUST_HAVE_THE_CPUS(23_02),
+        /** cons_tres prefers a nearer leaf switch that holds the job to a tighter one. */
+        NEARER_LEAF_BEFORE_TIGHTER(24_11),
+        /** A reservation recurs in one way only. */
+        ONE_RECURRENCE(23_02),
+        /** An update may name the recurrence that a reservation already has. */
+        RECURRENCE_MAY_BE_RESTATED(23_11),
+        /** A --no-kill job's script goes on when its node is set DOWN. */
+        SCRIPT_SURVIVES_DOWN_NODE(25_11),
+        /** --nodes takes a list of sizes. */
+        NODE_COUNT_LISTS(23_02),
+        /** --ntasks-per-node alone no longer gives the number of tasks that --gpus-per-task needs. */
+        GPUS_PER_TASK_NEEDS_TASKS(23_02),
+        /** A node offers a job with GRES no more CPUs than all its tasks could use. */
+        GRES_OFFERS_CAPPED_BY_JOB(25_11),
         /** A requeued job has its priority drawn afresh. */
         REQUEUE_RENEWS_PRIORITY(24_05),
         /** afterok and afternotok must name a known job. */

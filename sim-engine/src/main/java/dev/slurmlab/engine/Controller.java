@@ -47,10 +47,12 @@ import dev.slurmlab.engine.internal.queue.Singletons;
 import dev.slurmlab.engine.internal.reservations.Licenses;
 import dev.slurmlab.engine.internal.reservations.Reservations;
 import dev.slurmlab.engine.internal.running.Cancellations;
+import dev.slurmlab.engine.internal.running.Charges;
 import dev.slurmlab.engine.internal.running.CompleteWait;
 import dev.slurmlab.engine.internal.running.Gang;
 import dev.slurmlab.engine.internal.running.Launcher;
 import dev.slurmlab.engine.internal.running.Lifecycle;
+import dev.slurmlab.engine.internal.running.NodeFailures;
 import dev.slurmlab.engine.internal.running.ReservationJobs;
 import dev.slurmlab.engine.internal.running.RunLengths;
 import dev.slurmlab.engine.internal.scheduling.InteractiveStarts;
@@ -58,14 +60,15 @@ import dev.slurmlab.engine.internal.scheduling.MainPass;
 import dev.slurmlab.engine.internal.scheduling.MainWalk;
 import dev.slurmlab.engine.internal.scheduling.PassReasons;
 import dev.slurmlab.engine.internal.scheduling.SchedulingPause;
+import dev.slurmlab.engine.internal.scheduling.UpdateStamps;
 import dev.slurmlab.engine.internal.scheduling.WarmStart;
 import dev.slurmlab.engine.internal.starting.AllocationCheck;
-import dev.slurmlab.engine.internal.starting.Charges;
 import dev.slurmlab.engine.internal.starting.EarlyChecks;
 import dev.slurmlab.engine.internal.starting.HeterogeneousStarter;
 import dev.slurmlab.engine.internal.starting.NodeFinder;
 import dev.slurmlab.engine.internal.starting.Preemption;
 import dev.slurmlab.engine.internal.starting.RecordedStarter;
+import dev.slurmlab.engine.internal.starting.ReservedCores;
 import dev.slurmlab.engine.internal.starting.Starter;
 import dev.slurmlab.engine.internal.time.Bounds;
 import dev.slurmlab.engine.internal.time.Changes;
@@ -169,7 +172,17 @@ final class Controller {
         NodeRequests nodeRequests = new NodeRequests(site, selector, placer);
         SubmitRetries retries = new SubmitRetries(site, clock, changes, bounds, limits, pending, eligibility);
         Vetting vetting = new Vetting(
-                site, warnings, partitions, associations, placer, book, limits, reservations, licenses, nodeRequests);
+                site,
+                clock,
+                warnings,
+                partitions,
+                associations,
+                placer,
+                book,
+                limits,
+                reservations,
+                licenses,
+                nodeRequests);
         admission = new Admission(
                 site,
                 clock,
@@ -215,6 +228,9 @@ final class Controller {
                 lengths,
                 completeWait);
         Gang gang = new Gang(site, clock, timers, nodeTable, lifecycle);
+        Charges charges = new Charges(site, selector.allocatesWholeNodes());
+        NodeFailures failures = new NodeFailures(
+                site, clock, timers, changes, recorder, nodeTable, limits, priorities, charges, lifecycle);
         Launcher launcher = new Launcher(
                 listener,
                 clock,
@@ -233,6 +249,7 @@ final class Controller {
                 admission,
                 lengths,
                 lifecycle,
+                failures,
                 gang);
         new Cancellations(admission, clock, timers, lifecycle);
         new ReservationJobs(site, reservations, clock, jobTable, nodeTable, pending, eligibility, admission, lifecycle);
@@ -251,19 +268,32 @@ final class Controller {
                 lifecycle);
         EarlyChecks earlyChecks = new EarlyChecks(site, limits, licenses, priorities);
         NodeFinder finder = new NodeFinder(site, clock, horizon, nodeTable, nodeStates, power, placer, reservations);
+        ReservedCores reservedCores = new ReservedCores(clock, jobTable, nodeTable, reservations);
         AllocationCheck check =
                 new AllocationCheck(cluster, nodeTable.load, plugins.select().name(), gang.isOn());
-        Charges charges = new Charges(site);
+
         Starter starter = new Starter(
-                clock, horizon, effort, limits, lifecycle, launcher, preemption, earlyChecks, finder, check, charges);
+                clock,
+                horizon,
+                effort,
+                limits,
+                lifecycle,
+                launcher,
+                preemption,
+                earlyChecks,
+                finder,
+                reservedCores,
+                check,
+                charges);
         HeterogeneousStarter together = new HeterogeneousStarter(
-                clock, limits, licenses, lifecycle, launcher, earlyChecks, finder, check, charges);
+                clock, limits, licenses, lifecycle, launcher, earlyChecks, finder, reservedCores, check, charges);
         RecordedStarter recordedStarter = new RecordedStarter(nodeTable, placer, gang, launcher, check, charges);
 
         SchedulingPause pause = new SchedulingPause(clock, bounds, completeWait);
         PassReasons reasons = new PassReasons(
-                site, jobTable, eligibility, clock, nodeTable, nodeStates, placer, reservations, pending, finder);
-        InteractiveStarts interactive = new InteractiveStarts(nodeStates, limits, eligibility, earlyChecks, starter);
+                site, jobTable, eligibility, clock, nodeTable, nodeStates, placer, reservations, pending);
+        InteractiveStarts interactive =
+                new InteractiveStarts(site, nodeStates, limits, eligibility, earlyChecks, starter);
         MainWalk walk = new MainWalk(
                 site,
                 jobTable,
@@ -321,7 +351,7 @@ final class Controller {
                 jobTable,
                 nodeStates,
                 admission,
-                lifecycle,
+                failures,
                 unmodelled,
                 jobCommands,
                 reservationCommands);
@@ -343,10 +373,12 @@ final class Controller {
                         preemption,
                         earlyChecks,
                         finder,
+                        reservedCores,
                         charges,
                         starter,
                         together,
                         shortcuts,
+                        new UpdateStamps(clock, latencies, changes, reservations, priorities, mainPass),
                         minPriority));
         changes.tell(scheduler::heard);
         LimitView limitView = new LimitView(associations, nodeTable, limits);

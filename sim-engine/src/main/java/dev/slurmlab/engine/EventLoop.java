@@ -163,6 +163,7 @@ final class EventLoop {
     }
 
     private void step(long now) {
+        mainPass.stampSkipped(now - 1);
         clock.advanceTo(now);
         timers.fire();
         while (next != null && clock.origin + next.time() <= now) {

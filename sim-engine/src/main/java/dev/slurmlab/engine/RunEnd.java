@@ -98,6 +98,7 @@ final class RunEnd {
     void report(long time) {
         for (LiveJob job : jobTable.all()) {
             if (!job.state.isEnded()) {
+                recorder.flush(job);
                 listener.recorded(recorder.of(job, reasons.of(job)), job.submission);
             }
         }

@@ -33,7 +33,7 @@ final class CompletenessCheck {
         List<Long> expected = new ArrayList<>(TaskIndices.of(job.request().array()));
         job.components().forEach(component -> expected.add(0L));
         List<Long> firstRuns = records.stream()
-                .filter(record -> record.restarts() == 0)
+                .filter(record -> record.restarts() == 0 && record.state() != JobState.RESIZING)
                 .flatMap(record -> TaskIndices.of(record).stream())
                 .sorted()
                 .toList();
@@ -42,7 +42,12 @@ final class CompletenessCheck {
                 job.label(),
                 "has the tasks " + firstRuns + ", not " + expected);
         for (JobRecord record : records) {
-            boolean sized = record.state() != JobState.COMPLETED || record.elapsed(record.end()) >= job.runTime();
+            boolean sized = record.state() != JobState.COMPLETED
+                    || records.stream()
+                                    .filter(part -> isSameRun(part, record))
+                                    .mapToLong(part -> part.elapsed(part.end()))
+                                    .sum()
+                            >= job.runTime();
             require(sized, record.displayId(), "completed before it had run for " + job.runTime() + " seconds");
         }
     }
@@ -60,8 +65,15 @@ final class CompletenessCheck {
                 "is recorded as starting before it was submitted");
         require(record.end() == Times.UNKNOWN || record.end() >= record.start(), id, "ended before it started");
         boolean hasNext = run.records().stream()
-                .anyMatch(next -> next.id() == record.id() && next.restarts() > record.restarts());
+                .anyMatch(next -> record.state() == JobState.RESIZING
+                        ? isSameRun(next, record) && next.state() != JobState.RESIZING
+                        : next.id() == record.id() && next.restarts() > record.restarts());
         require(!record.requeued() || hasNext, id, "was requeued and never heard of again");
+    }
+
+    /** A run has a further record each time that it loses nodes. */
+    private static boolean isSameRun(JobRecord one, JobRecord other) {
+        return one.id() == other.id() && one.restarts() == other.restarts();
     }
 
     private static void require(boolean condition, Object job, String problem) {

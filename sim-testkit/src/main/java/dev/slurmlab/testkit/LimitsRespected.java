@@ -3,6 +3,8 @@ package dev.slurmlab.testkit;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
@@ -13,6 +15,7 @@ import dev.slurmlab.testkit.BindingLimits.Member;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** Behind {@link Invariants#assertLimitsRespected}. */
 final class LimitsRespected {
@@ -32,7 +35,9 @@ final class LimitsRespected {
             verifyThrottle(start);
             if (site.enforces("limits")) {
                 verifyCounts(start);
-                start.job().tres().names().stream().filter(this::isTracked).forEach(tres -> verifyTres(start, tres));
+                start.job().tres().names().stream()
+                        .filter(tres -> isTracked(tres) && !isUnaskedType(start.job(), tres))
+                        .forEach(tres -> verifyTres(start, tres));
             }
         }
         if (site.enforces("limits") && !run.has(AdminCommand.Verb.UPDATE_JOB)) {
@@ -132,6 +137,15 @@ final class LimitsRespected {
         }
     }
 
+    /** A limit on one type of GRES lets through a request that names none. */
+    private static boolean isUnaskedType(HeldJob job, String tres) {
+        Demand demand = job.demand();
+        return tres.contains(":")
+                && Stream.of(demand.gresPerNode(), demand.gresPerJob(), demand.gresPerTask(), demand.gresPerSocket())
+                        .flatMap(List::stream)
+                        .noneMatch(gres -> tres.equalsIgnoreCase("gres/" + gres.name() + ":" + gres.type()));
+    }
+
     /** GRES and licences can be limited only if the database tracks them. */
     private boolean isTracked(String tres) {
         return !tres.contains("/")
@@ -190,6 +204,7 @@ final class LimitsRespected {
     private long liveTasks(Run.Accepted job, long time) {
         return run.records().stream()
                 .filter(record -> record.id() == job.id() || record.displayId().startsWith(job.id() + "_"))
+                .filter(record -> record.state() != JobState.RESIZING)
                 .filter(record -> record.restarts() == 0 && (record.end() == Times.UNKNOWN || record.end() > time))
                 .mapToLong(record -> TaskIndices.of(record).size())
                 .sum();

@@ -8,6 +8,7 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.NodeOutage;
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.result.Reservation;
@@ -241,7 +242,9 @@ public final class Run {
 
         @Override
         public void recorded(JobRecord record) {
-            holders.remove(record.id());
+            if (record.state() != JobState.RESIZING) {
+                holders.remove(record.id());
+            }
             records.add(record);
         }
 

@@ -143,7 +143,11 @@ final class TimingCheck {
         for (Reservation reservation : run.reservations()) {
             boolean during = reservation.span().start() < start.allocated()
                     && start.time() < reservation.span().end();
-            if (during && request.reservation().isEmpty() && !run.has(Verb.UPDATE_RESERVATION) && !anyIsMagnetic()) {
+            if (during
+                    && !reservation.options().has("CoreCnt")
+                    && request.reservation().isEmpty()
+                    && !run.has(Verb.UPDATE_RESERVATION)
+                    && !anyIsMagnetic()) {
                 NodeMask reserved = run.site().cluster().mask(HostList.expand(reservation.nodeList()));
                 start.require(
                         !reserved.intersects(start.job().allocation().nodes()), "%s had its nodes", reservation.name());

@@ -3,10 +3,6 @@ package dev.slurmlab.integration.fidelity;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
-import dev.slurmlab.api.Times;
-import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.PriorityTerm;
 import dev.slurmlab.api.plugin.Share;
@@ -14,12 +10,11 @@ import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.cli.Checkout;
+import dev.slurmlab.cli.Recording;
 import dev.slurmlab.engine.Simulation;
-import dev.slurmlab.formats.SlurmFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -79,27 +74,17 @@ class RecordedPrioritiesTest {
             Path scenario, String recording, String file, BiConsumer<ClusterState, List<Map<String, String>>> compare)
             throws IOException {
         Path folder = scenario.resolve(recording);
-        JsonObject meta = JsonParser.parseString(Files.readString(folder.resolve("meta.json")))
-                .getAsJsonObject();
-        long began = Times.parsePast(meta.get("controller_ready").getAsString(), 0, ZoneOffset.UTC);
-        long origin = meta.get("dt0_epoch").getAsLong();
-        SlurmFiles files = SlurmFiles.of(scenario)
-                .warnings(Warnings.IGNORE)
-                .set(List.of(
-                        "SlurmVersion=" + meta.get("slurm_version").getAsString(),
-                        "TimeStart=" + began,
-                        "SecondsBeforeFirstJob=" + (origin - began)));
-        try (Simulation simulation = Simulation.of(
-                        files.site(), files.findWorkload().orElseThrow())
-                .warnings(Warnings.IGNORE)
-                .build()) {
+        // Usage jumps as a job ends, so the latencies are those of the recordings and not a draw.
+        String completion = "CompletionLatency=" + (recording.endsWith("26.05") ? 0 : 1);
+        try (Simulation simulation =
+                new Recording(folder).simulation("LaunchLatency=1", completion).build()) {
             for (String snapshot : Splitter.on("## ")
                     .omitEmptyStrings()
                     .split(Files.readString(folder.resolve("snapshots").resolve(file)))) {
                 List<String> lines = snapshot.lines().toList();
                 if (lines.size() > 2
-                        && simulation.runUntil(
-                                origin + Long.parseLong(lines.get(0).replaceFirst(".*dt=", "")))) {
+                        && simulation.runUntil(simulation.origin()
+                                + Long.parseLong(lines.get(0).replaceFirst(".*dt=", "")))) {
                     compare.accept(
                             simulation.state(),
                             lines.stream()

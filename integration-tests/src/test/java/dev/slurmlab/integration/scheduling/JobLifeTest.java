@@ -137,8 +137,8 @@ class JobLifeTest {
     @CsvSource(delimiter = '|', textBlock = """
             --requeue    | n2 | NODE_FAIL COMPLETED
             --no-requeue | n2 | NODE_FAIL
-            --no-kill    | n2 | COMPLETED
-            --no-kill    | n1 | NODE_FAIL COMPLETED
+            --no-kill    | n2 | RESIZING COMPLETED
+            --no-kill    | n1 | RESIZING FAILED
             """)
     void aNodeThatGoesDownEndsItsJobs(String option, String node, String states) {
         Run run = run(nodes(3).job("0", "5:00", "-N2 " + option)

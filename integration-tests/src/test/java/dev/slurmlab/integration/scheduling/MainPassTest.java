@@ -88,7 +88,7 @@ class MainPassTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"sched_interval=60, 61", "defer_batch, 61", "defer, 63"})
+    @CsvSource({"sched_interval=60, 61", "defer_batch, 63", "defer, 63"})
     void srunStartsAtOnce(String parameter, String expected) {
         assertThat(starts(nodes(1).set("SchedulerParameters=" + parameter).events(srun(""))))
                 .isEqualTo(expected);

@@ -49,7 +49,7 @@ class ReservationsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 10:00", "5, 15:00"})
+    @CsvSource({"0, 10:30", "5, 15:30"})
     void insidersAreKilledAfterResvOverRun(int minutes, String end) {
         run(reserved("StartTime=now Duration=10")
                         .set("ResvOverRun=" + minutes)
@@ -73,8 +73,8 @@ class ReservationsTest {
             TRES=cpu=4                     | reserves nothing
             """)
     void aReservationThatCannotBeFollowedGetsAWarning(String options, String warning) {
-        assertThat(Examples.warnings(nodes(1).command(
-                                "0", "scontrol create reservation Users=bob StartTime=now Duration=1 " + options)
+        assertThat(Examples.warnings(nodes(1).set("SlurmVersion=23.02")
+                        .command("0", "scontrol create reservation Users=bob StartTime=now Duration=1 " + options)
                         .job("0", "5:00", "-t 5")))
                 .anyMatch(text -> text.contains(warning));
     }

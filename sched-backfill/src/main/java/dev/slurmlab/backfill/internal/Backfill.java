@@ -7,8 +7,9 @@ import dev.slurmlab.api.plugin.Shortcuts;
 import java.util.List;
 
 /**
- * When cycles run, as in Slurm's {@code backfill_agent}. Under backlog they are periodic, and those known to be fruitless are skipped without losing the
- * phase. With an empty queue, backfill sleeps until something changes.
+ * When cycles run, as in Slurm's {@code backfill_agent}: bf_interval after the last, but only once something has been
+ * stamped as updated in or after that one's second. A plan mostly stamps something itself, so under backlog cycles tend to
+ * be periodic. Those known to be fruitless are then skipped without losing the phase.
  */
 final class Backfill implements Shortcuts.Skipping {
     private final SchedulerContext context;
@@ -20,7 +21,19 @@ final class Backfill implements Shortcuts.Skipping {
     private long period;
 
     private long lastCycle;
-    private boolean backlog;
+
+    /** Whether the last cycle's plan earned the next, as will each cycle that repeats it. */
+    private boolean periodic;
+
+    /** Whether it left nodes marked PLANNED, and whether it cleared such marks. */
+    private boolean marked;
+
+    private boolean cleared;
+
+    /** Cycles would repeat the last one that was planned while the count of changes is this, until {@link #repeatsUntil}. */
+    private long version = -1;
+
+    private long repeatsUntil;
 
     Backfill(SchedulerContext context, Parameters parameters, ControllerSpeed speed) {
         this.context = context;
@@ -34,28 +47,41 @@ final class Backfill implements Shortcuts.Skipping {
 
     @Override
     public long cycle() {
+        long now = context.now();
+        long due = periodic || cleared ? now : context.updatedAt(lastCycle);
+        if (due > now) {
+            return due;
+        }
         List<QueueEntry> queue = context.queue();
-        lastCycle = context.now();
+        lastCycle = now;
         period = interval + speed.length(queue.size());
         speed.noteQueue(queue.size());
-        backlog = !queue.isEmpty();
-        if (!backlog) {
-            return Times.NEVER;
+        cleared = marked;
+        if (queue.isEmpty()) {
+            periodic = false;
+            marked = false;
+        } else if (!repeats(now)) {
+            version = shortcuts.changes();
+            long sameUntil = cycle.run(queue);
+            repeatsUntil = Math.min(sameUntil, shortcuts.stableUntil());
+            periodic = cycle.stampedAny();
+            marked = cycle.markedNodes();
         }
-        long version = shortcuts.changes();
-        long repeatsUntil = cycle.run(queue);
-        boolean skips = !Cycle.inFull(context) && version == shortcuts.changes();
-        return periodicFrom(skips ? Math.min(repeatsUntil, shortcuts.stableUntil()) : lastCycle);
+        return periodicFrom(periodic && repeats(now) ? repeatsUntil : now);
+    }
+
+    private boolean repeats(long now) {
+        return !Cycle.inFull(context) && version == shortcuts.changes() && now < repeatsUntil;
     }
 
     @Override
     public long changed(long now) {
-        return backlog ? periodicFrom(now) : Math.max(now, lastCycle + period);
+        return periodic ? periodicFrom(now) : Math.max(now, lastCycle + period);
     }
 
     @Override
     public long stopSkipping(long now, long nextCycle) {
-        return backlog ? Math.min(nextCycle, periodicFrom(now + 1)) : nextCycle;
+        return periodic ? Math.min(nextCycle, periodicFrom(now + 1)) : nextCycle;
     }
 
     private long periodicFrom(long time) {

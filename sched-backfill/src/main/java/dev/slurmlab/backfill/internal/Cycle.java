@@ -11,6 +11,7 @@ import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Qos;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,10 +44,12 @@ final class Cycle {
     private final Failures unplannable;
 
     private final int[] holdsInPartition;
+    private final List<List<QueueEntry>> readyTogether = new ArrayList<>();
     private final Set<Long> jobsWithHolds = new HashSet<>();
     private final Map<String, Long> qosBlockedUntil = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     private boolean mapIsReady;
+    private boolean markedNodes;
     private int depth;
     private int tests;
     private int starts;
@@ -78,6 +81,7 @@ final class Cycle {
         for (int index = 0; index < queue.size() && goesOn; index++) {
             goesOn = consider(queue.get(index), index);
         }
+        startTogether();
         if (starts == 0) {
             planner.endCycle();
         }
@@ -88,6 +92,16 @@ final class Cycle {
         return space.sameUntil();
     }
 
+    /** Whether the plan itself has stamped a job or a node as updated, and so earned another cycle. */
+    boolean stampedAny() {
+        return markedNodes || planner.deferredAny();
+    }
+
+    /** Whether the first thing that it stamped was a node, which the next cycle stamps again as it clears the mark. */
+    boolean markedNodes() {
+        return markedNodes;
+    }
+
     private void begin(List<QueueEntry> queue) {
         space.reset(context.now(), context.upNodes());
         planner.beginCycle();
@@ -96,9 +110,11 @@ final class Cycle {
         licenses.clear();
         caps.clear();
         jobsWithHolds.clear();
+        readyTogether.clear();
         qosBlockedUntil.clear();
         Arrays.fill(holdsInPartition, 0);
         mapIsReady = false;
+        markedNodes = false;
         depth = 0;
         tests = 0;
         starts = 0;
@@ -109,7 +125,7 @@ final class Cycle {
         int held = 0;
         while (context.isWaiting(entry)
                 && (held == 0 || held < Math.min(parameters.maxArrayHolds, context.waitingTasks(entry)))) {
-            if (!inFull(context) && !lookahead.anyMayStart(index, caps)) {
+            if (!inFull(context) && stampedAny() && !lookahead.anyMayStart(index, caps)) {
                 return false;
             }
             if (!isWorthPlanning(entry)) {
@@ -207,7 +223,7 @@ final class Cycle {
             tests += unplannable.wasTested(entry) ? 1 : 0;
             return Times.NEVER;
         }
-        long start = planner.plan(entry, earliestStart(entry), duration, nowOnly, null);
+        long start = planner.plan(entry, earliestStart(entry), duration, nowOnly);
         tests += planner.tested() ? 1 : 0;
         if (start != Times.NEVER) {
             unplannable.forget();
@@ -256,6 +272,7 @@ final class Cycle {
         if (start >= space.end() || !withinLimits) {
             return Result.PASSED;
         }
+        markedNodes |= !planner.deferredAny() && marksAny(nodes);
         if (space.created() >= parameters.maxSlices) {
             return Result.TABLE_FULL;
         }
@@ -275,40 +292,50 @@ final class Cycle {
         return Result.HELD;
     }
 
-    /** Each component of a heterogeneous job holds nodes from its own earliest start; they start when all can. */
+    /** Whether Slurm's {@code _handle_planned} would touch any of these nodes. */
+    private boolean marksAny(NodeMask nodes) {
+        for (int node = nodes.next(0); node >= 0 && parameters.marksIdleNodes; node = nodes.next(node + 1)) {
+            if (parameters.marksBusyNodes || context.isIdle(node)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Each component of a heterogeneous job holds nodes, from no sooner than the one before. */
     private Result planTogether(List<QueueEntry> components) {
         long now = context.now();
         unplannable.forget();
-        List<NodeMask> placements = new ArrayList<>();
-        NodeMask taken = new NodeMask(context.upNodes().size());
-        long[] startTimes = new long[components.size()];
+        boolean nowOnly = mayNotHold(components.get(0));
+        long start = now;
         for (QueueEntry component : components) {
-            long start = planner.plan(component, now, parameters.duration(component), false, taken);
+            long duration = parameters.duration(component);
+            start = planner.plan(component, start, duration, nowOnly);
             tests += planner.tested() ? 1 : 0;
-            if (start >= space.end()) {
+            if (start >= space.end() || (nowOnly && start > now)) {
                 return Result.PASSED;
             }
-            startTimes[placements.size()] = start;
-            placements.add(planner.estimate.nodes().copy());
             if (start <= now) {
-                taken.or(planner.estimate.nodes());
                 space.differsFrom(now);
             }
-        }
-        if (Arrays.stream(startTimes).allMatch(start -> start <= now)) {
-            if (context.startTogether(components, placements) != SchedulerContext.Outcome.STARTED) {
-                return Result.PASSED;
-            }
-            components.forEach(component -> enter(component.job()));
-            return Result.STARTED;
-        }
-        for (int i = 0; i < startTimes.length && !mayNotHold(components.get(0)); i++) {
-            QueueEntry component = components.get(i);
-            if (hold(component, placements.get(i), startTimes[i], parameters.duration(component), true)
-                    == Result.TABLE_FULL) {
+            if (!nowOnly && hold(component, planner.estimate.nodes(), start, duration, true) == Result.TABLE_FULL) {
                 return Result.TABLE_FULL;
             }
         }
+        if (start <= now) {
+            readyTogether.add(components);
+        }
         return Result.PASSED;
+    }
+
+    /** Slurm's {@code _het_job_start_test}: they start after all other jobs, on whichever nodes are then free, held or not. */
+    private void startTogether() {
+        for (List<QueueEntry> components : readyTogether) {
+            List<NodeMask> anywhere = Collections.nCopies(components.size(), context.upNodes());
+            if ((parameters.maxStarts == 0 || starts < parameters.maxStarts)
+                    && context.startTogether(components, anywhere) == SchedulerContext.Outcome.STARTED) {
+                starts++;
+            }
+        }
     }
 }

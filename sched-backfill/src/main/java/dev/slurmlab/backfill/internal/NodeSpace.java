@@ -150,16 +150,17 @@ final class NodeSpace {
         return slice;
     }
 
-    /** The first slice after {@code first} to free one of these nodes, within Slurm's reach and before a time; or {@link #NONE}. */
+    /** The first slice after {@code first} to free one of these nodes, within Slurm's reach and before a time. Newer releases fall back on the first slice past that reach; else it is {@link #NONE}. */
     int nextRelease(NodeMask mask, int first, int last, long before) {
         long[] nodes = mask.words();
-        int furthest = parameters.roundsEndsUp ? size - 1 : Math.min(size - 1, last + 2);
+        int furthest = Math.min(size - 1, last + 2);
         for (int slice = first + 1; slice <= furthest && begins[slice] < before; slice++) {
             if (gainsAny(slice, nodes)) {
                 return slice;
             }
         }
-        return NONE;
+        int fallback = last + 3;
+        return parameters.roundsEndsUp && fallback < size && begins[fallback] < before ? fallback : NONE;
     }
 
     /** When the first hold on any of these nodes within {@code [from, to)} begins, or {@link Times#NEVER}. */

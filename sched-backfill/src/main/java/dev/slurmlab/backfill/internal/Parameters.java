@@ -51,6 +51,14 @@ final class Parameters {
     final boolean plansLimitedJobs;
     final boolean roundsEndsUp;
     final boolean stretchesTimeMin;
+    final boolean marksIdleNodes;
+    final boolean marksBusyNodes;
+
+    /** Whether will-run takes the retry time as the last end to consider; otherwise that only decides when to give up. */
+    final boolean boundsWillRun;
+
+    /** Whether a collision with a hold counts even where the start is past the retry time. */
+    final boolean collisionsComeFirst;
 
     private final boolean preempts;
 
@@ -78,6 +86,11 @@ final class Parameters {
         plansLimitedJobs = options.has("assoc_limit_stop");
         roundsEndsUp = release.has(Release.Behaviour.HOLD_ENDS_ROUND_UP);
         stretchesTimeMin = !release.has(Release.Behaviour.TIME_MIN_IS_NOT_STRETCHED);
+        marksIdleNodes = release.has(Release.Behaviour.PLANNED_NODES);
+        marksBusyNodes = release.has(Release.Behaviour.BUSY_NODES_PLANNED);
+        boolean linear = site.settings().text("SelectType", "").equalsIgnoreCase("select/linear");
+        boundsWillRun = release.has(Release.Behaviour.WILL_RUN_FROM_TRIAL_TIME) && !linear;
+        collisionsComeFirst = release.has(Release.Behaviour.WILL_RUN_FROM_TRIAL_TIME) && linear;
         preempts = site.preempts();
     }
 

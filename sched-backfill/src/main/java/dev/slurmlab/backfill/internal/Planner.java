@@ -11,7 +11,6 @@ import dev.slurmlab.api.plugin.Shortcuts;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Finds one entry's earliest start among the holds so far, retrying as Slurm's {@code _attempt_backfill} does. */
 final class Planner {
@@ -34,6 +33,7 @@ final class Planner {
     private long retryTime;
     private boolean askedAboutFuture;
     private boolean outranWindow;
+    private boolean deferred;
 
     Planner(SchedulerContext context, Parameters parameters, NodeSpace space, LicenseSpace licenses) {
         this.context = context;
@@ -50,6 +50,7 @@ final class Planner {
 
     void beginCycle() {
         askedAboutFuture = false;
+        deferred = false;
         outranWindow = false;
     }
 
@@ -83,6 +84,11 @@ final class Planner {
         return tested;
     }
 
+    /** Whether this cycle has put some job later than will-run would have, which stamps it as updated. */
+    boolean deferredAny() {
+        return deferred;
+    }
+
     /** The retry time of the latest trial, or {@link Times#NEVER}. */
     long retryTime() {
         return retryTime;
@@ -92,10 +98,9 @@ final class Planner {
      * Plans an entry.
      *
      * @param earliest the first trial time
-     * @param taken nodes on which it may not start now, or null
      * @return its start, which may lie beyond the window; or {@link Times#NEVER}
      */
-    long plan(QueueEntry entry, long earliest, long duration, boolean nowOnly, @Nullable NodeMask taken) {
+    long plan(QueueEntry entry, long earliest, long duration, boolean nowOnly) {
         tested = false;
         long trial = earliest;
         while (trial < Times.NEVER) {
@@ -106,20 +111,26 @@ final class Planner {
             }
             long reservationEnd = context.candidates(entry, trial, duration, base);
 
+            long ownersLeave = context.ownersLeave(entry, trial, duration);
+            if (ownersLeave != Times.NEVER) {
+                askedAboutFuture = true;
+                if (base.count() < entry.demand().minNodes() || !entry.demand().hasRequiredNodes(base)) {
+                    trial = ownersLeave;
+                    continue;
+                }
+            }
             if (reservationEnd != Times.NEVER
                     && (base.isEmpty() || !entry.demand().hasRequiredNodes(base))) {
                 trial = nowOnly ? Times.NEVER : afterReservations(entry, reservationEnd, duration);
                 continue;
             }
-            long start = tryAt(entry, trial, duration, nowOnly, reservationEnd);
-            if (taken != null && start <= context.now() && estimate.nodes().intersects(taken)) {
-                base.andNot(taken);
-                start = tryAt(entry, trial, duration, nowOnly, reservationEnd);
-            }
+            long start = tryAt(entry, trial, duration, nowOnly, reservationEnd, ownersLeave);
             if (start == Times.NEVER) {
                 trial = retryTime;
             } else if (start > trial && start < space.end() && collides(start, duration)) {
                 trial = start;
+            } else if (parameters.collisionsComeFirst && start > retryTime) {
+                trial = retryTime;
             } else {
                 return start;
             }
@@ -146,18 +157,20 @@ final class Planner {
     }
 
     /** One trial. If it fails, {@link #retryTime} says when to try again. */
-    private long tryAt(QueueEntry entry, long trial, long duration, boolean nowOnly, long reservationEnd) {
+    private long tryAt(
+            QueueEntry entry, long trial, long duration, boolean nowOnly, long reservationEnd, long ownersLeave) {
         int first = space.sliceAt(trial);
         int last = space.lastSlice(trial, duration);
         retryTime = reservationEnd == Times.NEVER || nowOnly ? Times.NEVER : retryAfter(reservationEnd);
         int release = nowOnly ? NodeSpace.NONE : space.nextRelease(base, first, last, retryTime);
         retryTime = release == NodeSpace.NONE ? retryTime : space.begin(release);
+        retryTime = retryTime == Times.NEVER && !nowOnly ? ownersLeave : retryTime;
         candidates.copyFrom(base);
         space.keepUnheld(candidates, first, last);
         if (candidates.count() < nodesNeeded(entry)) {
             if (release != NodeSpace.NONE
                     && release <= last
-                    && reservationEnd == Times.NEVER
+                    && Math.min(reservationEnd, ownersLeave) == Times.NEVER
                     && !Cycle.inFull(context)) {
                 candidates.copyFrom(base);
                 skipPast(
@@ -207,13 +220,16 @@ final class Planner {
         tested = true;
         askedAboutFuture |= !nowOnly;
         // A start beyond the window is only ever shown, so the fast path does not work it out.
-        long unbounded = Cycle.inFull(context) ? Times.NEVER : space.end() - 1;
-        long giveUpAfter = nowOnly ? now : retryTime == Times.NEVER ? unbounded : retryTime;
+        long unbounded = Cycle.inFull(context) || parameters.boundsWillRun ? Times.NEVER : space.end() - 1;
+        boolean bounded = retryTime != Times.NEVER && !parameters.collisionsComeFirst;
+        long giveUpAfter = nowOnly ? now : bounded ? retryTime : Math.max(unbounded, retryTime % Times.NEVER);
         long answer = context.willRun(entry, candidates, trial, giveUpAfter, estimate);
         if (answer > giveUpAfter || answer >= Times.NEVER) {
-            outranWindow |= !nowOnly && retryTime == Times.NEVER;
+            outranWindow |= !nowOnly && !bounded;
             return Times.NEVER;
         }
+        outranWindow |= answer >= space.end();
+        deferred |= trial > now && answer <= trial;
         long start = Math.max(answer, trial);
         if (start <= now && estimate.nodes().intersects(context.completingNodes())) {
             space.differsFrom(now);

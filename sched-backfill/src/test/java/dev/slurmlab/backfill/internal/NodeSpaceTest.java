@@ -65,8 +65,9 @@ class NodeSpaceTest {
                 .isEqualTo(IntStream.range(from + 1, MINUTES)
                         .filter(minute ->
                                 !table.get(minute - 1).containsAll(freeThroughout(table, asked, minute, minute)))
+                        .filter(minute -> space.sliceAt(60L * minute) <= last + 2)
                         .findFirst()
-                        .orElse(-1));
+                        .orElse(last + 3 < changes.size() ? (int) (changes.get(last + 3) / 60) : -1));
 
         assertThat(space.firstConflict(asked, 60L * from, 60L * to + 60))
                 .isEqualTo(IntStream.rangeClosed(from, to)

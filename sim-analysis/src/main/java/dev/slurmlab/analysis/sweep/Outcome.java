@@ -16,7 +16,7 @@ import java.util.Optional;
  * @param first the first replica, or else the first that failed
  * @param cpuSeconds of each replica
  */
-record Outcome(Manifest.Entry variant, Samples figures, RunResult first, List<Double> cpuSeconds) {
+public record Outcome(Manifest.Entry variant, Samples figures, RunResult first, List<Double> cpuSeconds) {
     String name() {
         return variant.name();
     }

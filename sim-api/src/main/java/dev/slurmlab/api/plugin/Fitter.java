@@ -31,7 +31,7 @@ public interface Fitter {
      * as things are or with {@code victims} gone; otherwise it is later than now.
      *
      * @param trialTime the caller has no use for an earlier start; only newer releases of Slurm take note of this
-     * @param giveUpAfter the caller has no use for a later answer; if it is now, only the present need be tried
+     * @param giveUpAfter the caller has no use for a later answer; if it is now, only the present need be tried. From 24.11, cons_tres releases no job that ends after it
      * @param answer receives the nodes and the amounts that would be charged
      * @return the time, or {@link Times#NEVER} if the demand will never fit. If the time would be after {@code
      *     giveUpAfter}, any time after that or NEVER may be returned instead, and {@code answer} need not be filled

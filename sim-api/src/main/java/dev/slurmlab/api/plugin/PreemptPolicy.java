@@ -19,12 +19,11 @@ public interface PreemptPolicy {
     }
 
     /**
-     * The entry's place in the queue ahead of all else, higher first. It must exceed that of any entry that it may
-     * preempt, unless tier and priority already see to that, and must not change while the job waits. It counts
-     * only while an entry that {@link #canPreempt} is in the queue.
+     * Whether {@code first} is sorted ahead of {@code second} in the queue, whatever their priorities. Never both ways. The
+     * answer must follow from their partitions and QOS, and is asked for only if the first {@link #canPreempt}.
      */
-    default int precedence(QueueEntry entry) {
-        return 0;
+    default boolean overtakes(QueueEntry first, QueueEntry second) {
+        return false;
     }
 
     /** False if no entry of this partition and QOS can preempt anything, which spares the engine the search. */

@@ -31,7 +31,7 @@ public interface SchedulerContext extends PluginContext {
     /** Whether the entry is still eligible and unstarted. */
     boolean isWaiting(QueueEntry entry);
 
-    /** How many of an array's tasks its throttle would let start now; 1 for any other job. */
+    /** How many of an array's tasks to plan for: those that its throttle lets start, or before 23.02 all; else 1. */
     int waitingTasks(QueueEntry entry);
 
     /** The entries that must start together with this one, itself included: more than one for a heterogeneous job. */
@@ -52,16 +52,25 @@ public interface SchedulerContext extends PluginContext {
     /** The nodes that are neither down nor drained, busy or not. */
     NodeMask upNodes();
 
+    /** Whether no job holds any of the node. */
+    boolean isIdle(int node);
+
     /** The nodes on which a job is still completing, and so none can start. */
     NodeMask completingNodes();
 
     /**
      * Writes the nodes that the entry may use from {@code start} for {@code duration} seconds, busy or not: its
-     * possible nodes that are up, not another user's, and not reserved for others.
+     * possible nodes that are up, not another user's (from 24.11: not at {@code start}), and not reserved for others.
      *
      * @return the earliest end of a reservation that took nodes away, or {@link Times#NEVER}
      */
     long candidates(QueueEntry entry, long start, long duration, NodeMask answer);
+
+    /**
+     * From 24.11, when {@code --exclusive=user} next keeps the entry off fewer of the nodes that it could otherwise use over
+     * a span; if it leaves too few, when it leaves enough. {@link Times#NEVER} if it keeps the entry off none.
+     */
+    long ownersLeave(QueueEntry entry, long start, long duration);
 
     /** False only if the entry cannot start now on any of {@code candidates}, even by preempting. */
     boolean mayFitNow(QueueEntry entry, NodeMask candidates);
@@ -91,6 +100,14 @@ public interface SchedulerContext extends PluginContext {
 
     /** Whether a running job, or the entry once started, keeps all others off its nodes. */
     boolean takesWholeNodes(QueueEntry entry);
+
+    /**
+     * Whether slurmctld has stamped a job, node, partition or reservation as updated in or after the second {@code since}.
+     * It does so at every {@link StateChange}, and in some periodic work that changes nothing.
+     *
+     * @return now if it has; otherwise the first later time at which periodic work might, or {@link Times#NEVER}
+     */
+    long updatedAt(long since);
 
     Shortcuts shortcuts();
 

@@ -43,7 +43,11 @@ public abstract class JobRequest {
         KILL_ON_INVALID_DEP,
         KEEP_ON_INVALID_DEP,
         /** Submitted by srun or salloc, which try to start at once and cannot be requeued. */
-        INTERACTIVE
+        INTERACTIVE,
+        /** {@code --test-only}: nothing is submitted. */
+        TEST_ONLY,
+        /** A size was written with a fraction, such as {@code --mem=1.5G}, which sbatch refuses. */
+        FRACTIONAL_SIZE
     }
 
     JobRequest() {}
@@ -65,6 +69,7 @@ public abstract class JobRequest {
                 .nice(0)
                 .minNodes(0)
                 .maxNodes(0)
+                .nodeCounts(List.of())
                 .tasks(0)
                 .cpusPerTask(0)
                 .tasksPerNode(0)
@@ -142,6 +147,9 @@ public abstract class JobRequest {
 
     /** Equal to {@link #minNodes} for {@code -N k}; 0 leaves the count open upwards. */
     public abstract int maxNodes();
+
+    /** The only numbers of nodes that it accepts, ascending, from {@code -N 1,2,4}; empty if any in its range will do. */
+    public abstract List<Integer> nodeCounts();
 
     public abstract int tasks();
 
@@ -252,6 +260,8 @@ public abstract class JobRequest {
         public abstract Builder minNodes(int value);
 
         public abstract Builder maxNodes(int value);
+
+        public abstract Builder nodeCounts(List<Integer> value);
 
         public abstract Builder tasks(int value);
 

@@ -114,7 +114,8 @@ final class SubmitLines {
                     .cpusPerTask(line.cpusPerTask())
                     .tasksPerNode(line.tasksPerNode())
                     .minNodes(line.minNodes())
-                    .maxNodes(line.maxNodes());
+                    .maxNodes(line.maxNodes())
+                    .nodeCounts(line.nodeCounts());
         } else if (perTask > 1 && cpus % (perTask * Math.max(1, nodes)) == 0 && cpus > 0) {
             request.tasks((int) (cpus / perTask))
                     .cpusPerTask(line.cpusPerTask())

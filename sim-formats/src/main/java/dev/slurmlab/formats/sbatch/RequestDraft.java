@@ -3,6 +3,7 @@ package dev.slurmlab.formats.sbatch;
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.TaskRange;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.workload.JobRequest;
@@ -17,10 +18,13 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** One job component while its options are read. As in sbatch, a repeated option replaces the earlier one. */
 public final class RequestDraft {
+    private static final int MOST_NODE_COUNTS = 1000;
     private static final int DEFAULT_NICE = 100;
     private static final int MOST_NICE = 2_147_483_645;
 
@@ -84,6 +88,7 @@ public final class RequestDraft {
             case "array" -> job.array(value);
             case "nice" -> job.nice(value.isEmpty() ? DEFAULT_NICE : nice(value));
             case "licenses" -> job.licenses(value);
+            case "test-only" -> flags.add(Flag.TEST_ONLY);
             case "hold" -> flags.add(Flag.HOLD);
             case "requeue" -> choose(Flag.REQUEUE, Flag.NO_REQUEUE);
             case "no-requeue" -> choose(Flag.NO_REQUEUE, Flag.REQUEUE);
@@ -112,7 +117,7 @@ public final class RequestDraft {
 
     private void setSize(SbatchOption option, String value) {
         switch (option.name()) {
-            case "nodes" -> nodes(option, value);
+            case "nodes" -> nodes(value);
             case "ntasks" -> job.tasks(count(value, 1));
             case "cpus-per-task" -> job.cpusPerTask(count(value, 1));
             case "ntasks-per-node", "tasks-per-node" -> job.tasksPerNode(count(value, 0));
@@ -164,7 +169,10 @@ public final class RequestDraft {
         return (int) Numbers.whole("the count", digits, least, Integer.MAX_VALUE >> shift) << shift;
     }
 
-    private static long megabytes(String value) {
+    private long megabytes(String value) {
+        if (value.contains(".")) {
+            flags.add(Flag.FRACTIONAL_SIZE);
+        }
         if (value.startsWith("-")) {
             throw new InputException(Excerpts.quote(value) + " is negative", "write a size such as 4000 or 4G");
         }
@@ -224,15 +232,29 @@ public final class RequestDraft {
         }
     }
 
-    private void nodes(SbatchOption option, String value) {
+    /** Reads a list such as {@code 1,2,4} or {@code 2-16:2}. */
+    private static List<Integer> nodeCounts(String list) {
+        SortedSet<Integer> sizes = new TreeSet<>();
+        for (String item : Splitter.on(',').split(list)) {
+            TaskRange range = TaskRange.parse(item)
+                    .filter(found -> found.first() > 0 && found.last() >= found.first())
+                    .orElseThrow(() -> unknown(list, "a list such as 1,2,4 or 2-16:2"));
+            range.indices().limit(MOST_NODE_COUNTS + 1).forEach(size -> sizes.add((int) size));
+            if (sizes.size() > MOST_NODE_COUNTS) {
+                throw new InputException("the list is past the limit of 1,000 sizes", "write a range, such as 1-2000");
+            }
+        }
+        return List.copyOf(sizes);
+    }
+
+    private void nodes(String value) {
         int dash = value.indexOf('-');
+        job.nodeCounts(List.of());
         if (value.indexOf(',') >= 0 || value.indexOf(':') >= 0) {
-            approximate(option);
-            int[] sizes = Arrays.stream(value.replaceAll(":\\d+", "").split("[,-]", -1))
-                    .mapToInt(size -> count(size, 1))
-                    .sorted()
-                    .toArray();
-            job.minNodes(sizes[0]).maxNodes(sizes[sizes.length - 1]);
+            List<Integer> sizes = nodeCounts(value);
+            job.minNodes(sizes.get(0))
+                    .maxNodes(sizes.get(sizes.size() - 1))
+                    .nodeCounts(sizes.size() > 1 ? sizes : List.of());
         } else if (dash <= 0) {
             int nodes = count(value, 0);
             job.minNodes(nodes).maxNodes(nodes);

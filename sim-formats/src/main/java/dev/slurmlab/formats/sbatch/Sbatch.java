@@ -25,6 +25,9 @@ public final class Sbatch {
     /** Our word for a component of srun's kind in a job of sbatch's. */
     public static final String INTERACTIVE = "-sim-interactive";
 
+    /** Our word for a job in which a size had a fraction. */
+    static final String FRACTION = "-sim-fractional-size";
+
     private static final int MOST_COMPONENTS = 128;
     private static final Set<Flag> INHERITED_FLAGS = EnumSet.of(
             Flag.HOLD,
@@ -175,6 +178,8 @@ public final class Sbatch {
                 longOption(word, rest);
             } else if (word.equals(FRESH)) {
                 fresh = true;
+            } else if (word.equals(FRACTION)) {
+                draft.flag(Flag.FRACTIONAL_SIZE);
             } else if (word.equals(INTERACTIVE)) {
                 draft.flag(Flag.INTERACTIVE);
             } else {

@@ -43,13 +43,12 @@ public record SbatchOption(String name, String letter, Value value, Clients clie
             ntasks-per-gpu= ntasks-per-node= tasks-per-node= overcommit/O oversubscribe/s share partition/p= prefer=
             qos/q= b:requeue? reservation= sockets-per-node= spread-job switches= threads-per-core= time/t= time-min=
             tmp= tres-per-task= uid= use-min-nodes comment=
+            no-kill/k? nodes/N= test-only
             """;
 
     private static final String APPROXIMATED = """
             exclusive? =mcs and =topo are taken as plain --exclusive
             hint= nomultithread, compute_bound and memory_bound are taken as --threads-per-core=1
-            no-kill/k? the job outlives any node but its first, and is still charged for it
-            nodes/N= a list of sizes such as 1,2,4 is taken as the range from its least to its greatest
             """;
 
     private static final String NOT_MODELLED = """
@@ -68,20 +67,21 @@ public record SbatchOption(String name, String letter, Value value, Clients clie
             r:immediate/I? the job waits like any other
             r:jobid= the step is taken as a job of its own
             mcs-label= jobs share nodes whatever their label
+            mem-update= the job keeps the memory that it asked for
             network= network resources are not counted
             nodefile/F= the file is not read; use --nodelist
             ntasks-per-socket= tasks may share a socket freely
             priority= the priority is computed as for any job
             reboot nodes are not rebooted
+            resources= hierarchical resources are not counted
             resv-ports? ports are not counted
             segment= blocks are not modelled
             spread-segments blocks are not modelled
-            test-only the job is submitted all the same
             thread-spec= no threads are set aside
             """;
 
     private static final String NO_EFFECT = """
-            acctg-freq= chdir/D= workdir= container= container-id= cpu-freq= error/e= export= b:export-file=
+            acctg-freq= chdir/D= workdir= container= container-id= container-type= cpu-freq= error/e= export= b:export-file=
             get-user-env? gpu-bind= gpu-freq= help/h b:ignore-pbs input/i= mail-type= mail-user= mem-bind=
             oom-kill-step? open-mode= output/o= b:parsable power= profile= propagate? quiet/Q signal= stepmgr
             tres-bind= usage verbose/v version/V b:wait/W wait-all-nodes= wckey= b:wrap= b:checkpoint=

@@ -1,5 +1,6 @@
 package dev.slurmlab.formats.sbatch;
 
+import com.google.common.base.Joiner;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.workload.JobRequest;
@@ -30,7 +31,7 @@ public final class SbatchWriter {
         Iterator<String> words = ShellWords.split(format(request, List.of()), 0).iterator();
         while (words.hasNext()) {
             String word = words.next();
-            if (word.startsWith("--")) {
+            if (word.startsWith("--") || word.equals(Sbatch.FRACTION)) {
                 names.add(word.split("=", 2)[0]);
             } else {
                 names.add(
@@ -81,7 +82,9 @@ public final class SbatchWriter {
     }
 
     private void size(JobRequest job) {
-        if (job.minNodes() == job.maxNodes()) {
+        if (!job.nodeCounts().isEmpty()) {
+            out.append(" -N ").append(Joiner.on(',').join(job.nodeCounts()));
+        } else if (job.minNodes() == job.maxNodes()) {
             number("-N ", job.minNodes());
         } else {
             out.append(" -N ").append(job.minNodes()).append('-').append(job.maxNodes() == 0 ? "" : job.maxNodes());
@@ -134,6 +137,8 @@ public final class SbatchWriter {
         word("--spread-job", job.has(Flag.SPREAD_JOB));
         word("--use-min-nodes", job.has(Flag.USE_MIN_NODES));
         word("--overcommit", job.has(Flag.OVERCOMMIT));
+        word("--test-only", job.has(Flag.TEST_ONLY));
+        word(Sbatch.FRACTION, job.has(Flag.FRACTIONAL_SIZE));
         word("--hold", job.has(Flag.HOLD));
         word("--requeue", job.has(Flag.REQUEUE));
         word("--no-requeue", job.has(Flag.NO_REQUEUE));

@@ -137,6 +137,9 @@ class RoundTripTest {
             }
         }
         JobRequest request = builder.build();
+        if (!request.nodeCounts().isEmpty()) {
+            return builder.minNodes(1).maxNodes(4).build();
+        }
         return request.maxNodes() == 0
                 ? request
                 : builder.maxNodes(Math.max(request.minNodes(), request.maxNodes()))
@@ -159,7 +162,9 @@ class RoundTripTest {
             return pick(random, List.of(type.getEnumConstants()));
         }
         Object item = ((ParameterizedType) setter.getGenericParameterTypes()[0]).getActualTypeArguments()[0];
-        if (item == Flag.class) {
+        if (item == Integer.class) {
+            return List.of(1, 2, 4);
+        } else if (item == Flag.class) {
             return EnumSet.of(pick(random, List.of(Flag.values())));
         }
         return item == Gres.class

@@ -185,6 +185,15 @@ public final class ReleaseOrder {
         return -1;
     }
 
+    /** The nearest job from {@code rank} in the direction {@code step} that is no victim, or {@code limit} if that comes first. */
+    public int skipVictims(int rank, int step, int limit) {
+        int at = rank;
+        while (hasVictims && at != limit && holdings[at].isAssumedGone()) {
+            at += step;
+        }
+        return at;
+    }
+
     private boolean frees(int rank, long[] nodes) {
         int word = firstWords[rank];
         boolean overlaps = word >= 0 || (nodes[~word] & firstBits[rank]) != 0 || holdings[rank].nodes.intersects(nodes);

@@ -74,10 +74,16 @@ final class ConsRule extends OfferRule {
 
         boolean wholeTasks = !options.release.has(Release.Behaviour.OFFERS_IGNORE_WHOLE_TASKS)
                 && !(gres.length > 0 && options.release.has(Release.Behaviour.GRES_OFFERS_IGNORE_WHOLE_TASKS));
-        cpuMultiple = wholeTasks || memoryPerCpu > 0 || hasGresPerTask ? cpusPerTask : 1;
-        largestOffer = wholeTasks && demand.tasksPerNode() > 0
-                ? saturate(Math.max(floor, (long) demand.tasksPerNode() * cpusPerTask))
-                : Integer.MAX_VALUE;
+        boolean followsTasks = options.tres
+                && gres.length > 0
+                && cpusPerGpu == 0
+                && !wholeNodes
+                && !demand.overcommit()
+                && (cpusPerTask > 1 || !options.oneTaskPerCore);
+        cpuMultiple = wholeTasks || followsTasks || memoryPerCpu > 0 || hasGresPerTask ? cpusPerTask : 1;
+        long mostTasks =
+                followsTasks ? mostTasksOnNode(demand, options.release) : wholeTasks ? demand.tasksPerNode() : 0;
+        largestOffer = mostTasks > 0 ? saturate(Math.max(floor, mostTasks * cpusPerTask)) : Integer.MAX_VALUE;
 
         int tasksPerCore = demand.tasksPerCore() == 0 && options.oneTaskPerCore ? 1 : demand.tasksPerCore();
         layouts = layoutsFor.apply(new CoreLayout.ThreadUse(
@@ -94,6 +100,17 @@ final class ConsRule extends OfferRule {
 
     private static int saturate(long count) {
         return (int) Math.min(count, Integer.MAX_VALUE);
+    }
+
+    /** As Slurm's {@code _select_cores} works it out; 0 if there is no bound. */
+    private static int mostTasksOnNode(Demand demand, Release release) {
+        if (demand.tasksPerNode() > 0 || demand.tasksPerCore() > 0) {
+            return demand.tasksPerNode();
+        }
+        if (demand.tasks() == demand.minNodes() && demand.tasks() == demand.maxNodes()) {
+            return 1;
+        }
+        return demand.maxNodes() == 1 || release.has(Release.Behaviour.GRES_OFFERS_CAPPED_BY_JOB) ? demand.tasks() : 0;
     }
 
     /** CPUs over all nodes. */

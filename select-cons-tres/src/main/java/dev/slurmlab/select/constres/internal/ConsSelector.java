@@ -33,7 +33,7 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
         oneNodeFirstFit = options.tres && options.release.has(Release.Behaviour.ONE_NODE_FIRST_FIT);
         runs = new RunFit(space, options.tres ? RunFit.Style.CONS_TRES : RunFit.Style.CONS_RES);
         ordered = new OrderedFit(space, options.tres);
-        tresTree = new TreeFit(space);
+        tresTree = new TreeFit(space, options.release);
         resTree = new LeafFit(space, false);
         distributor = new Distributor(space, options.tres);
         batches = new WideningBatches(space, options);

@@ -1,5 +1,6 @@
 package dev.slurmlab.select.constres.internal;
 
+import dev.slurmlab.api.Release;
 import dev.slurmlab.select.common.internal.Choice;
 import dev.slurmlab.select.common.internal.Offers;
 import dev.slurmlab.select.common.internal.SparseMask;
@@ -18,6 +19,8 @@ final class TreeFit {
     private final SwitchTree tree;
     private final Offers offers;
     private final Choice choice;
+    private final boolean countsCpus;
+    private final boolean nearnessFirst;
 
     /** The nodes beneath the top switch, and those of them whose weight is in play. */
     private final long[] beneathTop;
@@ -26,9 +29,12 @@ final class TreeFit {
 
     // By switch.
     private final int[] nodeCounts;
+    private final long[] cpuCounts;
     private final int[] distances;
 
-    TreeFit(Workspace space) {
+    TreeFit(Workspace space, Release release) {
+        countsCpus = release.has(Release.Behaviour.LEAF_MUST_HAVE_THE_CPUS);
+        nearnessFirst = release.has(Release.Behaviour.NEARER_LEAF_BEFORE_TIGHTER);
         weights = space.weights;
         tree = space.tree;
         offers = space.offers;
@@ -36,6 +42,7 @@ final class TreeFit {
         beneathTop = new long[offers.usable().length];
         inPlay = new long[beneathTop.length];
         nodeCounts = new int[tree.size()];
+        cpuCounts = new long[tree.size()];
         distances = new int[tree.size()];
     }
 
@@ -128,6 +135,7 @@ final class TreeFit {
     private void takeByLeaves() {
         for (int number = 0; number < nodeCounts.length; number++) {
             nodeCounts[number] = tree.nodes(number).countIn(inPlay);
+            cpuCounts[number] = countsCpus ? offeredCpus(tree.nodes(number)) : Long.MAX_VALUE;
             distances[number] = 0;
         }
         for (int i = 0; i < tree.leafCount() && choice.count() > 0; i++) {
@@ -142,6 +150,15 @@ final class TreeFit {
             }
             takeFrom(leaf);
         }
+    }
+
+    /** Slurm counts nodes of every weight here, taken or not. */
+    private long offeredCpus(SparseMask nodes) {
+        long cpus = 0;
+        for (int i = 0; i < nodes.size(); i++) {
+            cpus += offers.cpus(nodes.word(i), nodes.bits(i) & offers.usable()[nodes.word(i)]);
+        }
+        return cpus;
     }
 
     private void takeFrom(int leaf) {
@@ -171,24 +188,34 @@ final class TreeFit {
         if (distances[leaf] > distances[best]) {
             return false;
         }
-        int fit = compareFit(leaf, best);
-        return fit > 0 || (fit == 0 && distances[leaf] < distances[best]);
+        // Where neither holds the job, their ancestors stand for them.
+        int one = leaf;
+        int other = best;
+        while (!holds(one) && !holds(other) && hasOwnAncestors(one, other)) {
+            one = tree.parent(one);
+            other = tree.parent(other);
+        }
+        if (distances[leaf] == distances[best]) {
+            return compareFit(one, other) > 0;
+        }
+        return nearnessFirst ? holds(one) : compareFit(one, other) >= 0;
     }
 
-    /** Positive if {@code one} is the better: the smaller that holds the wanted nodes, asking ancestors if neither does. */
-    private int compareFit(int one, int other) {
-        int wanted = choice.wantedNodesLeft();
-        boolean oneHolds = nodeCounts[one] >= wanted;
-        boolean otherHolds = nodeCounts[other] >= wanted;
-        if (oneHolds || otherHolds) {
-            return oneHolds && otherHolds
-                    ? Integer.compare(nodeCounts[other], nodeCounts[one])
-                    : Boolean.compare(oneHolds, otherHolds);
-        }
+    private boolean hasOwnAncestors(int one, int other) {
         boolean bothRoots = tree.parent(one) == one && tree.parent(other) == other;
-        if (tree.parent(one) != tree.parent(other) && !bothRoots) {
-            return compareFit(tree.parent(one), tree.parent(other));
+        return tree.parent(one) != tree.parent(other) && !bothRoots;
+    }
+
+    private boolean holds(int number) {
+        return nodeCounts[number] >= choice.wantedNodesLeft() && cpuCounts[number] >= choice.cpusLeft();
+    }
+
+    /** Positive if {@code one} is the better: the smaller that holds the job, or the larger if neither does. */
+    private int compareFit(int one, int other) {
+        if (holds(one) != holds(other)) {
+            return holds(one) ? 1 : -1;
         }
-        return Integer.compare(nodeCounts[one], nodeCounts[other]);
+        int larger = Integer.compare(nodeCounts[one], nodeCounts[other]);
+        return holds(one) ? -larger : larger;
     }
 }

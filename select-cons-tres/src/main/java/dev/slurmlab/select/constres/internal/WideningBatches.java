@@ -11,7 +11,7 @@ import java.util.Arrays;
 
 /**
  * The cons selectors release running jobs in batches that span ever more time (Slurm's {@code _future_run_test}), and
- * so estimate late starts. Only jobs on the candidates count, yet it is the next job of the whole cluster that decides
+ * so estimate late starts. Only jobs on the candidates count, yet it is the next job of the whole cluster, victims aside, that decides
  * whether a batch goes on.
  */
 final class WideningBatches implements Batches {
@@ -79,21 +79,26 @@ final class WideningBatches implements Batches {
             anchor = aligned ? end - end % FIRST_WIDTH + FIRST_WIDTH : end;
         }
         int last = lastOfBatch(from, anchor + width);
-        // A batch that ends too late may still give an answer in time, if that is the end of an earlier job in it.
-        if (last < 0 || (last >= late && !ignoresOtherNodes)) {
+        if (last >= late && fromTrialTime) {
+            // No job that ends after the retry time is released, but what is left of the batch is still tested.
+            last = releaseOrder.previousFreeing(late - 1, from, candidates);
+        }
+        if (last < 0 || last >= late) {
             return false;
         }
         if (count == lasts.length) {
             lasts = Arrays.copyOf(lasts, 2 * count);
         }
         lasts[count++] = last;
-        widen(aligned && last + 1 < releaseOrder.size() ? releaseOrder.end(last + 1) - anchor : 0);
+        int successor = releaseOrder.skipVictims(last + 1, 1, releaseOrder.size());
+        widen(aligned && successor < releaseOrder.size() ? releaseOrder.end(successor) - anchor : 0);
         return true;
     }
 
     /** The first relevant job that has no successor within the bound; else the last relevant one of all; else -1. */
     private int lastOfBatch(int from, long bound) {
-        int lastWithin = Math.max(from, releaseOrder.countEndingBy(bound, from) - 1);
+        int lastWithin =
+                releaseOrder.skipVictims(Math.max(from, releaseOrder.countEndingBy(bound, from) - 1), -1, from);
         int last = releaseOrder.nextFreeing(lastWithin, releaseOrder.size(), candidates);
         return last < releaseOrder.size() ? last : releaseOrder.previousFreeing(lastWithin - 1, from, candidates);
     }

@@ -3,6 +3,7 @@ package dev.slurmlab.select.constres.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Demand;
@@ -34,7 +35,10 @@ class SelectorPropertiesTest {
             long trialTime = step % 3 == 0 ? drawn.time() : bench.now;
             long giveUpAfter = Math.max(trialTime, drawn.time());
             bench.exhaustive = true;
-            List<Object> slow = answers(bench, fitter, candidates, victims, trialTime, Times.NEVER, giveUpAfter);
+            // From 24.11 that time is no mere shortcut: it cuts the last batch.
+            boolean bounds = bench.site().release().has(Release.Behaviour.WILL_RUN_FROM_TRIAL_TIME);
+            List<Object> slow = answers(
+                    bench, fitter, candidates, victims, trialTime, bounds ? giveUpAfter : Times.NEVER, giveUpAfter);
             bench.exhaustive = false;
             assertThat(answers(bench, fitter, candidates, victims, trialTime, giveUpAfter, giveUpAfter))
                     .isEqualTo(slow);

@@ -115,6 +115,9 @@ public final class Admission {
     /** Takes one submission, or those of a history's tasks that queued as one job. */
     public void submit(List<Submission> submissions) {
 
+        if (submissions.get(0).request().has(JobRequest.Flag.TEST_ONLY)) {
+            return;
+        }
         LiveJob job;
         try {
             job = accept(submissions);
@@ -147,6 +150,10 @@ public final class Admission {
 
     private LiveJob accept(List<Submission> submissions) {
         Submission submission = submissions.get(submissions.size() - 1);
+        if (!submission.isOfHistory()) {
+            ClientChecks.check(submission.request(), release);
+            submission.components().forEach(component -> ClientChecks.check(component, release));
+        }
         JobRequest request = filtered(submission.request());
         ArrayTasks tasks =
                 request.array().isEmpty() ? null : new ArrayTasks(submissions, request.array(), maxArraySize);
@@ -290,6 +297,7 @@ public final class Admission {
                 jobTable.newJob(array.family, own != null ? own : array.submission, array.identity, array.request, 0);
         task.task = index;
         task.inherit(array);
+        jobTable.split(array, task);
         limits.split(array, task);
         jobTable.setEntries(
                 task, array.entries.stream().map(entry -> entry.terms).toList());
@@ -337,6 +345,7 @@ public final class Admission {
 
     public Optional<String> whyNever(JobRequest request) {
         try {
+            ClientChecks.check(request, release);
             JobRequest filtered = filtered(request);
             if (!filtered.array().isEmpty()) {
                 jobTable.requireRoom(new ArrayTasks(filtered.array(), maxArraySize).remaining());

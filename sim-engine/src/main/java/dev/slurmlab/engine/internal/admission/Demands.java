@@ -53,6 +53,7 @@ public final class Demands {
             int leastNodes,
             int mostNodes) {
         Demands demands = new Demands(request, policy, gpuOptions);
+        demands.matchTasksToGeometry();
         demands.matchTasksToGpus();
         demands.countNodes(leastNodes, mostNodes);
         demands.chooseMemory();
@@ -75,7 +76,21 @@ public final class Demands {
                 .build();
     }
 
+    /** With a number of nodes and none of tasks, sbatch asks for a task on each socket, core and thread that is named. */
+    private void matchTasksToGeometry() {
+        long perNode =
+                (long) clamp((long) Math.max(1, request.socketsPerNode()) * Math.max(1, request.coresPerSocket()))
+                        * Math.max(1, request.threadsPerCore());
+        if (tasks == 0 && request.tasksPerNode() == 0 && perNode > 1 && request.minNodes() == request.maxNodes()) {
+            tasks = clamp(request.minNodes() * (long) clamp(perNode));
+        }
+    }
+
     private void matchTasksToGpus() {
+        long perTask = gpus(request.gresPerTask());
+        if (tasks == 0 && perTask > 0) {
+            tasks = clamp(gpus(gresPerJob) / perTask);
+        }
         if (request.tasksPerGpu() == 0) {
             return;
         }
@@ -88,8 +103,10 @@ public final class Demands {
     }
 
     private void countNodes(int leastNodes, int mostNodes) {
-        int stated = request.maxNodes();
-        minNodes = Math.max(1, tasks > 0 ? Math.min(request.minNodes(), tasks) : request.minNodes());
+        long perNode = gpus(request.gresPerNode());
+        int implied = perNode > 0 && request.tasksPerGpu() == 0 ? clamp(gpus(gresPerJob) / perNode) : 0;
+        int stated = implied > 0 ? implied : request.maxNodes();
+        minNodes = Math.max(Math.max(1, implied), tasks > 0 ? Math.min(request.minNodes(), tasks) : request.minNodes());
         if (tasks > 0 && request.tasksPerNode() > 0) {
             minNodes = Math.max(minNodes, clamp(divideUp(tasks, request.tasksPerNode())));
         }
@@ -191,7 +208,7 @@ public final class Demands {
         return kind.type().isEmpty() ? sum : sum.with(typed, sum.get(typed) + amount);
     }
 
-    private static long gpus(List<Gres> list) {
+    static long gpus(List<Gres> list) {
         long count = 0;
         for (int i = 0; i < list.size(); i++) {
             count += list.get(i).name().equals(GPU) ? list.get(i).count() : 0;

@@ -1,10 +1,12 @@
 package dev.slurmlab.engine.internal.admission;
 
+import com.google.common.collect.Lists;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.plugin.Fitter;
 import dev.slurmlab.api.plugin.NodeSelector;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Constraint;
@@ -143,13 +145,41 @@ public final class NodeRequests {
                 request.socketsPerNode(),
                 request.coresPerSocket(),
                 request.threadsPerCore());
-        List<Object> key = List.of(demand, filter.key());
+        List<Demand> sizes = request.nodeCounts().isEmpty() ? List.of() : sizes(request, policy, demand);
+        List<Object> key = List.of(demand, filter.key(), sizes);
         NodeRequest nodeRequest = requests.get(key);
         if (nodeRequest == null) {
-            nodeRequest = make(demand, filter, constraint);
+            nodeRequest = make(demand, sizes, filter, constraint);
             requests.put(key, nodeRequest);
         }
         return nodeRequest;
+    }
+
+    /** A demand for each number of nodes that the job lists, the preferred one first. */
+    private List<Demand> sizes(JobRequest request, PartitionPolicy policy, Demand range) {
+        List<Demand> sizes = request.nodeCounts().stream()
+                .filter(count -> count >= range.minNodes() && count <= range.maxNodes())
+                .map(count -> Demands.of(
+                        request.toBuilder().minNodes(count).maxNodes(count).build(),
+                        policy,
+                        selector.supportsGpuOptions(),
+                        range.requiredNodes(),
+                        count,
+                        count))
+                .toList();
+        if (sizes.isEmpty()) {
+            throw new Refused(Refused.NODE_COUNT);
+        }
+        return request.has(JobRequest.Flag.USE_MIN_NODES) ? sizes : Lists.reverse(sizes);
+    }
+
+    private Fitter fitter(Demand demand, List<Demand> sizes) {
+        return sizes.isEmpty()
+                ? selector.prepare(demand)
+                : new SizeListFitter(sizes.stream()
+                        .map(size -> selector.prepare(
+                                size.toBuilder().switches(demand.switches()).build()))
+                        .toList());
     }
 
     public Constraint constraint(String expression) {
@@ -160,10 +190,10 @@ public final class NodeRequests {
         }
     }
 
-    private NodeRequest make(Demand demand, Filter filter, Constraint constraint) {
+    private NodeRequest make(Demand demand, List<Demand> sizes, Filter filter, Constraint constraint) {
         NodeMask possible = masks.computeIfAbsent(filter.key(), key -> possibleNodes(filter, constraint));
-        NodeRequest nodeRequest =
-                new NodeRequest(demand, possible, constraint, selector, requested(demand, filter.policy));
+        NodeRequest nodeRequest = new NodeRequest(
+                demand, possible, constraint, asked -> fitter(asked, sizes), requested(demand, filter.policy));
         if (!placer.canEverRun(nodeRequest, possible)) {
             nodeRequest.impossible = Misfit.refused(Refused.NODE_CONFIG, shortage(filter));
         }

@@ -25,6 +25,7 @@ import dev.slurmlab.engine.internal.terms.Misfit;
 import dev.slurmlab.engine.internal.terms.NodeRequest;
 import dev.slurmlab.engine.internal.terms.PartitionPolicy;
 import dev.slurmlab.engine.internal.terms.Refused;
+import dev.slurmlab.engine.internal.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -53,6 +54,7 @@ public final class Vetting {
         ALL
     }
 
+    private final Clock clock;
     private final Warnings warnings;
     private final Partitions partitions;
     private final AssociationTree associations;
@@ -67,6 +69,7 @@ public final class Vetting {
 
     public Vetting(
             Site site,
+            Clock clock,
             Warnings warnings,
             Partitions partitions,
             AssociationTree associations,
@@ -76,6 +79,7 @@ public final class Vetting {
             Reservations reservations,
             Licenses licenses,
             NodeRequests nodeRequests) {
+        this.clock = clock;
         this.warnings = warnings;
         this.partitions = partitions;
         this.associations = associations;
@@ -245,21 +249,37 @@ public final class Vetting {
         if (misfit == null) {
             misfit = policy.exceeded(vetted.request, nodeRequest.demand, timeLimit, vetted.identity.qos());
         }
-        if (misfit == null && reservation != null && !reservation.flexible && !reservation.nodes.isEmpty()) {
+        if (misfit == null
+                && reservation != null
+                && !reservation.flexible
+                && !reservation.allNodes().isEmpty()) {
             NodeMask reserved = nodeRequest.possible.copy();
-            reserved.and(reservation.nodes);
+            reserved.and(reservation.allNodes());
             misfit = placer.canEverRun(nodeRequest, reserved) ? null : Misfit.refused(Refused.NODE_CONFIG, "");
         }
         return misfit == null ? nodeRequest.impossible : misfit;
     }
 
+    /** Slurm's {@code _build_node_list} looks at no node while the job's reservation is yet to begin. */
+    private @Nullable Misfit testedMisfit(Entry.Terms terms) {
+        Misfit misfit = terms.misfit();
+        AdvanceReservation reservation = terms.reservation();
+        boolean early = reservation != null && !reservation.flexible && reservation.start(clock.now()) > clock.now();
+        return early
+                        && misfit != null
+                        && misfit.alwaysRefused()
+                        && misfit.message().equals(Refused.NODE_CONFIG)
+                ? null
+                : misfit;
+    }
+
     /** Refuses a request unless enough of its entries of one kind fit their partitions. */
-    private static void requireFit(List<Entry.Terms> all, Entry.Kind kind, Enforcement enforcement) {
+    private void requireFit(List<Entry.Terms> all, Entry.Kind kind, Enforcement enforcement) {
         Misfit first = null;
         boolean anyAccepted = false;
         for (Entry.Terms terms : all) {
             Misfit misfit = terms.policy().acceptsJobs()
-                    ? terms.misfit()
+                    ? testedMisfit(terms)
                     : Misfit.refused("Required partition not available (inactive or drain)", "");
             if (terms.kind() == kind) {
                 anyAccepted |= misfit == null || (enforcement == Enforcement.NO && !misfit.alwaysRefused());

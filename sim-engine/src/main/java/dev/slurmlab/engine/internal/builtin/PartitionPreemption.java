@@ -41,6 +41,8 @@ public final class PartitionPreemption implements Plugin.Preempt {
         /** For each partition, the lowest tier among the preemptable ones that share nodes with it. */
         private final int[] lowestRival;
 
+        private final List<NodeMask> nodes;
+
         Policy(Site site) {
             partitions = site.cluster().partitions();
             PreemptMode global = PreemptModes.global(site);
@@ -54,7 +56,7 @@ public final class PartitionPreemption implements Plugin.Preempt {
             graceTimes = partitions.stream()
                     .mapToLong(partition -> partition.options().count("GraceTime", 0))
                     .toArray();
-            List<NodeMask> nodes = partitions.stream()
+            nodes = partitions.stream()
                     .map(partition -> site.cluster().mask(partition.nodes()))
                     .toList();
             lowestRival = nodes.stream()
@@ -85,6 +87,12 @@ public final class PartitionPreemption implements Plugin.Preempt {
         @Override
         public long graceTime(QueueEntry victim) {
             return graceTimes[victim.partitionIndex()];
+        }
+
+        @Override
+        public boolean overtakes(QueueEntry first, QueueEntry second) {
+            return first.partition().priorityTier() > second.partition().priorityTier()
+                    && nodes.get(first.partitionIndex()).intersects(nodes.get(second.partitionIndex()));
         }
 
         @Override

@@ -11,6 +11,7 @@ import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,19 +38,19 @@ public final class QosPreemption implements Plugin.Preempt {
         return new Policy(context.site());
     }
 
-    /** One QOS's part in preemption; {@code depth} is the longest chain of QOS above it. */
-    private record Rule(PreemptMode mode, boolean within, int depth) {}
+    /** One QOS's part in preemption. */
+    private record Rule(PreemptMode mode, boolean within) {}
 
     private static final class Policy implements PreemptPolicy {
         private final Map<String, Rule> rules = new HashMap<>();
-        private final Map<String, Integer> depths = new HashMap<>();
+        private final Set<String> loopFree = new HashSet<>();
         private final Rule unlisted;
         private final boolean anyWithin;
 
         Policy(Site site) {
             PreemptMode global = PreemptModes.global(site);
             boolean within = site.settings().options("PreemptMode").has("WITHIN");
-            unlisted = new Rule(global, within, 0);
+            unlisted = new Rule(global, within);
             for (Qos qos : site.accounts().qos()) {
                 Setting mode = new Setting("PreemptMode", qos.preemptMode(), Location.of("QOS " + qos.name()));
                 // On a QOS, OFF is only another spelling of the cluster's mode.
@@ -58,29 +59,27 @@ public final class QosPreemption implements Plugin.Preempt {
                         qos.name(),
                         new Rule(
                                 own == PreemptMode.OFF ? global : own,
-                                within || mode.asList().stream().anyMatch("WITHIN"::equalsIgnoreCase),
-                                depth(qos, site.accounts().qos())));
+                                within || mode.asList().stream().anyMatch("WITHIN"::equalsIgnoreCase)));
+                refuseLoop(qos.name(), site.accounts().qos(), new HashSet<>());
             }
             anyWithin = within || rules.values().stream().anyMatch(Rule::within);
         }
 
-        private int depth(Qos qos, List<Qos> all) {
-            Integer known = depths.putIfAbsent(qos.name(), -1);
-            if (known != null && known < 0) {
+        private void refuseLoop(String name, List<Qos> all, Set<String> path) {
+            if (loopFree.contains(name)) {
+                return;
+            }
+            if (!path.add(name)) {
                 throw new InputException(
-                        Location.of("QOS " + qos.name()),
+                        Location.of("QOS " + name),
                         "it can preempt itself through other QOS",
                         "break the loop in the Preempt lists");
             }
-            int depth = known != null
-                    ? known
-                    : all.stream()
-                            .filter(other -> !other.name().equals(qos.name())
-                                    && other.preempt().contains(qos.name()))
-                            .mapToInt(other -> 1 + depth(other, all))
-                            .reduce(0, Math::max);
-            depths.put(qos.name(), depth);
-            return depth;
+            all.stream()
+                    .filter(other ->
+                            !other.name().equals(name) && other.preempt().contains(name))
+                    .forEach(other -> refuseLoop(other.name(), all, path));
+            loopFree.add(name);
         }
 
         private Rule rule(QueueEntry entry) {
@@ -111,10 +110,11 @@ public final class QosPreemption implements Plugin.Preempt {
             return victim.job().qos().graceTime();
         }
 
-        // Slurm compares pairs, which gives no total order. Moving the preemptable back keeps the rest by priority.
         @Override
-        public int precedence(QueueEntry entry) {
-            return -rule(entry).depth;
+        public boolean overtakes(QueueEntry first, QueueEntry second) {
+            String other = second.job().qos().name();
+            return !first.job().qos().name().equals(other)
+                    && first.job().qos().preempt().contains(other);
         }
 
         @Override

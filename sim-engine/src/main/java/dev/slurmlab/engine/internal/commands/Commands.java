@@ -16,7 +16,7 @@ import dev.slurmlab.engine.internal.admission.Admission;
 import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
 import dev.slurmlab.engine.internal.nodes.Partitions;
-import dev.slurmlab.engine.internal.running.Lifecycle;
+import dev.slurmlab.engine.internal.running.NodeFailures;
 import dev.slurmlab.engine.internal.terms.PartitionPolicy;
 import dev.slurmlab.engine.internal.time.Changes;
 import java.util.Arrays;
@@ -31,7 +31,7 @@ public record Commands(
         JobTable jobTable,
         NodeStates nodeStates,
         Admission admission,
-        Lifecycle lifecycle,
+        NodeFailures failures,
         Unmodelled unmodelled,
         JobCommands jobCommands,
         ReservationCommands reservationCommands) {
@@ -93,7 +93,9 @@ public record Commands(
         if (state == Node.State.DOWN) {
             // A history's own records show whom its outages killed, and here other jobs may be on the node.
             boolean recorded = options.has("Recorded");
-            lifecycle.nodesFailed(nodes, job -> recorded && job.submission.isOfHistory());
+            failures.wentDown(nodes, job -> recorded && job.submission.isOfHistory());
+        } else if (state == Node.State.UP) {
+            failures.cameBack(nodes);
         }
     }
 

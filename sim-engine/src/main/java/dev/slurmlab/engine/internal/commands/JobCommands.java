@@ -149,9 +149,9 @@ public record JobCommands(
 
     private void requeue(LiveJob job, @Nullable String hold) {
         if (job.isActive() && lifecycle.mayRequeue(job)) {
-            job.hold = hold;
+            job.family.leaderOf(job).hold = hold;
             lifecycle.end(job, JobState.REQUEUED, true);
-        } else if (!job.family.isArray) {
+        } else if (!job.family.isArray && !(job.component > 0 && job.state == JobState.REQUEUED)) {
             throw new InputException(job + " cannot be requeued", "requeue only running batch jobs that allow it");
         }
     }

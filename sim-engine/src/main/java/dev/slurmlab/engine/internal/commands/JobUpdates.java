@@ -14,6 +14,7 @@ import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.Priorities;
 import dev.slurmlab.engine.internal.running.Lifecycle;
+import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 
@@ -78,7 +79,8 @@ public record JobUpdates(
             case "nice" -> request.nice((int) setting.asLong(-Integer.MAX_VALUE, Integer.MAX_VALUE));
             case "numtasks", "numcpus" -> request.tasks(count(setting, value));
             case "numnodes" ->
-                request.minNodes(count(setting, value.replaceFirst("-.*", "")))
+                request.nodeCounts(List.of())
+                        .minNodes(count(setting, value.replaceFirst("-.*", "")))
                         .maxNodes(count(setting, value.replaceFirst(".*-", "")));
             case "minmemorynode" ->
                 request.memoryPerNode(setting.parse(Tres::parseMegabytes)).memoryPerCpu(0);

@@ -4,11 +4,13 @@ import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.StateChange;
 import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.JobRequest;
@@ -21,10 +23,16 @@ import dev.slurmlab.engine.internal.terms.AdvanceReservation;
 import dev.slurmlab.engine.internal.terms.Refused;
 import dev.slurmlab.engine.internal.time.Changes;
 import dev.slurmlab.engine.internal.time.Clock;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** scontrol's commands on reservations. What Slurm would refuse is an {@link InputException}. */
 public final class ReservationCommands {
@@ -130,6 +138,7 @@ public final class ReservationCommands {
         trial.start = reservation.start;
         trial.duration = reservation.duration;
         trial.nodes = reservation.nodes;
+        trial.cpus = reservation.cpus;
         apply(trial, command.options());
         if (reservation.end(clock.now()) <= clock.now()) {
             reservations.report(reservation, clock.now());
@@ -159,21 +168,25 @@ public final class ReservationCommands {
 
     private void apply(AdvanceReservation reservation, Settings given) {
         for (Setting setting : given.all()) {
-            boolean addsFlags = setting.key().equalsIgnoreCase("Flags") && reservation.options.has("Flags");
-            reservation.options = addsFlags
+            reservation.options = setting.key().matches("(?i)Flags[-+]?")
                     ? reservation.options.with("Flags", flagsAfter(reservation.options, setting))
                     : reservation.options.with(setting);
-            unmodelled.warnUnless(KEYS.has(setting.key()), setting, "is not modelled on a reservation");
+            unmodelled.warnUnless(
+                    KEYS.has(setting.key().replaceFirst("(?i)(?<=^Flags)[-+]$", "")),
+                    setting,
+                    "is not modelled on a reservation");
         }
         Settings flags = reservation.options.options("Flags");
         given.options("Flags")
                 .all()
-                .forEach(
-                        flag -> unmodelled.warnUnless(FLAGS.has(flag.key()), flag, "is not modelled on a reservation"));
+                .forEach(flag -> unmodelled.warnUnless(
+                        FLAGS.has(flag.key().replaceFirst("^[-+]", "")), flag, "is not modelled on a reservation"));
         reservation.flags = flags;
-        if (reservation.recurrences() > 1) {
+        if (site.release().has(Release.Behaviour.ONE_RECURRENCE)
+                && reservation.recurrences() > (flags.has("TIME_FLOAT") ? 0 : 1)) {
             throw new InputException(
-                    "a reservation recurs in one way only", "keep one of HOURLY, DAILY, WEEKDAY, WEEKEND and WEEKLY");
+                    "a reservation recurs in one way only, and not with TIME_FLOAT",
+                    "keep one of HOURLY, DAILY, WEEKDAY, WEEKEND and WEEKLY; Flags=-DAILY,+WEEKLY switches");
         }
         reservation.floats = flags.has("TIME_FLOAT");
         reservation.flexible = flags.has("FLEX");
@@ -187,19 +200,36 @@ public final class ReservationCommands {
                         "reserves nothing; give Nodes, NodeCnt or Licenses"));
         if (given.has("Nodes") || given.has("NodeCnt") || given.has("CoreCnt")) {
             reservation.nodes = chooseNodes(reservation, given);
-        } else if (reservation.nodes.isEmpty() && given.has("PartitionName") && !given.has("Licenses")) {
+            reservation.cpus = given.get("CoreCnt")
+                    .map(cores -> takeCores(reservation.nodes, cores, given))
+                    .orElse(Collections.emptySortedMap());
+        } else if (reservation.allNodes().isEmpty() && given.has("PartitionName") && !given.has("Licenses")) {
             reservation.nodes = pool(reservation.options);
         }
     }
 
-    /** An update adds to the flags that a reservation has, but a new recurrence replaces the old. */
-    private static String flagsAfter(Settings options, Setting added) {
-        Set<String> flags =
-                new LinkedHashSet<>(options.get("Flags").orElseThrow().asList());
-        if (added.asList().stream().anyMatch(AdvanceReservation.RECURRENCES::has)) {
-            flags.removeIf(AdvanceReservation.RECURRENCES::has);
+    /** As Slurm's {@code update_resv}: flags are taken away and then added, never replaced. A sign holds until the next. */
+    private String flagsAfter(Settings options, Setting change) {
+        Set<String> flags = new LinkedHashSet<>();
+        options.options("Flags").all().forEach(flag -> flags.add(flag.key()));
+        List<String> added = new ArrayList<>();
+        boolean removes = change.key().endsWith("-");
+        for (String item : change.asList()) {
+            removes = item.startsWith("-") || (removes && !item.startsWith("+"));
+            String flag = item.replaceFirst("^[-+]", "").toUpperCase(Locale.ROOT);
+            if (removes) {
+                flags.remove(flag);
+            } else {
+                added.add(flag);
+            }
         }
-        flags.addAll(added.asList());
+        Release release = site.release();
+        if (release.has(Release.Behaviour.ONE_RECURRENCE)
+                && !release.has(Release.Behaviour.RECURRENCE_MAY_BE_RESTATED)
+                && added.stream().filter(AdvanceReservation.RECURRENCES::has).anyMatch(flags::contains)) {
+            throw new InputException("the reservation already recurs", "leave the flag out");
+        }
+        flags.addAll(added);
         return String.join(",", flags);
     }
 
@@ -225,9 +255,7 @@ public final class ReservationCommands {
     private NodeMask chooseNodes(AdvanceReservation reservation, Settings given) {
         String list = given.text("Nodes", "");
         if (!list.isEmpty() && !list.equalsIgnoreCase("ALL")) {
-            given.get("CoreCnt")
-                    .ifPresent(cores -> unmodelled.warnUnless(
-                            given.has("NodeCnt"), cores, "is approximated: whole nodes are reserved"));
+
             return cluster.mask(HostList.expand(list));
         }
         if (!list.isEmpty()) {
@@ -245,8 +273,7 @@ public final class ReservationCommands {
                 .sorted(Comparator.comparing(busyNow::contains))
                 .mapToInt(node -> node)
                 .toArray();
-        given.get("CoreCnt")
-                .ifPresent(cores -> unmodelled.warnUnless(false, cores, "is approximated: whole nodes are reserved"));
+
         long wanted = given.count(given.has("NodeCnt") ? "NodeCnt" : "CoreCnt", 0);
         NodeMask chosen = new NodeMask(cluster.size());
         for (int i = 0; i < order.length && wanted > 0; i++) {
@@ -257,6 +284,42 @@ public final class ReservationCommands {
             throw busy();
         }
         return chosen;
+    }
+
+    /**
+     * Moves out of {@code nodes} those of which CoreCnt takes only a part. It gives a count for each node, or a total that is
+     * spread evenly over named or counted nodes, and otherwise fills one after another.
+     */
+    private SortedMap<Integer, Integer> takeCores(NodeMask nodes, Setting setting, Settings given) {
+        int[] indices = nodes.toArray();
+        long[] counts = setting.asList().stream()
+                .mapToLong(count -> new Setting(setting.key(), count, setting.location()).asLong(0, Integer.MAX_VALUE))
+                .toArray();
+        if (counts.length != 1 && counts.length != indices.length) {
+            throw setting.invalid("does not match the nodes", "give a total, or a count for each node");
+        }
+        long left = Arrays.stream(counts).sum();
+        SortedMap<Integer, Integer> cpus = new TreeMap<>();
+        if (left
+                >= Arrays.stream(indices)
+                        .mapToLong(node -> cluster.node(node).usableCpus()
+                                / cluster.node(node).cpusPerCore())
+                        .sum()) {
+            return cpus;
+        }
+        boolean spread = given.has("Nodes") || given.has("NodeCnt");
+        for (int i = 0; i < indices.length; i++) {
+            Node node = cluster.node(indices[i]);
+            long cores = Math.min(
+                    node.cores(),
+                    counts.length > 1 ? counts[i] : spread ? (left - 1) / (indices.length - i) + 1 : left);
+            left -= cores;
+            if (cores * node.cpusPerCore() < node.usableCpus()) {
+                nodes.remove(indices[i]);
+                cpus.put(indices[i], (int) cores * node.cpusPerCore());
+            }
+        }
+        return cpus;
     }
 
     /** The nodes of the named or default partition that have the features asked for. */
@@ -274,7 +337,7 @@ public final class ReservationCommands {
     private void requireFree(AdvanceReservation reservation) {
         if (!reservation.maintenance
                 && !reservation.flags.has("OVERLAP")
-                && reservedByOthers(reservation).intersects(reservation.nodes)) {
+                && reservedByOthers(reservation).intersects(reservation.allNodes())) {
             throw new InputException("Requested reservation overlaps with another reservation", "add Flags=OVERLAP");
         }
         if (!ignoresJobs(reservation) && busyAt(reservation.start(clock.now())).intersects(reservation.nodes)) {

@@ -48,11 +48,11 @@ public final class Entry implements QueueEntry {
     public final List<QueueEntry> alone = List.of(this);
 
     public long priority;
-    /** The queue's keys ahead of priority: reservation and tier, and above them any precedence that is in force. */
+    /** The queue's keys ahead of priority: reservation and tier. */
     public long rank;
 
-    /** Its place by preemption, which counts only while a job that can preempt is in the queue. */
-    public int precedence;
+    /** The number of its partition and QOS, by which preemption orders it. */
+    public int preemptClass;
     /** The key that orders the tasks of an array. */
     public int taskKey;
 

@@ -29,7 +29,7 @@ public final class Family {
     public boolean isArray;
     /** The most tasks that may be active at once; 0 for no limit. */
     public int throttle;
-    /** Members that hold resources or are completing. */
+    /** Members that hold resources. */
     public int active;
     /** The jobs that are pending, counting each task. */
     public int unstarted;
@@ -62,6 +62,11 @@ public final class Family {
     /** The job that stands in the queue for a member: itself, or a heterogeneous job's first component. */
     public LiveJob leaderOf(LiveJob member) {
         return isHeterogeneous() && !members.isEmpty() ? members.iterator().next() : member;
+    }
+
+    /** The jobs that share a member's fate: itself, or every component of a heterogeneous job. */
+    public List<LiveJob> withComponents(LiveJob member) {
+        return isHeterogeneous() ? List.copyOf(members) : List.of(member);
     }
 
     public boolean isThrottled() {

@@ -16,9 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** One run of a job, from its allocation until its nodes have finished completing. */
 public final class JobRun {
     public final Entry entry;
-    public final Allocation allocation;
-    public final Tres tres;
-    final double billing;
+
+    /** These three shrink when a {@code --no-kill} job loses a node. */
+    public Allocation allocation;
+
+    public Tres tres;
+    public double billing;
     public final JobRecord.StartedBy startedBy;
 
     RunningJobs.@Nullable Listing listing;
@@ -42,6 +45,13 @@ public final class JobRun {
     List<TimeSpan> suspensions = List.of();
     public long suspendedAt = Times.UNKNOWN;
     public boolean suspendedByAdmin;
+
+    /** The node on which its script still runs although it has left the job, or -1. */
+    public int lostHost = -1;
+
+    /** The record under which that script began, until it is final. */
+    @Nullable
+    JobRecord scriptRecord;
     /** Jobs on a higher level keep those on a lower one suspended. */
     public int gangLevel;
 
@@ -95,19 +105,28 @@ public final class JobRun {
         if (suspendedAt == Times.UNKNOWN) {
             return 0;
         }
-        TimeSpan span = new TimeSpan(suspendedAt, now);
+        long length = now - suspendedAt;
+        TimeSpan span = new TimeSpan(Math.max(start, suspendedAt), now);
         suspendedAt = Times.UNKNOWN;
         if (span.length() > 0) {
             suspensions = suspensions.isEmpty() ? new ArrayList<>() : suspensions;
             suspensions.add(span);
         }
-        return span.length();
+        return length;
+    }
+
+    /** Begins a further record of the same run. */
+    public void reopen(long now) {
+        start = now;
+        suspensions = List.of();
     }
 
     List<TimeSpan> suspensionsSoFar() {
         return suspendedAt == Times.UNKNOWN
                 ? suspensions
-                : Stream.concat(suspensions.stream(), Stream.of(new TimeSpan(suspendedAt, Times.NEVER)))
+                : Stream.concat(
+                                suspensions.stream(),
+                                Stream.of(new TimeSpan(Math.max(start, suspendedAt), Times.NEVER)))
                         .toList();
     }
 }

@@ -46,6 +46,7 @@ public final class JobTable {
     private boolean anyIdTaken;
     private int parts;
     private int live;
+    private long listed;
     private long size;
 
     public JobTable(Settings settings, Clock clock) {
@@ -95,8 +96,35 @@ public final class JobTable {
         }
         bySlot.set(job.slot, job);
         family.members.add(job);
+        moveToEnd(job);
         live++;
         return job;
+    }
+
+    /** Of the two jobs that a split leaves, the rest of the array is the one that Slurm appends to its list. */
+    public void split(LiveJob array, LiveJob task) {
+        task.listPosition = array.listPosition;
+        moveToEnd(array);
+    }
+
+    private void moveToEnd(LiveJob job) {
+        job.listPosition = listed++;
+    }
+
+    /** A job like this one that is in no list, to be shown to a selector for a moment. Give it back with {@link #discard}. */
+    public LiveJob standIn(LiveJob like) {
+        LiveJob job =
+                new LiveJob(like.family, like.submission, like.id, jobSlots.take(), like.identity, like.request, 0, 0);
+        if (job.slot == bySlot.size()) {
+            bySlot.add(null);
+        }
+        job.entries = like.entries;
+        job.state = JobState.RUNNING;
+        return job;
+    }
+
+    public void discard(LiveJob standIn) {
+        jobSlots.giveBack(standIn.slot);
     }
 
     /** Gives a job its entries, in place of any that it had. */

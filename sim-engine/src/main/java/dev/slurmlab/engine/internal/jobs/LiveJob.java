@@ -52,6 +52,9 @@ public final class LiveJob implements Job {
     public long deadline = Times.NEVER;
     public int restarts;
 
+    /** Its place in slurmctld's list of jobs, from which a sort of the queue starts. */
+    public long listPosition;
+
     /** The uid of whoever cancelled it; negative if the controller did, or if the uid is unknown. */
     public long cancelledBy = -1;
 

@@ -36,11 +36,44 @@ public final class Recorder {
     }
 
     public void emit(LiveJob job) {
+        flush(job);
         JobRecord record = of(job, "");
         counters.ended(job.state, job.count());
         listener.recorded(record, job.submission);
         for (SubmitFilter filter : filters) {
             filter.recorded(record);
+        }
+    }
+
+    /** Closes the record of a job that goes on with fewer nodes, as Slurm's {@code job_pre_resize_acctg} does. */
+    public void resizing(LiveJob job, boolean scriptGoesOn) {
+        JobRecord record = of(job, "").toBuilder()
+                .state(JobState.RESIZING)
+                .end(clock.now())
+                .requeued(true)
+                .build();
+        if (scriptGoesOn) {
+            job.run().scriptRecord = record;
+        } else {
+            listener.recorded(record, job.submission);
+        }
+    }
+
+    /** As recorded on 26.05, the end of a script on a lost node leaves the job's new size on the record in which it began. */
+    public void scriptKilled(LiveJob job) {
+        JobRun run = job.run();
+        if (run.scriptRecord != null) {
+            run.scriptRecord = run.scriptRecord.toBuilder().allocated(run.tres).build();
+            flush(job);
+        }
+    }
+
+    /** Hands on any earlier record that was held back. */
+    public void flush(LiveJob job) {
+        JobRun run = job.run;
+        if (run != null && run.scriptRecord != null) {
+            listener.recorded(run.scriptRecord, job.submission);
+            run.scriptRecord = null;
         }
     }
 

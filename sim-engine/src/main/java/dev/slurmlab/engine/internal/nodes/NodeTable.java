@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Which jobs hold which nodes, kept in step with the selector. */
 public final class NodeTable {
@@ -30,6 +31,8 @@ public final class NodeTable {
     private NodeSelector selector = demand -> {
         throw new IllegalStateException("no selector yet");
     };
+    private final long[] lastEnds;
+    private long lastEndsAt = -1;
     private long releases;
     private long changes;
 
@@ -37,6 +40,7 @@ public final class NodeTable {
         load = new NodeLoad(cluster);
         completing = new NodeMask(cluster.size());
         completingJobs = new int[cluster.size()];
+        lastEnds = new long[cluster.size()];
     }
 
     /** The selector is made after this table, since it may look at it. */
@@ -153,21 +157,35 @@ public final class NodeTable {
         }
     }
 
-    /** Takes out the nodes that {@code --exclusive=user} or ExclusiveUser closes to an entry. */
-    public void removeForeignNodes(Entry entry, NodeMask nodes) {
+    /** The nodes that {@code --exclusive=user} or ExclusiveUser closes to an entry now, or null if there can be none. */
+    public @Nullable NodeMask foreignNodes(Entry entry) {
         boolean wantsOwn = entry.ownsNodes();
-        if (wantsOwn || !owners.isEmpty()) {
-            int user = entry.userIndex();
-            nodes.andNot(foreignNodes.computeIfAbsent(wantsOwn ? -1 - user : user, key -> {
-                NodeMask foreign = new NodeMask(nodes.size());
-                for (LiveJob job : wantsOwn ? running : owners) {
-                    if (job.identity.userIndex() != user) {
-                        foreign.or(job.run().nodes());
-                    }
-                }
-                return foreign;
-            }));
+        if (!wantsOwn && owners.isEmpty()) {
+            return null;
         }
+        int user = entry.userIndex();
+        return foreignNodes.computeIfAbsent(wantsOwn ? -1 - user : user, key -> {
+            NodeMask foreign = new NodeMask(completing.size());
+            for (LiveJob job : wantsOwn ? running : owners) {
+                if (job.identity.userIndex() != user) {
+                    foreign.or(job.run().nodes());
+                }
+            }
+            return foreign;
+        });
+    }
+
+    /** The latest expected end of any job on a node that has one. */
+    public long lastEnd(int node) {
+        if (lastEndsAt != changes) {
+            lastEndsAt = changes;
+            for (LiveJob job : running) {
+                for (int i = 0; i < job.allocation().size(); i++) {
+                    lastEnds[job.allocation().node(i)] = job.expectedEnd();
+                }
+            }
+        }
+        return lastEnds[node];
     }
 
     public boolean takesWholeNodes(Entry entry) {

@@ -135,7 +135,12 @@ public final class Eligibility {
                 reviewSoon(namesake);
             }
         }
-        if (family.throttle > 0 && family.isThrottled()) {
+        throttleChanged(family);
+    }
+
+    /** The number of an array's active tasks has changed. */
+    public void throttleChanged(Family family) {
+        if (family.isThrottled()) {
             family.waitingTasks.stream()
                     .filter(task -> pending.of(task).eligible)
                     .forEach(task -> block(task, PendingReasons.ARRAY_LIMIT));
@@ -222,6 +227,7 @@ public final class Eligibility {
     public void withdraw(LiveJob job) {
         pending.of(job).eligible = false;
         pending.of(job).plan = null;
+        pending.of(job).backfillLimit = null;
         accrual.stop(job);
         for (Entry entry : job.entries) {
             queue.setWaiting(entry, false);
@@ -232,6 +238,15 @@ public final class Eligibility {
     private void admit(LiveJob job) {
         if (job.eligibleTime == Times.UNKNOWN || job.eligibleTime > clock.now()) {
             job.eligibleTime = clock.now();
+        }
+        if (job.entries.size() == 1
+                && job.entry().reservation() != null
+                && PendingReasons.BAD_CONSTRAINTS.equals(obstacle(job.entry()))) {
+            // The first pass that tries it finds that its reservation can never hold it.
+            job.hold = PendingReasons.BAD_CONSTRAINTS;
+            withdraw(job);
+            job.waitsFor(job.hold);
+            return;
         }
         if (job.deadline != Times.NEVER) {
             long lastChance = job.deadline - Deadlines.needs(job);

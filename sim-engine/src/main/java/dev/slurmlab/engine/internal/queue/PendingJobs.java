@@ -28,6 +28,9 @@ public final class PendingJobs {
         ClusterState.@Nullable Plan plan;
         private long plannedAt;
 
+        @Nullable
+        String backfillLimit;
+
         /** Its place in the list, or -1. */
         private int index = -1;
     }
@@ -69,6 +72,15 @@ public final class PendingJobs {
 
     public Optional<ClusterState.Plan> plan(LiveJob job) {
         return Optional.ofNullable(of(job).plan);
+    }
+
+    /** Notes the reason of the limit that held the job when backfill last tried it, or that none did. */
+    public void limitedInBackfill(LiveJob job, @Nullable String reason) {
+        of(job).backfillLimit = reason;
+    }
+
+    public Optional<String> backfillLimit(LiveJob job) {
+        return Optional.ofNullable(of(job).backfillLimit);
     }
 
     /** Notes a start estimate. Of a job's entries and tasks in one cycle, the earliest is shown. */

@@ -31,13 +31,17 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
     private final int[] perPartition;
     private int withReservation;
     private int preemptors;
-    private int withPrecedence;
-    private boolean byPrecedence;
+    private final @Nullable PreemptionOrder preemptionOrder;
+
+    /** The order, where preemption makes it differ from {@link #order}. */
+    private Entry @Nullable [] overtaking;
+
     private boolean keysChanged;
 
     public PendingQueue(int partitions, @Nullable PreemptPolicy preemption, PendingJobs pending) {
         this.pending = pending;
         this.preemption = preemption;
+        preemptionOrder = preemption == null ? null : new PreemptionOrder(preemption);
         perPartition = new int[partitions];
     }
 
@@ -62,7 +66,7 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
 
     @Override
     public Entry get(int index) {
-        return order.get(Objects.checkIndex(index, size()));
+        return overtaking != null ? overtaking[index] : order.get(Objects.checkIndex(index, size()));
     }
 
     @Override
@@ -72,11 +76,14 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
 
     /** Sets a new entry's keys ahead of priority. */
     public void classify(Entry entry) {
-        entry.precedence = preemption == null ? 0 : preemption.precedence(entry);
+
         entry.rank =
                 (entry.reservation() == null ? 0 : 1L << 31) + entry.partition().priorityTier();
         entry.canPreempt = preemption != null && !entry.job.family.isHeterogeneous() && preemption.canPreempt(entry);
         entry.hasOwnVictims = preemption != null && entry.canPreempt && !preemption.goesByPartitionAndQos();
+        if (preemptionOrder != null) {
+            preemptionOrder.classify(entry);
+        }
     }
 
     /** Says whether that changed anything. */
@@ -103,6 +110,7 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
     }
 
     public void update() {
+        boolean changed = keysChanged || !touched.isEmpty();
         if (keysChanged) {
             keysChanged = false;
             order.sort();
@@ -113,28 +121,17 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
             order.removeAll(moving);
             byAge.removeAll(moving);
             collect(true);
-            if (byPrecedence != preemptors > 0) {
-                byPrecedence = !byPrecedence;
-                reorder();
-            }
-            moving.forEach(this::setRank);
             order.addAll(moving);
             byAge.addAll(moving);
             touched.clear();
         }
-    }
-
-    /** Slurm puts a job ahead of those that it can preempt. With no such job in the queue, they take their usual places. */
-    private void reorder() {
-        if (withPrecedence > 0) {
-            forEach(this::setRank);
-            order.sort();
-            byAge.sort();
+        if (changed) {
+            applyPreemption();
         }
     }
 
-    private void setRank(Entry entry) {
-        entry.rank = (byPrecedence ? (long) entry.precedence << 32 : 0) + (entry.rank & 0xFFFF_FFFFL);
+    private void applyPreemption() {
+        overtaking = preemptionOrder == null || preemptors == 0 ? null : preemptionOrder.of(order);
     }
 
     /** Gives every entry a new priority, and says whether that changed the order. The queue must be up to date. */
@@ -151,7 +148,11 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
             entry.priority = priority.applyAsLong(entry);
             sort.add(entry.priority);
         }
-        return arrange(from, byAge.size()) || changed;
+        changed |= arrange(from, byAge.size());
+        if (changed) {
+            applyPreemption();
+        }
+        return changed;
     }
 
     /** Orders the entries of one rank, whose priorities {@link #sort} holds. */
@@ -192,7 +193,7 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
         pending.of(entry.job).listedEntries += listed ? 1 : -1;
         perPartition[entry.partitionIndex] += listed ? 1 : -1;
         preemptors += !entry.canPreempt ? 0 : listed ? 1 : -1;
-        withPrecedence += entry.precedence == 0 ? 0 : listed ? 1 : -1;
+
         if (entry.reservation() != null) {
             withReservation += listed ? 1 : -1;
         }

@@ -1,5 +1,6 @@
 package dev.slurmlab.engine.internal.queue;
 
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.PluginException;
 import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.plugin.Share;
@@ -72,6 +73,11 @@ public final class Priorities {
         return nextRefresh;
     }
 
+    /** When a refresh next stamps some job as updated. */
+    public long nextStamp() {
+        return policy.ages() && !(pending.all().isEmpty() && running.isEmpty()) ? nextRefresh : Times.NEVER;
+    }
+
     public void refresh() {
         nextRefresh = policy.refresh();
         if (nextRefresh <= clock.now()) {
@@ -81,6 +87,9 @@ public final class Priorities {
         List<LiveJob> jobs = pending.all();
         if (jobs.isEmpty() && running.isEmpty()) {
             return;
+        }
+        if (policy.ages()) {
+            changes.stamp(clock.now());
         }
         queue.update();
         for (LiveJob job : running) {

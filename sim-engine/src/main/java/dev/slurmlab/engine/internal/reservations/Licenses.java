@@ -21,7 +21,11 @@ public final class Licenses {
     private final Map<List<Object>, Long> usedInReservation = new HashMap<>();
     private final Reservations reservations;
 
+    /** Whether a job that asks for more than there are waits, and is not refused. */
+    private final boolean allowsExcess;
+
     public Licenses(Site site, Reservations reservations) {
+        allowsExcess = site.settings().options("SchedulerParameters").has("allow_zero_lic");
         this.reservations = reservations;
 
         totals = site.licenses();
@@ -36,7 +40,9 @@ public final class Licenses {
         try {
             Map<String, Long> wanted = JobRequest.parseLicenses(request.licenses());
             if (wanted.entrySet().stream()
-                    .allMatch(one -> one.getValue() >= 0 && one.getValue() <= totals.getOrDefault(one.getKey(), -1L))) {
+                    .allMatch(one -> one.getValue() >= 0
+                            && totals.containsKey(one.getKey())
+                            && (allowsExcess || one.getValue() <= totals.get(one.getKey())))) {
                 return wanted;
             }
         } catch (InputException e) {

@@ -54,9 +54,10 @@ public final class Reservations {
     private final Closures closures;
     private final TrialCache trials;
 
-    // Most sites have neither kind, and then need not be searched for one.
+    // Most sites have none of these kinds, and then need not be searched for one.
     private boolean hadMaintenance;
     private boolean hadLicenses;
+    private boolean hadCores;
 
     public Reservations(
             Site site,
@@ -91,6 +92,11 @@ public final class Reservations {
         return index.overlapping(clock.now(), start, duration);
     }
 
+    /** Whether any has ever taken only some cores of a node. */
+    public boolean hadCores() {
+        return hadCores;
+    }
+
     public Optional<AdvanceReservation> find(String name) {
         return Optional.ofNullable(byName.get(name));
     }
@@ -102,6 +108,7 @@ public final class Reservations {
         }
         byName.put(reservation.name, reservation);
         hadMaintenance |= reservation.maintenance;
+        hadCores |= !reservation.cpus.isEmpty();
         hadLicenses |= !reservation.licenses.isEmpty();
         index.put(reservation);
         trials.forget();
@@ -169,11 +176,11 @@ public final class Reservations {
     public long restrict(Entry entry, long start, long duration, NodeMask nodes) {
         long now = clock.now();
         AdvanceReservation own = entry.reservation();
-        boolean confined = own != null && !own.flexible && !own.nodes.isEmpty();
+        boolean confined = own != null && !own.flexible && !own.allNodes().isEmpty();
         if (own != null && !own.flexible && (own.ended || !own.overlaps(now, start, 1))) {
             nodes.clear();
         } else if (own != null && confined) {
-            nodes.and(own.nodes);
+            nodes.and(own.allNodes());
         }
         if (byName.isEmpty()) {
             return Times.NEVER;

@@ -1,7 +1,6 @@
 package dev.slurmlab.engine.internal.running;
 
 import dev.slurmlab.api.Durations;
-import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.SlurmDefaults;
@@ -36,7 +35,6 @@ import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Signal;
 import dev.slurmlab.engine.internal.time.Timers;
 import java.util.List;
-import java.util.function.Predicate;
 
 /** Moves jobs through their states after the launch: suspension, end, completing and requeue. */
 public final class Lifecycle {
@@ -164,7 +162,7 @@ public final class Lifecycle {
         JobState recorded = job.run().requeuesAs;
         if (recorded != null) {
             end(job, recorded, true);
-        } else if (mayRequeue(job) && requeueExit.requeues(job)) {
+        } else if (!job.family.isHeterogeneous() && mayRequeue(job) && requeueExit.requeues(job)) {
             job.hold = requeueExit.holds(job) ? PendingReasons.HELD_BY_USER : job.hold;
             end(job, JobState.REQUEUED, true);
         } else {
@@ -209,36 +207,40 @@ public final class Lifecycle {
         changes.note(StateChange.UPDATED, job);
     }
 
-    /** Ends the jobs on nodes that have gone down. */
-    public void nodesFailed(NodeMask failed, Predicate<LiveJob> spared) {
-        nodeTable.running().stream()
-                .filter(job -> job.run().nodes().intersects(failed) && !survives(job, failed) && !spared.test(job))
-                .toList()
-                .forEach(job -> end(job, JobState.NODE_FAIL, true));
-    }
-
-    /** With {@code --no-kill}, a job outlives any node but the first, where its script runs. */
-    private static boolean survives(LiveJob job, NodeMask failed) {
-        return job.request.has(JobRequest.Flag.NO_KILL)
-                && !job.run().configuring
-                && !failed.contains(job.run().nodes().next(0));
-    }
-
+    /** A heterogeneous job is requeued whole, so only while all its components run. */
     public boolean mayRequeue(LiveJob job) {
-        JobRequest request = job.request;
+        if (!job.family.isHeterogeneous()) {
+            return allowsRequeue(job.request);
+        }
+        return job.family.active > job.submission.components().size()
+                && allowsRequeue(job.family.leaderOf(job).request);
+    }
+
+    private boolean allowsRequeue(JobRequest request) {
         return !request.has(JobRequest.Flag.NO_REQUEUE)
                 && !request.has(JobRequest.Flag.INTERACTIVE)
-                && !job.family.isHeterogeneous()
                 && (requeuesByDefault || request.has(JobRequest.Flag.REQUEUE));
     }
 
     /** Ends a run. Its resources come free at once, but its nodes start nothing until it has finished completing. */
     public void end(LiveJob job, JobState state, boolean requeueIfAllowed) {
+        boolean requeues = requeueIfAllowed && mayRequeue(job);
+        List<LiveJob> ending = requeues ? job.family.withComponents(job) : List.of(job);
+        for (LiveJob member : ending) {
+            endRun(member, state, requeues);
+        }
+        timers.at(clock.now() + lengths.ofCompleting(job), () -> complete(ending));
+        for (LiveJob member : ending) {
+            changes.activity(StateChange.ENDED, member);
+        }
+    }
+
+    private void endRun(LiveJob job, JobState state, boolean requeues) {
         JobRun run = job.run();
         run.cancelEndTimer();
         run.endSuspension(clock.now());
         run.end = clock.now();
-        run.requeues = requeueIfAllowed && mayRequeue(job);
+        run.requeues = requeues;
         job.state = state;
         if (!run.configuring) {
             priorities.policy().ended(job);
@@ -251,10 +253,20 @@ public final class Lifecycle {
         nodeTable.beginCompleting(job);
         completeWait.began(run);
         recorder.emit(job);
+        job.family.active--;
+        eligibility.throttleChanged(job.family);
         ended.send(run);
         power.released(run.nodes());
-        timers.at(clock.now() + lengths.ofCompleting(job), () -> complete(job));
-        changes.activity(StateChange.ENDED, job);
+    }
+
+    /** The first component comes last, for it takes the others back into the queue. */
+    private void complete(List<LiveJob> jobs) {
+        for (int i = jobs.size() - 1; i > 0; i--) {
+            jobs.get(0).run().cancelledWhileCompleting |= jobs.get(i).run().cancelledWhileCompleting;
+            jobs.get(i).run().cancelledWhileCompleting = false;
+            complete(jobs.get(i));
+        }
+        complete(jobs.get(0));
     }
 
     private void complete(LiveJob job) {
@@ -262,7 +274,7 @@ public final class Lifecycle {
         nodeTable.endCompleting(job);
         completeWait.ended(run);
         licenses.take(run.entry, -1);
-        job.family.active--;
+
         if (run.requeues) {
             requeue(job);
         } else {
@@ -274,6 +286,15 @@ public final class Lifecycle {
 
     private void requeue(LiveJob job) {
         boolean cancelled = job.run().cancelledWhileCompleting;
+        // A limit that backfill cut, or an update changed, stays so.
+        boolean limitChanged = job.run().timeLimit != job.entry().terms.timeLimit();
+        if (limitChanged) {
+            long limit = job.run().timeLimit;
+            job.request = job.request.toBuilder()
+                    .timeLimit(limit)
+                    .timeMin(Math.min(limit, job.request.timeMin()))
+                    .build();
+        }
         queue.rekey(job);
         job.run = null;
         job.state = JobState.PENDING;
@@ -287,8 +308,8 @@ public final class Lifecycle {
         if (priorities.policy().ages() || release.has(Release.Behaviour.REQUEUE_RENEWS_PRIORITY)) {
             priorities.assign(job);
         }
-        if (!job.entries.stream().map(Entry::policy).allMatch(partitions.all()::contains)) {
-            // A partition was updated while the job ran.
+        boolean partitionUpdated = !job.entries.stream().map(Entry::policy).allMatch(partitions.all()::contains);
+        if (limitChanged || partitionUpdated) {
             admission.reconsider(job);
         }
         eligibility.review(job);
@@ -314,7 +335,7 @@ public final class Lifecycle {
 
     /** Ends a job that never started, with the rest of its array or its fellow components. */
     public void endPending(LiveJob job, JobState state) {
-        for (LiveJob member : job.family.isHeterogeneous() ? List.copyOf(job.family.members) : List.of(job)) {
+        for (LiveJob member : job.family.withComponents(job)) {
             admission.delist(member);
             limits.withdrawn(member);
             member.state = state;

@@ -1,6 +1,7 @@
 package dev.slurmlab.engine.internal.running;
 
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.result.PendingReasons;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.admission.Admission;
 import dev.slurmlab.engine.internal.jobs.Entry;
@@ -64,13 +65,20 @@ public final class ReservationJobs {
         if (reservation.wanted && !reservation.flexible) {
             for (LiveJob job : nodeTable.running()) {
                 if (reservation.equals(job.entry().reservation())) {
-                    lifecycle.killAtCheck(job, clock.now() + overRun);
+                    // A check in the very second of the end does not yet find it past.
+                    lifecycle.killAtCheck(job, clock.now() + overRun + 1);
                 }
             }
         }
     }
 
     private void setFree(AdvanceReservation reservation) {
+        for (LiveJob job : reservation.wanted ? pending.all() : List.<LiveJob>of()) {
+            if (PendingReasons.BAD_CONSTRAINTS.equals(job.hold)
+                    && reservation.equals(job.entry().reservation())) {
+                job.hold = PendingReasons.HELD_BY_ADMIN;
+            }
+        }
         if (reservation.wanted && (reservation.flexible || reservation.flags.has("NO_HOLD_JOBS_AFTER_END"))) {
             for (LiveJob job : jobTable.pending()) {
                 if (job.request.reservation().equals(reservation.name)) {

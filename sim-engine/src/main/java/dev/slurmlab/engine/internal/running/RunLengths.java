@@ -15,13 +15,15 @@ import java.util.List;
 
 /** How long runs take: their work, which a history may split into several runs, and the latencies around it. */
 public final class RunLengths {
-    private static final int LAUNCH = 1;
-    private static final int COMPLETION = 2;
+    private static final int UNSET = -1;
 
     private final Latencies latencies;
     private final Clock clock;
     private final long warmUntil;
+
+    /** In seconds, or {@link #UNSET}. */
     private final int launchLatency;
+
     private final int completionLatency;
 
     /** How many of its submission's earlier runs are behind a job. */
@@ -31,8 +33,8 @@ public final class RunLengths {
         this.latencies = latencies;
         this.clock = clock;
         warmUntil = bounds.warmUntil();
-        launchLatency = site.settings().count("LaunchLatency", bounds.isHistory() ? 0 : 2);
-        completionLatency = site.settings().count("CompletionLatency", 2);
+        launchLatency = site.settings().count("LaunchLatency", bounds.isHistory() ? 0 : UNSET);
+        completionLatency = site.settings().count("CompletionLatency", UNSET);
         earlierRunsDone = jobTable.newPart(() -> 0);
     }
 
@@ -44,18 +46,16 @@ public final class RunLengths {
     /** The seconds until the run that begins is done, or {@link Durations#UNLIMITED}. */
     long ofRun(LiveJob job) {
         long work = workOf(job);
-        return work < 0 ? Durations.UNLIMITED : work + latency(job, LAUNCH, launchLatency);
+        return work < 0 ? Durations.UNLIMITED : work + latency(job, launchLatency, latencies.ofLaunch(clock.now()));
     }
 
     long ofCompleting(LiveJob job) {
-        return latency(job, COMPLETION, completionLatency);
+        return latency(job, completionLatency, latencies.ofCompleting(job.id));
     }
 
-    private long latency(LiveJob job, int purpose, int most) {
-        boolean recorded = job.run().startedBy == JobRecord.StartedBy.UNKNOWN;
-        return recorded
-                ? 0
-                : latencies.of(job.family.id + 1_000_003L * (job.task + 1), purpose + 2 * job.restarts, most);
+    /** A run that is placed as recorded has none. */
+    private static long latency(LiveJob job, int setting, long drawn) {
+        return job.run().startedBy == JobRecord.StartedBy.UNKNOWN ? 0 : setting == UNSET ? drawn : setting;
     }
 
     /** The seconds of work in the run that begins. One that is placed as recorded also ends as recorded. */

@@ -1,5 +1,6 @@
 package dev.slurmlab.engine.internal.scheduling;
 
+import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Times;
@@ -32,7 +33,7 @@ public final class MainPass {
     private final long interval;
     private final long batchDelay;
     private final boolean defers;
-    private final boolean defersBatch;
+    private final boolean defersInteractive;
 
     /** The timer's ticks up to here have been run or skipped. */
     private long ticksDone;
@@ -44,6 +45,7 @@ public final class MainPass {
     private long fruitlessVersion = -1;
 
     private long quietUntil;
+    private long lastWalk;
 
     public MainPass(
             Site site,
@@ -72,8 +74,10 @@ public final class MainPass {
         Settings options = site.settings().options("SchedulerParameters");
         interval = interval(site);
         batchDelay = options.count("batch_sched_delay", 3);
-        defers = options.has("defer");
-        defersBatch = options.has("defer_batch");
+        // Slurm looks for the substring "defer", and only srun's own test ever learnt the difference.
+        defers = options.has("defer") || options.has("defer_batch");
+        defersInteractive =
+                defers && !(options.has("defer_batch") && site.release().has(Release.Behaviour.DEFER_BATCH));
         ticksDone = clock.began;
         changes.passWanted.connect(change -> request());
         admission.queued.connect(this::submitted);
@@ -103,7 +107,7 @@ public final class MainPass {
         }
         if (pending.isEligible(job)
                 && job.request.has(JobRequest.Flag.INTERACTIVE)
-                && !defers
+                && !defersInteractive
                 && pause.allowsScheduling()) {
             interactive.tryAtOnce(job);
         }
@@ -111,7 +115,7 @@ public final class MainPass {
     }
 
     private void jobCompleted() {
-        if (defers || defersBatch) {
+        if (defers) {
             request();
         } else {
             triggered = interval != Times.NEVER;
@@ -145,6 +149,8 @@ public final class MainPass {
         }
         if (due && pause.allowsMainPass()) {
             run(full);
+        } else {
+            stampSkipped(now);
         }
     }
 
@@ -159,5 +165,28 @@ public final class MainPass {
         horizon.reset();
         fruitlessVersion = walk.run(queue, full) ? version : -1;
         quietUntil = Math.min(horizon.time(), eligibility.nextReview());
+        lastWalk = clock.now();
+        if (walk.stamped()) {
+            changes.stamp(clock.now());
+        }
+    }
+
+    /** The passes that were skipped up to {@code time} stamp what they would have stamped. */
+    public void stampSkipped(long time) {
+        if (repeatsStamp()) {
+            long lastTick = clock.tickFrom(time + 1, interval) - interval;
+            if (lastTick > lastWalk) {
+                changes.stamp(lastTick);
+            }
+        }
+    }
+
+    /** The next time at which a pass, skipped or not, might stamp a job as updated. */
+    long nextStamp() {
+        return repeatsStamp() ? Math.min(nextTime(), clock.tickFrom(clock.now() + 1, interval)) : nextTime();
+    }
+
+    private boolean repeatsStamp() {
+        return fruitlessVersion == changes.count() && walk.stamped();
     }
 }

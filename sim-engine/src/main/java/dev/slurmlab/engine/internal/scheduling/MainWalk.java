@@ -63,6 +63,9 @@ public final class MainWalk {
     /** Whether the pass left a mark on a job that could make the next one go differently. */
     private boolean remembered;
 
+    /** Whether it wrote a reason in one of the places where Slurm stamps the job as updated, even with the same reason. */
+    private boolean stamped;
+
     public MainWalk(
             Site site,
             JobTable jobTable,
@@ -110,7 +113,7 @@ public final class MainWalk {
         boolean mayStopEarly = !effort.passesInFull() && !queue.hasReservationEntries();
         int depth = 0;
         int index = 0;
-        while (index < queue.size() && !stopped && !(mayStopEarly && openPartitions == 0)) {
+        while (index < queue.size() && !stopped && !(mayStopEarly && openPartitions == 0 && stamped)) {
             Entry entry = queue.get(index);
             if (!entry.waiting || (partitionDepth > 0 && seenIn[entry.partitionIndex]++ >= partitionDepth)) {
                 index++;
@@ -129,7 +132,11 @@ public final class MainWalk {
                 counters.add(stopped ? early : "mainHitDepth", 1);
             }
         }
-        return !remembered && (index == queue.size() || stopped || (mayStopEarly && openPartitions == 0));
+        return !remembered && (index == queue.size() || stopped || (mayStopEarly && openPartitions == 0 && stamped));
+    }
+
+    boolean stamped() {
+        return stamped;
     }
 
     private void begin(PendingQueue queue) {
@@ -137,6 +144,7 @@ public final class MainWalk {
         starts = 0;
         stopped = false;
         remembered = false;
+        stamped = false;
         reachable.copyFrom(nodeStates.up);
         blockedReservations.clear();
         Arrays.fill(blocked, false);
@@ -160,6 +168,7 @@ public final class MainWalk {
     private boolean consider(Entry entry) {
         AdvanceReservation reservation = entry.reservation();
         if (reservation == null ? blocked[entry.partitionIndex] : blockedReservations.contains(reservation)) {
+            stamped = true;
             return false;
         }
         LiveJob job = entry.job;
@@ -173,6 +182,7 @@ public final class MainWalk {
             reasons.show(entry, limit);
         } else if (reachable.countShared(entry.policy().nodes) < entry.demand().minNodes()) {
             reasons.showWithheld(entry);
+            stamped = true;
             block(entry);
         } else {
             return act(entry, starter.attempt(entry, reachable, entry.timeLimit(), JobRecord.StartedBy.MAIN));
@@ -194,6 +204,7 @@ public final class MainWalk {
             }
             case NO_LICENSES -> {
                 reasons.show(entry, PendingReasons.LICENSES);
+                stamped = true;
                 stopped = licensesEndPass;
             }
             case LIMITED -> {
@@ -207,6 +218,8 @@ public final class MainWalk {
                 reasons.show(entry, unavailable == null ? PendingReasons.RESOURCES : unavailable);
                 if (unavailable == null) {
                     blockUnlessExempt(entry);
+                } else {
+                    stamped = true;
                 }
             }
         }

@@ -17,7 +17,6 @@ import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingJobs;
 import dev.slurmlab.engine.internal.queue.PendingQueue;
 import dev.slurmlab.engine.internal.reservations.Reservations;
-import dev.slurmlab.engine.internal.starting.NodeFinder;
 import dev.slurmlab.engine.internal.time.Clock;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,7 @@ public final class PassReasons {
     private final Placer placer;
     private final Reservations reservations;
     private final PendingJobs pending;
-    private final NodeFinder finder;
+
     private final JobPart<Marks> marks;
     private final boolean listsDrained;
     private final NodeMask scratch;
@@ -55,15 +54,14 @@ public final class PassReasons {
             NodeStates nodeStates,
             Placer placer,
             Reservations reservations,
-            PendingJobs pending,
-            NodeFinder finder) {
+            PendingJobs pending) {
         this.clock = clock;
         this.nodeTable = nodeTable;
         this.nodeStates = nodeStates;
         this.placer = placer;
         this.reservations = reservations;
         this.pending = pending;
-        this.finder = finder;
+
         marks = jobTable.newPart(Marks::new);
         listsDrained = !site.release().has(Release.Behaviour.UNAVAILABLE_NODES_OMIT_DRAINED);
         scratch = new NodeMask(site.cluster().size());
@@ -89,7 +87,9 @@ public final class PassReasons {
     /** The reason if the entry lacks nodes that no job's end would give it, or null. */
     @Nullable
     String unavailable(Entry entry, NodeMask offered) {
-        finder.candidates(entry, clock.now(), entry.timeLimit(), scratch);
+        // Nodes that are merely another user's count as busy.
+        scratch.copyFrom(entry.nodeRequest.possible);
+        reservations.restrict(entry, clock.now(), Math.min(entry.timeLimit(), Durations.YEAR), scratch);
         scratch.and(offered);
         if (scratch.equals(entry.nodeRequest.possible) || placer.canEverRun(entry.nodeRequest, scratch)) {
             return null;
@@ -97,7 +97,7 @@ public final class PassReasons {
         if (reservations.isUnderMaintenance(entry.policy(), Math.min(entry.timeLimit(), Durations.YEAR))) {
             return PendingReasons.NODE_NOT_AVAILABLE + ", Reserved for maintenance";
         }
-        // Nodes that are merely another user's, or down while holding a job, count as busy.
+        // So do those that are down while holding a job.
         scratch.copyFrom(entry.nodeRequest.possible);
         reservations.restrict(entry, clock.now(), Math.min(entry.timeLimit(), Durations.YEAR), scratch);
         boolean requiredAreUp =
@@ -148,6 +148,8 @@ public final class PassReasons {
                 || (shown != null
                         && job.entries.stream()
                                 .anyMatch(entry -> entry.waiting && PendingQueue.compare(entry, shown) > 0));
-        return skipped && PendingReasons.isContention(job.reason) ? PendingReasons.PRIORITY : job.reason;
+        return skipped && PendingReasons.isContention(job.reason)
+                ? pending.backfillLimit(job).orElse(PendingReasons.PRIORITY)
+                : job.reason;
     }
 }

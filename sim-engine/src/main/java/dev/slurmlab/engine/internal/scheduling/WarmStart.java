@@ -166,7 +166,7 @@ public final class WarmStart {
         lengths.skipTo(job, placement.number);
         // A hold that the history does not date was over by now.
         job.hold = null;
-        List<LiveJob> members = job.family.isHeterogeneous() ? List.copyOf(job.family.members) : List.of(job);
+        List<LiveJob> members = job.family.withComponents(job);
         if (job.family.isHeterogeneous()) {
             placeTogether(members);
         } else {

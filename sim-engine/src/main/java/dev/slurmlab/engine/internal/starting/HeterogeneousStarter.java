@@ -9,6 +9,7 @@ import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.JobRun;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.reservations.Licenses;
+import dev.slurmlab.engine.internal.running.Charges;
 import dev.slurmlab.engine.internal.running.Launcher;
 import dev.slurmlab.engine.internal.running.Lifecycle;
 import dev.slurmlab.engine.internal.terms.LimitCheck;
@@ -26,6 +27,7 @@ public record HeterogeneousStarter(
         Launcher launcher,
         EarlyChecks earlyChecks,
         NodeFinder finder,
+        ReservedCores reservedCores,
         AllocationCheck check,
         Charges charges) {
 
@@ -62,14 +64,17 @@ public record HeterogeneousStarter(
         }
         finder.narrow(entry, allowed, timeLimit);
         finder.candidates.andNot(taken);
+        List<LiveJob> standIns = reservedCores.withhold(entry, clock.now(), timeLimit);
         Allocation allocation = finder.place(entry);
+        reservedCores.restore(standIns);
         if (allocation == null) {
             return Attempt.BUSY;
         }
         check.verify(entry, allocation, finder.candidates, List.of());
         JobRun run = new JobRun(entry, allocation, charges.of(entry, allocation), 0, JobRecord.StartedBy.BACKFILL);
         run.timeLimit = timeLimit;
-        LimitCheck limit = limits.afterSelection(entry, timeLimit, run.tres, allocation.nodes());
+        LimitCheck limit = limits.afterSelection(
+                entry, timeLimit, charges.asTested(entry, allocation, run.tres), allocation.nodes());
         if (limit != null) {
             return Attempt.limited(limit);
         }

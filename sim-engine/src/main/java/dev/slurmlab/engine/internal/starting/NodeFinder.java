@@ -2,8 +2,11 @@ package dev.slurmlab.engine.internal.starting;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Release;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Fitter;
+import dev.slurmlab.api.plugin.SchedulerContext;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
@@ -15,6 +18,7 @@ import dev.slurmlab.engine.internal.terms.AdvanceReservation;
 import dev.slurmlab.engine.internal.terms.NodeRequest;
 import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Horizon;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +36,7 @@ public final class NodeFinder {
     private final Reservations reservations;
     private final NodeMask awake;
     private final long maxSwitchWait;
+    private final boolean plansAroundOwners;
 
     public NodeFinder(
             Site site,
@@ -52,14 +57,56 @@ public final class NodeFinder {
         candidates = new NodeMask(site.cluster().size());
         awake = new NodeMask(site.cluster().size());
         maxSwitchWait = site.settings().options("SchedulerParameters").count("max_switch_wait", 300);
+        plansAroundOwners = site.release().has(Release.Behaviour.BACKFILL_PLANS_AROUND_OWNERS);
     }
 
     /** Writes the nodes that an entry may use over a span, and returns as {@link Reservations#restrict} does. */
     public long candidates(Entry entry, long start, long duration, NodeMask answer) {
         answer.copyFrom(entry.nodeRequest.possible);
+        // A reservation gives backfill a retry time even where its nodes are down.
+        long reservationEnd = reservations.restrict(entry, start, Math.min(duration, Durations.YEAR), answer);
         answer.and(nodeStates.up);
-        nodeTable.removeForeignNodes(entry, answer);
-        return reservations.restrict(entry, start, Math.min(duration, Durations.YEAR), answer);
+        NodeMask foreign = nodeTable.foreignNodes(entry);
+        if (foreign != null && (!plansAroundOwners || start <= clock.now())) {
+            answer.andNot(foreign);
+        } else if (foreign != null) {
+            for (int node = foreign.next(0); node >= 0; node = foreign.next(node + 1)) {
+                if (ownedUntil(node) > start) {
+                    answer.remove(node);
+                }
+            }
+        }
+        return reservationEnd;
+    }
+
+    /** As {@link SchedulerContext#ownersLeave}, after Slurm's {@code _filter_exclusive_user_mcs_nodes}. */
+    public long ownersLeave(Entry entry, long start, long duration) {
+        NodeMask foreign = plansAroundOwners ? nodeTable.foreignNodes(entry) : null;
+        if (foreign == null || foreign.isEmpty()) {
+            return Times.NEVER;
+        }
+        NodeMask usable = entry.nodeRequest.possible.copy();
+        usable.and(nodeStates.up);
+        reservations.restrict(entry, start, Math.min(duration, Durations.YEAR), usable);
+        int count = usable.count();
+        usable.and(foreign);
+        long[] ends = Arrays.stream(usable.toArray())
+                .mapToLong(this::ownedUntil)
+                .filter(end -> end > start)
+                .sorted()
+                .toArray();
+        if (ends.length == 0) {
+            return Times.NEVER;
+        }
+        int missing = entry.demand().minNodes() - (count - ends.length);
+        return entry.demand().requiredNodes().stream()
+                .filter(usable::contains)
+                .mapToLong(this::ownedUntil)
+                .reduce(ends[Math.max(1, Math.min(missing, ends.length)) - 1], Math::max);
+    }
+
+    private long ownedUntil(int node) {
+        return Math.max(clock.now() + 1, nodeTable.lastEnd(node));
     }
 
     /** The entry's fitter, which heeds {@code --switches} only until the job has waited long enough. */

@@ -89,14 +89,19 @@ public final class Preemption {
         Settings older = settings.options("SchedulerParameters");
         Settings newer = settings.options("PreemptParameters");
         searches = wholeNodes
-                ? 1
+                ? 2
                 : 1 + Math.min(100, newer.count("reorder_count", older.count("preempt_reorder_count", 1)));
         strictOrder = newer.has("strict_order") || older.has("preempt_strict_order");
         youngestFirst = newer.has("youngest_first") || older.has("preempt_youngest_first");
     }
 
     public boolean isPreemptable(LiveJob job) {
-        return policy != null && !job.family.isHeterogeneous() && policy.mode(job.entry()) != PreemptMode.OFF;
+        return policy != null && policy.mode(leader(job).entry()) != PreemptMode.OFF;
+    }
+
+    /** A heterogeneous job is preempted whole, as its first component is. */
+    private static LiveJob leader(LiveJob job) {
+        return job.family.leaderOf(job);
     }
 
     /** The running jobs that an entry may displace, in the order in which they are to be taken. */
@@ -126,14 +131,14 @@ public final class Preemption {
         List<Victim> victims = new ArrayList<>();
         long validUntil = Times.NEVER;
         for (LiveJob job : nodeTable.running()) {
-            if (rules.mayPreempt(entry, job.entry())
+            if (rules.mayPreempt(entry, leader(job).entry())
                     && isPreemptable(job)
                     && job.run().nodes().intersects(entry.policy().nodes)) {
-                PreemptMode mode = rules.mode(job.entry());
+                PreemptMode mode = rules.mode(leader(job).entry());
                 long exemptUntil = mode == PreemptMode.SUSPEND ? 0 : job.startTime() + exemptTime(job);
                 if (exemptUntil > clock.now()) {
                     validUntil = Math.min(validUntil, exemptUntil);
-                } else {
+                } else if (mode != PreemptMode.SUSPEND || !job.family.isHeterogeneous()) {
                     victims.add(new Victim(job, mode));
                 }
             }
@@ -142,10 +147,15 @@ public final class Preemption {
                 ? Comparator.comparingLong(job -> -job.startTime())
                 : Comparator.<Job>comparingLong(job -> rules.rank(job.entry()))
                         .thenComparingInt(job -> job.allocation().size());
-        victims.sort(Comparator.comparing(Victim::job, order.thenComparingLong(Job::id)));
+        victims.sort(Comparator.<Victim, Job>comparing(victim -> activeLeader((LiveJob) victim.job()), order)
+                .thenComparingLong(victim -> victim.job().id()));
         NodeMask nodes = new NodeMask(entry.policy().nodes.size());
         victims.forEach(victim -> nodes.or(victim.job().allocation().nodes()));
         return new Candidates(List.copyOf(victims), nodes, validUntil);
+    }
+
+    private static LiveJob activeLeader(LiveJob job) {
+        return leader(job).isActive() ? leader(job) : job;
     }
 
     private long exemptTime(LiveJob job) {
@@ -165,9 +175,8 @@ public final class Preemption {
 
     /** Finds the fewest victims that make room on {@code nodes}, or returns null if even all of them would not. */
     @Nullable
-    Plan plan(Entry entry, Fitter fitter, NodeMask nodes) {
-        List<Victim> all = candidates(entry);
-        Allocation allocation = all.isEmpty() ? null : placer.place(entry.nodeRequest, fitter, nodes, all);
+    Plan plan(Entry entry, Fitter fitter, NodeMask nodes, List<Victim> all) {
+        Allocation allocation = placer.place(entry.nodeRequest, fitter, nodes, all);
         if (allocation == null) {
             return null;
         }
@@ -229,10 +238,18 @@ public final class Preemption {
 
     private void displace(Victim victim) {
         LiveJob job = (LiveJob) victim.job();
+        for (LiveJob member : job.family.withComponents(job)) {
+            if (member.isActive()) {
+                displace(member, victim.mode());
+            }
+        }
+    }
+
+    private void displace(LiveJob job, PreemptMode mode) {
         JobRun run = job.run();
         if (run.graceEnd == Times.NEVER) {
             run.graceEnd = clock.now() + requireNonNull(policy).graceTime(job.entry());
-            run.requeueIfPreempted = victim.mode() == PreemptMode.REQUEUE;
+            run.requeueIfPreempted = mode == PreemptMode.REQUEUE;
         }
         run.preempted = true;
         if (run.graceEnd <= clock.now()) {

@@ -9,6 +9,7 @@ import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
 import dev.slurmlab.engine.internal.nodes.Placer;
+import dev.slurmlab.engine.internal.running.Charges;
 import dev.slurmlab.engine.internal.running.Gang;
 import dev.slurmlab.engine.internal.running.Launcher;
 import java.util.List;

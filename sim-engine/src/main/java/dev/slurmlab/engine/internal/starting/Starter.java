@@ -4,10 +4,13 @@ import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.engine.internal.accounts.LimitKeeper;
 import dev.slurmlab.engine.internal.jobs.Deadlines;
 import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.running.Charges;
 import dev.slurmlab.engine.internal.running.Launcher;
 import dev.slurmlab.engine.internal.running.Lifecycle;
 import dev.slurmlab.engine.internal.terms.LimitCheck;
@@ -28,6 +31,7 @@ public record Starter(
         Preemption preemption,
         EarlyChecks earlyChecks,
         NodeFinder finder,
+        ReservedCores reservedCores,
         AllocationCheck check,
         Charges charges) {
 
@@ -44,13 +48,14 @@ public record Starter(
         }
         Preemption.Plan plan = findRoom(entry, allowed, timeLimit);
         if (plan == null) {
-            LimitCheck limit = limits.afterSelection(entry, timeLimit, entry.requestedTres(), null);
+            LimitCheck limit = limits.afterSelection(entry, timeLimit, charges.unplaced(entry), null);
             return limit == null ? Attempt.BUSY : Attempt.limited(limit);
         }
         Allocation allocation = plan.allocation();
         check.verify(entry, allocation, finder.candidates, plan.victims());
         Tres tres = charges.of(entry, allocation);
-        LimitCheck limit = limits.afterSelection(entry, timeLimit, tres, allocation.nodes());
+        LimitCheck limit =
+                limits.afterSelection(entry, timeLimit, charges.asTested(entry, allocation, tres), allocation.nodes());
         if (limit != null) {
             return Attempt.limited(limit);
         }
@@ -71,10 +76,13 @@ public record Starter(
             return null;
         }
         finder.narrow(entry, allowed, timeLimit);
+        List<Victim> victims = entry.canPreempt ? preemption.candidates(entry) : List.of();
+        List<LiveJob> standIns = reservedCores.withhold(entry, clock.now(), timeLimit);
         Allocation allocation = mayFit ? finder.place(entry) : null;
-        if (allocation != null) {
-            return new Preemption.Plan(allocation, List.of());
-        }
-        return entry.canPreempt ? preemption.plan(entry, finder.fitter(entry), finder.candidates) : null;
+        Preemption.Plan plan = allocation != null
+                ? new Preemption.Plan(allocation, List.of())
+                : victims.isEmpty() ? null : preemption.plan(entry, finder.fitter(entry), finder.candidates, victims);
+        reservedCores.restore(standIns);
+        return plan;
     }
 }

@@ -13,11 +13,13 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.stream.Stream;
 
-/** A reservation of nodes or licences for some users or accounts. */
+/** A reservation of nodes, cores or licences for some users or accounts. */
 public final class AdvanceReservation {
     public static final Settings RECURRENCES = Settings.of("HOURLY", "DAILY", "WEEKDAY", "WEEKEND", "WEEKLY");
 
@@ -28,7 +30,13 @@ public final class AdvanceReservation {
 
     public Settings options = Settings.NONE;
     public Settings flags = Settings.NONE;
+
+    /** The nodes that it takes whole. */
     public NodeMask nodes;
+
+    /** The CPUs that it takes of other nodes, by node. */
+    public SortedMap<Integer, Integer> cpus = Collections.emptySortedMap();
+
     public Map<String, Long> licenses = Map.of();
     /** Under TIME_FLOAT, the distance from now. */
     public long start;
@@ -48,6 +56,16 @@ public final class AdvanceReservation {
         this.name = name;
         this.serial = serial;
         nodes = new NodeMask(size);
+    }
+
+    /** Every node of which it has some part; do not change the answer. */
+    public NodeMask allNodes() {
+        if (cpus.isEmpty()) {
+            return nodes;
+        }
+        NodeMask all = nodes.copy();
+        cpus.keySet().forEach(all::add);
+        return all;
     }
 
     public long start(long now) {
@@ -77,10 +95,16 @@ public final class AdvanceReservation {
 
     /** Moves a recurring reservation to its next occurrence, at the same local time. */
     public void advance(ZoneId zone) {
+        // Of several recurrences, which 22.05 allows, the first governs.
+        String rule = RECURRENCES.all().stream()
+                .map(Setting::key)
+                .filter(flags::has)
+                .findFirst()
+                .orElseThrow();
         ZonedDateTime next = Instant.ofEpochSecond(start).atZone(zone);
         do {
-            next = flags.has("HOURLY") ? next.plusHours(1) : next.plusDays(flags.has("WEEKLY") ? 7 : 1);
-        } while (flags.has(next.getDayOfWeek().compareTo(DayOfWeek.FRIDAY) > 0 ? "WEEKDAY" : "WEEKEND"));
+            next = rule.equals("HOURLY") ? next.plusHours(1) : next.plusDays(rule.equals("WEEKLY") ? 7 : 1);
+        } while (rule.equals(next.getDayOfWeek().compareTo(DayOfWeek.FRIDAY) > 0 ? "WEEKDAY" : "WEEKEND"));
         start = next.toEpochSecond();
     }
 
@@ -101,11 +125,11 @@ public final class AdvanceReservation {
 
     public Reservation describe(Cluster cluster, long now, long end) {
         List<Setting> shown = Stream.of(
-                        "Users", "Groups", "Accounts", "Flags", "Licenses", "PartitionName", "Nodes", "QOS")
+                        "Users", "Groups", "Accounts", "Flags", "Licenses", "PartitionName", "Nodes", "CoreCnt", "QOS")
                 .flatMap(key -> options.get(key).stream())
                 .toList();
         long from = start(now);
         return new Reservation(
-                name, new TimeSpan(from, Math.max(from, end)), cluster.hostList(nodes), Settings.of(shown));
+                name, new TimeSpan(from, Math.max(from, end)), cluster.hostList(allNodes()), Settings.of(shown));
     }
 }

@@ -76,7 +76,8 @@ public record LimitCheck(Limit limit, String tres, int kind, long value, LimitUs
         return switch (limit) {
             case GRP_JOBS, MAX_JOBS_PER_USER, MAX_JOBS_PER_ACCOUNT -> usage.running >= value;
             case GRP_WALL -> isSpent() || (safe && usedMinutes() + minutes > value);
-            case GRP_TRES, MAX_TRES_PER_USER, MAX_TRES_PER_ACCOUNT -> usage.allocated[kind] + amount > value;
+            case GRP_TRES, MAX_TRES_PER_USER, MAX_TRES_PER_ACCOUNT ->
+                amount > 0 && usage.allocated[kind] + amount > value;
             case GRP_TRES_MINS ->
                 (free ? value == 0 : isSpent())
                         || (safe

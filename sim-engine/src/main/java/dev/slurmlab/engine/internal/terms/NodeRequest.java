@@ -4,8 +4,8 @@ import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Fitter;
-import dev.slurmlab.api.plugin.NodeSelector;
 import dev.slurmlab.api.site.Constraint;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A demand with the nodes that it could use. Entries that ask for the same share one, and so share its answers. */
@@ -30,6 +30,9 @@ public final class NodeRequest {
 
     public boolean mayFit;
 
+    /** The fewest CPUs that whole nodes would give it, or -1 until that is asked. */
+    public long wholeCpus = -1;
+
     /** The TRES of its latest allocation and will-run answer, which the next ones mostly repeat. */
     public final Charge allocated = new Charge();
 
@@ -52,15 +55,16 @@ public final class NodeRequest {
         }
     }
 
-    public NodeRequest(Demand demand, NodeMask possible, Constraint constraint, NodeSelector selector, Tres requested) {
+    public NodeRequest(
+            Demand demand, NodeMask possible, Constraint constraint, Function<Demand, Fitter> fitters, Tres requested) {
         this.demand = demand;
         this.possible = possible;
         this.constraint = constraint;
         this.requested = requested;
         isPlain = constraint.alternatives().isEmpty() && constraint.groups().isEmpty();
-        fitter = selector.prepare(demand);
+        fitter = fitters.apply(demand);
         relaxed = demand.switches() == 0
                 ? fitter
-                : selector.prepare(demand.toBuilder().switches(0).build());
+                : fitters.apply(demand.toBuilder().switches(0).build());
     }
 }

@@ -1,5 +1,6 @@
 package dev.slurmlab.engine.internal.time;
 
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.StateChange;
 import java.util.function.BiConsumer;
@@ -14,10 +15,14 @@ public final class Changes {
     private BiConsumer<StateChange, @Nullable Job> hearer = (change, job) -> {};
     private long count;
     private long lastActivity;
+    private long lastUpdate;
+    private long updateBefore;
 
     public Changes(Clock clock) {
         this.clock = clock;
         lastActivity = clock.began;
+        lastUpdate = clock.began;
+        updateBefore = Times.UNKNOWN;
     }
 
     public void tell(BiConsumer<StateChange, @Nullable Job> scheduler) {
@@ -26,7 +31,21 @@ public final class Changes {
 
     public void note(StateChange change, @Nullable Job job) {
         count++;
+        stamp(clock.now());
         hearer.accept(change, job);
+    }
+
+    /** Slurm sets {@code last_job_update} here, whether or not anything is different. */
+    public void stamp(long time) {
+        if (lastUpdate < time) {
+            updateBefore = lastUpdate;
+            lastUpdate = time;
+        }
+    }
+
+    /** The latest stamp up to {@code time}, which is this second or the one before. */
+    public long lastStamp(long time) {
+        return lastUpdate <= time ? lastUpdate : updateBefore;
     }
 
     /** Notes what a job or the workload did, so that the run lasts at least until now. */

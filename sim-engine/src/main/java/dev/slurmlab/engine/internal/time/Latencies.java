@@ -4,16 +4,38 @@ import java.util.SplittableRandom;
 
 /** What is arbitrary in real Slurm, drawn from the seed. */
 public final class Latencies {
+    private static final int LAUNCH = 1;
+    private static final int COMPLETION = 2;
+    private static final int RUN = 3;
+
     private final long base;
+    private final boolean completesSlowly;
+    private final boolean pollsEarly;
 
     public Latencies(long seed) {
         base = new SplittableRandom(seed).nextLong();
+        completesSlowly = uniform(0, RUN) < 0.4;
+        pollsEarly = uniform(1, RUN) < 0.2;
     }
 
-    /** A delay from 0 to {@code most} seconds that depends only on the seed and the job, mostly short as recorded. */
-    public long of(long job, int purpose, int most) {
-        double uniform = (draw(job, purpose) >>> 10) / 0x1p53;
-        return Math.round(most * 0.8 * uniform * uniform);
+    /** The seconds that launching adds to the runs that begin in one second, so that jobs which start together end together. */
+    public long ofLaunch(long time) {
+        double uniform = uniform(time, LAUNCH);
+        return uniform < 0.15 ? 0 : uniform < 0.7 ? 1 : 2;
+    }
+
+    /** The seconds until a job's nodes are free. That takes far less than one, so only in some runs does a pass ever come between. */
+    public long ofCompleting(long job) {
+        return completesSlowly && uniform(job, COMPLETION) < 0.5 ? 1 : 0;
+    }
+
+    /** Whether backfill's check, once a second, comes before that second's events, and so sees them a second late. */
+    public boolean pollsEarly() {
+        return pollsEarly;
+    }
+
+    private double uniform(long key, int purpose) {
+        return (draw(key, purpose) >>> 10) / 0x1p53;
     }
 
     long draw(long key, int purpose) {

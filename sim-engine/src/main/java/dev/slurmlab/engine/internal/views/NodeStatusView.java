@@ -32,7 +32,7 @@ public record NodeStatusView(
             flags.add(outage.state() == Node.State.DRAIN ? ClusterState.NodeFlag.DRAIN : ClusterState.NodeFlag.DOWN);
         }
         for (AdvanceReservation reservation : reservations.all()) {
-            if (reservation.isActive(clock.now()) && reservation.nodes.contains(index)) {
+            if (reservation.isActive(clock.now()) && reservation.allNodes().contains(index)) {
                 flags.add(reservation.maintenance ? ClusterState.NodeFlag.MAINTENANCE : ClusterState.NodeFlag.RESERVED);
             }
         }

@@ -2,12 +2,14 @@ package dev.slurmlab.engine.internal.views;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Release;
 import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.PluginException;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.SchedulerContext;
 import dev.slurmlab.api.plugin.Shortcuts;
+import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.result.CycleStats;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.RunListener;
@@ -21,16 +23,20 @@ import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingJobs;
 import dev.slurmlab.engine.internal.queue.PendingQueue;
 import dev.slurmlab.engine.internal.reservations.Licenses;
+import dev.slurmlab.engine.internal.running.Charges;
+import dev.slurmlab.engine.internal.scheduling.UpdateStamps;
 import dev.slurmlab.engine.internal.starting.Attempt;
-import dev.slurmlab.engine.internal.starting.Charges;
 import dev.slurmlab.engine.internal.starting.EarlyChecks;
 import dev.slurmlab.engine.internal.starting.HeterogeneousStarter;
 import dev.slurmlab.engine.internal.starting.NodeFinder;
 import dev.slurmlab.engine.internal.starting.Preemption;
+import dev.slurmlab.engine.internal.starting.ReservedCores;
 import dev.slurmlab.engine.internal.starting.Starter;
+import dev.slurmlab.engine.internal.terms.LimitCheck;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.RandomAccess;
+import org.jspecify.annotations.Nullable;
 
 /** The engine as a scheduler plugin sees it. */
 public final class SchedulerView extends BaseContext implements SchedulerContext {
@@ -45,10 +51,13 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
     private final Preemption preemption;
     private final EarlyChecks earlyChecks;
     private final NodeFinder finder;
+    private final ReservedCores reservedCores;
     private final Charges charges;
     private final Starter starter;
     private final HeterogeneousStarter together;
     private final ShortcutView shortcuts;
+    private final UpdateStamps stamps;
+    private final boolean plansWithinThrottle;
     private final long minPriority;
     private final String pluginName;
 
@@ -81,10 +90,12 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
             Preemption preemption,
             EarlyChecks earlyChecks,
             NodeFinder finder,
+            ReservedCores reservedCores,
             Charges charges,
             Starter starter,
             HeterogeneousStarter together,
             ShortcutView shortcuts,
+            UpdateStamps stamps,
             long minPriority) {
         super(base);
         this.listener = listener;
@@ -98,10 +109,13 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
         this.preemption = preemption;
         this.earlyChecks = earlyChecks;
         this.finder = finder;
+        this.reservedCores = reservedCores;
         this.charges = charges;
         this.starter = starter;
         this.together = together;
         this.shortcuts = shortcuts;
+        this.stamps = stamps;
+        plansWithinThrottle = site().release().has(Release.Behaviour.ARRAY_HOLDS_OBEY_THROTTLE);
         this.minPriority = minPriority;
         this.pluginName = pluginName;
     }
@@ -123,7 +137,9 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
         Family family = job.family;
         return job.tasks == null
                 ? 1
-                : family.throttle == 0 ? job.count() : Math.min(job.count(), family.throttle - family.active);
+                : family.throttle == 0 || !plansWithinThrottle
+                        ? job.count()
+                        : Math.min(job.count(), family.throttle - family.active);
     }
 
     @Override
@@ -138,15 +154,24 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
     public boolean passesLimits(QueueEntry entry) {
         Entry own = (Entry) entry;
         return (own.rules.beforeSelection.length == 0 && !own.hasUsageThreshold)
-                || earlyChecks.heldBeforeSelection(own, own.shortestLimit()) == null;
+                || passes(own, earlyChecks.heldBeforeSelection(own, own.shortestLimit()));
+    }
+
+    /** Backfill leaves the reason of a limit on the job, where the main pass may only have said Priority. */
+    private boolean passes(Entry entry, @Nullable String limit) {
+        if (effort.diagnostics) {
+            pending.limitedInBackfill(entry.job, limit);
+        }
+        return limit == null;
     }
 
     @Override
     public boolean passesLimits(QueueEntry entry, Estimate placement) {
         Entry own = (Entry) entry;
-        return own.rules.afterSelection.length == 0
-                || limits.afterSelection(own, own.shortestLimit(), charges.of(own, placement), placement.nodes())
-                        == null;
+        LimitCheck limit = own.rules.afterSelection.length == 0
+                ? null
+                : limits.afterSelection(own, own.shortestLimit(), charges.of(own, placement), placement.nodes());
+        return passes(own, limit == null ? null : limit.reason());
     }
 
     @Override
@@ -168,6 +193,16 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
     }
 
     @Override
+    public boolean isIdle(int node) {
+        return nodeTable.load.jobs(node) == 0;
+    }
+
+    @Override
+    public long updatedAt(long since) {
+        return stamps.since(since);
+    }
+
+    @Override
     public NodeMask completingNodes() {
         return nodeTable.completing;
     }
@@ -175,6 +210,11 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
     @Override
     public long candidates(QueueEntry entry, long start, long duration, NodeMask answer) {
         return finder.candidates((Entry) entry, start, duration, answer);
+    }
+
+    @Override
+    public long ownersLeave(QueueEntry entry, long start, long duration) {
+        return finder.ownersLeave((Entry) entry, start, duration);
     }
 
     @Override
@@ -191,14 +231,12 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
     @Override
     public long willRun(QueueEntry entry, NodeMask candidates, long trialTime, long giveUpAfter, Estimate answer) {
         Entry own = (Entry) entry;
-        return placer.willRun(
-                own.nodeRequest,
-                finder.fitter(own),
-                candidates,
-                preemption.candidates(own),
-                trialTime,
-                giveUpAfter,
-                answer);
+        List<Victim> victims = preemption.candidates(own);
+        List<LiveJob> standIns = reservedCores.withhold(own, Math.max(now(), trialTime), own.shortestLimit());
+        long time = placer.willRun(
+                own.nodeRequest, finder.fitter(own), candidates, victims, trialTime, giveUpAfter, answer);
+        reservedCores.restore(standIns);
+        return time;
     }
 
     @Override

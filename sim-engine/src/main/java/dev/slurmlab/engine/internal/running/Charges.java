@@ -1,4 +1,4 @@
-package dev.slurmlab.engine.internal.starting;
+package dev.slurmlab.engine.internal.running;
 
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Allocation;
@@ -9,15 +9,19 @@ import dev.slurmlab.engine.internal.admission.Demands;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.reservations.Licenses;
 import dev.slurmlab.engine.internal.terms.NodeRequest;
+import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 
 /** The TRES that a placement comes to, billing included. */
 public final class Charges {
 
     private final Site site;
+    private final boolean wholeNodes;
 
-    public Charges(Site site) {
+    public Charges(Site site, boolean wholeNodes) {
         this.site = site;
+        this.wholeNodes = wholeNodes;
     }
 
     public Tres of(Entry entry, Allocation allocation) {
@@ -30,6 +34,42 @@ public final class Charges {
             last.tres = complete(entry, Tres.NONE, allocation.totalCpus(), allocation.totalMemory(), allocation.size());
         }
         return last.tres;
+    }
+
+    /** What limits are tested against. A request for any type of GPU passes a limit on one type, whichever it gets. */
+    public Tres asTested(Entry entry, Allocation allocation, Tres allocated) {
+        return !allocation.hasGres() || entry.demand().exclusive() || entry.rules.afterSelection.length == 0
+                ? allocated
+                : withoutUnaskedTypes(entry, allocated);
+    }
+
+    /** What they are tested against when there is no room. select/linear has by then counted whole nodes' CPUs. */
+    public Tres unplaced(Entry entry) {
+        Tres requested = entry.requestedTres();
+        if (!wholeNodes || entry.rules.afterSelection.length == 0) {
+            return requested;
+        }
+        NodeRequest request = entry.nodeRequest;
+        if (request.wholeCpus < 0) {
+            IntSummaryStatistics sizes = Arrays.stream(request.possible.toArray())
+                    .map(node -> site.cluster().node(node).cpus())
+                    .summaryStatistics();
+            long nodes = Math.max(request.demand.minNodes(), (request.demand.cpus() - 1) / sizes.getMax() + 1);
+            request.wholeCpus = sizes.getCount() == 0 ? 0 : nodes * sizes.getMin();
+        }
+        return request.wholeCpus > requested.get(Tres.CPU)
+                ? entry.policy().billing.billed(requested.with(Tres.CPU, request.wholeCpus))
+                : requested;
+    }
+
+    private static Tres withoutUnaskedTypes(Entry entry, Tres allocated) {
+        Tres tested = allocated;
+        for (String name : allocated.names()) {
+            if (name.contains(":") && !entry.requestedTres().has(name)) {
+                tested = tested.with(name, 0);
+            }
+        }
+        return tested;
     }
 
     private Tres gresOf(Allocation allocation) {

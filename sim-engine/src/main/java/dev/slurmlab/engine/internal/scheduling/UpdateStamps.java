@@ -1,0 +1,46 @@
+package dev.slurmlab.engine.internal.scheduling;
+
+import dev.slurmlab.api.plugin.SchedulerContext;
+import dev.slurmlab.engine.internal.queue.Priorities;
+import dev.slurmlab.engine.internal.reservations.Reservations;
+import dev.slurmlab.engine.internal.time.Changes;
+import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Latencies;
+
+/** What Slurm's {@code _more_work} asks: whether anything has been stamped as updated, which keeps backfill awake. */
+public final class UpdateStamps {
+    private final Clock clock;
+    private final long lag;
+    private final Changes changes;
+    private final Reservations reservations;
+    private final Priorities priorities;
+    private final MainPass mainPass;
+
+    public UpdateStamps(
+            Clock clock,
+            Latencies latencies,
+            Changes changes,
+            Reservations reservations,
+            Priorities priorities,
+            MainPass mainPass) {
+        this.clock = clock;
+        lag = latencies.pollsEarly() ? 1 : 0;
+        this.changes = changes;
+        this.reservations = reservations;
+        this.priorities = priorities;
+        this.mainPass = mainPass;
+    }
+
+    /** As {@link SchedulerContext#updatedAt}. */
+    public long since(long time) {
+        long now = clock.now();
+        // While a reservation is active, set_node_maint_mode stamps its nodes every few seconds.
+        if (changes.lastStamp(now - lag) >= time
+                || !reservations.overlapping(now, 1).isEmpty()) {
+            return now;
+        }
+        return changes.lastStamp(now) >= time
+                ? now + 1
+                : Math.max(now + 1, Math.min(mainPass.nextStamp(), priorities.nextStamp()));
+    }
+}
