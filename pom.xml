@@ -18,6 +18,7 @@
     <module>select-cons-tres</module>
     <module>sched-backfill</module>
     <module>priority-multifactor</module>
+    <module>job-submit-lua</module>
     <module>accounting-store</module>
     <module>sim-inspect</module>
     <module>sim-analysis</module>
@@ -75,6 +76,16 @@
         <groupId>dev.slurmlab</groupId>
         <artifactId>select-cons-tres</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slurmlab</groupId>
+        <artifactId>job-submit-lua</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.snakeyaml</groupId>
+        <artifactId>snakeyaml-engine</artifactId>
+        <version>3.2</version>
       </dependency>
       <dependency>
         <groupId>dev.slurmlab</groupId>

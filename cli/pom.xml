@@ -50,6 +50,11 @@
     </dependency>
     <dependency>
       <groupId>dev.slurmlab</groupId>
+      <artifactId>job-submit-lua</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.slurmlab</groupId>
       <artifactId>sched-backfill</artifactId>
       <scope>runtime</scope>
     </dependency>

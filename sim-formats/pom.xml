@@ -44,5 +44,9 @@
       <groupId>com.github.albfernandez</groupId>
       <artifactId>juniversalchardet</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
   </dependencies>
 </project>

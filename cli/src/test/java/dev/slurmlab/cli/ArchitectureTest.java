@@ -56,6 +56,7 @@ class ArchitectureTest {
             select.constres | api select.common
             backfill        | api
             priority        | api
+            submit.lua      | api
             formats         | api
             store           | api
             testkit         | api engine formats
@@ -149,6 +150,7 @@ class ArchitectureTest {
                 "select.constres",
                 "backfill",
                 "priority",
+                "submit.lua",
                 "formats",
                 "store",
                 "inspect",

@@ -196,11 +196,11 @@ class CheckCommandTest {
     void warnsOnceOfEachSettingThatIsNotModelled(String command, @TempDir Path folder) throws IOException {
         site(
                 folder,
-                "JobSubmitPlugins=lua;BurstBufferType=burst_buffer/lua;MCSPlugin=mcs/none;SlurmctldDebug=9;SchedulerParameters=bf_windw=5");
+                "JobSubmitPlugins=pbs;BurstBufferType=burst_buffer/lua;MCSPlugin=mcs/none;SlurmctldDebug=9;SchedulerParameters=bf_windw=5");
 
         assertThat(Cli.ok(command, folder).err())
                 .contains(
-                        "slurm.conf:5: warning: the submit filter job_submit/lua is not modelled",
+                        "slurm.conf:5: warning: the submit filter job_submit/pbs is not modelled",
                         "BurstBufferType",
                         "did you mean bf_window?")
                 .containsOnlyOnce("slurm.conf:5: ")

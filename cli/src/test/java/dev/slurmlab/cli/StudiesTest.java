@@ -32,7 +32,7 @@ class StudiesTest {
                 .findFirst()
                 .orElseThrow();
         Stream<Object> words = Splitter.on(' ')
-                .splitToStream(command.replaceFirst("--out \\S+", "--json"))
+                .splitToStream(command.replaceFirst("--out \\S+", "--json").replace("\\", ""))
                 .skip(1)
                 .map(word -> word.startsWith("examples/") ? Checkout.ROOT.resolve(word) : word);
         Cli call = Cli.ok(Stream.concat(words, Stream.of("--out", temp)).toArray());
@@ -55,6 +55,23 @@ class StudiesTest {
         return mean(variant, "mean_wait_s") / mean(baseline, "mean_wait_s");
     }
 
+    @Test
+    void blocksDelayLargeJobsAndSegmentsGiveMostOfThatBack() throws IOException {
+        runPage("gpu-blocks");
+
+        assertThat(waitRatio("rack", "flat")).isBetween(0.8, 0.92);
+        assertThat(inFocus("rack", "mean_wait_s") / inFocus("flat", "mean_wait_s"))
+                .isBetween(1.4, 1.6);
+        assertThat(inFocus("rack-segments", "mean_wait_s") / inFocus("flat", "mean_wait_s"))
+                .isBetween(1.05, 1.25);
+        assertThat(mean("rack", "fragmented_gpu_seconds") / mean("rack", "gpu_seconds"))
+                .isBetween(0.013, 0.017);
+        assertThat(mean("half-rack", "fragmented_gpu_seconds") / mean("rack", "fragmented_gpu_seconds"))
+                .isBetween(0.85, 1.15);
+        assertThat(mean("rack-segments", "fragmented_gpu_seconds") / mean("rack", "fragmented_gpu_seconds"))
+                .isBetween(0.2, 0.4);
+    }
+
     /** The names among the gains or the losses, the largest change first. */
     private List<String> groups(String variant, String side, String kind) {
         return variants.get(variant).getAsJsonArray(side).asList().stream()
@@ -64,7 +81,7 @@ class StudiesTest {
                 .toList();
     }
 
-    private double newcomer(String variant, String metric) {
+    private double inFocus(String variant, String metric) {
         return variants.get(variant)
                 .getAsJsonArray("focus")
                 .get(0)
@@ -143,8 +160,8 @@ class StudiesTest {
     @Test
     void userHabits() throws IOException {
         runPage("user-habits");
-        double before = newcomer("no-limit", "mean_submit_to_start_s");
-        ToDoubleFunction<String> timesLess = variant -> before / newcomer(variant, "mean_submit_to_start_s");
+        double before = inFocus("no-limit", "mean_submit_to_start_s");
+        ToDoubleFunction<String> timesLess = variant -> before / inFocus(variant, "mean_submit_to_start_s");
 
         assertThat(before / 3600).isBetween(3.0, 4.5);
         assertThat(timesLess.applyAsDouble("accurate-limit")).isBetween(3.5, 6.5);
@@ -157,8 +174,8 @@ class StudiesTest {
                     assertThat(waitRatio(variant, "no-limit")).isBetween(0.84, 0.93);
                 });
         assertThat(List.of("weekend", "sunday")).allSatisfy(variant -> {
-            assertThat(newcomer(variant, "mean_submit_to_start_s")).isGreaterThan(2 * 86_400);
-            assertThat(newcomer(variant, "mean_wait_s")).isGreaterThan(newcomer("no-limit", "mean_wait_s"));
+            assertThat(inFocus(variant, "mean_submit_to_start_s")).isGreaterThan(2 * 86_400);
+            assertThat(inFocus(variant, "mean_wait_s")).isGreaterThan(inFocus("no-limit", "mean_wait_s"));
         });
     }
 }

@@ -73,6 +73,34 @@ public record Release(int year, int month) implements Comparable<Release> {
         GRES_OFFERS_CAPPED_BY_JOB(25_11),
         /** A requeued job has its priority drawn afresh. */
         REQUEUE_RENEWS_PRIORITY(24_05),
+        /** A socket without a job's GRES counts as near them, if it has more free cores than theirs. */
+        FREER_SOCKETS_COUNT_AS_NEAR(0, 23_02),
+        /** A job gets a whole GPU even while its shards are in use, and will-run counts the shards of busy GPUs. */
+        GPUS_IGNORE_THEIR_SHARDS(0, 23_02),
+        /** Under enforce-binding, a placement is given up if a task's GRES turn out to be on another socket. */
+        FAR_GRES_VOID_A_PLACEMENT(23_11),
+        /** Under enforce-binding, a job gets all the cores that its tasks could use on a node. */
+        BOUND_JOBS_TAKE_WHOLE_OFFERS(23_11),
+        /** Backfill keeps a job with --exclusive=topo out of every block in which a node is held. */
+        HOLDS_CLOSE_BLOCKS(25_05),
+        /** A segment may be larger than a base block. */
+        SEGMENTS_MAY_SPAN_BLOCKS(25_11),
+        /** A segment that is larger than its job is ignored, not refused. */
+        LARGE_SEGMENTS_ARE_IGNORED(26_05),
+        /** A partition with exclusive topology gives out whole nodes. */
+        EXCLUSIVE_TOPO_TAKES_WHOLE_NODES(26_05),
+        /** squeue says when a job lacks only a shape of blocks. */
+        TOPOLOGY_REASONS(26_05),
+        /** job_submit.lua knows every error by name, not just eight. */
+        LUA_KNOWS_EVERY_ERROR(23_02),
+        /** job_submit.lua gets its numbers as floats, as under Lua 5.3 and later. */
+        LUA_GETS_FLOATS(23_02),
+        /** job_submit.lua sees gres/gpu for gres:gpu, and -c in tres_per_task. */
+        LUA_SEES_TRES_NAMES(23_11),
+        /** job_submit.lua sees the number of nodes that -n and --ntasks-per-node imply. */
+        LUA_SEES_IMPLIED_NODES(26_05),
+        /** An error in job_submit.lua refuses the job. */
+        LUA_ERRORS_REFUSE(26_05),
         /** afterok and afternotok must name a known job. */
         DEPENDENCY_TARGET_MUST_EXIST(23_02),
         /** Of a QOS's accrual limits the smallest applies, not the first. */

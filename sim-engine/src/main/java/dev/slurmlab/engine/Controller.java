@@ -8,7 +8,6 @@ import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PreemptPolicy;
 import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.plugin.Scheduler;
-import dev.slurmlab.api.plugin.SubmitFilter;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Cluster;
@@ -22,6 +21,7 @@ import dev.slurmlab.engine.internal.accounts.LimitBook;
 import dev.slurmlab.engine.internal.accounts.LimitKeeper;
 import dev.slurmlab.engine.internal.admission.Admission;
 import dev.slurmlab.engine.internal.admission.NodeRequests;
+import dev.slurmlab.engine.internal.admission.SubmitFilters;
 import dev.slurmlab.engine.internal.admission.SubmitRetries;
 import dev.slurmlab.engine.internal.admission.Vetting;
 import dev.slurmlab.engine.internal.commands.Commands;
@@ -60,6 +60,7 @@ import dev.slurmlab.engine.internal.scheduling.MainPass;
 import dev.slurmlab.engine.internal.scheduling.MainWalk;
 import dev.slurmlab.engine.internal.scheduling.PassReasons;
 import dev.slurmlab.engine.internal.scheduling.SchedulingPause;
+import dev.slurmlab.engine.internal.scheduling.ShapeWaits;
 import dev.slurmlab.engine.internal.scheduling.UpdateStamps;
 import dev.slurmlab.engine.internal.scheduling.WarmStart;
 import dev.slurmlab.engine.internal.starting.AllocationCheck;
@@ -96,6 +97,7 @@ import java.util.function.Supplier;
 final class Controller {
     final long origin;
     final Admission admission;
+    final SubmitFilters filters;
     final EventLoop loop;
     final Supplier<ClusterState> state;
 
@@ -142,10 +144,15 @@ final class Controller {
         Plugin.Preempt preempt = plugins.preempt();
         PreemptPolicy preemptPolicy = preempt == null ? null : preempt.create(base);
         PriorityPolicy priorityPolicy = plugins.priority().create(new PriorityView(base, bounds, limits));
-        List<SubmitFilter> filters =
-                plugins.filters().stream().map(filter -> filter.create(base)).toList();
+        filters = new SubmitFilters(
+                plugins.filters().stream().map(filter -> filter.create(base)).toList(),
+                site,
+                clock,
+                jobTable,
+                associations,
+                reservations);
         Placer placer = new Placer(cluster, selector, preemptPolicy != null);
-        Recorder recorder = new Recorder(site, listener, clock, counters, filters);
+        Recorder recorder = new Recorder(site, listener, clock, counters, filters.all());
 
         PendingJobs pending = new PendingJobs(jobTable);
         PendingQueue queue = new PendingQueue(partitions.all().size(), preemptPolicy, pending);
@@ -307,6 +314,7 @@ final class Controller {
                 earlyChecks,
                 starter,
                 reasons,
+                new ShapeWaits(site, clock, nodeTable, finder),
                 minPriority);
         WarmStart warmStart = new WarmStart(
                 clock,
@@ -338,7 +346,7 @@ final class Controller {
                 walk);
 
         Unmodelled unmodelled = new Unmodelled(warnings);
-        JobUpdates jobUpdates = new JobUpdates(priorities, eligibility, admission, lifecycle, unmodelled);
+        JobUpdates jobUpdates = new JobUpdates(priorities, eligibility, admission, filters, lifecycle, unmodelled);
         JobCommands jobCommands =
                 new JobCommands(changes, jobTable, nodeTable, eligibility, admission, lifecycle, gang, jobUpdates);
         ReservationCommands reservationCommands = new ReservationCommands(

@@ -11,6 +11,7 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginException;
+import dev.slurmlab.api.plugin.SubmitFilter;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
@@ -142,9 +143,10 @@ public final class Simulation implements AutoCloseable {
         return controller.admission.whyNever(request);
     }
 
-    /** Closes the workload. */
+    /** Closes the workload and the submit filters. */
     @Override
     public void close() {
+        controller.filters.all().forEach(SubmitFilter::close);
         events.close();
     }
 

@@ -88,6 +88,7 @@ class SettingsPageTest {
                 "sim-api",
                 "sim-engine",
                 "sched-backfill",
+                "job-submit-lua",
                 "select-common",
                 "select-linear",
                 "select-cons-tres",

@@ -76,7 +76,8 @@ class FidelityTest {
         List<String> real = Stream.of(
                         String.join("\n", recording.lines("rejected.txt")).split("\n\n", -1))
                 .filter(refusal -> refusal.contains("submit_batch_job"))
-                .map(refusal -> refusal.strip().replaceFirst("(?s).*error: (Batch job submission failed: )?", ""))
+                .map(refusal ->
+                        refusal.strip().replaceFirst("(?s).*(?:error|fatal): (Batch job submission failed: )?", ""))
                 .toList();
         assertThat(messages).as("refusals in %s", recording).isEqualTo(real);
     }

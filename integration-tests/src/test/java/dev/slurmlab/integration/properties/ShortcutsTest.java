@@ -12,8 +12,11 @@ import dev.slurmlab.cli.Schedules;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
 import dev.slurmlab.testkit.Scenario;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -103,6 +106,91 @@ class ShortcutsTest {
         for (int job = 0; job < jobs; job++) {
             String size = job % 5 == 0 ? "-w n2" : "-n " + (1 + dice.nextInt(8));
             scenario = scenario.job("0:" + 40 * job, "1:00", size + " -t " + (1 + dice.nextInt(60)));
+        }
+        assertSameSchedule(scenario.site(), scenario.workload(), jobs);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"24.05, 1", "26.05, 2", "26.05, 3"})
+    void soItDoesOnBlocks(String release, long seed) {
+        StringBuilder blocks = new StringBuilder("BlockSizes=8,16,64\n");
+        for (int block = 0; block < 9; block++) {
+            blocks.append("BlockName=b%d Nodes=n[%d-%d]\n".formatted(block, 8 * block + 1, 8 * block + 8));
+        }
+        Map<String, String> files = Map.of("topology.conf", blocks.toString(), "slurm.conf", """
+                TopologyPlugin=topology/block
+                NodeName=n[1-60] CPUs=4
+                NodeName=n[61-75] CPUs=4 Weight=5
+                """);
+        assertSameSchedule(
+                files,
+                release,
+                seed,
+                List.of(
+                        "-n 1",
+                        "-n 7",
+                        "-N 3 --exclusive",
+                        "-N 8 --exclusive",
+                        "-N 11",
+                        "-N 20 --exclusive",
+                        "-N 12 --segment=3 --exclusive",
+                        "-N 8 --segment=2 --spread-segments",
+                        "-N 12 --segment=4 --consolidate-segments --exclusive",
+                        "-N 2 --exclusive=topo",
+                        "-N 9 --exclusive=topo"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"22.05, 1", "26.05, 2", "26.05, 3"})
+    void soItDoesWhereSocketsAndShardsMatter(String release, long seed) {
+        Map<String, String> files = Map.of("slurm.conf", """
+                GresTypes=gpu,shard
+                NodeName=g[1-4] Sockets=2 CoresPerSocket=6 Gres=gpu:2(S:0),gpu:2(S:1),shard:16
+                NodeName=h[1-3] Sockets=2 CoresPerSocket=8 Gres=gpu:3(S:0),gpu:1(S:1) RestrictedCoresPerGPU=1
+                PartitionName=capped Nodes=ALL MaxCPUsPerSocket=3
+                """);
+        assertSameSchedule(
+                files,
+                release,
+                seed,
+                List.of(
+                        "-n 3",
+                        "-n 5 -p capped",
+                        "-c 4 --gres=gpu:1 --gres-flags=enforce-binding",
+                        "-c 7 --gres=gpu:2",
+                        "--gres=gpu:3 --gres-flags=enforce-binding",
+                        "--gpus=6",
+                        "-n 4 -c 2 --gpus-per-task=1 --gres-flags=enforce-binding",
+                        "--gres=shard:3",
+                        "--gres=shard:1",
+                        "-N 1 --exclusive"));
+    }
+
+    private static void assertSameSchedule(Map<String, String> files, String release, long seed, List<String> kinds) {
+        Site site = SlurmFiles.read(
+                files.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey,
+                                file -> file.getValue()
+                                        + (file.getKey().equals("slurm.conf")
+                                                ? "PartitionName=all Nodes=ALL Default=YES\n"
+                                                : ""))),
+                List.of(
+                        "SlurmVersion=" + release,
+                        "SelectType=select/cons_tres",
+                        "SelectTypeParameters=CR_Core",
+                        "PriorityType=priority/basic"),
+                ZoneOffset.UTC,
+                Warnings.IGNORE);
+        Scenario scenario = Scenario.of(site, List.of());
+        Random dice = new Random(seed);
+        int jobs = 200;
+        for (int job = 0; job < jobs; job++) {
+            int minutes = 1 + dice.nextInt(20);
+            scenario = scenario.job(
+                    "0:" + 20 * job,
+                    minutes + ":00",
+                    kinds.get(dice.nextInt(kinds.size())) + " -t " + (minutes + dice.nextInt(30)));
         }
         assertSameSchedule(scenario.site(), scenario.workload(), jobs);
     }

@@ -170,12 +170,13 @@ final class Cycle {
         if (parameters.plansLicenses) {
             licenses.hold(job, from, to);
         }
-        if (context.takesWholeNodes(job.entry())
+        if ((context.takesWholeNodes(job.entry()) || job.entry().demand().wholeBlocks())
                 && !context.isPreemptable(job)
                 && space.created() < parameters.maxSlices) {
-            space.hold(job.allocation().nodes(), from, to);
+            NodeMask nodes = job.entry().footprint(job.allocation().nodes());
+            space.hold(nodes, from, to);
             space.differsFrom(to - parameters.resolution);
-            lookahead.held(job.allocation().nodes(), from);
+            lookahead.held(nodes, from);
         }
     }
 
@@ -283,8 +284,9 @@ final class Cycle {
         }
         long from = parameters.roundDown(start);
         long to = parameters.holdEnd(start, duration);
-        space.hold(nodes, from, to);
-        lookahead.held(nodes, from);
+        NodeMask held = entry.footprint(nodes);
+        space.hold(held, from, to);
+        lookahead.held(held, from);
         if (parameters.plansLicenses) {
             licenses.hold(entry.job(), from, to);
         }

@@ -53,6 +53,7 @@ final class Parameters {
     final boolean stretchesTimeMin;
     final boolean marksIdleNodes;
     final boolean marksBusyNodes;
+    final boolean holdsCloseBlocks;
 
     /** Whether will-run takes the retry time as the last end to consider; otherwise that only decides when to give up. */
     final boolean boundsWillRun;
@@ -87,6 +88,7 @@ final class Parameters {
         roundsEndsUp = release.has(Release.Behaviour.HOLD_ENDS_ROUND_UP);
         stretchesTimeMin = !release.has(Release.Behaviour.TIME_MIN_IS_NOT_STRETCHED);
         marksIdleNodes = release.has(Release.Behaviour.PLANNED_NODES);
+        holdsCloseBlocks = site.release().has(Release.Behaviour.HOLDS_CLOSE_BLOCKS);
         marksBusyNodes = release.has(Release.Behaviour.BUSY_NODES_PLANNED);
         boolean linear = site.settings().text("SelectType", "").equalsIgnoreCase("select/linear");
         boundsWillRun = release.has(Release.Behaviour.WILL_RUN_FROM_TRIAL_TIME) && !linear;

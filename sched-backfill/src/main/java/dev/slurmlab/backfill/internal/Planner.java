@@ -127,7 +127,7 @@ final class Planner {
             long start = tryAt(entry, trial, duration, nowOnly, reservationEnd, ownersLeave);
             if (start == Times.NEVER) {
                 trial = retryTime;
-            } else if (start > trial && start < space.end() && collides(start, duration)) {
+            } else if (start > trial && start < space.end() && collides(entry, start, duration)) {
                 trial = start;
             } else if (parameters.collisionsComeFirst && start > retryTime) {
                 trial = retryTime;
@@ -167,9 +167,13 @@ final class Planner {
         retryTime = retryTime == Times.NEVER && !nowOnly ? ownersLeave : retryTime;
         candidates.copyFrom(base);
         space.keepUnheld(candidates, first, last);
+        if (parameters.holdsCloseBlocks && entry.demand().wholeBlocks()) {
+            candidates.andNot(entry.footprint(heldIn(first, last)));
+        }
         if (candidates.count() < nodesNeeded(entry)) {
             if (release != NodeSpace.NONE
                     && release <= last
+                    && !entry.demand().wholeBlocks()
                     && Math.min(reservationEnd, ownersLeave) == Times.NEVER
                     && !Cycle.inFull(context)) {
                 candidates.copyFrom(base);
@@ -183,6 +187,14 @@ final class Planner {
             return Times.NEVER;
         }
         return entry.demand().hasRequiredNodes(candidates) ? askWillRun(entry, trial, nowOnly) : Times.NEVER;
+    }
+
+    private NodeMask heldIn(int first, int last) {
+        NodeMask unheld = context.upNodes().copy();
+        space.keepUnheld(unheld, first, last);
+        NodeMask held = context.upNodes().copy();
+        held.andNot(unheld);
+        return held;
     }
 
     private long retryAfter(long reservationEnd) {
@@ -222,7 +234,8 @@ final class Planner {
         // A start beyond the window is only ever shown, so the fast path does not work it out.
         long unbounded = Cycle.inFull(context) || parameters.boundsWillRun ? Times.NEVER : space.end() - 1;
         boolean bounded = retryTime != Times.NEVER && !parameters.collisionsComeFirst;
-        long giveUpAfter = nowOnly ? now : bounded ? retryTime : Math.max(unbounded, retryTime % Times.NEVER);
+        long latest = retryTime == Times.NEVER ? unbounded : bounded ? retryTime : Math.max(unbounded, retryTime);
+        long giveUpAfter = nowOnly ? now : latest;
         long answer = context.willRun(entry, candidates, trial, giveUpAfter, estimate);
         if (answer > giveUpAfter || answer >= Times.NEVER) {
             outranWindow |= !nowOnly && !bounded;
@@ -239,8 +252,11 @@ final class Planner {
     }
 
     /** Slurm's {@code _test_resv_overlap}: whether a node just chosen is held at any time during the job. */
-    private boolean collides(long start, long duration) {
-        return space.firstConflict(estimate.nodes(), parameters.roundDown(start), parameters.holdEnd(start, duration))
+    private boolean collides(QueueEntry entry, long start, long duration) {
+        return space.firstConflict(
+                        entry.footprint(estimate.nodes()),
+                        parameters.roundDown(start),
+                        parameters.holdEnd(start, duration))
                 != Times.NEVER;
     }
 

@@ -21,6 +21,12 @@ public enum Amount {
     REQUEUES,
     REQUEUED_CPU,
     REQUEUED_GPU,
+    /** Starts in a partition with blocks, and the blocks that they spanned. */
+    STARTS_IN_BLOCKS,
+    BLOCKS,
+    /** What a job asked for, times the seconds for which it lacked only a shape of blocks. */
+    SHAPELESS_NODES,
+    SHAPELESS_GPU,
     CPU,
     GPU,
 

@@ -101,6 +101,24 @@ public enum Metric {
             Unit.RESOURCE_SECONDS,
             Better.LOWER,
             Amount.REQUEUED_GPU),
+    BLOCKS_SPANNED(
+            "mean_blocks_spanned",
+            "Blocks spanned",
+            Unit.NUMBER,
+            Better.LOWER,
+            of -> of.sum(Amount.BLOCKS) / of.sum(Amount.STARTS_IN_BLOCKS)),
+    FRAGMENTED_NODES(
+            "fragmented_node_seconds",
+            "Node-hours idle through fragmentation",
+            Unit.RESOURCE_SECONDS,
+            Better.LOWER,
+            Amount.SHAPELESS_NODES),
+    FRAGMENTED_GPU(
+            "fragmented_gpu_seconds",
+            "GPU-hours idle through fragmentation",
+            Unit.RESOURCE_SECONDS,
+            Better.LOWER,
+            Amount.SHAPELESS_GPU),
     CONTROLLER_LOAD("controller_load", "Controller load", Unit.SHARE, Better.LOWER, of -> of.scope.controllerLoad()),
     DATABASE_LOAD("database_load", "Database load", Unit.SHARE, Better.LOWER, of -> of.scope.databaseLoad());
 

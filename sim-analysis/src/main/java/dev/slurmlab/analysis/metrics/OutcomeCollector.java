@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.metrics;
 
 import com.google.common.collect.Maps;
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
@@ -13,6 +14,7 @@ import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.site.StatusPolling;
+import dev.slurmlab.api.site.Topology;
 import dev.slurmlab.api.workload.Submission;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -62,6 +64,7 @@ public abstract class OutcomeCollector implements RunListener {
     private Map<String, Tres> partitions = Map.of();
     private Optional<Accounts> accounts = Optional.of(Accounts.NONE);
     private Optional<StatusPolling> polling = Optional.empty();
+    private @Nullable Cluster withBlocks;
     private long last = Times.UNKNOWN;
 
     /** Takes a job that was accepted, with its last record. */
@@ -84,6 +87,11 @@ public abstract class OutcomeCollector implements RunListener {
         polling = Optional.of(StatusPolling.of(site));
     }
 
+    /** Gives the machine whose blocks jobs span. */
+    public final void laidOutAs(Cluster cluster) {
+        withBlocks = cluster.topologies().stream().anyMatch(Topology.Blocks.class::isInstance) ? cluster : null;
+    }
+
     /** Makes the utilisation of a TRES unknown rather than 0, for a history that does not record it. */
     public final void untracked(String tres) {
         machine = machine.with(tres, 0);
@@ -102,6 +110,7 @@ public abstract class OutcomeCollector implements RunListener {
                         .filter(tree -> tree.associations().stream().anyMatch(Association::isUser)),
                 site.zone());
         polledAs(site);
+        laidOutAs(cluster);
     }
 
     /** Only jobs submitted within the span are counted, and use is averaged over it. */
@@ -201,6 +210,9 @@ public abstract class OutcomeCollector implements RunListener {
         addUse(job, runs.amounts);
         if (job.started() && arrivals.counted.contains(runs.submit)) {
             addStart(job, runs.amounts);
+            if (withBlocks != null) {
+                addBlocks(job, withBlocks, runs.amounts);
+            }
         }
         if (job.requeued()) {
             requeued.put(job.displayId(), runs);
@@ -252,6 +264,24 @@ public abstract class OutcomeCollector implements RunListener {
         } else if (job.requeued() && job.state() != JobState.RESIZING) {
             amounts.add(Amount.REQUEUES, 1).add(Amount.REQUEUED_CPU, cpuSeconds).add(Amount.REQUEUED_GPU, gpuSeconds);
         }
+    }
+
+    private static void addBlocks(JobRecord job, Cluster cluster, Sums amounts) {
+        cluster.partition(job.partition())
+                .flatMap(cluster::blocks)
+                .filter(blocks -> job.nodeList().matches("\\S*[^+]"))
+                .ifPresent(blocks -> {
+                    List<String> nodes = HostList.expand(job.nodeList()).stream()
+                            .filter(name -> cluster.indexOf(name) >= 0)
+                            .toList();
+                    double waited = Double.parseDouble(job.columns().getOrDefault(JobRecord.SHAPE_WAIT, "0"));
+                    amounts.add(Amount.STARTS_IN_BLOCKS, 1)
+                            .add(Amount.BLOCKS, blocks.spannedBy(cluster.mask(nodes)))
+                            .add(
+                                    Amount.SHAPELESS_NODES,
+                                    waited * job.allocated().get(Tres.NODE))
+                            .add(Amount.SHAPELESS_GPU, waited * job.allocated().get(Tres.GPU));
+                });
     }
 
     private void finish(Runs runs) {

@@ -54,6 +54,16 @@ public final class SummaryText {
         if (!Double.isNaN(total.get(Metric.BACKFILLED))) {
             line("Backfilled", total.text(Metric.BACKFILLED) + " of starts", out);
         }
+        if (!Double.isNaN(total.get(Metric.BLOCKS_SPANNED))) {
+            String gpus = total.get(Metric.FRAGMENTED_GPU) == 0
+                    ? ""
+                    : " and " + total.text(Metric.FRAGMENTED_GPU) + " GPU-hours";
+            line(
+                    "Blocks",
+                    total.text(Metric.BLOCKS_SPANNED) + " a job (mean); fragmentation kept "
+                            + total.text(Metric.FRAGMENTED_NODES) + " node-hours" + gpus + " idle",
+                    out);
+        }
         loss("Preempted", total, List.of(Metric.PREEMPTIONS, Metric.PREEMPTED_CPU, Metric.PREEMPTED_GPU), out);
         loss("Requeued", total, List.of(Metric.REQUEUES, Metric.REQUEUED_CPU, Metric.REQUEUED_GPU), out);
         if (total.get(Metric.SUSPENSIONS) > 0) {

@@ -171,6 +171,7 @@ public final class RunProfile {
                 site.map(Site::zone).orElse(zone));
         collector.submitted(store.lastSubmission());
         site.filter(known -> !store.isImported()).ifPresent(collector::polledAs);
+        site.map(Site::cluster).ifPresent(collector::laidOutAs);
         window.ifPresent(collector::window);
         collector.rowsLeftOut(RunInputs.rowsLeftOut(store));
         try (Stream<JobRecord> jobs = store.jobs()) {

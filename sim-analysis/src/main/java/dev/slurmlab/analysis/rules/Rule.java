@@ -27,7 +27,7 @@ public record Rule(Predicate<JobRequest> applies, Defaults defaults, Setting act
 
     /** The actions that need nothing but the request, and so serve in a workload and in a submit filter alike. */
     private static final String REQUEST_ACTIONS =
-            "Partition, AddPartition, QOS, Account, Exclusive, TimeLimit, Constraint, Nice";
+            "Partition, AddPartition, QOS, Account, Exclusive, TimeLimit, Constraint, Nice, Segment";
 
     /** Whether a key is a rule that begins with {@code word}. */
     public static boolean isRule(String key, String word) {
@@ -82,6 +82,10 @@ public record Rule(Predicate<JobRequest> applies, Defaults defaults, Setting act
                 long limit = action.asDuration();
                 yield request -> withLimit(request, limit);
             }
+            case "segment" -> {
+                int size = (int) action.asLong(0, Integer.MAX_VALUE);
+                yield request -> request.toBuilder().segment(size).build();
+            }
             case "nice" -> {
                 int nice = (int) action.asLong(-2_147_483_645, 2_147_483_645);
                 yield request -> request.toBuilder().nice(nice).build();
@@ -102,8 +106,8 @@ public record Rule(Predicate<JobRequest> applies, Defaults defaults, Setting act
     }
 
     private JobRequest.Sharing sharing() {
-        if (action.value().equalsIgnoreCase("user")) {
-            return JobRequest.Sharing.USER;
+        if (action.value().matches("(?i)user|topo")) {
+            return JobRequest.Sharing.valueOf(action.value().toUpperCase(Locale.ROOT));
         }
         return action.asBoolean() ? JobRequest.Sharing.EXCLUSIVE : JobRequest.Sharing.DEFAULT;
     }

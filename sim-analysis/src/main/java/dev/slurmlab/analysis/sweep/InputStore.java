@@ -38,8 +38,8 @@ import java.util.zip.GZIPInputStream;
 record InputStore(Path folder, ZoneId zone) {
     static final Pattern NAME =
             Pattern.compile("(?:site|workload|description)-([0-9a-f]{16})(?:\\.events\\.gz|\\.conf)?");
-    static final Pattern SITE_FILE =
-            Pattern.compile("(?:(?:slurm|sim|topology)\\.conf|(?:users|commands)\\.sim|sacctmgr\\.script)");
+    static final Pattern SITE_FILE = Pattern.compile(
+            "(?:(?:slurm|sim|topology)\\.conf|topology\\.yaml|job_submit\\.(?:lua|files)|(?:users|commands)\\.sim|sacctmgr\\.script)");
 
     static boolean isIn(Path folder) {
         String[] names = folder.toFile().list();

@@ -8,25 +8,22 @@ import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
-import dev.slurmlab.api.site.Switch;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Adds and removes nodes, keeping partitions and switches in step. */
+/** Adds and removes nodes, keeping partitions and topologies in step. */
 final class Hardware {
     private static final Pattern NUMBERED = Pattern.compile("(.*?)(\\d{0,9})");
 
     private Hardware() {}
 
-    /** Adds copies of a node, numbered on from its name, to its partitions and its switch. */
+    /** Adds copies of a node, numbered on from its name, to its partitions and its switch or block. */
     static Cluster add(Cluster cluster, String model, int count) {
         Node original = cluster.node(cluster.mask(List.of(model)).next(0));
         List<String> names = freeNames(cluster, model, count);
@@ -71,28 +68,11 @@ final class Hardware {
                         .nodes(members.apply(partition.nodes()))
                         .build())
                 .toList();
-        List<Switch> switches = cluster.switches().stream()
-                .map(each -> new Switch(each.name(), members.apply(each.nodes()), each.switches()))
-                .toList();
-        return new Cluster(nodes, partitions, withoutEmpty(switches));
-    }
-
-    private static List<Switch> withoutEmpty(List<Switch> switches) {
-        Set<String> empty = switches.stream()
-                .filter(each -> each.nodes().isEmpty() && each.switches().isEmpty())
-                .map(Switch::name)
-                .collect(Collectors.toSet());
-        if (empty.isEmpty()) {
-            return switches;
-        }
-        return withoutEmpty(switches.stream()
-                .filter(each -> !empty.contains(each.name()))
-                .map(each -> new Switch(
-                        each.name(),
-                        each.nodes(),
-                        each.switches().stream()
-                                .filter(child -> !empty.contains(child))
-                                .toList()))
-                .toList());
+        return Cluster.of(
+                nodes,
+                partitions,
+                cluster.topologies().stream()
+                        .map(each -> each.withMembers(members))
+                        .toList());
     }
 }

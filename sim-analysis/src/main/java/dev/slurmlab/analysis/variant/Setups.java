@@ -60,7 +60,9 @@ public final class Setups {
                         absent -> source.recipe.isPresent()
                                 ? sources.site(config, accounts)
                                 : sources.siteFor(source.file, config, accounts));
-        return variant.apply(base, warnings);
+        Optional<Path> script = file(variant.last("JobSubmitScript"));
+        return sources.withOwnScript(
+                variant.apply(script.map(path -> sources.withScript(base, path)).orElse(base), warnings), config);
     }
 
     /** The jobs before a variant's rules; of a description, those that a run with this seed gets. */

@@ -2,7 +2,9 @@ package dev.slurmlab.analysis.variant;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.site.SubmitReplay;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.formats.history.History;
 import dev.slurmlab.formats.text.InputFiles;
@@ -54,6 +56,22 @@ public final class Sources {
     /** What really happened, if the workload is a history. */
     public Optional<History> history(Optional<Path> workload) {
         return with(workload).history();
+    }
+
+    /** The site with another job_submit.lua. A history has not passed that one, so by default its jobs go through it. */
+    Site withScript(Site site, Path script) {
+        Settings settings = site.settings();
+        Site replaying = settings.has(SubmitReplay.KEY)
+                ? site
+                : site.toBuilder()
+                        .settings(settings.with(SubmitReplay.KEY, "recorded"))
+                        .build();
+        return own.withScript(replaying, script);
+    }
+
+    /** For a variant that turns the plugin on. */
+    Site withOwnScript(Site site, Optional<Path> otherConfig) {
+        return own.withOwnScript(site, otherConfig.orElse(config));
     }
 
     /** The text of a description. */

@@ -8,9 +8,11 @@ import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.site.SubmitReplay;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Workload;
@@ -31,7 +33,7 @@ import java.util.stream.Stream;
  */
 public record Variant(String name, String against, List<Setting> changes) {
     /** The keys whose value is a file that replaces an input. */
-    static final List<String> FILE_KEYS = List.of("Config", "Accounts", "Workload", "Generate");
+    static final List<String> FILE_KEYS = List.of("Config", "Accounts", "Workload", "Generate", "JobSubmitScript");
 
     private static final String ADD_NODES = "AddNodes.";
     private static final Pattern NOT_A_SETTING = Pattern.compile(
@@ -104,6 +106,13 @@ public record Variant(String name, String against, List<Setting> changes) {
                 settings.clear();
             } else if (!WorkloadChanges.handles(change)
                     && FILE_KEYS.stream().noneMatch(change.key()::equalsIgnoreCase)) {
+                if (change.key().equalsIgnoreCase(SubmitReplay.KEY)
+                        && SubmitReplay.of(Settings.of(List.of(change))).readsSubmitLine()
+                                != SubmitReplay.of(original.settings()).readsSubmitLine()) {
+                    throw change.invalid(
+                            "would read the history anew, which a variant cannot",
+                            "give " + SubmitReplay.KEY + "=original to all, with --set");
+                }
                 settings.add(change);
             }
         }

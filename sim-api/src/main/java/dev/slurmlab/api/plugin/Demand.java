@@ -16,6 +16,17 @@ public abstract class Demand {
     /** The value of {@link #memoryPerNode} that asks for all of each node's memory. */
     public static final long ALL_MEMORY = -1;
 
+    /**
+     * How a job on blocks is cut into parts that are placed one after another.
+     *
+     * @param size the nodes of each, or 0 for one part
+     * @param spread whether no two may share a base block
+     * @param consolidated whether together they must lie in one group of blocks
+     */
+    public record Segments(int size, boolean spread, boolean consolidated) {
+        public static final Segments NONE = new Segments(0, false, false);
+    }
+
     Demand() {}
 
     /** Starts from one task on one node, with no memory. */
@@ -48,7 +59,10 @@ public abstract class Demand {
                 .contiguous(false)
                 .spread(false)
                 .requiredNodes(List.of())
-                .switches(0);
+                .switches(0)
+                .segments(Segments.NONE)
+                .wholeBlocks(false)
+                .boundToGres(false);
     }
 
     /** The position of the partition in {@link Cluster#partitions}. */
@@ -116,6 +130,14 @@ public abstract class Demand {
 
     /** The most leaf switches to span. When the job has waited long enough, the engine asks again with 0. */
     public abstract int switches();
+
+    public abstract Segments segments();
+
+    /** Whether it shares no base block with another job, by {@code --exclusive=topo} or its partition's wish. */
+    public abstract boolean wholeBlocks();
+
+    /** Whether it takes only cores near its GRES, as under {@code --gres-flags=enforce-binding}. */
+    public abstract boolean boundToGres();
 
     public abstract Builder toBuilder();
 
@@ -190,6 +212,12 @@ public abstract class Demand {
         public abstract Builder requiredNodes(Collection<Integer> value);
 
         public abstract Builder switches(int value);
+
+        public abstract Builder segments(Segments value);
+
+        public abstract Builder wholeBlocks(boolean value);
+
+        public abstract Builder boundToGres(boolean value);
 
         public abstract Demand build();
     }

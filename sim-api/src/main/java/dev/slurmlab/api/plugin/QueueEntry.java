@@ -40,4 +40,9 @@ public interface QueueEntry {
 
     /** The nodes that it could ever use: those of its partition that have its features and size, less {@code -x}. */
     NodeMask possibleNodes();
+
+    /** What it would keep other jobs off, if it ran on these nodes: the same mask, or a new one of their whole blocks. */
+    default NodeMask footprint(NodeMask nodes) {
+        return nodes;
+    }
 }

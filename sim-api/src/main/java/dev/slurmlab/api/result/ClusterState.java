@@ -24,7 +24,9 @@ public interface ClusterState {
         PLANNED,
         POWERED_DOWN,
         POWERING_UP,
-        POWERING_DOWN
+        POWERING_DOWN,
+        /** Idle, in a block that a job with {@code --exclusive=topo} has to itself. */
+        BLOCKED
     }
 
     /** One node's state; {@code reason} and {@code since} describe an outage. Suspended jobs hold no CPUs. */

@@ -19,6 +19,9 @@ public abstract class JobRecord {
     /** The {@link #reason} of a job that never ran in its history, and so left the replay when its turn came. */
     public static final String NEVER_RAN = "NeverRan";
 
+    /** The key in {@link #columns} of the seconds for which enough nodes were free for the job, but in the wrong blocks. */
+    public static final String SHAPE_WAIT = "ShapeWait";
+
     /** What started the job. */
     public enum StartedBy {
         UNKNOWN,
@@ -139,7 +142,7 @@ public abstract class JobRecord {
     /** Whether the job went back into the queue, so that a later record follows. */
     public abstract boolean requeued();
 
-    /** An imported row's text by sacct's field name, wherever the values above would not reproduce it. */
+    /** Further values by name. An imported row's text is here under sacct's field name, wherever the values above would not reproduce it. */
     public abstract Map<String, String> columns();
 
     public abstract Builder toBuilder();

@@ -8,6 +8,8 @@ public final class PendingReasons {
     public static final String NODES_WITHHELD =
             "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions";
     public static final String NODE_NOT_AVAILABLE = "ReqNodeNotAvail";
+    public static final String NO_SHAPE = "No suitable topology unit found";
+    public static final String NO_SHAPE_FOR_SEGMENT = NO_SHAPE + " for segment";
     public static final String LICENSES = "Licenses";
     public static final String DEPENDENCY = "Dependency";
     public static final String NEVER_SATISFIED = "DependencyNeverSatisfied";
@@ -44,7 +46,7 @@ public final class PendingReasons {
         if (shown.startsWith(NOT_PERMITTED)) {
             return shown.startsWith(NOT_PERMITTED + "QOS") ? "QOSNotAllowed" : "AccountNotAllowed";
         }
-        return shown.equals(NODES_WITHHELD) ? RESOURCES : shown;
+        return shown.equals(NODES_WITHHELD) || shown.startsWith(NO_SHAPE) ? RESOURCES : shown;
     }
 
     /** Whether the job could run, and only lacks its turn or free nodes. */
@@ -52,6 +54,7 @@ public final class PendingReasons {
         return reason.equals(NONE)
                 || reason.equals(PRIORITY)
                 || reason.equals(RESOURCES)
-                || reason.equals(NODES_WITHHELD);
+                || reason.equals(NODES_WITHHELD)
+                || reason.startsWith(NO_SHAPE);
     }
 }

@@ -13,28 +13,47 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The machine. A node is known everywhere by its index here, which follows Slurm's natural order of names. */
 public final class Cluster {
     private final List<Node> nodes;
     private final List<Partition> partitions;
-    private final List<Switch> switches;
+    private final List<Topology> topologies;
+    private final Map<String, BlockMap> blockMaps = new HashMap<>();
     private final Map<String, Integer> indices = new HashMap<>();
     private volatile @Nullable HostRanges ranges;
 
     /** Sorts the nodes. {@code switches} is empty unless topology/tree is in force. */
     public Cluster(List<Node> nodes, List<Partition> partitions, List<Switch> switches) {
-        this.nodes = nodes.stream()
-                .sorted(Comparator.comparing(Node::name, HostList.NATURAL_ORDER))
+        this(switches.isEmpty() ? List.of() : List.of(new Topology.Tree("", switches)), nodes.stream(), partitions);
+    }
+
+    private Cluster(List<Topology> topologies, Stream<Node> nodes, List<Partition> partitions) {
+        this.nodes = nodes.sorted(Comparator.comparing(Node::name, HostList.NATURAL_ORDER))
                 .toList();
         this.partitions = List.copyOf(partitions);
-        this.switches = List.copyOf(switches);
+        this.topologies = List.copyOf(topologies);
         for (Node node : this.nodes) {
             if (indices.put(node.name(), indices.size()) != null) {
                 throw new InputException("node " + node.name() + " is defined twice", "remove one definition");
             }
         }
+        for (Topology topology : topologies) {
+            if (topology instanceof Topology.Blocks blocks) {
+                blockMaps.put(topology.name(), new BlockMap(blocks, this));
+            }
+        }
+    }
+
+    /** A machine with any topologies, the default one first. */
+    public static Cluster of(List<Node> nodes, List<Partition> partitions, List<Topology> topologies) {
+        return new Cluster(topologies, nodes.stream(), partitions);
+    }
+
+    public Cluster withPartitions(List<Partition> others) {
+        return of(nodes, others, topologies);
     }
 
     public List<Node> nodes() {
@@ -65,8 +84,34 @@ public final class Cluster {
                 .findFirst();
     }
 
+    /** The switches of the default topology, if that is a tree. */
     public List<Switch> switches() {
-        return switches;
+        return !topologies.isEmpty() && topologies.get(0) instanceof Topology.Tree tree ? tree.switches() : List.of();
+    }
+
+    /** The default one first; empty if the site has none. */
+    public List<Topology> topologies() {
+        return topologies;
+    }
+
+    /** The one that the partition names, or else the default. Throws {@link InputException} if it names none. */
+    public Topology topology(Partition partition) {
+        return partition
+                .options()
+                .get("Topology")
+                .map(named -> topologies.stream()
+                        .filter(topology -> topology.name().equals(named.value()))
+                        .findFirst()
+                        .orElseThrow(() -> named.invalid(
+                                "is not a topology of this cluster", "name one that topology.yaml defines")))
+                .orElse(topologies.isEmpty() ? Topology.NONE : topologies.get(0));
+    }
+
+    /** The blocks of a partition's topology, if it has any. */
+    public Optional<BlockMap> blocks(Partition partition) {
+        return blockMaps.isEmpty()
+                ? Optional.empty()
+                : Optional.ofNullable(blockMaps.get(topology(partition).name()));
     }
 
     /** A new mask of the named nodes. Throws {@link InputException} if one does not exist. */
@@ -124,16 +169,16 @@ public final class Cluster {
         return other instanceof Cluster cluster
                 && nodes.equals(cluster.nodes)
                 && partitions.equals(cluster.partitions)
-                && switches.equals(cluster.switches);
+                && topologies.equals(cluster.topologies);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(nodes, partitions, switches);
+        return Objects.hash(nodes, partitions, topologies);
     }
 
     @Override
     public String toString() {
-        return "Cluster" + List.of(nodes, partitions, switches);
+        return "Cluster" + List.of(nodes, partitions, topologies);
     }
 }

@@ -32,6 +32,8 @@ public abstract class Node {
                 .features(List.of())
                 .gres(List.of())
                 .unconsumedGres(List.of())
+                .devices(List.of())
+                .restrictedCoresPerGpu(0)
                 .specializedCores(0)
                 .specializedMemory(0)
                 .state(State.UP)
@@ -65,6 +67,15 @@ public abstract class Node {
 
     /** The GRES marked {@code no_consume}, which jobs may require but never use up. */
     public abstract List<Gres> unconsumedGres();
+
+    /**
+     * The {@link #gres} once more, in the order of gres.conf, if some are near one socket or if each GPU has its own
+     * count of shards; else empty.
+     */
+    public abstract List<Device> devices();
+
+    /** RestrictedCoresPerGPU. */
+    public abstract int restrictedCoresPerGpu();
 
     /** Cores withheld by CoreSpecCount or CpuSpecList. */
     public abstract int specializedCores();
@@ -127,6 +138,10 @@ public abstract class Node {
         public abstract Builder gres(Collection<Gres> value);
 
         public abstract Builder unconsumedGres(Collection<Gres> value);
+
+        public abstract Builder devices(Collection<Device> value);
+
+        public abstract Builder restrictedCoresPerGpu(int value);
 
         public abstract Builder specializedCores(int value);
 

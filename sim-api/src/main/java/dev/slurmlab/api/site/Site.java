@@ -16,6 +16,9 @@ import java.util.Optional;
 /** Everything that a run needs apart from its workload. */
 @AutoValue
 public abstract class Site {
+    /** The name of the submit filter among the {@link #scripts}. */
+    public static final String SUBMIT_SCRIPT = "job_submit.lua";
+
     Site() {}
 
     /** Starts from Slurm's defaults, no accounts and UTC. */
@@ -25,6 +28,7 @@ public abstract class Site {
                 .settings(Settings.NONE)
                 .accounts(Accounts.NONE)
                 .commands(List.of())
+                .scripts(Map.of())
                 .zone(ZoneOffset.UTC);
     }
 
@@ -40,6 +44,9 @@ public abstract class Site {
 
     /** The zone in which the site reads and prints times. */
     public abstract ZoneId zone();
+
+    /** The texts of job_submit.lua and of the files that it reads, by their paths from its folder. */
+    public abstract Map<String, String> scripts();
 
     public abstract Builder toBuilder();
 
@@ -63,6 +70,12 @@ public abstract class Site {
                 || !accounts().qos().isEmpty()
                 || settings().all().stream()
                         .anyMatch(setting -> setting.key().regionMatches(true, 0, prefix, 0, prefix.length()));
+    }
+
+    /** Whether {@code JobSubmitPlugins} lists {@code job_submit/name}. */
+    public final boolean filtersBy(String name) {
+        Settings listed = settings().options("JobSubmitPlugins");
+        return listed.has(name) || listed.has("job_submit/" + name);
     }
 
     /** Whether {@code PreemptType} names a policy. */
@@ -109,6 +122,8 @@ public abstract class Site {
         public abstract Builder commands(Collection<AdminCommand> value);
 
         public abstract Builder zone(ZoneId value);
+
+        public abstract Builder scripts(Map<String, String> value);
 
         public abstract Site build();
     }

@@ -27,7 +27,9 @@ public abstract class JobRequest {
         /** {@code --exclusive=user}. */
         USER,
         /** {@code --oversubscribe}. */
-        OVERSUBSCRIBE
+        OVERSUBSCRIBE,
+        /** {@code --exclusive=topo}. */
+        TOPO
     }
 
     /** The options that take no value. More may be added. */
@@ -47,7 +49,13 @@ public abstract class JobRequest {
         /** {@code --test-only}: nothing is submitted. */
         TEST_ONLY,
         /** A size was written with a fraction, such as {@code --mem=1.5G}, which sbatch refuses. */
-        FRACTIONAL_SIZE
+        FRACTIONAL_SIZE,
+        /** {@code --gres-flags=enforce-binding}. */
+        ENFORCE_BINDING,
+        /** {@code --gres-flags=disable-binding}. */
+        DISABLE_BINDING,
+        SPREAD_SEGMENTS,
+        CONSOLIDATE_SEGMENTS
     }
 
     JobRequest() {}
@@ -95,6 +103,7 @@ public abstract class JobRequest {
                 .excludeList("")
                 .switches(0)
                 .switchWait(0)
+                .segment(0)
                 .sharing(Sharing.DEFAULT)
                 .flags(Set.of())
                 .comment("");
@@ -214,6 +223,9 @@ public abstract class JobRequest {
 
     public abstract long switchWait();
 
+    /** {@code --segment}. */
+    public abstract int segment();
+
     public abstract Sharing sharing();
 
     public abstract Set<Flag> flags();
@@ -316,6 +328,8 @@ public abstract class JobRequest {
         public abstract Builder switches(int value);
 
         public abstract Builder switchWait(long value);
+
+        public abstract Builder segment(int value);
 
         public abstract Builder sharing(Sharing value);
 

@@ -17,6 +17,9 @@ public interface Hindsight {
     /** Whether a run that shows as REQUEUED may have been preempted, as some releases show it. */
     boolean hidesPreemptions();
 
+    /** Whether jobs are to be submitted as they were typed, for job_submit.lua to change them again. */
+    boolean wantsOriginals();
+
     /**
      * Adds what links the job to others, and takes away what its site could not grant.
      *

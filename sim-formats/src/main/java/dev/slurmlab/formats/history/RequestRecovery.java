@@ -10,7 +10,6 @@ import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.JobRequest.Sharing;
 import dev.slurmlab.formats.internal.rows.Memo;
 import dev.slurmlab.formats.internal.rows.Tally;
-import dev.slurmlab.formats.sbatch.GresText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -191,7 +190,7 @@ public final class RequestRecovery {
     static List<Gres> perNode(String text) {
         return text.isEmpty()
                 ? List.of()
-                : GresText.parse(text.replace("PER_NODE:", "")).stream()
+                : Gres.parseList(text.replace("PER_NODE:", "")).stream()
                         .filter(gres -> gres.count() > 0)
                         .toList();
     }
@@ -215,7 +214,7 @@ public final class RequestRecovery {
                 String[] parts = name.substring(GRES.length()).split(":", 2);
                 if (parts.length == 2
                         || names.stream().noneMatch(other -> other.startsWith(name + ":") && tres.get(other) > 0)) {
-                    totals.addAll(GresText.parse(name + ":" + tres.get(name)));
+                    totals.addAll(Gres.parseList(name + ":" + tres.get(name)));
                 }
             }
         }

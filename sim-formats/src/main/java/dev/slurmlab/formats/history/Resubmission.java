@@ -183,6 +183,10 @@ final class Resubmission {
                         where,
                         tally)
                 .build();
+        // A job from before the window is placed as it was, and must pass as it did.
+        if (hindsight.wantsOriginals() && job.submit() >= hindsight.window().from()) {
+            request = submitLines.original(request, typed, where);
+        }
         if (!wasRequeued) {
             return request;
         }

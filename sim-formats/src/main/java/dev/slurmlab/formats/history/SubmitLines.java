@@ -63,6 +63,22 @@ final class SubmitLines {
         return words.subList(1, end);
     }
 
+    /** Undoes what a submit filter mostly decides. The line lacks the script's {@code #SBATCH} options, so sizes stay as recorded. */
+    JobRequest original(JobRequest recorded, Optional<JobRequest> typed, Location location) {
+        if (typed.isEmpty()) {
+            tally.note(location, "the job has no SubmitLine, so job_submit.lua gets its recorded request");
+            return recorded;
+        }
+        JobRequest line = typed.get();
+        return recorded.toBuilder()
+                .partitions(line.partitions())
+                .qos(line.qos())
+                .account(line.account().isEmpty() ? recorded.account() : line.account())
+                .constraint(line.constraint())
+                .timeLimit(line.timeLimit() > 0 ? line.timeLimit() : recorded.timeLimit())
+                .build();
+    }
+
     /**
      * Adds what only the command line tells, where it agrees with the totals. What held the job back is
      * left to {@link Hindsight}.
@@ -79,6 +95,7 @@ final class SubmitLines {
                 .excludeList(line.excludeList().contains("/") ? "" : line.excludeList())
                 .switches(line.switches())
                 .switchWait(line.switchWait())
+                .segment(line.segment())
                 .threadsPerCore(line.threadsPerCore())
                 .tasksPerCore(line.tasksPerCore())
                 .socketsPerNode(line.socketsPerNode())

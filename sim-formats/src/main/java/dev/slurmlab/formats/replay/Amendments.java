@@ -64,7 +64,7 @@ final class Amendments {
     private Cluster cluster(Cluster cluster) {
         Stream<Partition> added = newPartitions.stream()
                 .filter(partition -> cluster.partition(partition.name()).isEmpty());
-        return new Cluster(
+        return Cluster.of(
                 cluster.nodes(),
                 Stream.concat(cluster.partitions().stream(), added)
                         .map(partition -> edited(partition, partitions.get(partition.name())))
@@ -74,7 +74,7 @@ final class Amendments {
                                         .toList())
                                 .build())
                         .toList(),
-                cluster.switches());
+                cluster.topologies());
     }
 
     private Accounts accounts(Accounts accounts) {

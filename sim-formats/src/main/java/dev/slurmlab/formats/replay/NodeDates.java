@@ -126,8 +126,8 @@ final class NodeDates {
                         : command);
         commands.sort(Comparator.comparingLong(AdminCommand::time));
         return site.toBuilder()
-                .cluster(new Cluster(
-                        nodes, site.cluster().partitions(), site.cluster().switches()))
+                .cluster(Cluster.of(
+                        nodes, site.cluster().partitions(), site.cluster().topologies()))
                 .commands(commands)
                 .build();
     }

@@ -8,6 +8,7 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.site.SubmitReplay;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
@@ -35,6 +36,7 @@ public final class SiteHistory implements Hindsight {
     private final Optional<Proofs> proofs;
     private final Map<JobRecord, Location> inDoubt = new LinkedHashMap<>();
     private final Optional<Leftovers> leftovers;
+    private final boolean wantsOriginals;
     private boolean namesPreemptions;
     private @Nullable Window window;
 
@@ -42,6 +44,9 @@ public final class SiteHistory implements Hindsight {
     public SiteHistory(Optional<Site> files, Export export, List<String> columns) {
         this.files = files;
         this.export = export;
+        wantsOriginals = files.filter(site -> !site.scripts().isEmpty()
+                        && SubmitReplay.of(site.settings()).readsSubmitLine())
+                .isPresent();
         coverage = newCoverage();
         links = new Links(columns);
         proofs = files.map(site -> new Proofs(site, export));
@@ -108,6 +113,11 @@ public final class SiteHistory implements Hindsight {
     @Override
     public JobRecord bounded(JobRecord job) {
         return coverage.bounded(job);
+    }
+
+    @Override
+    public boolean wantsOriginals() {
+        return wantsOriginals;
     }
 
     @Override

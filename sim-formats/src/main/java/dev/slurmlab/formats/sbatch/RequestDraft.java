@@ -107,6 +107,10 @@ public final class RequestDraft {
             case "switches" -> switches(value);
             case "exclusive" -> job.sharing(exclusive(option, value));
             case "oversubscribe", "share" -> job.sharing(Sharing.OVERSUBSCRIBE);
+            case "segment" -> job.segment(count(value, 0));
+            case "spread-segments" -> flags.add(Flag.SPREAD_SEGMENTS);
+            case "consolidate-segments" -> flags.add(Flag.CONSOLIDATE_SEGMENTS);
+            case "gres-flags" -> gresFlags(option, value);
             case "contiguous" -> flags.add(Flag.CONTIGUOUS);
             case "spread-job" -> flags.add(Flag.SPREAD_JOB);
             case "use-min-nodes" -> flags.add(Flag.USE_MIN_NODES);
@@ -134,7 +138,7 @@ public final class RequestDraft {
             case "mem-per-cpu" -> memoryPerCpu(megabytes(value));
             case "mem-per-gpu" -> job.memoryPerGpu(megabytes(value));
             case "tmp" -> job.tmpDisk(megabytes(value));
-            case "gres" -> gres = GresText.parse(value);
+            case "gres" -> gres = Gres.parseList(value);
             case "gpus-per-node" -> gpusPerNode = GresText.parseGpus(value);
             case "gpus" -> job.gresPerJob(GresText.parseGpus(value));
             case "gpus-per-task" -> job.gresPerTask(GresText.parseGpus(value));
@@ -212,12 +216,24 @@ public final class RequestDraft {
             case "", "exclusive" -> Sharing.EXCLUSIVE;
             case "user" -> Sharing.USER;
             case "oversubscribe" -> Sharing.OVERSUBSCRIBE;
-            case "mcs", "topo" -> {
+            case "topo" -> Sharing.TOPO;
+            case "mcs" -> {
                 approximate(option);
                 yield Sharing.EXCLUSIVE;
             }
             default -> throw unknown(value, "nothing, user, mcs or topo");
         };
+    }
+
+    private void gresFlags(SbatchOption option, String value) {
+        for (String flag : Splitter.on(',').split(value.toLowerCase(Locale.ROOT))) {
+            switch (flag) {
+                case "enforce-binding" -> choose(Flag.ENFORCE_BINDING, Flag.DISABLE_BINDING);
+                case "disable-binding" -> choose(Flag.DISABLE_BINDING, Flag.ENFORCE_BINDING);
+                case "one-task-per-sharing", "multiple-tasks-per-sharing", "allow-task-sharing" -> approximate(option);
+                default -> throw unknown(flag, "enforce-binding or disable-binding");
+            }
+        }
     }
 
     private void hint(SbatchOption option, String value) {
@@ -280,7 +296,7 @@ public final class RequestDraft {
 
     private void tresPerTask(String value) {
         List<Gres> perTask = new ArrayList<>();
-        for (Gres item : GresText.parse(value)) {
+        for (Gres item : Gres.parseList(value)) {
             if (item.name().equals(Tres.CPU)) {
                 job.cpusPerTask(count(Long.toString(item.count()), 1));
             } else {

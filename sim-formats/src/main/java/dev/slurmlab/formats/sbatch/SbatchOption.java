@@ -44,10 +44,12 @@ public record SbatchOption(String name, String letter, Value value, Clients clie
             qos/q= b:requeue? reservation= sockets-per-node= spread-job switches= threads-per-core= time/t= time-min=
             tmp= tres-per-task= uid= use-min-nodes comment=
             no-kill/k? nodes/N= test-only
+            segment= spread-segments consolidate-segments
             """;
 
     private static final String APPROXIMATED = """
-            exclusive? =mcs and =topo are taken as plain --exclusive
+            exclusive? =mcs is taken as plain --exclusive
+            gres-flags= only enforce-binding and disable-binding are modelled
             hint= nomultithread, compute_bound and memory_bound are taken as --threads-per-core=1
             """;
 
@@ -58,12 +60,10 @@ public record SbatchOption(String name, String letter, Value value, Clients clie
             cluster-constraint= every job runs on the one cluster
             clusters/M= every job runs on the one cluster
             cluster= every job runs on the one cluster
-            consolidate-segments blocks are not modelled
             delay-boot= nodes are not rebooted to change features
             distribution/m= tasks are laid out as by default
             extra= extra constraints are not tested
             gid= the job keeps its user's group
-            gres-flags= GRES are not tied to cores
             r:immediate/I? the job waits like any other
             r:jobid= the step is taken as a job of its own
             mcs-label= jobs share nodes whatever their label
@@ -75,8 +75,6 @@ public record SbatchOption(String name, String letter, Value value, Clients clie
             reboot nodes are not rebooted
             resources= hierarchical resources are not counted
             resv-ports? ports are not counted
-            segment= blocks are not modelled
-            spread-segments blocks are not modelled
             thread-spec= no threads are set aside
             """;
 

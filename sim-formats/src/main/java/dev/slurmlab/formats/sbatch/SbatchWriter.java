@@ -128,6 +128,8 @@ public final class SbatchWriter {
             out.append(job.switchWait() == 0 ? "" : "@" + Durations.format(job.switchWait()));
         }
         word("--exclusive", job.sharing() == JobRequest.Sharing.EXCLUSIVE);
+        number("--segment=", job.segment());
+        word("--exclusive=topo", job.sharing() == JobRequest.Sharing.TOPO);
         word("--exclusive=user", job.sharing() == JobRequest.Sharing.USER);
         word("--oversubscribe", job.sharing() == JobRequest.Sharing.OVERSUBSCRIBE);
     }
@@ -135,6 +137,10 @@ public final class SbatchWriter {
     private void flags(JobRequest job) {
         word("--contiguous", job.has(Flag.CONTIGUOUS));
         word("--spread-job", job.has(Flag.SPREAD_JOB));
+        word("--spread-segments", job.has(Flag.SPREAD_SEGMENTS));
+        word("--consolidate-segments", job.has(Flag.CONSOLIDATE_SEGMENTS));
+        word("--gres-flags=enforce-binding", job.has(Flag.ENFORCE_BINDING));
+        word("--gres-flags=disable-binding", job.has(Flag.DISABLE_BINDING));
         word("--use-min-nodes", job.has(Flag.USE_MIN_NODES));
         word("--overcommit", job.has(Flag.OVERCOMMIT));
         word("--test-only", job.has(Flag.TEST_ONLY));

@@ -72,10 +72,7 @@ public final class NeededSettings {
                 .toList();
         return site.toBuilder()
                 .settings(map(site.settings(), this::global))
-                .cluster(
-                        partitions.equals(cluster.partitions())
-                                ? cluster
-                                : new Cluster(cluster.nodes(), partitions, cluster.switches()))
+                .cluster(partitions.equals(cluster.partitions()) ? cluster : cluster.withPartitions(partitions))
                 .build();
     }
 

@@ -113,6 +113,17 @@ public final class SettingsReview {
         boolean present = plugins.stream().anyMatch(plugin -> isFilter(plugin, listed));
         String note =
                 "requests are taken as they stand; a history already shows what the filter did, and SubmitRules can imitate it";
+        if (present && listed.key().endsWith("lua") && site.scripts().isEmpty()) {
+            // The plugin warns of this itself.
+            findings.add(new Finding(
+                    SUBMIT_PLUGINS + "." + listed.key(),
+                    "",
+                    Support.APPROXIMATED,
+                    "there is no " + Site.SUBMIT_SCRIPT
+                            + " beside the configuration, so requests are taken as they stand",
+                    listed.location()));
+            return;
+        }
         findings.add(new Finding(
                 SUBMIT_PLUGINS + "." + listed.key(),
                 "",

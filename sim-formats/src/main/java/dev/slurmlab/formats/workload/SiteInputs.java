@@ -11,6 +11,7 @@ import dev.slurmlab.formats.history.Export;
 import dev.slurmlab.formats.history.History;
 import dev.slurmlab.formats.internal.config.SiteFolder;
 import dev.slurmlab.formats.internal.config.SiteText;
+import dev.slurmlab.formats.internal.config.SubmitScripts;
 import dev.slurmlab.formats.replay.Narrowing;
 import dev.slurmlab.formats.replay.SiteHistory;
 import dev.slurmlab.formats.replay.StartingUsage;
@@ -163,6 +164,16 @@ public final class SiteInputs {
         Site site = overridden(whole.amend(unedited()));
         contents().warnOfNodesOut(site, options.warnings());
         return site;
+    }
+
+    /** The site with this script as its job_submit.lua. */
+    public Site withScript(Site site, Path script) {
+        return SubmitScripts.withScript(site, script, options.files());
+    }
+
+    /** The site with the job_submit.lua beside a configuration, if it names that plugin and has no script yet. */
+    public Site withOwnScript(Site site, Path itsConfig) {
+        return new SiteFolder(itsConfig, options.files()).withOwnScript(site);
     }
 
     /** How to read the site's histories: an export names its zone. */

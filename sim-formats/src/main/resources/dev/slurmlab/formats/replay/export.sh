@@ -95,7 +95,7 @@ save scontrol-show-node.txt scontrol -a -o show node
 save scontrol-show-partition.txt scontrol -a -o show partition
 save scontrol-show-reservation.txt scontrol -a -o show reservation
 save scontrol-show-license.txt scontrol -o show licenses
-if grep -q 'topology/tree' "$new/scontrol-show-config.txt"; then
+if grep -Eq 'topology/(tree|block)' "$new/scontrol-show-config.txt"; then
     save scontrol-show-topology.txt scontrol show topology
 fi
 save sshare.txt sshare -a -m -P -o Account,User,Partition,RawShares,RawUsage
@@ -174,7 +174,9 @@ awk -v needed=" $needed " -v noted=" $noted " '
         print ($3 ~ /^([0-9]*|\(null\)?|[A-Za-z_]+\/[a-z_]+|[Nn][Oo]|[Yy]es|YES|NONE|UNLIMITED)$/ ? $0 : $1 " = hidden")
     }' "$new/scontrol-show-config.txt" >"$new/live"
 mv "$new/live" "$new/scontrol-show-config.txt"
+with_scripts=yes
 # Names are replaced from here
+with_scripts=
 
 # Keep only fields that hold no free text, and replace the names of users, groups, accounts and reservations alike in
 # every file.
@@ -240,6 +242,25 @@ function setting(    i, n, item, line) {
 }' "$new"/*
 for file in "$new"/*.new; do mv "$file" "${file%.new}"; done
 # to here.
+
+# From 25.05 a cluster may have several topologies, which only this shows.
+if scontrol show topoconf >"$new/topology.yaml" 2>/dev/null && grep -q 'topology:' "$new/topology.yaml"; then
+    rm -f "$new/scontrol-show-topology.txt"
+else
+    rm -f "$new/topology.yaml"
+fi
+if setting JobSubmitPlugins <"$new/scontrol-show-config.txt" | grep -qw lua; then
+    etc=$(dirname "$(scontrol show config | setting SLURM_CONF)")
+    if [ -z "$with_scripts" ]; then
+        echo "job_submit.lua is left out, since it may name people." >&2
+    elif [ -r "$etc/job_submit.lua" ]; then
+        (cd "$etc" && find . -name '*.lua' ! -name cli_filter.lua ! -name burst_buffer.lua) | while IFS= read -r file; do
+            mkdir -p "$new/${file%/*}" && cp "$etc/$file" "$new/$file"
+        done
+    else
+        echo "$etc/job_submit.lua cannot be read here. Copy it into $out from the controller." >&2
+    fi
+fi
 
 printf '%s\n' '# What this export covers, in epoch seconds.' "JobsFrom=$first" "WindowFrom=$since" "ExportedAt=$now" \
     "TimeZone=$zone" ${private:+"PrivateData=$private"} >"$new/export.conf"

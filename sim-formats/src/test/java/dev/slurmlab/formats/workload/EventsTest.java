@@ -78,6 +78,7 @@ class EventsTest {
         for (SbatchOption option : SbatchOption.all()) {
             String value = switch (option.name()) {
                 case "hint" -> "=nomultithread";
+                case "gres-flags" -> "=enforce-binding";
                 case "kill-on-invalid-dep" -> "=yes";
                 default -> option.value() == SbatchOption.Value.REQUIRED ? "=1" : "";
             };

@@ -130,7 +130,7 @@ final class Caps {
                 .toList();
         return site.toBuilder()
                 .settings(settings)
-                .cluster(new Cluster(cluster.nodes(), partitions, cluster.switches()))
+                .cluster(cluster.withPartitions(partitions))
                 .accounts(site.enforces("limits") ? accounts(filter, jobCounts) : site.accounts())
                 .build();
     }

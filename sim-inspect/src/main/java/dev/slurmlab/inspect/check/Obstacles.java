@@ -19,10 +19,15 @@ public final class Obstacles {
     private static final int REMEMBERED_REQUESTS = 20_000;
 
     private final Simulation simulation;
+
+    /** A script may look at any option, even a job's name. */
+    private final boolean scripted;
+
     private final Map<JobRequest, Optional<String>> obstacles = new HashMap<>();
 
     public Obstacles(Simulation simulation) {
         this.simulation = simulation;
+        scripted = !simulation.state().site().scripts().isEmpty();
     }
 
     /** A simulation that is only asked, and so warns of nothing. */
@@ -47,6 +52,7 @@ public final class Obstacles {
         if (obstacles.size() > REMEMBERED_REQUESTS) {
             obstacles.clear();
         }
-        return obstacles.computeIfAbsent(JobEvents.timeless(request).build(), simulation::whyNever);
+        return obstacles.computeIfAbsent(
+                scripted ? request : JobEvents.timeless(request).build(), simulation::whyNever);
     }
 }

@@ -1,13 +1,16 @@
 package dev.slurmlab.inspect.check;
 
+import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
+import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.output.Figures;
@@ -36,15 +39,60 @@ public final class SiteCheck {
         findings = SettingsReview.of(site, available);
         try (Simulation simulation = Simulation.of(site, jobs.orElse(Workload.of(List.of())))
                 .plugins(available)
-                .warnings(warnings)
+                .warnings(keepingScriptErrors(warnings))
                 .build()) {
             plugins = simulation.pluginNames();
+
             workload = jobs.map(events -> new WorkloadCheck(events, simulation));
+        }
+        if (!site.scripts().isEmpty()
+                && jobs.map(given -> given.window().isPresent()).orElse(true)) {
+            trySubmitScript(available);
         }
         with(Support.UNKNOWN).forEach(finding -> mistakes.add(Remark.at(finding.location(), finding.message())));
         findBadLimits(jobs, available);
         mistakes.addAll(Mistakes.in(
                 site, plugins, workload.map(WorkloadCheck::longestLimit).orElse(0L)));
+    }
+
+    private Warnings keepingScriptErrors(Warnings warnings) {
+        return new Warnings() {
+            @Override
+            public void warn(Location location, String message) {
+                if (!site.scripts().containsKey(location.source())) {
+                    warnings.warn(location, message);
+                } else if (!mistakes.contains(Remark.at(location, message))) {
+                    mistakes.add(Remark.at(location, message));
+                }
+            }
+
+            @Override
+            public void notice(Location location, String message) {
+                warnings.notice(location, message);
+            }
+        };
+    }
+
+    /** Where no jobs go through the script, it gets the plainest requests that a user could make. */
+    private void trySubmitScript(List<Plugin> available) {
+        String user = site.accounts().associations().stream()
+                .map(Association::user)
+                .filter(name -> !name.isEmpty() && !name.equals("root"))
+                .findFirst()
+                .orElse("user");
+        try (Simulation simulation = Simulation.of(site, Workload.of(List.of()))
+                .plugins(available)
+                .warnings(keepingScriptErrors(Warnings.IGNORE))
+                .build()) {
+            simulation.whyNever(JobRequest.builder(user).build());
+            for (Partition partition : site.cluster().partitions()) {
+                simulation.whyNever(JobRequest.builder(user)
+                        .partitions(List.of(partition.name()))
+                        .timeLimit(60)
+                        .tasks(1)
+                        .build());
+            }
+        }
     }
 
     private void findBadLimits(Optional<Workload> jobs, List<Plugin> available) {

@@ -26,7 +26,7 @@ record NodeStateNames(boolean newer) {
     /** From least to most significant in the order of rows. */
     private static final List<String> RANKS =
             List.of(("DOWN IDLE ALLOCATED MIXED FUTURE RESERVED CLOUD DRAIN COMPLETING"
-                            + " POWERED_DOWN POWERING_UP MAINTENANCE POWERING_DOWN PLANNED")
+                            + " POWERED_DOWN POWERING_UP MAINTENANCE POWERING_DOWN PLANNED BLOCKED")
                     .split(" "));
 
     /** States that -t takes and no node here ever has. */
@@ -125,6 +125,9 @@ record NodeStateNames(boolean newer) {
         }
         if (!idle || !powerMark(node).isEmpty()) {
             return base;
+        }
+        if (node.has(NodeFlag.BLOCKED)) {
+            return "blocked";
         }
         return node.has(NodeFlag.RESERVED) ? "reserved" : node.isPlanned(newer) ? "planned" : base;
     }

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * All that decides a schedule, as it is given to a new run or read back from a stored one.
@@ -57,7 +58,7 @@ public record RunInputs(Site site, Workload workload, long seed, List<Plugin> pl
         }
         checkPlugins(store, plugins);
         return new RunInputs(
-                readSite(store, warnings),
+                withRecordedFilters(readSite(store, warnings), store),
                 storedWorkload(store).orElseThrow(),
                 Long.parseLong(store.meta(SEED).orElse("1")),
                 plugins);
@@ -133,6 +134,22 @@ public record RunInputs(Site site, Workload workload, long seed, List<Plugin> pl
     /** A builder for one simulation of these inputs. */
     public Simulation.Builder simulation() {
         return Simulation.of(site, workload).seed(seed).plugins(plugins);
+    }
+
+    /** A filter that the site names and the run lacked would make the replay a different run. */
+    private static Site withRecordedFilters(Site site, RunStore store) {
+        List<String> used = store.meta(PLUGINS).orElse("").lines().toList();
+        return site.settings()
+                .get("JobSubmitPlugins")
+                .map(listed -> listed.asList().stream()
+                        .filter(name -> used.stream()
+                                .anyMatch(plugin ->
+                                        plugin.equalsIgnoreCase(name) || plugin.equalsIgnoreCase("job_submit/" + name)))
+                        .collect(Collectors.joining(",")))
+                .map(kept -> site.toBuilder()
+                        .settings(site.settings().with("JobSubmitPlugins", kept))
+                        .build())
+                .orElse(site);
     }
 
     // A missing submit filter would otherwise be only a warning, and the replay a different run.

@@ -42,6 +42,11 @@ public final class Choice {
 
     /** Starts afresh, with the demand's required nodes taken. Returns false if they are too many. */
     public boolean begin(OfferRule next) {
+        return begin(next, next.requiredNodes);
+    }
+
+    /** The same, with other nodes taken. */
+    public boolean begin(OfferRule next, int[] taken) {
         rule = next;
         Arrays.fill(chosen, 0);
         Arrays.fill(limited, 0);
@@ -59,10 +64,25 @@ public final class Choice {
             gresLeft[need] = next.jobGres[need].perJob();
         }
         byWords = needs == 0 && !context.exhaustive();
-        for (int node : next.requiredNodes) {
+        for (int node : taken) {
             take(node);
         }
         return maxLeft >= 0;
+    }
+
+    /** Wants, from here on, one of so many equal parts of the demand's least. Required nodes count towards a sole part. */
+    public void aimAtPart(int parts) {
+        OfferRule current = requireNonNull(rule);
+        if (parts > 1) {
+            minLeft = current.minNodes / parts;
+            maxLeft = current.maxNodes / parts;
+            cpusLeft = current.cpus / parts;
+            needsUnmet = needs;
+            for (int need = 0; need < needs; need++) {
+                gresLeft[need] = (current.jobGres[need].perJob() + parts - 1) / parts;
+            }
+        }
+        wantedLeft = minLeft;
     }
 
     public void take(int node) {
@@ -109,6 +129,12 @@ public final class Choice {
             if (!lastMustCover || maxLeft > 1 || offers.cpus(node) >= cpusLeft) {
                 take(node);
             }
+        }
+    }
+
+    public void takeAscending(SparseMask among, long[] within) {
+        for (int i = 0; i < among.size() && wantsMore(); i++) {
+            takeAscending(among.word(i), among.bits(i) & within[among.word(i)], false);
         }
     }
 
@@ -172,6 +198,38 @@ public final class Choice {
         return minLeft <= 0 && cpusLeft <= 0 && needsUnmet == 0;
     }
 
+    /** Whether the untaken ones of some nodes have all the GRES that are still wanted. */
+    public boolean gresWouldDo(SparseMask among, long[] within) {
+        for (int need = 0; need < needs; need++) {
+            long sum = 0;
+            for (int i = 0; i < among.size(); i++) {
+                sum += offers.gres(need, among.word(i), untaken(among.word(i), among.bits(i) & within[among.word(i)]));
+            }
+            if (sum < gresLeft[need]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** How many usable and untaken nodes are among some, and {@code within} a mask. */
+    public int nodesIn(SparseMask among, long[] within) {
+        int found = 0;
+        for (int i = 0; i < among.size(); i++) {
+            found += Long.bitCount(untaken(among.word(i), among.bits(i) & within[among.word(i)]));
+        }
+        return found;
+    }
+
+    /** What those nodes offer. */
+    public long cpusIn(SparseMask among, long[] within) {
+        long cpus = 0;
+        for (int i = 0; i < among.size(); i++) {
+            cpus += offers.cpus(among.word(i), untaken(among.word(i), among.bits(i) & within[among.word(i)]));
+        }
+        return cpus;
+    }
+
     /** Whether this many more nodes and CPUs would be enough, GRES aside. */
     public boolean wouldCover(int moreNodes, long moreCpus) {
         return moreNodes >= minLeft && moreCpus >= cpusLeft;
@@ -181,7 +239,7 @@ public final class Choice {
         return cpusLeft;
     }
 
-    int leastNodesLeft() {
+    public int leastNodesLeft() {
         return minLeft;
     }
 

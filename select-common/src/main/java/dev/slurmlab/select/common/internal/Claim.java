@@ -8,18 +8,25 @@ import dev.slurmlab.api.site.Node;
 
 /** An allocation's {@link Allocation#detail}: its cores, which the charged CPUs do not always tell. */
 public final class Claim {
+    private static final long[][] NO_PARTS = {};
+
     final int[] cores;
     final int partition;
     final Sharing sharing;
+    final boolean wholeBlocks;
+
+    /** By position, what it holds of the {@link Parts} of nodes that have them. */
+    private long[][] parts = NO_PARTS;
 
     /** Takes over {@code cores}, which has a count for each position of the allocation. */
     public Claim(OfferRule rule, int[] cores) {
-        this(cores, rule.partition, rule.sharing);
+        this(cores, rule.demand, rule.sharing);
     }
 
-    private Claim(int[] cores, int partition, Sharing sharing) {
+    private Claim(int[] cores, Demand demand, Sharing sharing) {
         this.cores = cores;
-        this.partition = partition;
+        partition = demand.partitionIndex();
+        wholeBlocks = demand.wholeBlocks();
         this.sharing = sharing;
     }
 
@@ -36,6 +43,21 @@ public final class Claim {
             cores[position] = (cpus + node.cpusPerCore() - 1) / node.cpusPerCore();
         }
         Demand demand = job.entry().demand();
-        return new Claim(cores, demand.partitionIndex(), Sharing.of(demand, cluster));
+        return new Claim(cores, demand, Sharing.of(demand, cluster));
+    }
+
+    boolean lacksParts(int position) {
+        return parts.length == 0 || parts[position].length == 0;
+    }
+
+    long[] parts(int position) {
+        return parts[position];
+    }
+
+    public void setParts(int position, long[] held) {
+        if (parts.length == 0) {
+            parts = new long[cores.length][0];
+        }
+        parts[position] = held;
     }
 }

@@ -3,7 +3,9 @@ package dev.slurmlab.select.common.internal;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What one node has free for one demand. It is filled again for each node, so that a test allocates nothing. */
 public final class Free {
@@ -11,6 +13,10 @@ public final class Free {
     long memory;
     final long[] gres;
     final long[] taken;
+
+    /** Null unless the node has parts and they were read. Without them, no offer is smaller. */
+    @Nullable
+    FreeParts parts;
 
     Free(Machine machine) {
         gres = new long[machine.mostGresEntries];
@@ -43,8 +49,16 @@ public final class Free {
         return memory;
     }
 
-    public void takeAllGres() {
-        System.arraycopy(gres, 0, taken, 0, gres.length);
+    public @Nullable FreeParts parts() {
+        return parts;
+    }
+
+    public void takeAllGres(OfferRule rule) {
+        if (parts == null) {
+            System.arraycopy(gres, 0, taken, 0, gres.length);
+        } else {
+            parts.takeAllDevices(Arrays.stream(rule.gres).anyMatch(GresNeed::isShared), taken);
+        }
     }
 
     /** Writes the GRES taken since the node was read into an allocation. */

@@ -1,6 +1,7 @@
 package dev.slurmlab.select.common.internal;
 
 import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.site.Device;
 import dev.slurmlab.api.site.Gres;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,6 +19,9 @@ public final class GresNeed {
 
     /** What the demand's typed requests take first of the same GRES. */
     private long takenByTyped;
+
+    /** Whether shares count although they are on several GPUs, as they do in Slurm's test at submission. */
+    boolean pooled;
 
     private GresNeed(GresSupply supply) {
         this.supply = supply;
@@ -70,6 +74,7 @@ public final class GresNeed {
             addPerJob(count * demand.tasks(), demand);
         } else {
             perTask = count;
+            perJob = Math.max(perJob, count * demand.tasks());
         }
     }
 
@@ -83,6 +88,10 @@ public final class GresNeed {
 
     public boolean isGpu() {
         return supply.isGpu();
+    }
+
+    public boolean isShared() {
+        return supply.isShared();
     }
 
     public long perTask() {
@@ -102,6 +111,9 @@ public final class GresNeed {
         if (supply.unconsumed(kind) >= leastPerNode()) {
             return PLENTY;
         }
+        if (free.parts != null) {
+            return free.parts.count(supply.entries(kind), socket -> true, pooled) - takenByTyped;
+        }
         long count = -takenByTyped;
         for (int entry : supply.entries(kind)) {
             count += free.gres[entry];
@@ -109,9 +121,20 @@ public final class GresNeed {
         return count;
     }
 
-    /** Marks {@code count} as taken, type after type in the node's order. */
+    /** What is free near one socket alone; or near all, for {@link Device#ANY_SOCKET}. */
+    public long availableOn(int socket, int kind, FreeParts parts) {
+        return socket == Device.ANY_SOCKET && supply.unconsumed(kind) >= leastPerNode()
+                ? PLENTY
+                : parts.count(supply.entries(kind), own -> own == socket, pooled);
+    }
+
+    /** Marks {@code count} as taken: near the cores that were, or else type after type in the node's order. */
     public void take(int kind, long count, Free free) {
         long left = supply.unconsumed(kind) >= leastPerNode() ? 0 : count;
+        if (free.parts != null) {
+            free.parts.takeDevices(supply.entries(kind), left, free.taken);
+            return;
+        }
         for (int entry : supply.entries(kind)) {
             long part = Math.min(left, free.gres[entry]);
             free.gres[entry] -= part;

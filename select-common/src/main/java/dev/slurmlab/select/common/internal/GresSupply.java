@@ -9,12 +9,14 @@ import java.util.stream.IntStream;
 final class GresSupply {
     private final String name;
     private final String type;
+    private final boolean shared;
     private final int[][] entries;
     private final long[] unconsumed;
 
     GresSupply(Gres request, Node[] kinds) {
         name = request.name();
         type = request.type();
+        shared = request.isShared();
         entries = new int[kinds.length][];
         unconsumed = new long[kinds.length];
         for (int kind = 0; kind < kinds.length; kind++) {
@@ -36,6 +38,10 @@ final class GresSupply {
 
     boolean isGpu() {
         return name.equalsIgnoreCase("gpu");
+    }
+
+    boolean isShared() {
+        return shared;
     }
 
     boolean isTyped() {

@@ -9,6 +9,8 @@ final class Holding {
     final Job job;
     final Allocation allocation;
     final Claim claim;
+
+    /** Its nodes; with their whole blocks, if it has those to itself. */
     final SparseMask nodes;
 
     /** Rises with each start. */
@@ -29,9 +31,14 @@ final class Holding {
         this.job = job;
         this.allocation = job.allocation();
         this.claim = claim;
-        this.nodes = new SparseMask(allocation);
+        this.nodes =
+                ownsBlocks() ? new SparseMask(job.entry().footprint(allocation.nodes())) : new SparseMask(allocation);
         this.sequence = sequence;
         this.key = ReleaseOrder.keyOf(job);
+    }
+
+    boolean ownsBlocks() {
+        return claim.wholeBlocks;
     }
 
     int cores(int position) {

@@ -3,7 +3,7 @@ package dev.slurmlab.select.common.internal;
 import java.util.Arrays;
 
 /** How select/linear and select/cons_res follow a tree: the lowest switch that can hold the job, then leaf by leaf. */
-public final class LeafFit {
+public final class LeafFit implements TopologyFit {
     private final SwitchTree tree;
     private final Offers offers;
     private final Choice choice;
@@ -12,8 +12,8 @@ public final class LeafFit {
     private final long[] leafCpus;
     private final int[] leafNodes;
 
-    public LeafFit(Workspace space, boolean linear) {
-        tree = space.tree;
+    public LeafFit(Workspace space, SwitchTree tree, boolean linear) {
+        this.tree = tree;
         offers = space.offers;
         choice = space.choice;
         this.linear = linear;
@@ -22,8 +22,13 @@ public final class LeafFit {
         leafNodes = new int[tree.leafCount()];
     }
 
-    /** Adds nodes to a choice that has begun; returns false if no switch can hold the job. */
-    public boolean fill() {
+    @Override
+    public boolean guides(OfferRule rule) {
+        return tree.guides(rule.demand);
+    }
+
+    @Override
+    public boolean fill(OfferRule rule) {
         int top = lowestSwitch();
         if (top < 0) {
             return false;
@@ -46,7 +51,7 @@ public final class LeafFit {
             }
             takeFrom(leaf);
         }
-        return true;
+        return choice.isAcceptable();
     }
 
     private int lowestSwitch() {
@@ -86,9 +91,7 @@ public final class LeafFit {
         SparseMask leaf = tree.nodes(tree.leaf(i));
         leafNodes[i] = 0;
         if (linear) {
-            for (int at = 0; at < leaf.size(); at++) {
-                choice.takeAscending(leaf.word(at), leaf.bits(at) & beneathTop[leaf.word(at)], false);
-            }
+            choice.takeAscending(leaf, beneathTop);
             return;
         }
         while (choice.wantsMore()) {

@@ -6,6 +6,8 @@ import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Job;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +81,9 @@ final class Ledger {
 
     private final SparseMask[] changedNodes = new SparseMask[LOGGED];
 
+    /** The jobs that have their blocks to themselves. */
+    final Set<Holding> blockOwners = new LinkedHashSet<>();
+
     long freeCores;
     int suspendedJobs;
     int sharingJobs;
@@ -114,9 +119,15 @@ final class Ledger {
         Holding holding = new Holding(job, claim, starts++);
         bySlot[job.slot()] = holding;
         enter(holding);
+        if (holding.ownsBlocks()) {
+            blockOwners.add(holding);
+        }
     }
 
     void remove(Job job) {
+        if (!blockOwners.isEmpty()) {
+            blockOwners.remove(holdingOf(job));
+        }
         leave(holdingOf(job));
         bySlot[job.slot()] = null;
     }

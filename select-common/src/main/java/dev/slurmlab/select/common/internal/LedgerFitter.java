@@ -6,6 +6,7 @@ import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.plugin.Fitter;
 import dev.slurmlab.api.plugin.Victim;
+import dev.slurmlab.api.site.BlockMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
     private final View view;
     private final R rule;
 
+    /** For the test at submission, which takes more shards than one GPU has. */
+    private final R lenient;
+
     /** The ledger's version when the whole cluster was last counted, and whether it had enough free. */
     private long countedVersion;
 
@@ -24,7 +28,8 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
     /** Where the next search for a start begins. It never changes an answer. */
     private int likelyBatch;
 
-    LedgerFitter(LedgerSelector<R> selector, R rule) {
+    LedgerFitter(LedgerSelector<R> selector, R rule, R lenient) {
+        this.lenient = lenient;
         this.selector = selector;
         this.rule = rule;
         space = selector.space;
@@ -36,7 +41,7 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
         view.showEmpty();
         view.depth = 0;
         // --switches only delays a job.
-        return selector.choose(rule, candidates.words());
+        return selector.choose(lenient, candidates.words());
     }
 
     @Override
@@ -109,9 +114,10 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
 
     private long searchFuture(long[] candidates, int first, int late, Estimate answer) {
         Batches batches = selector.batches();
-        batches.begin(candidates, first, late);
+        batches.begin(rule.ownBlocks == null ? candidates : wholeBlocks(candidates, rule.ownBlocks), first, late);
         boolean skips = skipsByCounts();
-        boolean remembers = skips && !space.releaseOrder.hasVictims && !selector.looksAtPresent();
+        boolean remembers =
+                skips && !space.releaseOrder.hasVictims && !selector.looksAtPresent() && rule.ownBlocks == null;
         Placements.Placement known = remembers ? space.placements.of(rule, candidates) : null;
         for (int batch = skips ? firstWithEnough(batches, late - 1, candidates, known) : 0;
                 batch < batches.countUpTo(batch + 1);
@@ -130,6 +136,13 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
             return batches.start(batch, answer.nodes());
         }
         return Times.NEVER;
+    }
+
+    private long[] wholeBlocks(long[] candidates, BlockMap blocks) {
+        NodeMask nodes = new NodeMask(space.machine.size());
+        System.arraycopy(candidates, 0, nodes.words(), 0, candidates.length);
+        blocks.widen(nodes);
+        return nodes.words();
     }
 
     private boolean fitsAfter(int rank, long[] candidates, Estimate answer) {
@@ -219,6 +232,8 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
 
     private boolean spansFewEnoughLeaves() {
         int most = rule.demand.switches();
-        return most == 0 || !selector.followsTree() || space.tree.leavesInUse() <= most;
+        return most == 0
+                || !selector.followsTree()
+                || space.treeOf(rule.partition).leavesInUse() <= most;
     }
 }

@@ -7,6 +7,7 @@ import dev.slurmlab.api.plugin.Fitter;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.NodeSelector;
 import dev.slurmlab.api.plugin.SelectContext;
+import java.util.Arrays;
 
 /**
  * A selector that keeps a ledger. Subclasses say what nodes offer, which of them to take and what to charge; this class
@@ -51,13 +52,23 @@ public abstract class LedgerSelector<R extends OfferRule> implements NodeSelecto
     @Override
     public final Fitter prepare(Demand demand) {
         R rule = ruleFor(demand);
+        R lenient = rule;
+        if (space.machine.hasParts && Arrays.stream(rule.gres).anyMatch(GresNeed::isShared)) {
+            lenient = ruleFor(demand);
+            lenient.poolShares();
+            lenient.computeIdleOffers(space.machine, space.scratch);
+        }
         rule.computeIdleOffers(space.machine, space.scratch);
-        return new LedgerFitter<>(this, rule);
+        return new LedgerFitter<>(this, rule, lenient);
     }
 
     @Override
     public final void allocated(Job job) {
-        space.ledger.add(job, Claim.of(job, space.cluster, allocatesWholeNodes()));
+        Claim claim = Claim.of(job, space.cluster, allocatesWholeNodes());
+        if (space.machine.hasParts) {
+            space.view.assignParts(job.allocation(), claim);
+        }
+        space.ledger.add(job, claim);
     }
 
     @Override

@@ -2,15 +2,20 @@ package dev.slurmlab.select.common.internal;
 
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Device;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
+import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.api.site.Site;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The hardware, arranged for work on bitmap words. Nodes with equal hardware are of one <i>kind</i>. */
 public final class Machine {
@@ -29,6 +34,12 @@ public final class Machine {
     final int[] cores;
     final long[] memory;
     final int mostGresEntries;
+
+    /** By kind, where its parts matter; and whether any do. */
+    private final @Nullable FreeParts[] parts;
+
+    public final boolean hasParts;
+
     final NodeMask everyNode;
 
     /** The nodes whose weight differs from that of the node before. */
@@ -39,7 +50,12 @@ public final class Machine {
     /** For each word, those of {@link #kindRanges} that include it: one for each kind of node in it. */
     final KindRange[][] kindRangesByWord;
 
-    Machine(Cluster cluster) {
+    Machine(Site site) {
+        Cluster cluster = site.cluster();
+        NodeMask cappedBySocket = new NodeMask(cluster.size());
+        cluster.partitions().stream()
+                .filter(partition -> cpusPerSocket(partition) < Integer.MAX_VALUE)
+                .forEach(partition -> cappedBySocket.or(cluster.mask(partition.nodes())));
         size = cluster.size();
         everyNode = NodeMask.all(size);
         words = everyNode.words().length;
@@ -54,7 +70,8 @@ public final class Machine {
         int entries = 0;
         for (int index = 0; index < size; index++) {
             Node node = cluster.node(index);
-            kindOf[index] = numbers.computeIfAbsent(hardware(node), unseen -> examples.size());
+            kindOf[index] =
+                    numbers.computeIfAbsent(hardware(node, cappedBySocket.contains(index)), unseen -> examples.size());
             if (kindOf[index] == examples.size()) {
                 examples.add(node);
             }
@@ -68,6 +85,12 @@ public final class Machine {
         }
         kinds = examples.toArray(new Node[0]);
         mostGresEntries = entries;
+        parts = examples.stream()
+                .map(node -> Parts.matterOn(node) || cappedBySocket.contains(cluster.indexOf(node.name()))
+                        ? new FreeParts(new Parts(node), site)
+                        : null)
+                .toArray(FreeParts[]::new);
+        hasParts = Arrays.stream(parts).anyMatch(Objects::nonNull);
         mostCpusPerCore = examples.stream()
                 .mapToInt(node -> (node.cpus() + node.cores() - 1) / node.cores())
                 .max()
@@ -86,7 +109,27 @@ public final class Machine {
         }
     }
 
-    private static List<Object> hardware(Node node) {
+    /** The partition's MaxCPUsPerSocket. */
+    public static int cpusPerSocket(Partition partition) {
+        return partition.options().count("MaxCPUsPerSocket", Integer.MAX_VALUE);
+    }
+
+    /** Shows the parts of an idle node of a kind, if it has any. The answer is good until the next call. */
+    @Nullable
+    FreeParts idleParts(int kind) {
+        FreeParts own = parts[kind];
+        return own == null ? null : own.setIdle();
+    }
+
+    /** Whether any node has GRES that are near only one of its sockets. */
+    public boolean bindsGres() {
+        return hasParts
+                && Arrays.stream(kinds)
+                        .flatMap(node -> node.devices().stream())
+                        .anyMatch(device -> device.socket() != Device.ANY_SOCKET);
+    }
+
+    private static List<Object> hardware(Node node, boolean cappedBySocket) {
         return List.of(
                 node.cpus(),
                 node.sockets(),
@@ -94,7 +137,10 @@ public final class Machine {
                 node.specializedCores(),
                 node.usableMemory(),
                 node.gres(),
-                node.unconsumedGres());
+                node.unconsumedGres(),
+                node.devices(),
+                node.restrictedCoresPerGpu(),
+                cappedBySocket);
     }
 
     private SparseMask collect(int kind) {

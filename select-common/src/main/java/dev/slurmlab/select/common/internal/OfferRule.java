@@ -1,8 +1,10 @@
 package dev.slurmlab.select.common.internal;
 
 import dev.slurmlab.api.plugin.Demand;
+import dev.slurmlab.api.site.BlockMap;
 import dev.slurmlab.api.site.Node;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,12 @@ public abstract class OfferRule {
     final int layers;
     final Sharing sharing;
 
+    /** The blocks of its topology, if it shares none with other jobs. */
+    final @Nullable BlockMap ownBlocks;
+
+    /** Stricter rules for the same demand, which a selector tries while the counts go by this one. */
+    protected List<? extends OfferRule> stricter = List.of();
+
     /** CPUs over all nodes. */
     protected int cpus;
 
@@ -61,6 +69,10 @@ public abstract class OfferRule {
     int commonOffer;
 
     final int[] idleOffers;
+
+    /** By kind, no less than any node offers. A stricter rule may get more of a busy node than of an idle one. */
+    int[] ceilings;
+
     final long[] idleJobGres;
 
     protected OfferRule(Demand demand, Workspace space, boolean wholeNodes) {
@@ -85,7 +97,13 @@ public abstract class OfferRule {
         layers = demand.jobsPerResource();
         sharing = Sharing.of(demand, space.cluster);
         cpus = demand.cpus();
+        ownBlocks = demand.wholeBlocks()
+                ? space.cluster
+                        .blocks(space.cluster.partitions().get(partition))
+                        .orElse(null)
+                : null;
         idleOffers = new int[space.machine.kindCount()];
+        ceilings = idleOffers;
         idleJobGres = new long[idleOffers.length * jobGres.length];
     }
 
@@ -117,11 +135,17 @@ public abstract class OfferRule {
         return true;
     }
 
+    final void poolShares() {
+        Arrays.stream(gres).forEach(need -> need.pooled = true);
+        stricter.forEach(OfferRule::poolShares);
+    }
+
     /** Works out what idle nodes offer, once the subclass is built. */
     final void computeIdleOffers(Machine machine, Free scratch) {
         for (int kind = 0; kind < idleOffers.length; kind++) {
             Node node = machine.kind(kind);
             scratch.setIdle(node);
+            scratch.parts = machine.idleParts(kind);
             if (!wholeNodes) {
                 scratch.cores = Math.min(scratch.cores, partitionCpus / node.cpusPerCore());
             }
@@ -130,6 +154,7 @@ public abstract class OfferRule {
             for (int need = 0; need < jobGres.length; need++) {
                 idleJobGres[kind * jobGres.length + need] = usable(jobGres[need], kind, scratch, idleOffers[kind]);
             }
+            scratch.parts = null;
             scratch.cores = Math.min(scratch.cores, node.usableCpus() / node.cpusPerCore() - 1);
             needsEveryCore &= scratch.cores <= 0 || offer(kind, scratch) == 0;
         }
@@ -141,5 +166,10 @@ public abstract class OfferRule {
         oftenOffersNothing = floor > 1 || maxNodes == 1 || gres.length > 0;
         boolean anyCountCovers = (long) maxNodes * floor >= cpus || maxNodes >= machine.size();
         needsOnlySums = anyCountCovers && jobGres.length == 0 && requiredNodes.length == 0;
+        for (OfferRule other : stricter) {
+            other.computeIdleOffers(machine, scratch);
+            other.ceilings = idleOffers;
+            other.mostOffer = mostOffer;
+        }
     }
 }

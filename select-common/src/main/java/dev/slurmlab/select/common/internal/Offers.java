@@ -98,7 +98,7 @@ public final class Offers {
 
     private int offerOf(int node, OfferRule rule) {
         int kind = machine.kindOf[node];
-        return rule.idleOffers[kind] == 0 ? 0 : rule.offer(kind, view.read(node, rule));
+        return rule.ceilings[kind] == 0 ? 0 : rule.offer(kind, view.read(node, rule));
     }
 
     /** Collects every offer, and tells whether they are enough by their counts. */
@@ -107,13 +107,13 @@ public final class Offers {
         long[] others = view.worthReading(rule);
         long cpus = 0;
         for (KindRange range : machine.kindRanges) {
-            cpus += idleOffers[range.kind] == 0 ? 0 : gather(rule, candidates, range, others);
+            cpus += rule.ceilings[range.kind] == 0 ? 0 : gather(rule, candidates, range, others);
         }
         return count >= rule.minNodes && cpus >= rule.cpus && (rule.needsOnlySums || meetsTheRest(rule));
     }
 
     private long gather(OfferRule rule, long[] candidates, KindRange range, long[] others) {
-        long[] idle = view.idle;
+        long[] idle = idleOffers[range.kind] == 0 ? view.nothing : view.idle;
         int idleNodes = 0;
         long cpus = 0;
         for (int word = range.firstWord; word < range.endWord; word++) {

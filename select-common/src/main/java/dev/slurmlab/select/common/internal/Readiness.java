@@ -73,7 +73,7 @@ final class Readiness {
      */
     private long find(int node) {
         int kind = machine.kindOf[node];
-        if (rule.idleOffers[kind] == 0) {
+        if (rule.ceilings[kind] == 0) {
             return Long.MAX_VALUE;
         }
         free.cores = machine.cores[node];

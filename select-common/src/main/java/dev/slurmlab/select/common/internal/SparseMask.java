@@ -15,7 +15,7 @@ public final class SparseMask {
         bits = new long[capacity];
     }
 
-    SparseMask(NodeMask mask) {
+    public SparseMask(NodeMask mask) {
         this(countWords(mask.words()));
         for (int word = 0; size < words.length; word++) {
             append(word, mask.words()[word]);
@@ -79,6 +79,12 @@ public final class SparseMask {
             count += Long.bitCount(mask[words[i]] & bits[i]);
         }
         return count;
+    }
+
+    public void removeFrom(long[] mask) {
+        for (int i = 0; i < size; i++) {
+            mask[words[i]] &= ~bits[i];
+        }
     }
 
     public void addTo(long[] mask) {

@@ -21,11 +21,11 @@ public final class SwitchTree {
     private final int[] leaves;
     private final boolean optional;
 
-    SwitchTree(Site site, Offers offers, Choice choice) {
+    SwitchTree(Site site, List<Switch> switches, Offers offers, Choice choice) {
         this.offers = offers;
         this.choice = choice;
         optional = site.settings().options("TopologyParam").has("TopoOptional");
-        List<Switch> switches = site.cluster().switches();
+
         nodes = new SparseMask[switches.size()];
         levels = new int[switches.size()];
         parents = IntStream.range(0, switches.size()).toArray();
@@ -34,16 +34,16 @@ public final class SwitchTree {
             numbers.put(switches.get(i).name(), i);
         }
         for (int i = 0; i < switches.size(); i++) {
-            describe(i, site.cluster(), numbers, 0);
+            describe(i, switches, site.cluster(), numbers, 0);
         }
         leaves = IntStream.range(0, levels.length).filter(i -> levels[i] == 0).toArray();
     }
 
-    private void describe(int number, Cluster cluster, Map<String, Integer> numbers, int depth) {
+    private void describe(int number, List<Switch> switches, Cluster cluster, Map<String, Integer> numbers, int depth) {
         if (nodes[number] != null) {
             return;
         }
-        Switch self = cluster.switches().get(number);
+        Switch self = switches.get(number);
         if (depth > nodes.length) {
             throw new InputException("switch " + self.name() + " lies beneath itself", "make the switches a tree");
         }
@@ -58,7 +58,7 @@ public final class SwitchTree {
             if (child == null) {
                 throw new InputException("there is no switch " + name, "define it, or remove it from " + self.name());
             }
-            describe(child, cluster, numbers, depth + 1);
+            describe(child, switches, cluster, numbers, depth + 1);
             nodes[child].addTo(beneath.words());
             levels[number] = Math.max(levels[number], levels[child] + 1);
             parents[child] = number;
@@ -116,23 +116,12 @@ public final class SwitchTree {
 
     /** How many usable and untaken nodes of {@code within} lie beneath a switch. */
     public int nodesLeft(int number, long[] within) {
-        SparseMask beneath = nodes[number];
-        int count = 0;
-        for (int i = 0; i < beneath.size(); i++) {
-            count += Long.bitCount(choice.untaken(beneath.word(i), beneath.bits(i) & within[beneath.word(i)]));
-        }
-        return count;
+        return choice.nodesIn(nodes[number], within);
     }
 
     /** What those nodes offer. */
     public long cpusLeft(int number, long[] within) {
-        SparseMask beneath = nodes[number];
-        long cpus = 0;
-        for (int i = 0; i < beneath.size(); i++) {
-            int word = beneath.word(i);
-            cpus += offers.cpus(word, choice.untaken(word, beneath.bits(i) & within[word]));
-        }
-        return cpus;
+        return choice.cpusIn(nodes[number], within);
     }
 
     /** Whether a switch spans the nodes taken so far, and has enough beneath it for the rest. */

@@ -1,5 +1,7 @@
 package dev.slurmlab.select.common.internal;
 
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.PluginContext;
 import dev.slurmlab.api.plugin.PreemptMode;
 import dev.slurmlab.api.plugin.Victim;
@@ -103,6 +105,11 @@ public final class View {
         }
     }
 
+    /** Whether it is the test at submission, on a cluster without jobs. */
+    public boolean isEmpty() {
+        return upTo == ALL_RELEASED;
+    }
+
     public boolean isFuture() {
         return upTo != ReleaseOrder.NOTHING_RELEASED && upTo != ALL_RELEASED;
     }
@@ -110,6 +117,31 @@ public final class View {
     /** The nodes on which no job runs at present, whatever moment is shown. */
     public long[] idleAtPresent() {
         return ledger.idle.words();
+    }
+
+    /** Takes from {@code nodes} the blocks that other jobs have to themselves, or that are too busy for the demand. */
+    public void dropClosedBlocks(OfferRule rule, NodeMask nodes) {
+        for (Holding holding : ledger.blockOwners) {
+            if (holding.key > upTo && holding.preemptMode == PreemptMode.OFF && !holding.suspended) {
+                holding.nodes.removeFrom(nodes.words());
+            }
+        }
+        if (rule.ownBlocks != null) {
+            NodeMask busy = machine.everyNode.copy();
+            for (int node = 0; node < busy.size(); node++) {
+                busy.set(
+                        node,
+                        !Bits.has(idle, node)
+                                && !(Bits.has(victimNodes, node) && read(node, rule).cores == machine.cores[node]));
+            }
+            rule.ownBlocks.widen(busy);
+            nodes.andNot(busy);
+        }
+    }
+
+    /** Whether {@link #dropClosedBlocks} could take anything. */
+    public boolean mayCloseBlocks(OfferRule rule) {
+        return rule.ownBlocks != null || !ledger.blockOwners.isEmpty();
     }
 
     /** Whether the present is shown as it is, with no victims and no core shared. */
@@ -165,7 +197,52 @@ public final class View {
         if (rule.gres.length > 0) {
             readGres(node);
         }
+        if (machine.hasParts) {
+            readParts(node, rule.partition);
+        }
         return free;
+    }
+
+    private void readParts(int node, int partition) {
+        FreeParts parts = machine.idleParts(machine.kindOf[node]);
+        free.parts = parts;
+        if (parts == null) {
+            return;
+        }
+        if (isFuture()) {
+            parts.seenInFuture();
+        }
+        long[] row = ledger.jobsOn(node);
+        for (int at = ledger.filled[node] - Ledger.STRIDE;
+                at >= 0 && row[at + Ledger.KEY] > upTo;
+                at -= Ledger.STRIDE) {
+            Holding holding = ledger.holdingOf(row[at + Ledger.JOB_REF]);
+            long[] held = holding.claim.parts((int) row[at + Ledger.JOB_REF]);
+            // Layers are counted for the node as a whole.
+            if (depth == 0 && holding.preemptMode == PreemptMode.OFF && !holding.suspended) {
+                parts.subtractCores(held, holding.claim.partition == partition);
+            }
+            if (!holding.isAssumedGone()) {
+                parts.subtractDevices(held);
+            }
+        }
+    }
+
+    /** Chooses parts for a job that is about to run and names none, as at a warm start. */
+    void assignParts(Allocation allocation, Claim claim) {
+        showPresent();
+        depth = 0;
+        for (int position = 0; position < allocation.size(); position++) {
+            readParts(allocation.node(position), claim.partition);
+            FreeParts parts = free.parts;
+            if (parts != null && claim.lacksParts(position)) {
+                parts.takeFirstCores(claim.cores[position]);
+                for (int entry = 0; entry < machine.mostGresEntries; entry++) {
+                    parts.takeDevices(new int[] {entry}, allocation.gres(position, entry), free.taken);
+                }
+                claim.setParts(position, parts.taken());
+            }
+        }
     }
 
     /** As {@link #read}, with the GRES whatever the demand. */

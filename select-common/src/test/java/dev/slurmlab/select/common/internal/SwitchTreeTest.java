@@ -19,7 +19,7 @@ class SwitchTreeTest {
     }
 
     private static SwitchTree tree(Switch... switches) {
-        return new FakeEngine(FakeEngine.nodes(3, node -> 1), switches).space.tree;
+        return new FakeEngine(FakeEngine.nodes(3, node -> 1), switches).space.treeOf(0);
     }
 
     @Test

@@ -21,6 +21,8 @@ final class ConsOptions {
     final Release release;
     final boolean oneTaskPerCore;
     final boolean leastLoaded;
+    final boolean packsSockets;
+    final boolean sharesMaySpanGpus;
     final boolean serialAtEnd;
     final boolean busyNodesFirst;
 
@@ -43,6 +45,8 @@ final class ConsOptions {
         Settings flags = settings.options(Consumables.KEY);
         oneTaskPerCore = flags.has("CR_ONE_TASK_PER_CORE");
         leastLoaded = flags.has("CR_LLN");
+        packsSockets = flags.has("CR_CORE_DEFAULT_DIST_BLOCK");
+        sharesMaySpanGpus = flags.has("MULTIPLE_SHARING_GRES_PJ");
         Settings scheduling = settings.options("SchedulerParameters");
         serialAtEnd = scheduling.has("pack_serial_at_end");
         busyNodesFirst = scheduling.has("bf_busy_nodes");
@@ -59,7 +63,7 @@ final class ConsOptions {
                 "SchedulerParameters.bf_busy_nodes",
                 "SchedulerParameters.bf_window_linear",
                 "TopologyParam.TopoOptional"));
-        // The last two only order cores and tasks within an allocation, which changes no schedule here.
+        // The last only orders tasks within an allocation, which changes no schedule.
         Stream.concat(
                         Consumables.NAMES.stream(),
                         Stream.of("CR_ONE_TASK_PER_CORE", "CR_LLN", "CR_CORE_DEFAULT_DIST_BLOCK", "CR_Pack_Nodes"))

@@ -4,11 +4,15 @@ import dev.slurmlab.api.Release;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.select.common.internal.Consumables;
 import dev.slurmlab.select.common.internal.Free;
+import dev.slurmlab.select.common.internal.FreeParts;
 import dev.slurmlab.select.common.internal.GresNeed;
 import dev.slurmlab.select.common.internal.Machine;
 import dev.slurmlab.select.common.internal.OfferRule;
 import dev.slurmlab.select.common.internal.Workspace;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What a node offers a demand under the cons selectors (Slurm's {@code _allocate_sc}), and how much the job takes. */
 final class ConsRule extends OfferRule {
@@ -28,6 +32,20 @@ final class ConsRule extends OfferRule {
     /** The least CPUs on each node. Unlike the floor of offers, it is not raised for a job that must fit on one. */
     final int cpusPerNode;
 
+    // For nodes whose sockets are told apart.
+    final SocketChoice.Binding binding;
+    final int socketCpus;
+    final boolean mayUseRestricted;
+    final boolean packsSockets;
+    final boolean freerSocketsCount;
+    final boolean sharesAddUp;
+    final boolean takesWholeOffers;
+
+    /** The rule for Slurm's first try, on cores near the job's GRES; and that for its further ones. Null for this one. */
+    final @Nullable ConsRule first;
+
+    final @Nullable ConsRule enforced;
+
     private final Machine machine;
     private final int reserve;
     private final long gpusPerNode;
@@ -43,7 +61,8 @@ final class ConsRule extends OfferRule {
             Demand demand,
             Workspace space,
             ConsOptions options,
-            Function<CoreLayout.ThreadUse, CoreLayout[]> layoutsFor) {
+            Function<CoreLayout.ThreadUse, CoreLayout[]> layoutsFor,
+            SocketChoice.Binding binding) {
         super(demand, space, demand.exclusive() || demand.coreSpec() > 0);
         machine = space.machine;
         long leastGpus = 0;
@@ -96,6 +115,29 @@ final class ConsRule extends OfferRule {
         }
         roundsNothing = exact;
         reserve = wholeNodes ? 0 : most;
+
+        this.binding = binding;
+        socketCpus = Machine.cpusPerSocket(space.cluster.partitions().get(demand.partitionIndex()));
+        mayUseRestricted = gres.length > 0 && Arrays.stream(gres).anyMatch(need -> need.isGpu() || need.isShared());
+        packsSockets = options.packsSockets || consumables.unit() != Consumables.Unit.CORE;
+        freerSocketsCount = options.release.has(Release.Behaviour.FREER_SOCKETS_COUNT_AS_NEAR);
+        sharesAddUp = options.sharesMaySpanGpus;
+        takesWholeOffers = binding != SocketChoice.Binding.ANYWHERE
+                && demand.boundToGres()
+                && cpusPerGpu == 0
+                && options.release.has(Release.Behaviour.BOUND_JOBS_TAKE_WHOLE_OFFERS);
+        boolean binds = binding == SocketChoice.Binding.ANYWHERE
+                && gres.length > 0
+                && options.tres
+                && !wholeNodes
+                && machine.bindsGres();
+        first = binds ? new ConsRule(demand, space, options, layoutsFor, SocketChoice.Binding.PREFERRED) : null;
+        enforced = binds && demand.boundToGres()
+                ? new ConsRule(demand, space, options, layoutsFor, SocketChoice.Binding.ENFORCED)
+                : null;
+        if (first != null) {
+            stricter = enforced == null ? List.of(first) : List.of(first, enforced);
+        }
     }
 
     private static int saturate(long count) {
@@ -118,6 +160,45 @@ final class ConsRule extends OfferRule {
         return cpus;
     }
 
+    /** The most of a GRES that it could use on one node. */
+    long mostOnNode(GresNeed need) {
+        return Math.max(need.leastPerNode(), need.perJob() - (minNodes - 1));
+    }
+
+    /** What each task asks of a GRES, also where a need on one node has become a count for that node. */
+    long gresPerTask(GresNeed need) {
+        boolean asked = demand.tasks() > 0
+                && need.isGpu()
+                && demand.gresPerTask().stream().anyMatch(one -> one.name().equals("gpu"));
+        return need.perTask() == 0 && asked && maxNodes == 1 ? need.leastPerNode() / demand.tasks() : need.perTask();
+    }
+
+    /** The CPUs of the fewest tasks that a node can get. */
+    int leastTaskCpus() {
+        int tasks = demand.tasksPerNode() > 0 ? demand.tasksPerNode() : maxNodes == 1 ? demand.tasks() : 1;
+        return saturate((long) Math.max(1, tasks) * cpusPerTask);
+    }
+
+    /** The CPUs that must be near each of a GRES, or 0. Newer releases first try a job's CPUs divided by its total. */
+    int cpusPerGres(GresNeed need) {
+        if (!need.isGpu() || cpusPerGpu > 0 || binding != SocketChoice.Binding.PREFERRED || freerSocketsCount) {
+            return need.isGpu() ? cpusPerGpu : 0;
+        }
+        boolean hasTotal =
+                !demand.gresPerJob().isEmpty() || !demand.gresPerTask().isEmpty();
+        long total = Math.max(need.perJob(), need.leastPerNode());
+        long all = (long) demand.tasks() * cpusPerTask;
+        boolean even =
+                demand.tasks() > 0 && (demand.tasks() % total == 0 || total % demand.tasks() == 0) && all % total == 0;
+        return hasTotal && even ? saturate(all / total) : 0;
+    }
+
+    /** The most cores that its tasks could use of so many. */
+    int mostCores(CoreLayout layout, int freeCores, long mostTasks) {
+        int offer = Math.min(Math.min(layout.offer(freeCores), largestOffer), saturate(mostTasks * cpusPerTask));
+        return layout.coresFor(offer - offer % cpuMultiple);
+    }
+
     /** The CPUs charged for a whole node. */
     int wholeCpus(CoreLayout layout) {
         return Math.min(layout.cpus, partitionCpus);
@@ -129,15 +210,29 @@ final class ConsRule extends OfferRule {
         if (free.memory() < (memoryPerNode == Demand.ALL_MEMORY ? layout.memory : memoryPerNode)) {
             return 0;
         }
-        int offer = wholeNodes ? wholeOffer(layout, free) : partOffer(layout, free);
+        SocketChoice sockets = sockets(kind, free);
+        int offer = wholeNodes
+                ? wholeOffer(layout, free)
+                : partOffer(layout, free, sockets == null ? free.cores() : Math.min(free.cores(), sockets.cores()));
         if (offer >= floor && gres.length > 0) {
-            offer = limitByGres(offer, kind, free);
+            offer = limitByGres(offer, kind, free, sockets);
         }
         if (offer < floor) {
             return 0;
         }
         offer = Math.min(offer, largestOffer);
         return cpuMultiple == 1 ? offer : Math.max(floor, offer - offer % cpuMultiple);
+    }
+
+    /** Null unless the node's sockets are told apart, and it takes only some of its cores. */
+    @Nullable
+    SocketChoice sockets(int kind, Free free) {
+        FreeParts parts = free.parts();
+        return parts == null || wholeNodes ? null : new SocketChoice(this, kind, free, parts);
+    }
+
+    private long available(int need, int kind, Free free, @Nullable SocketChoice sockets) {
+        return sockets == null ? gres[need].available(kind, free) : sockets.gres(need);
     }
 
     private int wholeOffer(CoreLayout layout, Free free) {
@@ -147,26 +242,28 @@ final class ConsRule extends OfferRule {
         return Math.min(partitionCpus, layout.offer(layout.cores - demand.coreSpec()));
     }
 
-    private int partOffer(CoreLayout layout, Free free) {
-        int offer = layout.offer(free.cores());
+    private int partOffer(CoreLayout layout, Free free, int cores) {
+        int offer = layout.offer(cores);
         if (memoryPerCpu > 0 && free.memory() < memoryPerCpu * layout.cpus) {
             return Math.min(offer, layout.offerWithin(free.memory() / memoryPerCpu));
         }
         return offer;
     }
 
-    private int limitByGres(int offer, int kind, Free free) {
-        if (!hasGres(kind, free) || free.memory() < gpusPerNode * memoryPerGpu) {
+    private int limitByGres(int offer, int kind, Free free, @Nullable SocketChoice sockets) {
+        if (free.memory() < gpusPerNode * memoryPerGpu) {
             return 0;
+        }
+        long tasks = offer;
+        for (int need = 0; need < gres.length; need++) {
+            long count = available(need, kind, free, sockets);
+            if (count < gres[need].leastPerNode()) {
+                return 0;
+            }
+            tasks = gres[need].perTask() > 0 ? Math.min(tasks, count / gres[need].perTask()) : tasks;
         }
         if (!hasGresPerTask) {
             return offer;
-        }
-        long tasks = offer;
-        for (GresNeed need : gres) {
-            if (need.perTask() > 0) {
-                tasks = Math.min(tasks, need.available(kind, free) / need.perTask());
-            }
         }
         if (gpusPerTask > 0 && memoryPerGpu > 0) {
             tasks = Math.min(tasks, free.memory() / (gpusPerTask * memoryPerGpu));
@@ -177,7 +274,7 @@ final class ConsRule extends OfferRule {
     /** A GPU is of no use without its CPUs and memory beside it. */
     @Override
     protected long usable(GresNeed need, int kind, Free free, int offer) {
-        long count = need.available(kind, free);
+        long count = available(Arrays.asList(gres).indexOf(need), kind, free, sockets(kind, free));
         if (need.isGpu() && cpusPerGpu > 0) {
             count = Math.min(count, offer / cpusPerGpu);
         }
@@ -190,7 +287,7 @@ final class ConsRule extends OfferRule {
     /** Early nodes take all they can, leaving one core or socket for each node that must follow. */
     @Override
     protected int share(int node, int offer, long cpusLeft, int furtherNodes) {
-        if (wholeNodes) {
+        if (wholeNodes || takesWholeOffers) {
             return offer;
         }
         long room = cpusLeft;

@@ -1,16 +1,23 @@
 package dev.slurmlab.select.constres.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.plugin.SelectContext;
+import dev.slurmlab.api.site.Topology;
 import dev.slurmlab.select.common.internal.Batches;
 import dev.slurmlab.select.common.internal.LeafFit;
 import dev.slurmlab.select.common.internal.LedgerSelector;
 import dev.slurmlab.select.common.internal.RunFit;
+import dev.slurmlab.select.common.internal.SwitchTree;
+import dev.slurmlab.select.common.internal.TopologyFit;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,24 +26,46 @@ import org.jspecify.annotations.Nullable;
 final class ConsSelector extends LedgerSelector<ConsRule> {
     private final ConsOptions options;
     private final boolean oneNodeFirstFit;
+    private final boolean checksBinding;
     private final RunFit runs;
     private final OrderedFit ordered;
-    private final TreeFit tresTree;
-    private final LeafFit resTree;
+    private final List<TopologyFit> topologies;
+    private final NodeMask open;
     private final Distributor distributor;
     private final Batches batches;
     private final Map<CoreLayout.ThreadUse, CoreLayout[]> layouts = new HashMap<>();
+
+    /** The rule under which the latest choice was made: the demand's own, or a stricter one. */
+    private @Nullable ConsRule chosenBy;
 
     ConsSelector(SelectContext context, ConsOptions options) {
         super(context);
         this.options = options;
         oneNodeFirstFit = options.tres && options.release.has(Release.Behaviour.ONE_NODE_FIRST_FIT);
+        checksBinding = options.release.has(Release.Behaviour.FAR_GRES_VOID_A_PLACEMENT);
         runs = new RunFit(space, options.tres ? RunFit.Style.CONS_TRES : RunFit.Style.CONS_RES);
         ordered = new OrderedFit(space, options.tres);
-        tresTree = new TreeFit(space, options.release);
-        resTree = new LeafFit(space, false);
+        topologies = space.byPartition(this::fitFor);
+        open = new NodeMask(space.machine.size());
         distributor = new Distributor(space, options.tres);
         batches = new WideningBatches(space, options);
+    }
+
+    private TopologyFit fitFor(Topology topology, int partition) {
+        if (topology instanceof Topology.Blocks blocks) {
+            return new BlockFit(
+                    space,
+                    blocks,
+                    space.cluster
+                            .blocks(space.cluster.partitions().get(partition))
+                            .orElseThrow(),
+                    options.release);
+        }
+        if (topology instanceof Topology.Tree) {
+            SwitchTree tree = space.treeOf(partition);
+            return options.tres ? new TreeFit(space, tree, options.release) : new LeafFit(space, tree, false);
+        }
+        return TopologyFit.NONE;
     }
 
     @Override
@@ -51,7 +80,7 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
 
     @Override
     protected ConsRule ruleFor(Demand demand) {
-        return new ConsRule(demand, space, options, this::layoutsFor);
+        return new ConsRule(demand, space, options, this::layoutsFor, SocketChoice.Binding.ANYWHERE);
     }
 
     private CoreLayout[] layoutsFor(CoreLayout.ThreadUse use) {
@@ -74,17 +103,35 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
 
     @Override
     protected Allocation allocate(ConsRule rule) {
-        return distributor.allocate(rule);
+        return distributor.allocate(requireNonNull(chosenBy));
     }
 
     @Override
     protected void charge(ConsRule rule, Estimate answer) {
-        distributor.charge(rule, answer);
+        distributor.charge(requireNonNull(chosenBy), answer);
     }
 
-    /** As Slurm's {@code common_topo_choose_nodes}, it drops the smallest offers after a failure and tries again. */
+    /** As Slurm's {@code common_topo_choose_nodes}, it tries once with cores near the job's GRES, and then as it may. */
     @Override
     protected boolean choose(ConsRule rule, long[] candidates) {
+        long[] nodes = candidates;
+        if (space.view.mayCloseBlocks(rule)) {
+            nodes = open.words();
+            System.arraycopy(candidates, 0, nodes, 0, nodes.length);
+            space.view.dropClosedBlocks(rule, open);
+        }
+        boolean chosen = (rule.first != null && choose(rule.first, nodes, false))
+                || choose(rule.enforced == null ? rule : rule.enforced, nodes, true);
+        return chosen
+                && (rule.enforced == null
+                        || !checksBinding
+                        || space.view.isEmpty()
+                        || distributor.keepsBinding(requireNonNull(chosenBy)));
+    }
+
+    /** With {@code retries}, it drops the smallest offers after a failure and tries again. */
+    private boolean choose(ConsRule rule, long[] candidates, boolean retries) {
+        chosenBy = rule;
         if (oneNodeFirstFit && rule.maxNodes == 1 && rule.requiredNodes.length == 0) {
             return takeFirstThatFits(rule, candidates);
         }
@@ -92,8 +139,12 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
             return false;
         }
         space.weights.rank(rule);
-        while (!attempt(rule)) {
-            if (!dropSmallestOffers(rule)) {
+        TopologyFit topology = topologies.get(rule.demand.partitionIndex());
+        if (topology.overridesOthers() && topology.guides(rule)) {
+            return choice.begin(rule) && topology.fill(rule);
+        }
+        while (!attempt(rule, topology)) {
+            if (!retries || !dropSmallestOffers(rule)) {
                 return false;
             }
         }
@@ -113,7 +164,7 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
     }
 
     /** Applies the first method of taking nodes that matches the job, as Slurm's {@code eval_nodes} does. */
-    private boolean attempt(ConsRule rule) {
+    private boolean attempt(ConsRule rule, TopologyFit topology) {
         if (!choice.begin(rule)) {
             return false;
         }
@@ -126,10 +177,7 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
             ordered.fill(rule, order);
             return choice.isAcceptable();
         }
-        if (space.tree.guides(rule.demand)) {
-            return (options.tres ? tresTree.fill() : resTree.fill()) && choice.isAcceptable();
-        }
-        return runs.fill(rule);
+        return topology.guides(rule) ? topology.fill(rule) : runs.fill(rule);
     }
 
     private OrderedFit.@Nullable Order orderFor(ConsRule rule) {

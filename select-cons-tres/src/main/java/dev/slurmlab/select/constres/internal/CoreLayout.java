@@ -15,7 +15,7 @@ final class CoreLayout {
     /** Cores are given in multiples of this: one, or a socket's. */
     final int unitCores;
 
-    private final int cpusPerCore;
+    final int cpusPerCore;
     private final boolean chargesCores;
 
     /** The CPUs of each core that count for memory per CPU. */

@@ -8,6 +8,7 @@ import dev.slurmlab.select.common.internal.Bits;
 import dev.slurmlab.select.common.internal.Choice;
 import dev.slurmlab.select.common.internal.Claim;
 import dev.slurmlab.select.common.internal.Free;
+import dev.slurmlab.select.common.internal.FreeParts;
 import dev.slurmlab.select.common.internal.GresNeed;
 import dev.slurmlab.select.common.internal.Workspace;
 import java.util.Arrays;
@@ -52,16 +53,24 @@ final class Distributor {
     Allocation allocate(ConsRule rule) {
         distribute(rule);
         Allocation.Builder allocation = size == 1 ? alone(nodes[0]).onSameNodes() : Allocation.on(choice.nodes());
+        Claim claim = new Claim(rule, Arrays.copyOf(cores, size));
         for (int i = 0; i < size; i++) {
             allocation.cpus(i, cpus[i]);
             if (rule.tracksMemory) {
                 allocation.memory(i, memory[i]);
             }
-            if (rule.gres.length > 0 || rule.wholeNodes) {
-                takeGres(rule, i).grantTaken(allocation, i);
+            if (rule.gres.length > 0 || rule.wholeNodes || space.machine.hasParts) {
+                Free free = space.view.readAll(nodes[i], rule);
+                takeCores(rule, i, free);
+                takeGres(rule, i, free);
+                free.grantTaken(allocation, i);
+                FreeParts parts = free.parts();
+                if (parts != null) {
+                    claim.setParts(i, parts.taken());
+                }
             }
         }
-        return allocation.detail(new Claim(rule, Arrays.copyOf(cores, size))).build();
+        return allocation.detail(claim).build();
     }
 
     private Allocation alone(int node) {
@@ -92,7 +101,10 @@ final class Distributor {
 
     /** The CPUs charged over all nodes, if the request alone tells them and the memory; else 0. */
     private long cpusWithoutDistributing(ConsRule rule) {
-        if (rule.wholeNodes || rule.memoryPerNode == Demand.ALL_MEMORY || !rule.roundsNothing) {
+        if (rule.wholeNodes
+                || rule.memoryPerNode == Demand.ALL_MEMORY
+                || !rule.roundsNothing
+                || rule.demand.boundToGres()) {
             return 0;
         }
         int tasksPerNode = rule.demand.tasksPerNode();
@@ -198,6 +210,14 @@ final class Distributor {
             used = Math.min(space.offers.cpus(nodes[i]), Math.max(used, gpus * rule.cpusPerGpu));
         }
         CoreLayout layout = layoutOf(rule, i);
+        SocketChoice sockets = rule.binding == SocketChoice.Binding.ANYWHERE
+                ? null
+                : rule.sockets(space.machine.kindOf(nodes[i]), space.view.read(nodes[i], rule));
+        if (sockets != null && layout.coresFor((int) used) < sockets.leastCores()) {
+            used = (long) sockets.leastCores() * layout.threads;
+            // It is given no more than it has memory for.
+            used = rule.memoryPerCpu > 0 ? Math.min(used, space.offers.cpus(nodes[i])) : used;
+        }
         cores[i] = layout.coresFor((int) used);
         cpus[i] = layout.chargedCpus((int) used);
         memory[i] = memoryFor(rule, i, layout.cpusForMemory((int) used), gpus);
@@ -227,18 +247,43 @@ final class Distributor {
                 : rule.memoryPerNode + rule.memoryPerCpu * countedCpus;
     }
 
-    private Free takeGres(ConsRule rule, int i) {
-        Free free = space.view.readAll(nodes[i], rule);
+    /** Under enforce-binding, newer releases give a placement up if its cores turn out to be far from its GRES. */
+    boolean keepsBinding(ConsRule rule) {
+        distribute(rule);
+        for (int i = 0; i < size; i++) {
+            SocketChoice sockets = takeCores(rule, i, space.view.readAll(nodes[i], rule));
+            for (int n = 0; sockets != null && n < rule.gres.length; n++) {
+                if (!sockets.serves(rule.gres[n], gres[n][i], tasks[i])) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private @Nullable SocketChoice takeCores(ConsRule rule, int i, Free free) {
+        SocketChoice sockets = rule.sockets(space.machine.kindOf(nodes[i]), free);
+        FreeParts parts = free.parts();
+        if (sockets != null) {
+            sockets.take(
+                    cores[i],
+                    rule.cpusPerGpu > 0 ? 0 : rule.mostCores(layoutOf(rule, i), sockets.cores(), sockets.mostTasks()));
+        } else if (parts != null) {
+            parts.takeFirstCores(cores[i]);
+        }
+        return sockets;
+    }
+
+    private void takeGres(ConsRule rule, int i, Free free) {
         // Jobs that share a whole node each keep to the GRES that they asked for.
         if (rule.wholeNodes && rule.demand.jobsPerResource() == 1) {
-            free.takeAllGres();
-            return free;
+            free.takeAllGres(rule);
+            return;
         }
         for (int n = 0; n < rule.gres.length; n++) {
             GresNeed need = rule.gres[n];
             need.take(space.machine.kindOf(nodes[i]), gres[n][i], free);
         }
-        return free;
     }
 
     private CoreLayout layoutOf(ConsRule rule, int i) {

@@ -2,9 +2,11 @@ package dev.slurmlab.select.constres.internal;
 
 import dev.slurmlab.api.Release;
 import dev.slurmlab.select.common.internal.Choice;
+import dev.slurmlab.select.common.internal.OfferRule;
 import dev.slurmlab.select.common.internal.Offers;
 import dev.slurmlab.select.common.internal.SparseMask;
 import dev.slurmlab.select.common.internal.SwitchTree;
+import dev.slurmlab.select.common.internal.TopologyFit;
 import dev.slurmlab.select.common.internal.Weights;
 import dev.slurmlab.select.common.internal.Workspace;
 import java.util.Arrays;
@@ -14,7 +16,7 @@ import java.util.Arrays;
  * job it uses light nodes first, and among those of the heaviest weight that it needs, it compares leaves by their
  * number of nodes and their nearness.
  */
-final class TreeFit {
+final class TreeFit implements TopologyFit {
     private final Weights weights;
     private final SwitchTree tree;
     private final Offers offers;
@@ -32,11 +34,11 @@ final class TreeFit {
     private final long[] cpuCounts;
     private final int[] distances;
 
-    TreeFit(Workspace space, Release release) {
+    TreeFit(Workspace space, SwitchTree tree, Release release) {
         countsCpus = release.has(Release.Behaviour.LEAF_MUST_HAVE_THE_CPUS);
         nearnessFirst = release.has(Release.Behaviour.NEARER_LEAF_BEFORE_TIGHTER);
         weights = space.weights;
-        tree = space.tree;
+        this.tree = tree;
         offers = space.offers;
         choice = space.choice;
         beneathTop = new long[offers.usable().length];
@@ -46,8 +48,13 @@ final class TreeFit {
         distances = new int[tree.size()];
     }
 
-    /** Adds nodes to a choice that has begun; returns false if no switch can hold the job. */
-    boolean fill() {
+    @Override
+    public boolean guides(OfferRule rule) {
+        return tree.guides(rule.demand);
+    }
+
+    @Override
+    public boolean fill(OfferRule rule) {
         int top = topSwitch();
         if (top < 0) {
             return false;
@@ -58,7 +65,7 @@ final class TreeFit {
         if (choice.wantsMore()) {
             takeByLeaves();
         }
-        return true;
+        return choice.isAcceptable();
     }
 
     /** Of equally high switches, the last among those with the lightest nodes. */
@@ -68,7 +75,7 @@ final class TreeFit {
             boolean better = best < 0
                     || tree.level(number) > tree.level(best)
                     || (tree.level(number) == tree.level(best) && lightestTier(number) < lightestTier(best));
-            if (better && tree.canHoldJob(number) && coversGres(tree.nodes(number), offers.usable())) {
+            if (better && tree.canHoldJob(number) && choice.gresWouldDo(tree.nodes(number), offers.usable())) {
                 best = number;
             }
         }
@@ -104,7 +111,7 @@ final class TreeFit {
                 cpus += offers.cpus(word, bits);
             }
         } while (last < weights.tierCount() - 1
-                && !(choice.wouldCover(nodes, cpus) && coversGres(tree.nodes(top), inPlay)));
+                && !(choice.wouldCover(nodes, cpus) && choice.gresWouldDo(tree.nodes(top), inPlay)));
         if (last == 0) {
             return;
         }
@@ -116,20 +123,6 @@ final class TreeFit {
         for (int word = 0; word < inPlay.length; word++) {
             choice.takeAscending(word, beneathTop[word], false);
         }
-    }
-
-    private boolean coversGres(SparseMask nodes, long[] within) {
-        for (int need = 0; need < choice.jobGresCount(); need++) {
-            long sum = 0;
-            for (int i = 0; i < nodes.size(); i++) {
-                int word = nodes.word(i);
-                sum += offers.gres(need, word, choice.untaken(word, nodes.bits(i) & within[word]));
-            }
-            if (sum < choice.gresLeft(need)) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private void takeByLeaves() {
@@ -162,10 +155,7 @@ final class TreeFit {
     }
 
     private void takeFrom(int leaf) {
-        SparseMask nodes = tree.nodes(leaf);
-        for (int i = 0; i < nodes.size() && choice.wantsMore(); i++) {
-            choice.takeAscending(nodes.word(i), nodes.bits(i) & inPlay[nodes.word(i)], false);
-        }
+        choice.takeAscending(tree.nodes(leaf), inPlay);
         nodeCounts[leaf] = 0;
         for (int i = 0; i < tree.leafCount() && choice.wantsMore(); i++) {
             int other = tree.leaf(i);

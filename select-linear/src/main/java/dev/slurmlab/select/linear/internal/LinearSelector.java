@@ -1,5 +1,6 @@
 package dev.slurmlab.select.linear.internal;
 
+import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Demand;
@@ -7,6 +8,7 @@ import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.SelectContext;
 import dev.slurmlab.api.site.Node;
+import dev.slurmlab.api.site.Topology;
 import dev.slurmlab.select.common.internal.Batches;
 import dev.slurmlab.select.common.internal.Bits;
 import dev.slurmlab.select.common.internal.Claim;
@@ -16,6 +18,8 @@ import dev.slurmlab.select.common.internal.GresNeed;
 import dev.slurmlab.select.common.internal.LeafFit;
 import dev.slurmlab.select.common.internal.LedgerSelector;
 import dev.slurmlab.select.common.internal.RunFit;
+import dev.slurmlab.select.common.internal.TopologyFit;
+import java.util.List;
 
 /** Chooses whole nodes. */
 final class LinearSelector extends LedgerSelector<LinearRule> {
@@ -23,7 +27,7 @@ final class LinearSelector extends LedgerSelector<LinearRule> {
     private final boolean oneTaskPerCore;
     private final boolean followsTree;
     private final RunFit runs;
-    private final LeafFit leaves;
+    private final List<TopologyFit> topologies;
     private final Batches batches;
 
     LinearSelector(SelectContext context, boolean tracksMemory) {
@@ -32,7 +36,12 @@ final class LinearSelector extends LedgerSelector<LinearRule> {
         oneTaskPerCore = context.site().settings().options(Consumables.KEY).has("CR_ONE_TASK_PER_CORE");
         followsTree = context.site().release().has(Release.Behaviour.LINEAR_FOLLOWS_TOPOLOGY);
         runs = new RunFit(space, RunFit.Style.LINEAR);
-        leaves = new LeafFit(space, true);
+        topologies = space.byPartition((topology, partition) -> {
+            if (topology instanceof Topology.Blocks) {
+                context.warnings().warn(Location.NONE, "select/linear chooses nodes as if there were no blocks");
+            }
+            return followsTree ? new LeafFit(space, space.treeOf(partition), true) : TopologyFit.NONE;
+        });
         batches = new EveryJob(space);
     }
 
@@ -67,8 +76,9 @@ final class LinearSelector extends LedgerSelector<LinearRule> {
         if (!choice.begin(rule)) {
             return false;
         }
-        if (followsTree && space.tree.guides(rule.demand) && !rule.demand.contiguous()) {
-            return leaves.fill() && choice.isAcceptable();
+        TopologyFit topology = topologies.get(rule.demand.partitionIndex());
+        if (topology.guides(rule) && !rule.demand.contiguous()) {
+            return topology.fill(rule);
         }
         if (!rule.demand.contiguous() && needsLargeNodes(rule)) {
             takeLargestFirst();

@@ -97,6 +97,24 @@ public final class AssociationTree {
                 site.hasAccounting() ? qosFor(position, request.qos()) : NO_QOS);
     }
 
+    public String defaultAccount(String user) {
+        return defaultAccounts.getOrDefault(fold(user), "");
+    }
+
+    /** The QOS that a request's association may use, its default first; none if it has no association. */
+    public List<String> qosOf(JobRequest request) {
+        int position = find(
+                fold(request.user()),
+                request.account().isEmpty() ? defaultAccount(request.user()) : request.account(),
+                request.partitions().isEmpty() ? "" : request.partitions().get(0));
+        Set<String> allowed = allowedQos(position);
+        return position < 0
+                ? List.of()
+                : Stream.concat(Stream.of(defaultQos(position, allowed)), allowed.stream())
+                        .distinct()
+                        .toList();
+    }
+
     private int find(String user, String account, String partition) {
         int general = positions.getOrDefault(List.of(user, fold(account), ""), -1);
         return positions.getOrDefault(List.of(user, fold(account), fold(partition)), general);

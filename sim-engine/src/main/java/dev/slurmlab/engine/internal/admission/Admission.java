@@ -6,7 +6,6 @@ import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.TaskRange;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.StateChange;
-import dev.slurmlab.api.plugin.SubmitFilter;
 import dev.slurmlab.api.result.PendingReasons;
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.result.RunListener;
@@ -64,7 +63,7 @@ public final class Admission {
     private final Priorities priorities;
     private final Eligibility eligibility;
     private final SubmitRetries retries;
-    private final List<SubmitFilter> filters;
+    private final SubmitFilters filters;
     private final Clock clock;
     private final JobTable jobTable;
     private final Vetting vetting;
@@ -88,7 +87,7 @@ public final class Admission {
             Priorities priorities,
             Eligibility eligibility,
             SubmitRetries retries,
-            List<SubmitFilter> filters) {
+            SubmitFilters filters) {
         this.site = site;
         release = site.release();
         this.listener = listener;
@@ -154,7 +153,9 @@ public final class Admission {
             ClientChecks.check(submission.request(), release);
             submission.components().forEach(component -> ClientChecks.check(component, release));
         }
-        JobRequest request = filtered(submission.request());
+        boolean ofHistory = bounds.isHistory() || submission.isOfHistory();
+        JobRequest request = filters.submit(
+                submission.request(), ofHistory, submission.components().isEmpty() ? -1 : 0);
         ArrayTasks tasks =
                 request.array().isEmpty() ? null : new ArrayTasks(submissions, request.array(), maxArraySize);
         if (tasks != null && !submission.components().isEmpty()) {
@@ -170,7 +171,7 @@ public final class Admission {
         List<Vetting.Vetted> parts = new ArrayList<>(1);
         parts.add(vetting.submission(request, count, proof));
         for (JobRequest component : submission.components()) {
-            parts.add(vetting.submission(filtered(component), count, proof));
+            parts.add(vetting.submission(filters.submit(component, ofHistory, parts.size()), count, proof));
         }
         Dependency dependency = dependency(request, submission.isOfHistory());
         long begin = time(request.begin(), Times.UNKNOWN);
@@ -201,18 +202,6 @@ public final class Admission {
         LiveJob leader = members.get(0);
         eligibility.setDependency(leader, dependency);
         return leader;
-    }
-
-    private JobRequest filtered(JobRequest request) {
-        JobRequest filtered = request;
-        try {
-            for (SubmitFilter filter : filters) {
-                filtered = filter.filter(filtered);
-            }
-        } catch (SubmitFilter.Refusal e) {
-            throw new Refused("Unspecified error", String.valueOf(e.getMessage()));
-        }
-        return filtered;
     }
 
     /** That a real cluster {@code accepted} the job shows that it knew the jobs which the dependency names. */
@@ -346,7 +335,7 @@ public final class Admission {
     public Optional<String> whyNever(JobRequest request) {
         try {
             ClientChecks.check(request, release);
-            JobRequest filtered = filtered(request);
+            JobRequest filtered = filters.submit(request, bounds.isHistory(), -1);
             if (!filtered.array().isEmpty()) {
                 jobTable.requireRoom(new ArrayTasks(filtered.array(), maxArraySize).remaining());
             }

@@ -15,6 +15,11 @@ final class ClientChecks {
         if (!request.nodeCounts().isEmpty() && !release.has(Release.Behaviour.NODE_COUNT_LISTS)) {
             throw new Refused(Refused.NODE_COUNT, "Slurm " + release + " takes no list of node counts");
         }
+        int nodes = request.minNodes();
+        if (request.segment() > 0 && nodes > request.segment() && nodes % request.segment() != 0) {
+            throw new Refused("--segment=" + request.segment() + " does not fit the job size (" + nodes
+                    + "): node count must be evenly divisible by segment size");
+        }
         require(
                 request.cpusPerGpu() == 0 || request.cpusPerTask() == 0,
                 "--cpus-per-gpu and --cpus-per-task exclude each other");

@@ -73,6 +73,17 @@ public final class Demands {
                 .contiguous(request.has(JobRequest.Flag.CONTIGUOUS))
                 .spread(request.has(JobRequest.Flag.SPREAD_JOB))
                 .switches(request.switches())
+                .segments(
+                        policy.blocks == null || request.segment() == 0
+                                ? Demand.Segments.NONE
+                                : new Demand.Segments(
+                                        request.segment(),
+                                        request.has(JobRequest.Flag.SPREAD_SEGMENTS),
+                                        request.has(JobRequest.Flag.CONSOLIDATE_SEGMENTS)))
+                .wholeBlocks(
+                        policy.blocks != null && (policy.exclusiveTopo || request.sharing() == JobRequest.Sharing.TOPO))
+                .boundToGres(request.has(JobRequest.Flag.ENFORCE_BINDING)
+                        || (policy.bindsGresByDefault && !request.has(JobRequest.Flag.DISABLE_BINDING)))
                 .build();
     }
 
@@ -163,8 +174,10 @@ public final class Demands {
         }
         floor = clamp(Math.max(Math.max(floor, request.minCpusPerNode()), tasksOnEach * cpusPerTask));
         long cpus = Math.max(overcommit ? 0 : tasks * cpusPerTask, minNodes * floor);
-        int perGpu =
-                request.cpusPerGpu() > 0 || request.cpusPerTask() > 0 ? request.cpusPerGpu() : policy.defaultCpusPerGpu;
+        int unstated = request.tasksPerGpu() > 0 && policy.defaultCpusPerGpu > 0
+                ? Math.max(policy.defaultCpusPerGpu, request.tasksPerGpu())
+                : policy.defaultCpusPerGpu;
+        int perGpu = request.cpusPerGpu() > 0 || request.cpusPerTask() > 0 ? request.cpusPerGpu() : unstated;
         demand.cpus(clamp(cpus))
                 .cpusPerTask(clamp(cpusPerTask))
                 .minCpusPerNode(clamp(floor))
@@ -175,6 +188,7 @@ public final class Demands {
     private void chooseSharing() {
         Partition.OverSubscribe mode = policy.partition.overSubscribe();
         boolean exclusive = mode == Partition.OverSubscribe.EXCLUSIVE
+                || policy.exclusiveByTopo
                 || request.coreSpec() > 0
                 || (request.sharing() == JobRequest.Sharing.EXCLUSIVE && mode != Partition.OverSubscribe.FORCE);
         boolean shares = mode == Partition.OverSubscribe.FORCE

@@ -10,6 +10,7 @@ import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.PendingReasons;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.engine.internal.admission.Admission;
+import dev.slurmlab.engine.internal.admission.SubmitFilters;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.Priorities;
@@ -23,6 +24,7 @@ public record JobUpdates(
         Priorities priorities,
         Eligibility eligibility,
         Admission admission,
+        SubmitFilters filters,
         Lifecycle lifecycle,
         Unmodelled unmodelled) {
 
@@ -32,7 +34,12 @@ public record JobUpdates(
             if (key.equals("arraytaskthrottle")) {
                 setThrottle(job, (int) setting.asLong(0, Integer.MAX_VALUE));
             } else if (job.isActive() && key.equals("timelimit")) {
-                lifecycle.setTimeLimit(job, timeLimit(setting, job));
+                JobRequest wanted = job.request.toBuilder()
+                        .timeLimit(timeLimit(setting, job))
+                        .build();
+                lifecycle.setTimeLimit(
+                        job,
+                        Durations.roundUpToMinute(filters.update(job, wanted).timeLimit()));
             } else if (job.state != JobState.PENDING) {
                 unmodelled.warnUnless(job.family.isArray, setting, "has no effect on a job that has started");
             } else if (key.equals("priority")) {
@@ -97,7 +104,7 @@ public record JobUpdates(
                                 false));
             default -> unmodelled.warnUnless(false, setting, "is not modelled in scontrol update");
         }
-        admission.update(job, request.build());
+        admission.update(job, filters.update(job, request.build()));
         if (key.equals("nice")) {
             priorities.assign(job);
         }

@@ -4,6 +4,7 @@ import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.QueueEntry;
+import dev.slurmlab.api.site.BlockMap;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.workload.JobRequest;
@@ -146,6 +147,17 @@ public final class Entry implements QueueEntry {
     @Override
     public NodeMask possibleNodes() {
         return nodeRequest.possible;
+    }
+
+    @Override
+    public NodeMask footprint(NodeMask nodes) {
+        BlockMap blocks = policy().blocks;
+        if (blocks == null || !demand().wholeBlocks()) {
+            return nodes;
+        }
+        NodeMask whole = nodes.copy();
+        blocks.widen(whole);
+        return whole;
     }
 
     @Override

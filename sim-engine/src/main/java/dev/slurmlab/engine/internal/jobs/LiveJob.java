@@ -52,6 +52,11 @@ public final class LiveJob implements Job {
     public long deadline = Times.NEVER;
     public int restarts;
 
+    /** The seconds for which it lacked only a shape of blocks, and since when it does so now. */
+    long shapeWait;
+
+    private long shapeWaitSince = Times.UNKNOWN;
+
     /** Its place in slurmctld's list of jobs, from which a sort of the queue starts. */
     public long listPosition;
 
@@ -246,5 +251,15 @@ public final class LiveJob implements Job {
     @Override
     public String toString() {
         return "job " + displayId();
+    }
+
+    public void beginShapeWait(long now) {
+        endShapeWait(now);
+        shapeWaitSince = now;
+    }
+
+    public void endShapeWait(long now) {
+        shapeWait += shapeWaitSince == Times.UNKNOWN ? 0 : now - shapeWaitSince;
+        shapeWaitSince = Times.UNKNOWN;
     }
 }

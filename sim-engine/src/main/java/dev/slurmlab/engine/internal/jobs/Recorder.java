@@ -13,6 +13,7 @@ import dev.slurmlab.engine.internal.terms.AdvanceReservation;
 import dev.slurmlab.engine.internal.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Describes jobs as sacct would, and hands the finished ones to whoever listens. */
@@ -38,6 +39,7 @@ public final class Recorder {
     public void emit(LiveJob job) {
         flush(job);
         JobRecord record = of(job, "");
+        job.shapeWait = 0;
         counters.ended(job.state, job.count());
         listener.recorded(record, job.submission);
         for (SubmitFilter filter : filters) {
@@ -102,8 +104,16 @@ public final class Recorder {
                 .requested(entry.requestedTres())
                 .constraints(job.request.constraint())
                 .restarts(job.restarts);
-        if (job.state == JobState.CANCELLED && job.cancelledBy >= 0) {
-            record.columns(Map.of("State", "CANCELLED by " + job.cancelledBy));
+        boolean cancelledByUser = job.state == JobState.CANCELLED && job.cancelledBy >= 0;
+        if (cancelledByUser || job.shapeWait > 0) {
+            Map<String, String> columns = new TreeMap<>();
+            if (cancelledByUser) {
+                columns.put("State", "CANCELLED by " + job.cancelledBy);
+            }
+            if (job.shapeWait > 0) {
+                columns.put(JobRecord.SHAPE_WAIT, Long.toString(job.shapeWait));
+            }
+            record.columns(columns);
         }
         JobRun run = job.run;
         if (run == null) {

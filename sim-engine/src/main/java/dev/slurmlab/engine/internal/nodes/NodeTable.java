@@ -33,6 +33,8 @@ public final class NodeTable {
     };
     private final long[] lastEnds;
     private long lastEndsAt = -1;
+    private final NodeMask blocked;
+    private long blockedAt = -1;
     private long releases;
     private long changes;
 
@@ -41,6 +43,7 @@ public final class NodeTable {
         completing = new NodeMask(cluster.size());
         completingJobs = new int[cluster.size()];
         lastEnds = new long[cluster.size()];
+        blocked = new NodeMask(cluster.size());
     }
 
     /** The selector is made after this table, since it may look at it. */
@@ -173,6 +176,20 @@ public final class NodeTable {
             }
             return foreign;
         });
+    }
+
+    /** The nodes of the blocks that jobs have to themselves. Do not change the answer. */
+    public NodeMask blockedNodes() {
+        if (blockedAt != changes) {
+            blockedAt = changes;
+            blocked.clear();
+            for (LiveJob job : running) {
+                if (job.entry().demand().wholeBlocks()) {
+                    blocked.or(job.entry().footprint(job.run().nodes()));
+                }
+            }
+        }
+        return blocked;
     }
 
     /** The latest expected end of any job on a node that has one. */

@@ -1,6 +1,5 @@
 package dev.slurmlab.engine.internal.nodes;
 
-import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.terms.PartitionPolicy;
@@ -47,9 +46,6 @@ public final class Partitions {
         policies.set(index, new PartitionPolicy(index, partition, site));
         List<Partition> updated =
                 policies.stream().map(policy -> policy.partition).toList();
-        site = site.toBuilder()
-                .cluster(new Cluster(
-                        site.cluster().nodes(), updated, site.cluster().switches()))
-                .build();
+        site = site.toBuilder().cluster(site.cluster().withPartitions(updated)).build();
     }
 }

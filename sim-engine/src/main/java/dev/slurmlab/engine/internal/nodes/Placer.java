@@ -11,6 +11,7 @@ import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Constraint;
 import dev.slurmlab.api.site.Node;
+import dev.slurmlab.api.site.Topology;
 import dev.slurmlab.engine.internal.terms.NodeRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,7 +42,10 @@ public final class Placer {
         Comparator<Node> weight = Comparator.comparingLong(Node::weight);
         byWeight = selector.weighsNodes() ? List.of() : growingSets(cluster, weight);
         byLine = selector.weighsNodes() ? List.of() : growingSets(cluster, weight.thenComparingInt(Node::group));
-        linesAlwaysJoin = preempts || cluster.switches().size() > 1;
+        linesAlwaysJoin = preempts
+                || cluster.topologies().stream()
+                        .anyMatch(each -> each instanceof Topology.Tree tree
+                                && tree.switches().size() > 1);
         attempt = new NodeMask(cluster.size());
     }
 

@@ -229,6 +229,7 @@ public final class Eligibility {
         pending.of(job).plan = null;
         pending.of(job).backfillLimit = null;
         accrual.stop(job);
+        job.endShapeWait(clock.now());
         for (Entry entry : job.entries) {
             queue.setWaiting(entry, false);
         }

@@ -4,7 +4,9 @@ import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.StateChange;
+import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.terms.AdvanceReservation;
@@ -251,5 +253,13 @@ public final class Reservations {
                         ? Math.max(lastActivity + week, one.start)
                         : one.duration >= Durations.YEAR ? one.start : one.end(lastActivity))
                 .reduce(lastActivity, Math::max);
+    }
+
+    /** The present or next occurrence of each. */
+    public List<Reservation> describe(Cluster cluster) {
+        long now = clock.now();
+        return all().stream()
+                .map(one -> one.describe(cluster, now, one.end(now)))
+                .toList();
     }
 }

@@ -29,68 +29,27 @@ import dev.slurmlab.engine.internal.time.Timers;
 import java.util.List;
 
 /** Starts a job on the nodes that were found for it, as Slurm's {@code select_nodes} does once it has them. */
-public final class Launcher {
+public record Launcher(
+        RunListener listener,
+        Clock clock,
+        Timers timers,
+        Changes changes,
+        Counters counters,
+        NodeTable nodeTable,
+        PowerSaving power,
+        LimitKeeper limits,
+        Accrual accrual,
+        Licenses licenses,
+        PendingJobs pending,
+        Singletons singletons,
+        Priorities priorities,
+        Eligibility eligibility,
+        Admission admission,
+        RunLengths lengths,
+        Lifecycle lifecycle,
+        NodeFailures failures,
+        Gang gang) {
 
-    private final RunListener listener;
-    private final Clock clock;
-    private final Timers timers;
-    private final Changes changes;
-    private final Counters counters;
-    private final NodeTable nodeTable;
-    private final PowerSaving power;
-    private final LimitKeeper limits;
-    private final Accrual accrual;
-    private final Licenses licenses;
-    private final PendingJobs pending;
-    private final Singletons singletons;
-    private final Priorities priorities;
-    private final Eligibility eligibility;
-    private final Admission admission;
-    private final RunLengths lengths;
-    private final Lifecycle lifecycle;
-    private final NodeFailures failures;
-    private final Gang gang;
-
-    public Launcher(
-            RunListener listener,
-            Clock clock,
-            Timers timers,
-            Changes changes,
-            Counters counters,
-            NodeTable nodeTable,
-            PowerSaving power,
-            LimitKeeper limits,
-            Accrual accrual,
-            Licenses licenses,
-            PendingJobs pending,
-            Singletons singletons,
-            Priorities priorities,
-            Eligibility eligibility,
-            Admission admission,
-            RunLengths lengths,
-            Lifecycle lifecycle,
-            NodeFailures failures,
-            Gang gang) {
-        this.listener = listener;
-        this.clock = clock;
-        this.timers = timers;
-        this.changes = changes;
-        this.counters = counters;
-        this.nodeTable = nodeTable;
-        this.power = power;
-        this.limits = limits;
-        this.accrual = accrual;
-        this.licenses = licenses;
-        this.pending = pending;
-        this.singletons = singletons;
-        this.priorities = priorities;
-        this.eligibility = eligibility;
-        this.admission = admission;
-        this.lengths = lengths;
-        this.lifecycle = lifecycle;
-        this.failures = failures;
-        this.gang = gang;
-    }
     /**
      * Starts the entry's job, or its next task, and returns that.
      *

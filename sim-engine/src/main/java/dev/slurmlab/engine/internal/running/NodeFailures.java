@@ -20,43 +20,19 @@ import dev.slurmlab.engine.internal.time.Timers;
 import java.util.function.Predicate;
 
 /** What becomes of the jobs on nodes that go down, after Slurm's {@code kill_running_job_by_node_name}. */
-public final class NodeFailures {
+public record NodeFailures(
+        Site site,
+        Clock clock,
+        Timers timers,
+        Changes changes,
+        Recorder recorder,
+        NodeTable nodeTable,
+        LimitKeeper limits,
+        Priorities priorities,
+        Charges charges,
+        Lifecycle lifecycle) {
     /** How long a job outlasts the script that was killed with its node. */
     private static final long SCRIPT_KILL_SECONDS = 2;
-
-    private final Site site;
-    private final Clock clock;
-    private final Timers timers;
-    private final Changes changes;
-    private final Recorder recorder;
-    private final NodeTable nodeTable;
-    private final LimitKeeper limits;
-    private final Priorities priorities;
-    private final Charges charges;
-    private final Lifecycle lifecycle;
-
-    public NodeFailures(
-            Site site,
-            Clock clock,
-            Timers timers,
-            Changes changes,
-            Recorder recorder,
-            NodeTable nodeTable,
-            LimitKeeper limits,
-            Priorities priorities,
-            Charges charges,
-            Lifecycle lifecycle) {
-        this.site = site;
-        this.clock = clock;
-        this.timers = timers;
-        this.changes = changes;
-        this.recorder = recorder;
-        this.nodeTable = nodeTable;
-        this.limits = limits;
-        this.priorities = priorities;
-        this.charges = charges;
-        this.lifecycle = lifecycle;
-    }
 
     public void wentDown(NodeMask failed, Predicate<LiveJob> spared) {
         for (LiveJob job : nodeTable.running().stream()
@@ -99,12 +75,15 @@ public final class NodeFailures {
     private void survive(LiveJob job, NodeMask failed) {
         JobRun run = job.run();
         int host = run.allocation.node(0);
+        boolean losesHost = failed.contains(host) && run.lostHost < 0;
+        boolean scriptSurvives = site.release().has(Release.Behaviour.SCRIPT_SURVIVES_DOWN_NODE);
+        recorder.resizing(job, losesHost && scriptSurvives);
         shrink(job, failed);
-        if (!failed.contains(host) || run.lostHost >= 0) {
+        if (!losesHost) {
             return;
         }
         run.lostHost = host;
-        if (!site.release().has(Release.Behaviour.SCRIPT_SURVIVES_DOWN_NODE)) {
+        if (!scriptSurvives) {
             timers.at(clock.now() + SCRIPT_KILL_SECONDS, () -> {
                 if (job.isActive() && run.equals(job.run)) {
                     lifecycle.end(job, JobState.FAILED, false);
@@ -113,16 +92,12 @@ public final class NodeFailures {
         }
     }
 
-    /** Slurm's {@code excise_node_from_job}. The end stays, and accounting opens a new record. */
+    /** Slurm's {@code excise_node_from_job}. The end stays. */
     private void shrink(LiveJob job, NodeMask failed) {
         JobRun run = job.run();
         long now = clock.now();
         boolean suspended = run.suspendedByAdmin;
-        recorder.resizing(
-                job,
-                site.release().has(Release.Behaviour.SCRIPT_SURVIVES_DOWN_NODE)
-                        && run.lostHost < 0
-                        && failed.contains(run.allocation.node(0)));
+
         priorities.policy().ended(job);
         limits.ended(run, true);
         nodeTable.release(job);

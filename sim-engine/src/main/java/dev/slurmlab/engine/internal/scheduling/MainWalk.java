@@ -38,6 +38,7 @@ public final class MainWalk {
     private final EarlyChecks earlyChecks;
     private final Starter starter;
     private final PassReasons reasons;
+    private final ShapeWaits shapeWaits;
     private final long minPriority;
 
     /** Whether a limit held a job when it was last tried. */
@@ -79,6 +80,7 @@ public final class MainWalk {
             EarlyChecks earlyChecks,
             Starter starter,
             PassReasons reasons,
+            ShapeWaits shapeWaits,
             long minPriority) {
         this.clock = clock;
         this.horizon = horizon;
@@ -90,6 +92,7 @@ public final class MainWalk {
         this.earlyChecks = earlyChecks;
         this.starter = starter;
         this.reasons = reasons;
+        this.shapeWaits = shapeWaits;
         this.minPriority = minPriority;
         heldByLimit = jobTable.newPart(() -> false);
         Settings options = site.settings().options("SchedulerParameters");
@@ -192,6 +195,7 @@ public final class MainWalk {
 
     private boolean act(Entry entry, Attempt attempt) {
         Attempt.Outcome outcome = attempt.outcome();
+        entry.job.endShapeWait(clock.now());
         if (heldByLimit.of(entry.job) != (outcome == Attempt.Outcome.LIMITED)) {
             heldByLimit.set(entry.job, outcome == Attempt.Outcome.LIMITED);
             remembered = true;
@@ -215,7 +219,7 @@ public final class MainWalk {
             }
             case BUSY, PREEMPTING -> {
                 String unavailable = outcome == Attempt.Outcome.BUSY ? reasons.unavailable(entry, reachable) : null;
-                reasons.show(entry, unavailable == null ? PendingReasons.RESOURCES : unavailable);
+                reasons.show(entry, unavailable == null ? shapeWaits.noRoom(entry, reachable) : unavailable);
                 if (unavailable == null) {
                     blockUnlessExempt(entry);
                 } else {

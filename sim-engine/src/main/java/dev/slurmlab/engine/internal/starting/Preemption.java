@@ -154,6 +154,10 @@ public final class Preemption {
         return new Candidates(List.copyOf(victims), nodes, validUntil);
     }
 
+    private static NodeMask footprint(Victim victim) {
+        return victim.job().entry().footprint(victim.job().allocation().nodes());
+    }
+
     private static LiveJob activeLeader(LiveJob job) {
         return leader(job).isActive() ? leader(job) : job;
     }
@@ -184,11 +188,11 @@ public final class Preemption {
         for (int search = 0; search < searches && plan.victims.size() > 1; search++) {
             plan = shortestPrefix(entry, fitter, nodes, search == 0 ? plan : reordered(plan));
         }
-        NodeMask chosen = plan.allocation.nodes();
+        NodeMask chosen = entry.footprint(plan.allocation.nodes());
         return new Plan(
                 plan.allocation,
                 plan.victims.stream()
-                        .filter(victim -> victim.job().allocation().nodes().intersects(chosen))
+                        .filter(victim -> footprint(victim).intersects(chosen))
                         .toList());
     }
 

@@ -8,6 +8,7 @@ import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.result.PendingReasons;
 import dev.slurmlab.api.site.Billing;
+import dev.slurmlab.api.site.BlockMap;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
@@ -39,6 +40,16 @@ public final class PartitionPolicy {
 
     public final @Nullable Qos qos;
 
+    /** The blocks of its topology, if it has any. */
+    public final @Nullable BlockMap blocks;
+
+    public final boolean exclusiveTopo;
+
+    /** Whether that also gives its jobs whole nodes. */
+    public final boolean exclusiveByTopo;
+
+    public final boolean bindsGresByDefault;
+
     private final Site site;
     private final Map<Identity, Optional<Misfit>> access = new HashMap<>();
 
@@ -48,6 +59,10 @@ public final class PartitionPolicy {
         this.site = site;
         nodes = site.cluster().mask(partition.nodes());
         size = nodes.count();
+        blocks = site.cluster().blocks(partition).orElse(null);
+        exclusiveTopo = partition.options().bool("ExclusiveTopo", false);
+        exclusiveByTopo = exclusiveTopo && site.release().has(Release.Behaviour.EXCLUSIVE_TOPO_TAKES_WHOLE_NODES);
+        bindsGresByDefault = site.settings().options("SelectTypeParameters").has("ENFORCE_BINDING_GRES");
         needsReservation = partition.options().bool("ReqResv", false);
         total = site.cluster().total(nodes);
         billing = new Billing(partition, site.settings());

@@ -36,6 +36,10 @@ public record NodeStatusView(
                 flags.add(reservation.maintenance ? ClusterState.NodeFlag.MAINTENANCE : ClusterState.NodeFlag.RESERVED);
             }
         }
+        flag(
+                flags,
+                ClusterState.NodeFlag.BLOCKED,
+                nodeTable.load.jobs(index) == 0 && nodeTable.blockedNodes().contains(index));
         flag(flags, ClusterState.NodeFlag.COMPLETING, nodeTable.completing.contains(index));
         flag(flags, ClusterState.NodeFlag.POWERING_UP, power.isBooting(index));
         flag(

@@ -154,9 +154,7 @@ public final class StateView implements ClusterState {
 
     @Override
     public List<Reservation> reservations() {
-        return reservations.all().stream()
-                .map(one -> one.describe(site.cluster(), now(), one.end(now())))
-                .toList();
+        return reservations.describe(site.cluster());
     }
 
     @Override

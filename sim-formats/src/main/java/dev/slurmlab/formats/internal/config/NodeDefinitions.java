@@ -10,6 +10,7 @@ import dev.slurmlab.formats.settings.Catalogue;
 import dev.slurmlab.formats.settings.Slips;
 import dev.slurmlab.formats.settings.Support;
 import dev.slurmlab.formats.text.Spelling;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -26,6 +27,7 @@ final class NodeDefinitions {
     private final Map<String, Node> nodes = new LinkedHashMap<>();
     private final Map<String, List<String>> sets = new HashMap<>();
     private final Map<Settings, Node> models = new HashMap<>();
+    private final Map<Setting, List<String>> places = new LinkedHashMap<>();
     private final Set<String> reported = new HashSet<>();
     private final Attributes defaults = new Attributes(List.of());
     private final Hosts hosts;
@@ -51,13 +53,22 @@ final class NodeDefinitions {
         nextGroup = group + 1;
         Node.Builder model = models.computeIfAbsent(merged.toSettings(), this::toModel).toBuilder()
                 .group(group);
-        for (String name : newNames(line.head(), hosts)) {
+        List<String> names = newNames(line.head(), hosts);
+        merged.get("Topology")
+                .ifPresent(place ->
+                        places.computeIfAbsent(place, key -> new ArrayList<>()).addAll(names));
+        for (String name : names) {
             if (nodes.put(name, model.name(name).build()) != null) {
                 throw new InputException(
                         line.location(), "node " + name + " is defined twice", "remove one definition");
             }
             ConfigLimits.check(nodes.size(), ConfigLimits.NODES, "nodes", line.location());
         }
+    }
+
+    /** Each {@code Topology} attribute, with the nodes that have it. */
+    Map<Setting, List<String>> places() {
+        return places;
     }
 
     private Node toModel(Settings attributes) {

@@ -10,7 +10,7 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
-import dev.slurmlab.api.site.Switch;
+import dev.slurmlab.api.site.Topology;
 import dev.slurmlab.formats.settings.Catalogue;
 import dev.slurmlab.formats.settings.Support;
 import dev.slurmlab.formats.text.Spelling;
@@ -36,7 +36,7 @@ final class NodeEdits {
     private final Warnings warnings;
     private final Map<String, Node> nodes = new LinkedHashMap<>();
     private final List<Partition> partitions;
-    private final List<Switch> switches;
+    private final List<Topology> topologies;
     private int nextGroup;
 
     private NodeEdits(Cluster cluster, Warnings warnings) {
@@ -44,7 +44,7 @@ final class NodeEdits {
         this.warnings = warnings;
         cluster.nodes().forEach(node -> nodes.put(node.name(), node));
         partitions = new ArrayList<>(cluster.partitions());
-        switches = new ArrayList<>(cluster.switches());
+        topologies = new ArrayList<>(cluster.topologies());
         nextGroup = cluster.nodes().stream().mapToInt(Node::group).max().orElse(-1) + 1;
     }
 
@@ -72,7 +72,7 @@ final class NodeEdits {
         if (edits.nodes.isEmpty()) {
             throw new InputException(Overrides.WHERE, "no node would be left", "keep at least one");
         }
-        return new Cluster(List.copyOf(edits.nodes.values()), edits.partitions, edits.switches);
+        return Cluster.of(List.copyOf(edits.nodes.values()), edits.partitions, edits.topologies);
     }
 
     /** The nodes of a host list, or all for ALL and DEFAULT. */
@@ -114,24 +114,23 @@ final class NodeEdits {
             added.forEach(
                     name -> nodes.put(name, Node.builder(name).group(group).build()));
             join(partition -> partition.nodes().size() == cluster.size(), added);
-            if (!switches.isEmpty() && !added.isEmpty()) {
+            if (!topologies.isEmpty() && !added.isEmpty()) {
                 warnings.warn(
                         Overrides.WHERE,
-                        Hosts.brief(added) + " are on no switch; Like=NODE puts them beside that node");
+                        Hosts.brief(added) + " are on no switch and in no block; Like=NODE puts them beside that node");
             }
         }
         return names;
     }
 
-    /** Adds healthy copies of a node to its partitions and its switch. */
+    /** Adds healthy copies of a node to its partitions and its switch or block. */
     private void copy(Node model, List<String> names) {
         Node.State state = model.state() == Node.State.CLOUD ? Node.State.CLOUD : Node.State.UP;
         names.forEach(name -> nodes.put(
                 name, model.toBuilder().name(name).state(state).reason("").build()));
         join(partition -> partition.nodes().contains(model.name()), names);
-        switches.replaceAll(leaf -> leaf.nodes().contains(model.name())
-                ? new Switch(leaf.name(), Overrides.adjusted(leaf.nodes(), "+", names), leaf.switches())
-                : leaf);
+        topologies.replaceAll(topology -> topology.withMembers(
+                members -> members.contains(model.name()) ? Overrides.adjusted(members, "+", names) : members));
     }
 
     private void join(Predicate<Partition> joins, List<String> names) {
@@ -159,8 +158,7 @@ final class NodeEdits {
     private void remove(List<String> names) {
         names.forEach(nodes::remove);
         partitions.replaceAll(partition -> adjusted(partition, "-", names));
-        switches.replaceAll(
-                leaf -> new Switch(leaf.name(), Overrides.adjusted(leaf.nodes(), "-", names), leaf.switches()));
+        topologies.replaceAll(topology -> topology.withMembers(members -> Overrides.adjusted(members, "-", names)));
     }
 
     /** Drops the last of the nodes, or copies the last under the next free numbers. */
@@ -215,6 +213,9 @@ final class NodeEdits {
                     change.location(),
                     "unknown node attribute '" + key + "'",
                     Spelling.advice(key, Catalogue.names(Catalogue.NODE)));
+        }
+        if (key.equals("Topology")) {
+            throw change.invalid("cannot be set here", "move the node in topology.yaml, or write this in slurm.conf");
         }
         if (entry.get().support() == Support.NOT_MODELLED) {
             throw new InputException(

@@ -1,21 +1,26 @@
 package dev.slurmlab.formats.internal.config;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.site.Device;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.formats.settings.Catalogue;
 import dev.slurmlab.formats.text.Spelling;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,6 +28,10 @@ import java.util.stream.Stream;
 final class NodeRecords {
     private static final long MAX_MEGABYTES = 1L << 40;
     private static final long MAX_WEIGHT = 0xFFFF_FFFEL;
+
+    private static final Pattern BRACKETS = Pattern.compile("\\([^()]*+\\)");
+    private static final Pattern SOCKETS =
+            Pattern.compile("\\(S:(\\d{1,2}(?:-\\d{1,2})?(?:;\\d{1,2}(?:-\\d{1,2})?){0,63})\\)");
 
     private NodeRecords() {}
 
@@ -47,6 +56,7 @@ final class NodeRecords {
                 .reason(line.text("Reason", ""));
         layOut(line, builder, warnings);
         line.get("Gres").ifPresent(gres -> addGres(gres, builder));
+        builder.restrictedCoresPerGpu((int) line.number("RestrictedCoresPerGPU", 0, 0, ConfigLimits.CPUS_PER_NODE));
         Node node = builder.build();
         int specialized = line.get("CpuSpecList")
                 .map(list -> specializedCores(list, node))
@@ -118,22 +128,59 @@ final class NodeRecords {
     }
 
     private static void addGres(Setting list, Node.Builder node) {
-        List<Gres> consumed = new ArrayList<>();
+        List<Device> consumed = new ArrayList<>();
         List<Gres> unconsumed = new ArrayList<>();
-        // scontrol appends the sockets, as in gpu:2(S:0,1).
-        List<String> items = Attributes.valued(list, list.value().replaceAll("\\([^()]*+\\)", ""))
+        int sockets = node.build().sockets();
+        // The sockets that scontrol appends may hold commas, as in gpu:2(S:0,1).
+        List<String> items = Attributes.valued(
+                        list,
+                        BRACKETS.matcher(list.value())
+                                .replaceAll(found ->
+                                        Matcher.quoteReplacement(found.group().replace(',', ';'))))
                 .asList();
         ConfigLimits.check(items.size(), ConfigLimits.ATTRIBUTES_PER_LINE, "kinds of GRES on a node", list.location());
         for (String item : items) {
-            List<String> parts = new ArrayList<>(Splitter.on(':').splitToList(item));
-            boolean kept = parts.removeIf("no_consume"::equalsIgnoreCase);
-            (kept ? unconsumed : consumed).add(gres(parts, list));
+            List<String> parts = new ArrayList<>(
+                    Splitter.on(':').splitToList(BRACKETS.matcher(item).replaceAll("")));
+            if (parts.removeIf("no_consume"::equalsIgnoreCase)) {
+                unconsumed.add(gres(parts, list));
+            } else {
+                consumed.addAll(onSockets(gres(parts, list), item, sockets));
+            }
         }
-        List<Gres> used = merged(consumed);
+        List<Gres> used = merged(Lists.transform(consumed, Device::gres));
         List<Gres> unused = merged(unconsumed);
         Stream.concat(used.stream(), unused.stream())
                 .forEach(sum -> gresCount(Attributes.valued(list, Long.toString(sum.count()))));
-        node.gres(used).unconsumedGres(unused);
+        node.gres(used).unconsumedGres(unused).devices(worthKeeping(consumed));
+    }
+
+    /** scontrol does not say how many are on each socket, so they are dealt evenly if they can be. */
+    private static List<Device> onSockets(Gres gres, String item, int sockets) {
+        Matcher listed = SOCKETS.matcher(item);
+        List<Integer> near = listed.find()
+                ? HostList.expand("[" + listed.group(1).replace(';', ',') + "]").stream()
+                        .map(Integer::valueOf)
+                        .toList()
+                : List.of();
+        if (near.isEmpty()
+                || gres.isShared()
+                || gres.count() % near.size() != 0
+                || sockets == 1
+                || Collections.max(near) >= sockets) {
+            return List.of(new Device(gres, Device.ANY_SOCKET));
+        }
+        return Lists.transform(
+                near, socket -> new Device(new Gres(gres.name(), gres.type(), gres.count() / near.size()), socket));
+    }
+
+    /** The devices, or none if they say no more than their sums. */
+    static List<Device> worthKeeping(List<Device> devices) {
+        List<Gres> shares =
+                devices.stream().map(Device::gres).filter(Gres::isShared).toList();
+        boolean telling = devices.stream().anyMatch(device -> device.socket() != Device.ANY_SOCKET)
+                || shares.size() > merged(shares).size();
+        return telling ? devices : List.of();
     }
 
     private static Gres gres(List<String> parts, Setting list) {
@@ -182,10 +229,12 @@ final class NodeRecords {
                 Attributes.of("Features", String.join(",", node.features())),
                 Attributes.of("Gres", gresText(node)),
                 Attributes.of("CoreSpecCount", node.specializedCores()),
+                Attributes.of("RestrictedCoresPerGPU", node.restrictedCoresPerGpu()),
                 Attributes.of("MemSpecLimit", node.specializedMemory()),
                 Attributes.of("State", node.state()),
                 Attributes.of("Reason", node.reason())));
-        List.of("TmpDisk", "CoreSpecCount", "MemSpecLimit").forEach(key -> line.dropIf(key, "0"));
+        List.of("TmpDisk", "CoreSpecCount", "RestrictedCoresPerGPU", "MemSpecLimit")
+                .forEach(key -> line.dropIf(key, "0"));
         List.of("Features", "Gres", "Reason").forEach(line::dropIf);
         line.dropIf("Weight", "1");
         line.dropIf("State", "UP");
@@ -196,7 +245,8 @@ final class NodeRecords {
         Stream<String> unconsumed = node.unconsumedGres().stream()
                 .map(gres ->
                         gres.name() + (gres.type().isEmpty() ? "" : ":" + gres.type()) + ":no_consume:" + gres.count());
-        return Stream.concat(node.gres().stream().map(Gres::toString), unconsumed)
+        List<?> consumed = node.devices().isEmpty() ? node.gres() : node.devices();
+        return Stream.concat(consumed.stream().map(Object::toString), unconsumed)
                 .collect(Collectors.joining(","));
     }
 }

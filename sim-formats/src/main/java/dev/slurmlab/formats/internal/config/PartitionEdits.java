@@ -21,7 +21,7 @@ final class PartitionEdits {
         List<String> names = partitions.stream().map(Partition::name).toList();
         if (edit.name().equalsIgnoreCase("DEFAULT") || (edit.name().equals("ALL") && !names.contains("ALL"))) {
             partitions.replaceAll(partition -> changed(partition, edit.changes(), cluster, warnings));
-            return new Cluster(cluster.nodes(), partitions, cluster.switches());
+            return cluster.withPartitions(partitions);
         }
         int at = names.indexOf(edit.name());
         if (at < 0 && !edit.defines()) {
@@ -46,7 +46,7 @@ final class PartitionEdits {
             }
             partitions.set(at, partition);
         }
-        return new Cluster(cluster.nodes(), partitions, cluster.switches());
+        return cluster.withPartitions(partitions);
     }
 
     private static Partition changed(Partition old, List<Setting> changes, Cluster cluster, Warnings warnings) {

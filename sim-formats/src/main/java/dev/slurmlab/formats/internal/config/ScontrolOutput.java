@@ -29,14 +29,15 @@ import java.util.stream.Collectors;
 public final class ScontrolOutput {
     static final String CONFIG = "config";
 
-    private static final Pattern RECORD =
-            Pattern.compile("(NodeName|PartitionName|ReservationName|LicenseName|SwitchName)=.*", Pattern.DOTALL);
+    private static final Pattern RECORD = Pattern.compile(
+            "(NodeName|PartitionName|ReservationName|LicenseName|SwitchName|BlockName|AggregatedBlock)=.*",
+            Pattern.DOTALL);
     private static final Pattern KEY = Pattern.compile("(?<!\\S)([A-Za-z][\\w/]*+)=");
     private static final Pattern CONFIG_LINE =
             Pattern.compile("([A-Za-z]\\w*+)(?:\\[\\d+])? *+= *+(.*)", Pattern.DOTALL);
     private static final Pattern SIGN = Pattern.compile(
             "(?m)^(?:Configuration data as of |ReservationName=|LicenseName=|No reservations in the system|SLURM_VERSION +=)"
-                    + "|^[^#\\n]*?[ \\t](?:CPUTot|TotalCPUs|TotalNodes|Level)=\\d");
+                    + "|^[^#\\n]*?[ \\t](?:CPUTot|TotalCPUs|TotalNodes|Level|BlockIndex)=\\d");
     private static final String AS_OF = "Configuration data as of ";
     private static final Pattern REASON_TIME = Pattern.compile("@([\\dT:-]+)](?!.*@[\\dT:-]+])");
     private static final Set<String> UNSET = Set.of("", "(null)", "N/A", "n/a", "n/s", "(null type)");
@@ -56,6 +57,7 @@ public final class ScontrolOutput {
             "Gres",
             "CoreSpecCount",
             "CPUSpecList",
+            "RestrictedCoresPerGPU",
             "MemSpecLimit");
     public static final List<String> RESERVATION_KEYS =
             List.of("StartTime", "EndTime", "Nodes", "Users", "Groups", "Accounts", "Licenses", "Flags");
@@ -177,7 +179,8 @@ public final class ScontrolOutput {
         switch (name.key()) {
             case "NodeName" -> addNode(name, attributes);
             case "PartitionName" -> addPartition(name, attributes);
-            case "SwitchName" -> draft.addSwitches(() -> List.of(new ConfLine(name, attributes.all())));
+            case "SwitchName" -> draft.addTopology(new ConfLine(name, attributes.all()));
+            case "BlockName", "AggregatedBlock" -> addBlock(name, attributes);
             case "LicenseName" -> addLicense(name, attributes);
             default -> addReservation(name, attributes);
         }
@@ -214,6 +217,10 @@ public final class ScontrolOutput {
         Attributes hardware = new Attributes(
                 NODE_KEYS.stream().flatMap(key -> shown.get(key).stream()).toList());
         hardware.rename("CPUTot", "CPUs");
+        // scontrol appends the cores, as in 2(0-3,8-11).
+        hardware.get("RestrictedCoresPerGPU")
+                .ifPresent(count ->
+                        hardware.put(Attributes.valued(count, count.value().replaceFirst("\\(.*", ""))));
         hardware.rename("AvailableFeatures", "Features");
         String flags = shown.get("State").map(Setting::value).orElse("");
         if (flags.contains("CLOUD") || flags.contains("FUTURE")) {
@@ -253,6 +260,15 @@ public final class ScontrolOutput {
                         mode -> shown.put(Attributes.valued(mode, mode.value().replaceAll("GANG,?|,GANG", ""))));
         ConfigLimits.check(++partitions, ConfigLimits.PARTITIONS, "partitions", name.location());
         draft.addConf(List.of(new ConfLine(name, shown.all())));
+    }
+
+    /** A group of blocks shows only that its size is one of BlockSizes. */
+    private void addBlock(Setting name, Attributes shown) {
+        if (name.key().equals("BlockName")) {
+            draft.addTopology(new ConfLine(name, shown.get("Nodes").stream().toList()));
+        }
+        shown.get("BlockSize")
+                .ifPresent(size -> draft.addTopology(new ConfLine(Attributes.named(size, "BlockSizes"), List.of())));
     }
 
     /** The configuration lists only local licences; those of the database are remote. */

@@ -8,7 +8,7 @@ import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.site.Switch;
+import dev.slurmlab.api.site.Topology;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.formats.history.Export;
 import dev.slurmlab.formats.internal.accounts.AccountBook;
@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,7 +33,7 @@ final class SiteDraft {
     private final GlobalKeys globals = new GlobalKeys(List.of());
     private final List<ConfLine> records = new ArrayList<>();
     private final List<ConfLine> gres = new ArrayList<>();
-    private final List<Supplier<List<ConfLine>>> switches = new ArrayList<>();
+    private final TopologyFiles topology = new TopologyFiles();
     private final List<AdminCommand> commands = new ArrayList<>();
     private final List<TextFile> accountFiles = new ArrayList<>();
     private final List<TextFile> foundFiles = new ArrayList<>();
@@ -91,7 +90,8 @@ final class SiteDraft {
             Function<String, Optional<T>> find, Function<T, List<ConfLine>> lines, Function<T, TextFile> text) {
         find.apply(SiteText.SIM_CONF).map(lines).ifPresent(this::addConf);
         find.apply(SiteText.GRES_CONF).map(lines).ifPresent(gres::addAll);
-        find.apply(SiteText.TOPOLOGY_CONF).ifPresent(file -> addSwitches(() -> lines.apply(file)));
+        find.apply(TopologyFiles.CONF).ifPresent(file -> topology.addLines(() -> lines.apply(file)));
+        find.apply(TopologyFiles.YAML).map(text).ifPresent(topology::addYaml);
         find.apply(SiteText.COMMANDS)
                 .map(lines)
                 .orElse(List.of())
@@ -99,9 +99,8 @@ final class SiteDraft {
         find.apply(SiteText.USERS).map(text).ifPresent(file -> UsersSim.read(file, book));
     }
 
-    /** The lines are read only under topology/tree; a file that Slurm ignores may hold anything. */
-    void addSwitches(Supplier<List<ConfLine>> lines) {
-        switches.add(lines);
+    void addTopology(ConfLine line) {
+        topology.addLines(() -> List.of(line));
     }
 
     void addCommand(AdminCommand command) {
@@ -178,15 +177,9 @@ final class SiteDraft {
         overrides.applyTo(globals);
         Settings settings = globals.resolve(warnings);
         Cluster old = site.cluster();
-        boolean tree = TopologyConf.inForce(settings);
-        if (tree && !TopologyConf.inForce(site.settings())) {
-            throw new InputException(
-                    Overrides.WHERE,
-                    "topology/tree cannot be turned on here, because the switches were not read",
-                    "load the configuration with --set TopologyPlugin=topology/tree, and turn it off instead");
-        }
+        List<Topology> topologies = TopologyFiles.after(site, settings);
         Cluster cluster =
-                tree || old.switches().isEmpty() ? old : new Cluster(old.nodes(), old.partitions(), List.of());
+                topologies.equals(old.topologies()) ? old : Cluster.of(old.nodes(), old.partitions(), topologies);
         return finish(
                 site.toBuilder().settings(settings).cluster(cluster).build(),
                 AccountBook.of(site.accounts()),
@@ -205,6 +198,7 @@ final class SiteDraft {
         // Reading these now reports a mistake in them before anything else is done.
         site.release();
         site.licenses();
+        cluster.partitions().forEach(cluster::topology);
         return site.toBuilder()
                 .cluster(cluster)
                 .accounts(book.toAccounts(warnings))
@@ -233,6 +227,16 @@ final class SiteDraft {
                     "add NodeName lines to slurm.conf; exports of scontrol need that of 'scontrol show node' in their folder");
         }
         GresConf.apply(gres, nodes, hosts, options.warnings());
+        nodes.all().stream()
+                .filter(node -> node.restrictedCoresPerGpu() > 0
+                        && node.sockets() > 1
+                        && node.devices().isEmpty())
+                .findFirst()
+                .ifPresent(node -> options.warnings()
+                        .warn(
+                                source,
+                                "RestrictedCoresPerGPU on " + node.name()
+                                        + " needs Cores in gres.conf; its cores are taken evenly from the sockets"));
         lines("DownNodes").forEach(nodes::markDown);
         lines("NodeSet").forEach(nodes::defineSet);
         PartitionTable partitions = new PartitionTable(nodes, options);
@@ -241,20 +245,7 @@ final class SiteDraft {
             throw new InputException(
                     source, "no partition is defined", "add a line such as PartitionName=batch Nodes=ALL Default=YES");
         }
-        List<Switch> tree = TopologyConf.inForce(settings)
-                ? TopologyConf.read(
-                        switches.stream().flatMap(lines -> lines.get().stream()).toList(),
-                        nodes,
-                        hosts,
-                        options.warnings())
-                : List.of();
-        if (TopologyConf.inForce(settings) && tree.isEmpty()) {
-            options.warnings()
-                    .warn(
-                            settings.get("TopologyPlugin").orElseThrow().location(),
-                            "topology/tree has no switches, for want of a topology.conf; nodes are chosen as if there were no topology");
-        }
-        return new Cluster(nodes.all(), partitions.all(), tree);
+        return Cluster.of(nodes.all(), partitions.all(), topology.read(settings, nodes, hosts, options.warnings()));
     }
 
     private Stream<ConfLine> lines(String kind) {

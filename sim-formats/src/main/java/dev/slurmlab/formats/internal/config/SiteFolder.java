@@ -108,7 +108,16 @@ public final class SiteFolder {
                     .ifPresent(found::add);
         }
         addAccounts(draft, found, accountFiles.stream().map(inputs::open).toList(), replace, options);
-        return draft.build(changes);
+        Contents contents = draft.build(changes);
+        return new Contents(withOwnScript(contents.site()), contents.export(), contents.nodesOut());
+    }
+
+    /** The site with the folder's job_submit.lua, if it names that plugin and has no script yet. */
+    public Site withOwnScript(Site site) {
+        return beside(Site.SUBMIT_SCRIPT)
+                .filter(script -> site.filtersBy("lua") && site.scripts().isEmpty())
+                .map(script -> SubmitScripts.withScript(site, script, inputs))
+                .orElse(site);
     }
 
     /** Whether the file is the folder's {@code workload.*}, which export.conf describes. */
@@ -201,7 +210,7 @@ public final class SiteFolder {
     private Stream<Path> candidates() {
         return files(folder).stream()
                 .filter(path ->
-                        !isWorkload(path) && !isBackup(path) && !name(path).endsWith(".conf"));
+                        !isWorkload(path) && !isBackup(path) && !name(path).matches(".*\\.(?:conf|lua|yaml|files)"));
     }
 
     /** Other files in the folder may be anything, and unreadable. */
@@ -215,11 +224,7 @@ public final class SiteFolder {
 
     private void readCompanions(SiteDraft draft, ReadOptions options) {
         draft.addCompanions(this::beside, path -> ConfReader.read(path, options), inputs::open);
-        beside("topology.yaml")
-                .ifPresent(path -> options.warnings()
-                        .warn(
-                                Location.of(path.toString()),
-                                "topology.yaml is not read; describe its tree in topology.conf"));
+
         draft.globals().get("PluginDir").ifPresent(list -> {
             Stream<String> folders = Splitter.on(':')
                     .splitToStream(list.value())

@@ -8,7 +8,6 @@ import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.site.Switch;
 import dev.slurmlab.formats.internal.accounts.ScriptWriter;
 import dev.slurmlab.formats.internal.accounts.UsersSim;
 import dev.slurmlab.formats.settings.Catalogue;
@@ -30,7 +29,7 @@ public final class SiteText {
     static final String SLURM_CONF = Catalogue.SLURM_CONF;
     static final String SIM_CONF = Catalogue.SIM_CONF;
     static final String GRES_CONF = "gres.conf";
-    static final String TOPOLOGY_CONF = "topology.conf";
+
     static final String ACCOUNTS = "sacctmgr.script";
     static final String USERS = "users.sim";
     static final String COMMANDS = "commands.sim";
@@ -44,13 +43,14 @@ public final class SiteText {
                 nodeLines(cluster).stream(), cluster.partitions().stream().map(SiteText::line));
         files.put(SLURM_CONF, text(Stream.concat(globals(site, false), records)));
         files.put(SIM_CONF, text(globals(site, true)));
-        files.put(TOPOLOGY_CONF, text(cluster.switches().stream().map(SiteText::line)));
+        files.putAll(TopologyFiles.write(cluster.topologies()));
         files.put(USERS, text(site.accounts().users().stream().map(UsersSim::toLine)));
         files.put(
                 ACCOUNTS,
                 text(ScriptWriter.lines(site.accounts(), site.settings().text("ClusterName", "cluster")).stream()));
         files.put(COMMANDS, text(site.commands().stream().map(SiteCommands::toLine)));
         files.values().removeIf(String::isEmpty);
+        files.putAll(SubmitScripts.write(site.scripts()));
         return Collections.unmodifiableMap(files);
     }
 
@@ -61,7 +61,9 @@ public final class SiteText {
         file.apply(SLURM_CONF).map(ConfReader::read).ifPresent(draft::addConf);
         draft.addCompanions(file, ConfReader::read, text -> text);
         file.apply(ACCOUNTS).ifPresent(draft::addAccounts);
-        return draft.build(new Overrides(overrides)).site();
+        return draft.build(new Overrides(overrides)).site().toBuilder()
+                .scripts(SubmitScripts.read(files))
+                .build();
     }
 
     public static Site override(Site site, List<String> overrides, Warnings warnings) {
@@ -113,12 +115,5 @@ public final class SiteText {
                 Attributes.of("Nodes", HostList.compress(partition.nodes()))));
         line.addAll(PartitionRecords.toSettings(partition));
         return ConfLine.words(line);
-    }
-
-    private static String line(Switch of) {
-        Setting below = of.switches().isEmpty()
-                ? Attributes.of("Nodes", HostList.compress(of.nodes()))
-                : Attributes.of("Switches", HostList.compress(of.switches()));
-        return ConfLine.words(List.of(Attributes.of("SwitchName", of.name()), below));
     }
 }

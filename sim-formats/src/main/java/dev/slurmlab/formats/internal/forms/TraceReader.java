@@ -3,13 +3,13 @@ package dev.slurmlab.formats.internal.forms;
 import com.google.common.io.LittleEndianDataInputStream;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.internal.events.EventReader;
 import dev.slurmlab.formats.internal.rows.Memo;
 import dev.slurmlab.formats.internal.rows.Numbers;
-import dev.slurmlab.formats.sbatch.GresText;
 import dev.slurmlab.formats.sbatch.RequestDraft;
 import dev.slurmlab.formats.text.TextFile;
 import java.io.EOFException;
@@ -94,7 +94,7 @@ final class TraceReader implements EventReader {
                 .reservation(text())
                 .dependency(text());
         memory(in.readLong(), request);
-        request.constraint(text()).gresPerNode(GresText.parse(text())).sharing(sharing(in.readInt()));
+        request.constraint(text()).gresPerNode(Gres.parseList(text())).sharing(sharing(in.readInt()));
         long cancelled = moment();
         return Submission.builder(submit, request.build(), runTime)
                 .label(id)

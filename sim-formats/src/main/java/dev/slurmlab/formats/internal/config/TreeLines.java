@@ -15,22 +15,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads the switches of topology.conf, or of {@code scontrol show topology}. */
-final class TopologyConf {
+/** Reads the switches of a tree from the lines of topology.conf. */
+final class TreeLines {
     private static final int MAX_LEVELS = 32;
 
     private final Map<String, Switch> switches = new LinkedHashMap<>();
     private final Map<String, Location> places = new HashMap<>();
     private final Map<String, Integer> levels = new HashMap<>();
 
-    private TopologyConf() {}
-
-    static boolean inForce(Settings settings) {
-        return settings.text("TopologyPlugin", "").equalsIgnoreCase("topology/tree");
-    }
+    private TreeLines() {}
 
     static List<Switch> read(List<ConfLine> lines, NodeDefinitions nodes, Hosts hosts, Warnings warnings) {
-        TopologyConf conf = new TopologyConf();
+        TreeLines conf = new TreeLines();
         Set<String> missing = new LinkedHashSet<>();
         for (ConfLine line : lines) {
             Switch read = conf.define(line, hosts);

@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.slurmlab</groupId>
+    <artifactId>slurmlab</artifactId>
+    <version>0.2.0</version>
+  </parent>
+  <artifactId>job-submit-lua</artifactId>
+  <description>job_submit/lua</description>
+  <properties>
+    <luajava.version>4.0.2</luajava.version>
+  </properties>
+  <dependencies>
+    <dependency>
+      <groupId>dev.slurmlab</groupId>
+      <artifactId>sim-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>party.iroiro.luajava</groupId>
+      <artifactId>luajava</artifactId>
+      <version>${luajava.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>party.iroiro.luajava</groupId>
+      <artifactId>lua54</artifactId>
+      <version>${luajava.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>party.iroiro.luajava</groupId>
+      <artifactId>lua54-platform</artifactId>
+      <version>${luajava.version}</version>
+      <classifier>natives-desktop</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.slurmlab</groupId>
+      <artifactId>sim-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
