@@ -75,7 +75,7 @@ public record Release(int year, int month) implements Comparable<Release> {
         REQUEUE_RENEWS_PRIORITY(24_05),
         /** A socket without a job's GRES counts as near them, if it has more free cores than theirs. */
         FREER_SOCKETS_COUNT_AS_NEAR(0, 23_02),
-        /** A job gets a whole GPU even while its shards are in use, and will-run counts the shards of busy GPUs. */
+        /** A job gets a whole GPU that has no type or cores even while its shards are in use, and will-run counts the shards of busy GPUs. */
         GPUS_IGNORE_THEIR_SHARDS(0, 23_02),
         /** Under enforce-binding, a placement is given up if a task's GRES turn out to be on another socket. */
         FAR_GRES_VOID_A_PLACEMENT(23_11),

@@ -109,8 +109,7 @@ public final class FreeParts {
         for (int other = parts.units.length - 1; other >= 0 && parts.units[other].gpu() >= 0; other--) {
             Parts.Unit shares = parts.units[other];
             if (other != unit && free[parts.ofUnit(other)] < shares.gres().count()) {
-                boolean ofThisGpu = shares.gpu() == unit
-                        && !(gpusIgnoreShards && shares.gres().name().equalsIgnoreCase("shard"));
+                boolean ofThisGpu = shares.gpu() == unit && !(gpusIgnoreShards && isPlain(one));
                 boolean elsewhere = isMps
                         && shares.entry() == one.entry()
                         && free[parts.ofUnit(unit)] == one.gres().count();
@@ -120,6 +119,16 @@ public final class FreeParts {
             }
         }
         return free[parts.ofUnit(unit)] - taken[parts.ofUnit(unit)];
+    }
+
+    /** Older releases keep no record for each GPU unless gres.conf gives it a type or cores. */
+    private static boolean isPlain(Parts.Unit gpu) {
+        return gpu.socket() == Device.ANY_SOCKET && gpu.gres().type().isEmpty();
+    }
+
+    /** Whether some entries are shares that lie on several GPUs, of which a job can have only one's. */
+    boolean isScattered(int[] entries) {
+        return count(entries, socket -> true, false) < count(entries, socket -> true, true);
     }
 
     private boolean isOf(int unit, int[] entries) {

@@ -121,6 +121,11 @@ public final class GresNeed {
         return count;
     }
 
+    /** Whether a job could have all that is free. An exclusive one that cannot is never started. */
+    public boolean isAllWithinReach(int kind, Free free) {
+        return pooled || free.parts == null || !free.parts.isScattered(supply.entries(kind));
+    }
+
     /** What is free near one socket alone; or near all, for {@link Device#ANY_SOCKET}. */
     public long availableOn(int socket, int kind, FreeParts parts) {
         return socket == Device.ANY_SOCKET && supply.unconsumed(kind) >= leastPerNode()

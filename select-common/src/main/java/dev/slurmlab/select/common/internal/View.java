@@ -132,7 +132,8 @@ public final class View {
                 busy.set(
                         node,
                         !Bits.has(idle, node)
-                                && !(Bits.has(victimNodes, node) && read(node, rule).cores == machine.cores[node]));
+                                && !((Bits.has(victimNodes, node) || ledger.withSuspended.contains(node))
+                                        && read(node, rule).cores == machine.cores[node]));
             }
             rule.ownBlocks.widen(busy);
             nodes.andNot(busy);

@@ -257,7 +257,7 @@ final class ConsRule extends OfferRule {
         long tasks = offer;
         for (int need = 0; need < gres.length; need++) {
             long count = available(need, kind, free, sockets);
-            if (count < gres[need].leastPerNode()) {
+            if (count < gres[need].leastPerNode() || (wholeNodes && !gres[need].isAllWithinReach(kind, free))) {
                 return 0;
             }
             tasks = gres[need].perTask() > 0 ? Math.min(tasks, count / gres[need].perTask()) : tasks;

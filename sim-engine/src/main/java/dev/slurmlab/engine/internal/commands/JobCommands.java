@@ -126,11 +126,15 @@ public record JobCommands(
     }
 
     private void suspend(LiveJob job) {
-        if (job.isActive() && !job.run().configuring && !job.run().suspendedByAdmin) {
+        if (job.isActive()
+                && !job.run().configuring
+                && (job.state == JobState.RUNNING || !job.run().suspendedByAdmin)) {
             if (job.state == JobState.RUNNING) {
                 lifecycle.suspend(job);
             }
-            nodeTable.giveUpCpus(job);
+            if (!job.run().suspendedByAdmin) {
+                nodeTable.giveUpCpus(job);
+            }
             gang.changed(job.run().nodes());
         } else if (!job.family.isArray) {
             throw new InputException(job + " is not running", "suspend it after it has started");
@@ -138,8 +142,11 @@ public record JobCommands(
     }
 
     private void resume(LiveJob job) {
-        if (job.isActive() && job.run().suspendedByAdmin) {
-            nodeTable.takeCpusBack(job);
+        if (job.state == JobState.SUSPENDED && job.run().suspendedByAdmin) {
+            // The cons selectors lose track of a job whose cores have been given away, so that it runs on uncounted.
+            if (gang.isOn() || nodeTable.hasCpusFor(job)) {
+                nodeTable.takeCpusBack(job);
+            }
             lifecycle.resume(job);
             gang.changed(job.run().nodes());
         } else if (!job.family.isArray) {

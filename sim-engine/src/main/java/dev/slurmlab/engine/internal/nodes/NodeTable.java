@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Which jobs hold which nodes, kept in step with the selector. */
@@ -117,6 +118,14 @@ public final class NodeTable {
         releases++;
         changes++;
         selector.suspended(job);
+    }
+
+    /** Whether the selector has room to count a suspended job's CPUs again. */
+    public boolean hasCpusFor(LiveJob job) {
+        Allocation held = job.allocation();
+        return selector.allocatesWholeNodes()
+                || job.entry().demand().jobsPerResource() > 1
+                || IntStream.range(0, held.size()).allMatch(i -> held.cpus(i) <= load.freeCpus(held.node(i)));
     }
 
     public void takeCpusBack(LiveJob job) {
