@@ -229,6 +229,30 @@
                       <jvmarg value="-XX:TieredStopAtLevel=1"/>
                       <arg value="completion"/>
                     </java>
+                    <!-- What examples/plugin needs of slurmlab, as a Maven repository that travels with it. -->
+                    <property name="repository" value="${project.build.directory}/repository"/>
+                    <delete dir="${repository}"/>
+                    <copy todir="${repository}/dev/slurmlab">
+                      <fileset dir="${project.basedir}/..">
+                        <include name="*/pom.xml"/>
+                        <include name="*/target/*-${project.version}*.jar"/>
+                        <exclude name="**/*-tests.jar"/>
+                        <filename regex="^(sim-(api|engine|formats|testkit)|select-|sched-|priority-)"/>
+                      </fileset>
+                      <firstmatchmapper>
+                        <regexpmapper from="^(.*)/pom.xml" to="\1/${project.version}/\1-${project.version}.pom" handledirsep="true"/>
+                        <regexpmapper from="^(.*)/target/(.*)" to="\1/${project.version}/\2" handledirsep="true"/>
+                      </firstmatchmapper>
+                    </copy>
+                    <copy file="${project.basedir}/../pom.xml"
+                        tofile="${repository}/dev/slurmlab/slurmlab/${project.version}/slurmlab-${project.version}.pom"/>
+                    <checksum algorithm="SHA-1" fileext=".sha1">
+                      <fileset dir="${repository}"/>
+                    </checksum>
+                    <unzip src="${project.basedir}/../sim-api/target/sim-api-${project.version}-javadoc.jar"
+                        dest="${project.build.directory}/javadoc/sim-api"/>
+                    <unzip src="${project.basedir}/../sim-testkit/target/sim-testkit-${project.version}-javadoc.jar"
+                        dest="${project.build.directory}/javadoc/sim-testkit"/>
                   </target>
                 </configuration>
               </execution>

@@ -5,13 +5,21 @@
   <groupId>org.example</groupId>
   <artifactId>example-plugins</artifactId>
   <version>1.0</version>
-  <description>A scheduler, a priority plugin and a submit filter for slurmlab</description>
+  <description>Example plugins for slurmlab</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <slurmlab.version>0.2.0</slurmlab.version>
   </properties>
+
+  <repositories>
+    <!-- In the tarball, this folder holds slurmlab's jars, with their sources and Javadoc. -->
+    <repository>
+      <id>slurmlab</id>
+      <url>${project.baseUri}repository</url>
+    </repository>
+  </repositories>
 
   <dependencies>
     <dependency>
@@ -23,6 +31,24 @@
     <dependency>
       <groupId>dev.slurmlab</groupId>
       <artifactId>sim-testkit</artifactId>
+      <version>${slurmlab.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.slurmlab</groupId>
+      <artifactId>select-cons-tres</artifactId>
+      <version>${slurmlab.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.slurmlab</groupId>
+      <artifactId>sched-backfill</artifactId>
+      <version>${slurmlab.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.slurmlab</groupId>
+      <artifactId>priority-multifactor</artifactId>
       <version>${slurmlab.version}</version>
       <scope>test</scope>
     </dependency>

@@ -42,6 +42,14 @@
         <exclude>**/target/**</exclude>
       </excludes>
     </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/repository</directory>
+      <outputDirectory>examples/plugin/repository</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/javadoc</directory>
+      <outputDirectory>docs/javadoc</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

@@ -100,6 +100,11 @@ public final class RunStore implements AutoCloseable {
         return database.meta(key);
     }
 
+    /** The metrics of the whole run that its listener plugins gave. */
+    public Map<String, Double> metrics() {
+        return database.metrics();
+    }
+
     /** The names of the stored inputs, in alphabetical order. */
     public List<String> inputNames() {
         return database.inputNames();

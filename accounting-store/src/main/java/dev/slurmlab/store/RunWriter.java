@@ -134,6 +134,11 @@ final class RunWriter implements RunStore.Writer {
     }
 
     @Override
+    public void measured(Map<String, Double> metrics) {
+        metrics.forEach((name, value) -> meta(Meta.METRIC + name, value.toString()));
+    }
+
+    @Override
     public void recorded(JobRecord job) {
         jobs.add(job);
         saw(job.submit());

@@ -16,6 +16,7 @@ final class CalibrateCommand extends Subcommand {
     @Parameters(
             paramLabel = "FILE",
             arity = "1..*",
+            converter = Bundled.class,
             description = "The output of one or many calls of sdiag, the UB simulator's sdiag.csv, or the output of "
                     + "'sacctmgr show stats'; oldest first.")
     List<Path> files = new ArrayList<>();

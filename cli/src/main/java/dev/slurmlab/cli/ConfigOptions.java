@@ -21,6 +21,7 @@ final class ConfigOptions {
     @Parameters(
             index = "0",
             paramLabel = "CONFIG",
+            converter = Bundled.class,
             description = "A slurm.conf, its folder, a folder exported by the script of 'init', or an SWF log.")
     @Nullable
     Path config;
@@ -36,6 +37,7 @@ final class ConfigOptions {
     @Option(
             names = "--accounts",
             paramLabel = "FILE",
+            converter = Bundled.class,
             description =
                     "A sacctmgr script, dump or table, or the output of sshare, to add to those beside CONFIG. May be repeated.")
     List<Path> accountFiles = new ArrayList<>();
@@ -43,6 +45,7 @@ final class ConfigOptions {
     @Option(
             names = "--workload",
             paramLabel = "FILE",
+            converter = Bundled.class,
             description = "The jobs. Default: workload.* beside CONFIG, else the file in sim.conf.")
     @Nullable
     Path workloadFile;

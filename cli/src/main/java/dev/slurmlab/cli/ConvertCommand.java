@@ -16,7 +16,11 @@ import picocli.CommandLine.Parameters;
         description = "Write a workload or a sacct export as events, CSV or SWF, saying what the target cannot hold.",
         footer = "%nExample: slurmlab convert sacct.psv --out jobs.events")
 final class ConvertCommand extends Subcommand {
-    @Parameters(index = "0", paramLabel = "FILE", description = "A workload or an export, in any form that is read.")
+    @Parameters(
+            index = "0",
+            paramLabel = "FILE",
+            converter = Bundled.class,
+            description = "A workload or an export, in any form that is read.")
     Path source = Path.of("");
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "OUT", description = "The same as --out.")

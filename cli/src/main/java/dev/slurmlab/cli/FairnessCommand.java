@@ -16,8 +16,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -41,8 +41,9 @@ final class FairnessCommand extends SiteCommand {
     @Option(
             names = "--tries",
             paramLabel = "N",
-            description = "Cases to draw for each property (default: ${DEFAULT-VALUE}).")
-    int tries = 50;
+            description = "Cases to draw for each property (default: 50 to 2,000, by the property).")
+    @Nullable
+    Integer tries;
 
     @Option(names = "--seed", paramLabel = "N", description = "Which cases are drawn (default: ${DEFAULT-VALUE}).")
     long seed = 1;
@@ -58,7 +59,7 @@ final class FairnessCommand extends SiteCommand {
 
     @Override
     void execute() {
-        if (tries < 1) {
+        if (tries != null && tries < 1) {
             throw new InputException(Location.of("--tries"), tries + " is too few", "give 1 or more");
         }
         try (Staging staging = folder == null ? null : config.output(false).claim(folder, Staging.Kind.NEW)) {
@@ -78,13 +79,14 @@ final class FairnessCommand extends SiteCommand {
     /** Prints each verdict, and returns those that have a counter-example. */
     private List<Verdict> check() {
         Site site = config.inputs(plugins, warnings()).presentSite();
-        Fairness fairness =
-                Fairness.of(site, plugins.load(site, warnings())).seed(seed).tries(tries);
+        Fairness fairness = Fairness.of(site, plugins.load(site, warnings())).seed(seed);
+        fairness = tries == null ? fairness : fairness.tries(tries);
+        Set<FairnessProperty> promised = fairness.promised();
         List<Verdict> failures = new ArrayList<>();
         for (FairnessProperty property :
                 properties.isEmpty() ? EnumSet.allOf(FairnessProperty.class) : EnumSet.copyOf(properties)) {
             Verdict verdict = fairness.check(property);
-            print(verdict);
+            print(verdict, promised.contains(property));
             verdict.counterExample().ifPresent(example -> failures.add(verdict));
         }
         return failures;
@@ -95,16 +97,20 @@ final class FairnessCommand extends SiteCommand {
         return failed ? UNFAIR : 0;
     }
 
-    private void print(Verdict verdict) {
+    private void print(Verdict verdict, boolean promised) {
         String outcome = switch (verdict.outcome()) {
             case HOLDS -> "holds";
             case FAILS -> "FAILS";
             case NOT_APPLICABLE -> "n/a";
         };
         out().printf(
-                        "%-6s %-23s %s%n",
+                        "%-6s %-24s %s%n",
                         outcome, name(verdict), verdict.property().statement());
-        out().printf("%31s(%s)%n", "", verdict.outcome() == Verdict.Outcome.FAILS ? "see below" : verdict.detail());
+        out().printf(
+                        "%32s(%s%s)%n",
+                        "",
+                        promised ? "promised; " : "",
+                        verdict.outcome() == Verdict.Outcome.FAILS ? "see below" : verdict.detail());
         out().flush();
     }
 
@@ -131,6 +137,6 @@ final class FairnessCommand extends SiteCommand {
     }
 
     private static String name(Verdict verdict) {
-        return verdict.property().name().toLowerCase(Locale.ROOT);
+        return verdict.property().key();
     }
 }

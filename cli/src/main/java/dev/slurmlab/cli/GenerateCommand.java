@@ -27,11 +27,16 @@ final class GenerateCommand extends SiteCommand {
     @Option(
             names = "--description",
             paramLabel = "FILE",
+            converter = Bundled.class,
             description = "The job mix, users and rhythm. Default: a general mix.")
     @Nullable
     Path descriptionFile;
 
-    @Option(names = "--fit", paramLabel = "FILE", description = "Imitate this history or workload.")
+    @Option(
+            names = "--fit",
+            paramLabel = "FILE",
+            converter = Bundled.class,
+            description = "Imitate this history or workload.")
     @Nullable
     Path history;
 

@@ -26,6 +26,7 @@ final class ImportCommand extends Subcommand {
     @Parameters(
             arity = "1..*",
             paramLabel = "EXPORT",
+            converter = Bundled.class,
             description = "Output of sacct, or a jobcomp log. They may overlap.")
     List<Path> exports = new ArrayList<>();
 
@@ -35,14 +36,22 @@ final class ImportCommand extends Subcommand {
     @Option(names = "--force", description = "Replace an earlier run in DIR.")
     boolean force;
 
-    @Option(names = "--config", paramLabel = "CONFIG", description = "The site's slurm.conf, or its folder.")
+    @Option(
+            names = "--config",
+            paramLabel = "CONFIG",
+            converter = Bundled.class,
+            description = "The site's slurm.conf, or its folder.")
     @Nullable
     Path config;
 
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Override a setting of CONFIG. May be repeated.")
     List<String> overrides = new ArrayList<>();
 
-    @Option(names = "--accounts", paramLabel = "FILE", description = "A file of accounts for CONFIG. May be repeated.")
+    @Option(
+            names = "--accounts",
+            paramLabel = "FILE",
+            converter = Bundled.class,
+            description = "A file of accounts for CONFIG. May be repeated.")
     List<Path> accountFiles = new ArrayList<>();
 
     @Mixin

@@ -1,6 +1,7 @@
 package dev.slurmlab.cli;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginException;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -92,10 +93,15 @@ public final class Main {
 
     /** Runs one command line and returns its exit code. */
     static int execute(PrintWriter out, PrintWriter err, String... args) {
+        return execute(out, err, List.of(), args);
+    }
+
+    /** The same, with plugins beside those of jars. */
+    static int execute(PrintWriter out, PrintWriter err, List<Plugin> plugins, String... args) {
         int exit = 0;
         Terminal terminal = Terminal.open(out, err);
         try (terminal) {
-            exit = dispatch(terminal, withHelpSpeltOut(args));
+            exit = dispatch(terminal, plugins, withHelpSpeltOut(args));
             out.flush();
             return exit;
         } catch (ResultStream.Failure e) {
@@ -113,7 +119,7 @@ public final class Main {
         return args.length > 1 ? new String[] {args[1], "--help"} : new String[] {"--help"};
     }
 
-    private static int dispatch(Terminal terminal, String[] args) {
+    private static int dispatch(Terminal terminal, List<Plugin> plugins, String[] args) {
         PrintWriter err = terminal.err;
         List<Class<? extends Subcommand>> named = COMMANDS.stream()
                 .filter(type -> type.getSimpleName().equalsIgnoreCase(args[0] + "Command"))
@@ -126,6 +132,11 @@ public final class Main {
         for (CommandLine command : line.getSubcommands().values()) {
             command.<Subcommand>getCommand().terminal = terminal;
             offerShortHelp(command);
+            for (Object mixin : command.getMixins().values()) {
+                if (mixin instanceof PluginOptions options) {
+                    options.brought = plugins;
+                }
+            }
         }
 
         Handler handler = new Handler(err);

@@ -31,6 +31,9 @@ final class PluginOptions {
             description = "A folder of plugin jars, beside those of " + VARIABLE + ". May be repeated.")
     List<Path> given = new ArrayList<>();
 
+    /** From a program that embeds slurmlab. */
+    List<Plugin> brought = List.of();
+
     private @Nullable List<Plugin> loaded;
 
     /** The folders that the user has named, here or in the environment. */
@@ -49,14 +52,15 @@ final class PluginOptions {
                             "give " + (given.contains(folder) ? "--plugin-dir" : VARIABLE) + " a folder of jars");
                 }
             }
-            loaded = Simulation.findPlugins(folders(), warnings);
+            loaded = Stream.concat(Simulation.findPlugins(folders(), warnings).stream(), brought.stream())
+                    .toList();
         }
         return loaded;
     }
 
     /** Which settings are needed beside those that slurmlab itself reads. */
     NeededSettings needs(Warnings warnings) {
-        return NeededSettings.with(load(warnings), !folders().isEmpty());
+        return NeededSettings.with(load(warnings), !folders().isEmpty() || !brought.isEmpty());
     }
 
     /** The plugins for a new run. Warns of settings that nothing models, and of jars that the site names. */

@@ -4,8 +4,6 @@ import dev.slurmlab.analysis.metrics.Dimension;
 import dev.slurmlab.analysis.metrics.SummaryCollector;
 import dev.slurmlab.analysis.metrics.SummaryText;
 import dev.slurmlab.analysis.sweep.Sweep;
-import dev.slurmlab.analysis.variant.Setups;
-import dev.slurmlab.analysis.variant.Variant;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
@@ -92,14 +90,10 @@ final class RunCommand extends SiteCommand {
                     "is not a sweep, so it has no variants or replicas",
                     "give a sweep's folder as CONFIG");
         }
-        Setups setups =
-                new Setups(config.sources(window.applyTo(config.beforeChanges(plugins, warnings()))), warnings());
-        long chosen = seed == null ? 1 : seed;
-        Variant changes = config.changes();
-        Site site = setups.site(changes);
-        RunInputs inputs =
-                new RunInputs(site, setups.workload(changes, site, chosen), chosen, plugins.load(site, warnings()));
-        return new Sweep.Run(inputs, config.overrides, config.reading.files().rowsLeftOut());
+        return new Sweep.Run(
+                inputs(window, seed == null ? 1 : seed),
+                config.overrides,
+                config.reading.files().rowsLeftOut());
     }
 
     private Sweep.Run ofSweep() throws IOException {

@@ -19,7 +19,11 @@ record RunOutcome(RunInputs inputs, List<String> plugins, Summary summary, doubl
         Site site = inputs.site();
         Tres machine = site.cluster().total();
         String release = site.release() + (site.settings().has("SlurmVersion") ? "" : " (SlurmVersion is unset)");
-        SummaryText.line("Slurm", release + ": " + String.join(", ", plugins) + "; seed " + inputs.seed(), out);
+        SummaryText.line(
+                "Slurm",
+                release + ": " + String.join(", ", plugins) + "; seed " + inputs.seed()
+                        + (site.isTextbook() ? "; textbook mode" : ""),
+                out);
         SummaryText.line("Machine", Figures.machine(machine), out);
         SummaryText.line("Window", summary.scope().describe(site.zone()), out);
         SummaryText.print(summary, out);

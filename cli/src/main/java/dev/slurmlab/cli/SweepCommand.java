@@ -48,7 +48,11 @@ final class SweepCommand extends SiteCommand {
             description = "An axis of the grid; its first value is the baseline. May be repeated.")
     List<String> axes = new ArrayList<>();
 
-    @Option(names = "--experiment", paramLabel = "FILE", description = "A file of named variants.")
+    @Option(
+            names = "--experiment",
+            paramLabel = "FILE",
+            converter = Bundled.class,
+            description = "A file of named variants.")
     @Nullable
     Path experimentFile;
 

@@ -30,6 +30,7 @@ final class ValidateCommand extends SiteCommand {
     @Option(
             names = "--history",
             paramLabel = "EXPORT",
+            converter = Bundled.class,
             description = "A sacct export or a jobcomp log. Default: the workload beside CONFIG.")
     @Nullable
     Path export;

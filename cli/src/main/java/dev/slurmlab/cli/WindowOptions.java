@@ -26,6 +26,7 @@ final class WindowOptions {
     @Option(
             names = "--events",
             paramLabel = "FILE",
+            converter = Bundled.class,
             description = "Outages and reservations to add, as the scontrol lines of an events file.")
     @Nullable
     Path events;

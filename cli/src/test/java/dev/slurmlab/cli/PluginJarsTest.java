@@ -139,7 +139,7 @@ class PluginJarsTest {
     @ParameterizedTest
     @CsvSource({
         "Impostor, sched/backfill, is defined by both",
-        "Newer, job_submit/newer, needs plugin API 2",
+        "Newer, job_submit/newer, needs plugin API 3",
         "Undescribed, job_submit/undescribed, threw java.lang.UnsupportedOperationException"
     })
     void anUnfitPluginIsRefusedByName(String type, String plugin, String problem) throws Exception {

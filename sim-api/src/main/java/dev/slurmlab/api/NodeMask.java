@@ -7,17 +7,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * A set of node indices as bitmap words. It is mutable so that schedulers need allocate nothing per test.
  *
- * <p>A mask that you are handed belongs to its giver: read it, and {@link #copy} it to keep or change it. Masks that are
+ * <p>A mask that the engine hands out is {@link #readOnly}: {@link #copy} it to keep or change it. Masks that are
  * combined must have the same size.
  */
 public final class NodeMask {
     private final long[] words;
     private final int size;
+    private final boolean readOnly;
 
     /** An empty mask for a cluster of {@code size} nodes. */
     public NodeMask(int size) {
+        this(size, new long[(size + 63) >>> 6], false);
+    }
+
+    private NodeMask(int size, long[] words, boolean readOnly) {
         this.size = size;
-        this.words = new long[(size + 63) >>> 6];
+        this.words = words;
+        this.readOnly = readOnly;
+    }
+
+    /** A live view through which nothing can be changed. */
+    public NodeMask readOnly() {
+        return readOnly ? this : new NodeMask(size, words, true);
+    }
+
+    private void checkWritable() {
+        if (readOnly) {
+            throw new UnsupportedOperationException("this NodeMask is read-only; change a copy() of it");
+        }
     }
 
     public static NodeMask all(int size) {
@@ -42,9 +59,12 @@ public final class NodeMask {
         return size;
     }
 
-    /** The live words: node {@code n} is bit {@code n % 64} of word {@code n / 64}. Bits beyond the size stay zero. */
+    /**
+     * The words: node {@code n} is bit {@code n % 64} of word {@code n / 64}, and bits beyond the size stay zero. They are
+     * live, or of a read-only mask a copy.
+     */
     public long[] words() {
-        return words;
+        return readOnly ? words.clone() : words;
     }
 
     public boolean contains(int node) {
@@ -52,10 +72,12 @@ public final class NodeMask {
     }
 
     public void add(int node) {
+        checkWritable();
         words[node >>> 6] |= 1L << node;
     }
 
     public void remove(int node) {
+        checkWritable();
         words[node >>> 6] &= ~(1L << node);
     }
 
@@ -68,32 +90,35 @@ public final class NodeMask {
     }
 
     public void clear() {
+        checkWritable();
         Arrays.fill(words, 0);
     }
 
     public NodeMask copy() {
-        NodeMask copy = new NodeMask(size);
-        copy.copyFrom(this);
-        return copy;
+        return new NodeMask(size, words.clone(), false);
     }
 
     public void copyFrom(NodeMask other) {
+        checkWritable();
         System.arraycopy(other.words, 0, words, 0, words.length);
     }
 
     public void and(NodeMask other) {
+        checkWritable();
         for (int i = 0; i < words.length; i++) {
             words[i] &= other.words[i];
         }
     }
 
     public void andNot(NodeMask other) {
+        checkWritable();
         for (int i = 0; i < words.length; i++) {
             words[i] &= ~other.words[i];
         }
     }
 
     public void or(NodeMask other) {
+        checkWritable();
         for (int i = 0; i < words.length; i++) {
             words[i] |= other.words[i];
         }

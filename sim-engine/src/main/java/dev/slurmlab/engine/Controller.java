@@ -9,7 +9,6 @@ import dev.slurmlab.api.plugin.PreemptPolicy;
 import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.plugin.Scheduler;
 import dev.slurmlab.api.result.ClusterState;
-import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Qos;
@@ -33,7 +32,10 @@ import dev.slurmlab.engine.internal.jobs.Counters;
 import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.jobs.Recorder;
+import dev.slurmlab.engine.internal.loading.Broadcast;
 import dev.slurmlab.engine.internal.loading.Composition;
+import dev.slurmlab.engine.internal.loading.Gauges;
+import dev.slurmlab.engine.internal.loading.Hooks;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
 import dev.slurmlab.engine.internal.nodes.Partitions;
@@ -53,12 +55,15 @@ import dev.slurmlab.engine.internal.running.Gang;
 import dev.slurmlab.engine.internal.running.Launcher;
 import dev.slurmlab.engine.internal.running.Lifecycle;
 import dev.slurmlab.engine.internal.running.NodeFailures;
+import dev.slurmlab.engine.internal.running.Predictions;
 import dev.slurmlab.engine.internal.running.ReservationJobs;
 import dev.slurmlab.engine.internal.running.RunLengths;
 import dev.slurmlab.engine.internal.scheduling.InteractiveStarts;
 import dev.slurmlab.engine.internal.scheduling.MainPass;
 import dev.slurmlab.engine.internal.scheduling.MainWalk;
 import dev.slurmlab.engine.internal.scheduling.PassReasons;
+import dev.slurmlab.engine.internal.scheduling.PassRules;
+import dev.slurmlab.engine.internal.scheduling.Reminders;
 import dev.slurmlab.engine.internal.scheduling.SchedulingPause;
 import dev.slurmlab.engine.internal.scheduling.ShapeWaits;
 import dev.slurmlab.engine.internal.scheduling.UpdateStamps;
@@ -67,6 +72,7 @@ import dev.slurmlab.engine.internal.starting.AllocationCheck;
 import dev.slurmlab.engine.internal.starting.EarlyChecks;
 import dev.slurmlab.engine.internal.starting.HeterogeneousStarter;
 import dev.slurmlab.engine.internal.starting.NodeFinder;
+import dev.slurmlab.engine.internal.starting.NodeHooks;
 import dev.slurmlab.engine.internal.starting.Preemption;
 import dev.slurmlab.engine.internal.starting.RecordedStarter;
 import dev.slurmlab.engine.internal.starting.ReservedCores;
@@ -77,6 +83,7 @@ import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Effort;
 import dev.slurmlab.engine.internal.time.Horizon;
 import dev.slurmlab.engine.internal.time.Latencies;
+import dev.slurmlab.engine.internal.time.Signal;
 import dev.slurmlab.engine.internal.time.Timers;
 import dev.slurmlab.engine.internal.views.BaseContext;
 import dev.slurmlab.engine.internal.views.LimitView;
@@ -107,7 +114,7 @@ final class Controller {
             Clock clock,
             Latencies latencies,
             Bounds bounds,
-            RunListener listener,
+            Broadcast listener,
             Warnings warnings,
             Iterator<WorkloadEvent> events) {
         Cluster cluster = site.cluster();
@@ -117,6 +124,9 @@ final class Controller {
         long minPriority = settings.options("SchedulerParameters")
                 .number("bf_min_prio_reserve", 0, 0, PriorityPolicy.MAX_PRIORITY);
         origin = clock.origin;
+
+        Hooks hooks = plugins.hooks();
+        PassRules rules = PassRules.of(site, plugins.schedule().decidesEveryStart());
 
         Timers timers = new Timers(clock);
         Changes changes = new Changes(clock);
@@ -143,7 +153,9 @@ final class Controller {
         nodeTable.attach(selector);
         Plugin.Preempt preempt = plugins.preempt();
         PreemptPolicy preemptPolicy = preempt == null ? null : preempt.create(base);
-        PriorityPolicy priorityPolicy = plugins.priority().create(new PriorityView(base, bounds, limits));
+        PriorityPolicy priorityPolicy = plugins.priority()
+                .create(new PriorityView(base, bounds, limits, hooks.factor().map(plugin -> plugin.create(base))));
+        effort.timeMatters = hooks.dependOnTime() || priorityPolicy.refreshesEveryPass();
         filters = new SubmitFilters(
                 plugins.filters().stream().map(filter -> filter.create(base)).toList(),
                 site,
@@ -152,10 +164,14 @@ final class Controller {
                 associations,
                 reservations);
         Placer placer = new Placer(cluster, selector, preemptPolicy != null);
-        Recorder recorder = new Recorder(site, listener, clock, counters, filters.all());
+        Recorder recorder = new Recorder(
+                site, listener, clock, counters, filters.all(), new Gauges(hooks.listeners(), base, listener));
 
         PendingJobs pending = new PendingJobs(jobTable);
         PendingQueue queue = new PendingQueue(partitions.all().size(), preemptPolicy, pending);
+        if (hooks.tellEntriesApart()) {
+            queue.kinds.tellAllApart();
+        }
         Singletons singletons = new Singletons(jobTable);
         boolean valuesMatter = minPriority > 0
                 || book.inUse.contains(Limit.MIN_PRIO_THRESHOLD)
@@ -171,11 +187,15 @@ final class Controller {
                 queue,
                 accrual,
                 singletons,
-                MainPass.interval(site) != Times.NEVER,
+                rules.interval() != Times.NEVER,
+                rules.eventsOnly(),
                 timers,
                 changes,
                 pending);
 
+        if (rules.eventsOnly()) {
+            new Reminders(clock, timers, changes, eligibility);
+        }
         NodeRequests nodeRequests = new NodeRequests(site, selector, placer);
         SubmitRetries retries = new SubmitRetries(site, clock, changes, bounds, limits, pending, eligibility);
         Vetting vetting = new Vetting(
@@ -257,7 +277,19 @@ final class Controller {
                 lengths,
                 lifecycle,
                 failures,
-                gang);
+                gang,
+                new Signal<>());
+        hooks.predict()
+                .ifPresent(plugin -> new Predictions(
+                        plugin.create(base),
+                        plugin.name(),
+                        clock,
+                        timers,
+                        changes,
+                        nodeTable,
+                        admission,
+                        launcher,
+                        lifecycle));
         new Cancellations(admission, clock, timers, lifecycle);
         new ReservationJobs(site, reservations, clock, jobTable, nodeTable, pending, eligibility, admission, lifecycle);
 
@@ -274,7 +306,16 @@ final class Controller {
                 placer,
                 lifecycle);
         EarlyChecks earlyChecks = new EarlyChecks(site, limits, licenses, priorities);
-        NodeFinder finder = new NodeFinder(site, clock, horizon, nodeTable, nodeStates, power, placer, reservations);
+        NodeFinder finder = new NodeFinder(
+                site,
+                clock,
+                horizon,
+                nodeTable,
+                nodeStates,
+                power,
+                placer,
+                reservations,
+                new NodeHooks(hooks, base, clock, nodeTable));
         ReservedCores reservedCores = new ReservedCores(clock, jobTable, nodeTable, reservations);
         AllocationCheck check =
                 new AllocationCheck(cluster, nodeTable.load, plugins.select().name(), gang.isOn());
@@ -298,7 +339,7 @@ final class Controller {
 
         SchedulingPause pause = new SchedulingPause(clock, bounds, completeWait);
         PassReasons reasons = new PassReasons(
-                site, jobTable, eligibility, clock, nodeTable, nodeStates, placer, reservations, pending);
+                site, rules, jobTable, eligibility, clock, nodeTable, nodeStates, placer, reservations, pending);
         InteractiveStarts interactive =
                 new InteractiveStarts(site, nodeStates, limits, eligibility, earlyChecks, starter);
         MainWalk walk = new MainWalk(
@@ -332,6 +373,8 @@ final class Controller {
                 recordedStarter);
         MainPass mainPass = new MainPass(
                 site,
+                rules,
+                priorities,
                 clock,
                 admission,
                 lifecycle,
@@ -364,7 +407,7 @@ final class Controller {
                 jobCommands,
                 reservationCommands);
 
-        ShortcutView shortcuts = new ShortcutView(changes, horizon, limits, reservations, queue, eligibility);
+        ShortcutView shortcuts = new ShortcutView(changes, horizon, effort, limits, reservations, queue, eligibility);
         String schedulerName = plugins.schedule().name();
         Scheduler scheduler = plugins.schedule()
                 .create(new SchedulerView(
@@ -387,6 +430,9 @@ final class Controller {
                         together,
                         shortcuts,
                         new UpdateStamps(clock, latencies, changes, reservations, priorities, mainPass),
+                        priorities,
+                        rules,
+                        hooks.order().map(plugin -> plugin.create(base)),
                         minPriority));
         changes.tell(scheduler::heard);
         LimitView limitView = new LimitView(associations, nodeTable, limits);
@@ -412,6 +458,7 @@ final class Controller {
         SpanLimit spanLimit = new SpanLimit(clock, timers, changes, jobTable, nodeTable, eligibility);
         RunEnd runEnd = new RunEnd(
                 site,
+                rules,
                 listener,
                 timers,
                 changes,

@@ -123,6 +123,11 @@ final class EventLoop {
             listener.began(site, clock.began);
             bounds.counted().ifPresent(listener::window);
         }
+        if (effort.pauseWanted) {
+            // What was started meanwhile is the scheduler's own doing.
+            effort.pauseWanted = false;
+            versionSeen = changes.count();
+        }
         while (!over) {
             long time = nextTime();
             long last = Math.min(stopTime, next != null ? Times.NEVER : runEnd.lastUsefulTime(time));
@@ -140,6 +145,9 @@ final class EventLoop {
             } else {
                 spanLimit.check(time, stopTime, next);
                 step(time);
+                if (effort.pauseWanted) {
+                    return true;
+                }
             }
         }
         return false;

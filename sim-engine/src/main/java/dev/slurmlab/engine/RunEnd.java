@@ -13,8 +13,8 @@ import dev.slurmlab.engine.internal.nodes.NodeStates;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingJobs;
 import dev.slurmlab.engine.internal.reservations.Reservations;
-import dev.slurmlab.engine.internal.scheduling.MainPass;
 import dev.slurmlab.engine.internal.scheduling.PassReasons;
+import dev.slurmlab.engine.internal.scheduling.PassRules;
 import dev.slurmlab.engine.internal.time.Changes;
 import dev.slurmlab.engine.internal.time.Timers;
 
@@ -42,6 +42,7 @@ final class RunEnd {
 
     RunEnd(
             Site site,
+            PassRules rules,
             RunListener listener,
             Timers timers,
             Changes changes,
@@ -64,7 +65,7 @@ final class RunEnd {
         this.pending = pending;
         this.eligibility = eligibility;
         this.reasons = reasons;
-        watch = MainPass.interval(site) % Times.NEVER + SETTLING_TIME;
+        watch = rules.interval() % Times.NEVER + SETTLING_TIME;
         lastSiteCommand = site.commands().stream().mapToLong(AdminCommand::time).reduce(0, Math::max);
     }
 
@@ -104,6 +105,6 @@ final class RunEnd {
         }
         nodeStates.reportOpenOutages(time);
         reservations.all().forEach(reservation -> reservations.report(reservation, time));
-        listener.ended(time);
+        recorder.close(time);
     }
 }

@@ -23,6 +23,7 @@ import dev.slurmlab.engine.internal.loading.Broadcast;
 import dev.slurmlab.engine.internal.loading.Catalog;
 import dev.slurmlab.engine.internal.loading.Composition;
 import dev.slurmlab.engine.internal.loading.PluginLoader;
+import dev.slurmlab.engine.internal.loading.Watchdog;
 import dev.slurmlab.engine.internal.time.Bounds;
 import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Latencies;
@@ -30,6 +31,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -43,10 +47,12 @@ public final class Simulation implements AutoCloseable {
     private final Stream<WorkloadEvent> events;
     private final Composition plugins;
     private final Controller controller;
+    private final Watchdog watchdog;
 
     private Simulation(Builder builder) {
         Warnings warnings = builder.warnings;
-        plugins = Composition.of(builder.site, new Catalog(builder.plugins), warnings);
+        watchdog = new Watchdog(builder.site.settings());
+        plugins = Composition.of(builder.site, new Catalog(builder.plugins, watchdog), warnings);
         Site site = DerivedAccounts.complete(builder.site, builder.workload, warnings);
         events = builder.workload.events();
         try {
@@ -58,8 +64,9 @@ public final class Simulation implements AutoCloseable {
                     builder.workload.origin(),
                     upcoming.hasNext() ? requireNonNull(upcoming.peek()).time() : 0,
                     latencies);
-            RunListener listener = new Broadcast(builder.listeners);
-            controller = new Controller(site, plugins, clock, latencies, bounds, listener, warnings, upcoming);
+            Broadcast listener = new Broadcast(builder.listeners);
+            controller = watchdog.watch(
+                    () -> new Controller(site, plugins, clock, latencies, bounds, listener, warnings, upcoming));
             setExhaustive(builder.exhaustive);
         } catch (RuntimeException e) {
             events.close();
@@ -95,16 +102,19 @@ public final class Simulation implements AutoCloseable {
 
     /** Runs until no event can change anything, or until {@code TimeStop}, and records the jobs that are left. */
     public void run() {
-        runUntil(Times.NEVER);
+        boolean goesOn = true;
+        while (goesOn) {
+            goesOn = runUntil(Times.NEVER);
+        }
     }
 
     /**
-     * Runs up to and including the epoch second {@code time}, and pauses. Pausing never changes the schedule.
+     * Runs up to and including the epoch second {@code time}, or until the scheduler asks, and pauses. Pausing never changes the schedule.
      *
      * @return false if the run is over, so that {@link #state} shows its last moment
      */
     public boolean runUntil(long time) {
-        return controller.loop.runUntil(time);
+        return watchdog.watch(() -> controller.loop.runUntil(time));
     }
 
     /** Has no shortcut taken, with {@link #setDiagnostics diagnostics} too; or neither. The schedule stays the same. */
@@ -133,6 +143,13 @@ public final class Simulation implements AutoCloseable {
     /** The names of the plugins in use. */
     public List<String> pluginNames() {
         return plugins.all().stream().map(Plugin::name).toList();
+    }
+
+    /** What the plugins in use {@link Plugin#promises}. */
+    public Set<String> promises() {
+        return plugins.all().stream()
+                .flatMap(plugin -> plugin.promises().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /**

@@ -6,6 +6,7 @@ import dev.slurmlab.api.plugin.PluginException;
 import dev.slurmlab.api.site.Site;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -18,7 +19,8 @@ import java.util.function.Consumer;
  * }</pre>
  */
 public final class Fairness {
-    private static final int DEFAULT_TRIES = 50;
+    /** Each property has its own usual number. */
+    private static final int USUAL_TRIES = 0;
 
     private final Scenario base;
     private final long seed;
@@ -32,7 +34,7 @@ public final class Fairness {
 
     /** Takes the site and plugins of a scenario, and ignores its jobs. A site without users is given a small tree. */
     public static Fairness of(Scenario scenario) {
-        return new Fairness(scenario, 1, DEFAULT_TRIES);
+        return new Fairness(scenario, 1, USUAL_TRIES);
     }
 
     /** Takes a site, and plugins for it to choose from beside those on the class path. */
@@ -45,7 +47,7 @@ public final class Fairness {
         return new Fairness(base, value, tries);
     }
 
-    /** How many cases to draw for each property; the default is 50. */
+    /** How many cases to draw for each property; the default is from 50 to 2,000, by the property. */
     public Fairness tries(int value) {
         if (value < 1) {
             throw new IllegalArgumentException("tries is " + value + "; it must be 1 or more");
@@ -57,15 +59,16 @@ public final class Fairness {
     public Verdict check(FairnessProperty property) {
         Lab lab = new Lab(base);
         lab.shares(lab.accounts());
+        int cases = tries == USUAL_TRIES ? property.usualTries() : tries;
         Tally tally = new Tally(trial(property, lab));
-        Optional<Search.Found<Probe>> found = Search.counterExample(Probe.probes(), seed, tries, tally);
+        Optional<Search.Found<Probe>> found = Search.counterExample(Probe.probes(), seed, cases, tally);
         if (found.isEmpty()) {
             return tally.held == 0
                     ? new Verdict(property, Verdict.Outcome.NOT_APPLICABLE, tally.unmet, null)
                     : new Verdict(
                             property,
                             Verdict.Outcome.HOLDS,
-                            tally.held + " of " + tries + " cases met its conditions",
+                            tally.held + " of " + cases + " cases met its conditions",
                             null);
         }
         Throwable failure = found.get().failure();
@@ -73,6 +76,21 @@ public final class Fairness {
             return new Verdict(property, Verdict.Outcome.FAILS, found.get().problem(), unfair.scenario());
         }
         throw failure instanceof RuntimeException broken ? broken : new IllegalStateException(failure);
+    }
+
+    /** The properties that the plugins in use {@link Plugin#promises}. */
+    public Set<FairnessProperty> promised() {
+        return new Lab(base).promised();
+    }
+
+    /** Throws {@link AssertionError} unless each promised property holds. One that cannot be tried does not. */
+    public void assertPromises() {
+        for (FairnessProperty property : promised()) {
+            Verdict verdict = check(property);
+            if (verdict.outcome() != Verdict.Outcome.HOLDS) {
+                throw new AssertionError(verdict);
+            }
+        }
     }
 
     /** Checks every property, and throws {@link AssertionError} with the counter-example of the first that fails. */
@@ -88,6 +106,7 @@ public final class Fairness {
     private static Consumer<Probe> trial(FairnessProperty property, Lab lab) {
         FactorTrials factors = new FactorTrials(lab);
         ScheduleTrials schedules = new ScheduleTrials(lab);
+        StartTrials starts = new StartTrials(lab);
         return switch (property) {
             case USAGE_ADDS_UP -> factors::usageAddsUp;
             case SCALE_FREE -> factors::scaleFree;
@@ -102,10 +121,12 @@ public final class Fairness {
             case SHARES_ADD_UP -> factors::sharesAddUp;
             case OLDER_JOB_FIRST -> schedules::olderJobFirst;
             case PRIORITY_NEVER_FALLS -> schedules::priorityNeverFalls;
+            case HEAVIER_USER_NEVER_FIRST -> schedules::heavierUserNeverFirst;
+            case IDLE_MACHINE_IS_USED -> starts::idleMachineIsUsed;
             case NAMES_DO_NOT_MATTER -> schedules::namesDoNotMatter;
             case SHARES_ARE_DELIVERED -> schedules::sharesAreDelivered;
-            case TOP_JOB_IS_NOT_DELAYED -> schedules::topJobIsNotDelayed;
-            case AGEING_ENDS_STARVATION -> schedules::ageingEndsStarvation;
+            case TOP_JOB_IS_NOT_DELAYED -> starts::topJobIsNotDelayed;
+            case AGEING_ENDS_STARVATION -> starts::ageingEndsStarvation;
         };
     }
 

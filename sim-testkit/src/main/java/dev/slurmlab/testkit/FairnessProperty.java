@@ -1,5 +1,7 @@
 package dev.slurmlab.testkit;
 
+import java.util.Locale;
+
 /** What {@link Fairness} can check, each with the conditions under which it is expected. More may be added. */
 public enum FairnessProperty {
     USAGE_ADDS_UP("An account's usage is the sum of its children's", "the plugin shows shares"),
@@ -30,20 +32,25 @@ public enum FairnessProperty {
             "Of two otherwise identical jobs, the older never has the lower priority",
             "both were computed at the same time; INCR_ONLY is off"),
     PRIORITY_NEVER_FALLS("A waiting job's priority never falls", "INCR_ONLY; no holds, requeues or updates"),
+    HEAVIER_USER_NEVER_FIRST(
+            "Of two equal users, the one who has just run a job does not get the higher priority",
+            "not depth-oblivious"),
     NAMES_DO_NOT_MATTER(
             "Two equal users are treated alike when their names are swapped",
             "they have the same account, shares, priority and usage"),
     SHARES_ARE_DELIVERED(
             "Under lasting backlog, each top-level account's part of the machine is within 10 points of its entitlement",
-            "equal jobs of equal age; a fair-share weight of 100 times the dampening or more; a half-life of 30"
+            "equal jobs of equal age; a plugin promises it, or there is a fair-share weight of 100 times the dampening or more; a half-life of 30"
                     + " periods or more; INCR_ONLY is off"),
     TOP_JOB_IS_NOT_DELAYED(
             "Lower jobs never delay the planned start of the top job",
-            "time limits are exact; the top job needs the whole machine, is within bf_window and may hold nodes"),
+            "time limits are exact and nothing is predicted; the top job is within bf_window and may hold nodes"),
     AGEING_ENDS_STARVATION(
             "Against an endless stream of other jobs, a job starts soon after PriorityMaxAge at the latest",
-            "the age weight is 1.25 times the fair-share, association, size and TRES weights together, and 100 or"
-                    + " more; PriorityMaxAge is from an hour and 20 periods to a year; factors are normalised");
+            "under priority/multifactor, the age weight is 1.25 times the fair-share, association, size and TRES weights together, and 100 or"
+                    + " more; PriorityMaxAge is from an hour and 20 periods to a year; factors are normalised"),
+    IDLE_MACHINE_IS_USED(
+            "No job waits for more than a few minutes while the whole machine is idle", "every job could run");
 
     private final String statement;
     private final String conditions;
@@ -51,6 +58,20 @@ public enum FairnessProperty {
     FairnessProperty(String statement, String conditions) {
         this.statement = statement;
         this.conditions = conditions;
+    }
+
+    /** Its name on the command line and in {@link Plugin#promises}. */
+    public String key() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Many where a fault shows only in rare patterns of a few jobs, and few where each case is long or they differ little. */
+    int usualTries() {
+        return switch (this) {
+            case TOP_JOB_IS_NOT_DELAYED -> 2000;
+            case OLDER_JOB_FIRST, IDLE_MACHINE_IS_USED -> 200;
+            default -> 50;
+        };
     }
 
     /** What it promises, as one sentence without a full stop. */

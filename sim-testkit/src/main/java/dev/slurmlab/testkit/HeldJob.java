@@ -37,7 +37,7 @@ record HeldJob(
                 job.allocation(),
                 job.allocatedTres(),
                 job.startTime(),
-                job.expectedEnd(),
+                job.limitEnd(),
                 job.state() == JobState.SUSPENDED);
     }
 

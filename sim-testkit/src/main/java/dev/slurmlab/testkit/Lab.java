@@ -1,9 +1,11 @@
 package dev.slurmlab.testkit;
 
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.SlurmDefaults;
+import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.plugin.Share;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.site.Association;
@@ -15,6 +17,7 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.engine.Simulation;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Where fairness is tried: a site's policy and account tree, on a small machine with nothing else in the way. */
@@ -89,6 +93,8 @@ final class Lab {
     private final Scenario base;
     private final Site site;
     private final AccountTree accounts;
+    private final Set<FairnessProperty> promised = EnumSet.noneOf(FairnessProperty.class);
+    private final boolean multifactor;
 
     Lab(Scenario base) {
         this.base = base;
@@ -104,6 +110,35 @@ final class Lab {
                 own.stream().anyMatch(user -> user.isUser() && !user.user().equals("root"));
         accounts =
                 new AccountTree(hasUsers ? own.stream().map(Lab::withoutLimits).toList() : SMALL_TREE);
+        try (Simulation simulation = scenario(accounts, List.of()).simulation().build()) {
+            multifactor = simulation.pluginNames().contains("priority/multifactor");
+            simulation.promises().forEach(name -> promised.add(property(name)));
+        }
+    }
+
+    private static FairnessProperty property(String promise) {
+        List<FairnessProperty> all = List.of(FairnessProperty.values());
+        return all.stream()
+                .filter(property -> property.key().equals(promise))
+                .findFirst()
+                .orElseThrow(() -> new InputException(
+                        "a plugin promises '" + promise + "', which is no property",
+                        all.stream()
+                                .map(FairnessProperty::key)
+                                .collect(Collectors.joining(", ", "use some of: ", ""))));
+    }
+
+    Set<FairnessProperty> promised() {
+        return promised;
+    }
+
+    /** Whether the priority is Slurm's, so that its weights say what to expect of it. Any other is judged by what it does. */
+    boolean isMultifactor() {
+        return multifactor;
+    }
+
+    double weight(String key) {
+        return (double) settings().number(key, 0, 0, PriorityPolicy.MAX_PRIORITY);
     }
 
     static void assume(boolean condition, String unmet) {

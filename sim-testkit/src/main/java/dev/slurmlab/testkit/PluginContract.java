@@ -3,11 +3,13 @@ package dev.slurmlab.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.plugin.PluginKind;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import org.junit.jupiter.api.Test;
 
@@ -45,7 +47,7 @@ public abstract class PluginContract<P extends Plugin> {
 
     /** How many scenarios each test tries. */
     protected int tries() {
-        return 40;
+        return 100;
     }
 
     /** The seed from which scenarios are drawn. */
@@ -79,18 +81,34 @@ public abstract class PluginContract<P extends Plugin> {
                         .allMatch(record -> record.state().isEnded(), "have ended"));
     }
 
+    /** What it {@link Plugin#promises} holds, as far as {@link Fairness} can find. */
+    @Test
+    public final void keepsItsPromises() {
+        Fairness.of(equip(
+                        Scenario.of(String.join("\n", lines()) + "\nNodeName=n1\nPartitionName=p Nodes=ALL"), plugin()))
+                .seed(seed())
+                .assertPromises();
+    }
+
     /** Lines that the type of plugin needs, which {@link #settings} may replace. */
     List<String> typeSettings() {
         return List.of();
     }
 
+    /** Brings the plugin, and whatever else its type needs. */
+    Scenario equip(Scenario scenario, P plugin) {
+        return scenario.use(plugin);
+    }
+
+    private List<String> lines() {
+        return Stream.concat(typeSettings().stream(), settings().stream()).toList();
+    }
+
     final void forAll(Set<Feature> features, Consumer<Scenario> property) {
         P plugin = plugin();
-        PluginKind kind = PluginKind.of(plugin);
-        List<String> lines = new ArrayList<>(typeSettings());
-        lines.addAll(settings());
-        lines.add(kind.key() + "=" + kind.value(plugin));
+        List<String> lines = new ArrayList<>(lines());
+        lines.add(PluginKind.of(plugin).key() + "=" + Scenario.value(plugin));
         Arbitrary<Scenario> scenarios = Scenarios.using(features, lines.toArray(String[]::new));
-        Check.forAll(scenarios.map(scenario -> scenario.use(plugin)), seed(), tries(), property);
+        Check.forAll(scenarios.map(scenario -> equip(scenario, plugin)), seed(), tries(), property);
     }
 }

@@ -62,9 +62,12 @@ public abstract class PreemptContract extends PluginContract<Plugin.Preempt> {
                         assertThat(policy.mayPreempt(victim, preemptor))
                                 .as(pair + ", and the reverse")
                                 .isFalse();
-                        assertThat(policy.canPreempt(preemptor))
-                                .as(pair + ": canPreempt")
-                                .isTrue();
+                        // Jobs that can share no node never meet.
+                        if (preemptor.possibleNodes().intersects(victim.possibleNodes())) {
+                            assertThat(policy.canPreempt(preemptor))
+                                    .as(pair + ": canPreempt")
+                                    .isTrue();
+                        }
                     }
                 }
             }

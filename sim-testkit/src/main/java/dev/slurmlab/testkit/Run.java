@@ -36,6 +36,8 @@ import java.util.stream.Stream;
 public final class Run {
     private static final Splitter WORDS = Splitter.on(' ').omitEmptyStrings();
 
+    private static final int MOST_RESTARTS = 1000;
+
     private final Scenario scenario;
     private final List<JobRecord> records = new ArrayList<>();
     private final List<Rejection> rejections = new ArrayList<>();
@@ -246,6 +248,10 @@ public final class Run {
                 holders.remove(record.id());
             }
             records.add(record);
+            if (record.restarts() > MOST_RESTARTS) {
+                throw new AssertionError(
+                        "job " + record.displayId() + " is requeued without end; last at " + clock(record.end()));
+            }
         }
 
         @Override

@@ -4,6 +4,7 @@ import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.plugin.PluginKind;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.Submission;
@@ -96,8 +97,13 @@ public final class Scenario {
     /** Brings a plugin along, and names it on the line of slurm.conf for its type. */
     public Scenario use(Plugin plugin) {
         PluginKind kind = PluginKind.of(plugin);
-        Settings settings = site.settings().with(kind.key(), kind.value(plugin));
+        Settings settings = site.settings().with(kind.key(), value(plugin));
         return offer(List.of(plugin)).on(site.toBuilder().settings(settings).build());
+    }
+
+    /** What slurm.conf calls a plugin. */
+    static String value(Plugin plugin) {
+        return plugin.name().replaceFirst("^" + PluginKind.JOB_SUBMIT.prefix(), "");
     }
 
     public Scenario seed(long value) {

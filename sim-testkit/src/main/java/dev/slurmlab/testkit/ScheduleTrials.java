@@ -4,10 +4,7 @@ import static dev.slurmlab.testkit.Lab.assume;
 import static dev.slurmlab.testkit.Lab.demand;
 
 import dev.slurmlab.api.Durations;
-import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.SlurmDefaults;
-import dev.slurmlab.api.Times;
-import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
@@ -24,19 +21,13 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The fairness properties that concern priorities and starts over time. */
+/** The fairness properties that concern priorities over time. */
 final class ScheduleTrials {
     private static final int TURNS = 40;
     private static final double SHARE_TOLERANCE = 0.10;
-
-    /** What timeouts, completion and the next pass may add to a start. */
-    private static final long START_SLACK = 120;
-
-    private static final Pattern TRES_WEIGHT = Pattern.compile("=(\\d+\\.?\\d*)");
 
     private final Lab lab;
 
@@ -62,7 +53,10 @@ final class ScheduleTrials {
         assume(!lab.hasFlag("INCR_ONLY"), "INCR_ONLY is on");
         Lab.Cast cast = lab.cast(probe);
         Probe.Task task = probe.jobs().get(0);
-        long later = 61L + task.second() * lab.period();
+        // In a few cases the older job waits for days, in which a sum may overflow.
+        long later = 61L
+                + task.second() * lab.period()
+                + (task.pick() == 3 && task.nodes() > 2 ? 20_000L * task.minutes() : 0);
         long look = later + 2 * 60 * lab.period();
         Scenario scenario = lab.scenario(
                 cast.tree(),
@@ -78,6 +72,34 @@ final class ScheduleTrials {
                 scenario,
                 "after %s job 2 has priority %d, and the younger job 3 has %d",
                 Durations.format(look),
+                priorities.get(0),
+                priorities.get(1));
+    }
+
+    void heavierUserNeverFirst(Probe probe) {
+        assume(!lab.hasFlag("DEPTH_OBLIVIOUS"), "DEPTH_OBLIVIOUS is on");
+        Lab.Cast cast = lab.cast(probe);
+        Association user = cast.user(0);
+        Association twin = twin(user);
+        Probe.Task task = probe.jobs().get(0);
+        long ran = 60 * (task.minutes() + 2 * lab.period());
+        long look = ran + 600 + 2 * 60 * lab.period();
+        // The twin comes first, so that any favour to the older job is the twin's too. A third user fills the machine.
+        Association third = twin(twin);
+        Scenario scenario = lab.scenario(
+                cast.tree().plus(twin).plus(third),
+                List.of(
+                        Lab.job(1, 0, ran / 60, task.nodes(), user),
+                        Lab.job(2, ran + 200, look / 60, Lab.NODES, third),
+                        Lab.job(3, ran + 600, task.minutes(), task.nodes(), twin),
+                        Lab.job(4, ran + 600, task.minutes(), task.nodes(), user)));
+        List<Long> priorities =
+                Lab.look(scenario, look, state -> List.copyOf(waiting(state).values()));
+        assume(priorities.size() == 2, "the two jobs did not both wait");
+        demand(
+                priorities.get(0) >= priorities.get(1),
+                scenario,
+                "job 3 has priority %d, and job 4, whose user ran job 1, has %d",
                 priorities.get(0),
                 priorities.get(1));
     }
@@ -128,10 +150,15 @@ final class ScheduleTrials {
     }
 
     void sharesAreDelivered(Probe probe) {
-        assumeFairShareDecides();
+        boolean promised = lab.promised().contains(FairnessProperty.SHARES_ARE_DELIVERED);
+        if (!promised) {
+            assumeFairShareDecides();
+        }
         Map<Association, Long> entitled = new LinkedHashMap<>();
         AccountTree tree = rivals(lab.cast(probe), entitled);
-        Standing.of(lab, tree);
+        if (!promised) {
+            Standing.of(lab, tree);
+        }
         List<Submission> jobs = new ArrayList<>();
         for (int turn = 0; turn < TURNS; turn++) {
             entitled.keySet()
@@ -163,7 +190,7 @@ final class ScheduleTrials {
     private void assumeFairShareDecides() {
         long halfLife = lab.settings().duration("PriorityDecayHalfLife", SlurmDefaults.PRIORITY_DECAY_HALF_LIFE);
         assume(
-                weight("PriorityWeightFairshare")
+                lab.weight("PriorityWeightFairshare")
                         >= 100.0
                                 * lab.settings()
                                         .count("FairShareDampeningFactor", SlurmDefaults.FAIR_SHARE_DAMPENING_FACTOR),
@@ -189,95 +216,6 @@ final class ScheduleTrials {
         assume(entitled.size() > 1, "fewer than two top-level accounts have users with shares");
         return tree.above(byTop.values())
                 .edit((at, association) -> association.initialUsage(0).priority(OptionalLong.empty()));
-    }
-
-    void topJobIsNotDelayed(Probe probe) {
-        Settings options = lab.settings().options("SchedulerParameters");
-        assume(
-                options.count("bf_window", SlurmDefaults.BF_WINDOW_MINUTES) * 60L
-                        >= 3600L + options.count("bf_resolution", SlurmDefaults.BF_RESOLUTION),
-                "bf_window is too short");
-        assume(
-                options.count("bf_min_age_reserve", 0) == 0
-                        && options.number("bf_min_prio_reserve", 0, 0, Long.MAX_VALUE) == 0,
-                "some jobs may hold no nodes");
-        Lab.Cast cast = lab.cast(probe);
-        Probe.Task running = probe.jobs().get(0);
-        List<Submission> jobs = new ArrayList<>(List.of(
-                Lab.job(1, 0, 10L + running.minutes(), Math.min(running.nodes(), Lab.NODES - 1), cast.user(0)),
-                Lab.job(2, 60, 10, Lab.NODES, cast.user(1))));
-        long planned = start(inOrderOfSubmission(cast, jobs).run(), 2);
-        for (Submission lower : jobs(probe, cast)) {
-            jobs.add(lower.toBuilder()
-                    .label(lower.label() + 2)
-                    .time(lower.time() + 61)
-                    .build());
-        }
-        Scenario scenario = inOrderOfSubmission(cast, jobs);
-        long delay = start(scenario.run(), 2) - planned;
-        demand(
-                delay <= START_SLACK + options.count("batch_sched_delay", 0),
-                scenario,
-                "the jobs behind job 2 delay it by %s",
-                Durations.format(Math.max(0, delay)));
-    }
-
-    private Scenario inOrderOfSubmission(Lab.Cast cast, List<Submission> jobs) {
-        Scenario scenario = lab.scenario(cast.tree(), jobs);
-        return scenario.on(scenario.site().toBuilder()
-                .settings(lab.settings().with("PriorityType", "priority/basic"))
-                .build());
-    }
-
-    /** A stream of jobs, each a twentieth of PriorityMaxAge long, keeps the machine busy with one always waiting. */
-    void ageingEndsStarvation(Probe probe) {
-        long maxAge = lab.settings().duration("PriorityMaxAge", SlurmDefaults.PRIORITY_MAX_AGE);
-        assumeAgeOutweighs(maxAge);
-        Lab.Cast cast = lab.cast(probe);
-        long minutes = maxAge / 60 / 20;
-        long bound = maxAge + 4 * 60 * (minutes + lab.period());
-        List<Submission> jobs = new ArrayList<>(List.of(
-                Lab.job(1, 0, minutes, Lab.NODES, cast.user(1)),
-                Lab.job(2, 60, minutes, probe.jobs().get(0).nodes(), cast.user(0))));
-        for (long second = 61; second < bound + 3 * 60 * minutes; second += 60 * minutes) {
-            jobs.add(Lab.job(jobs.size() + 1L, second, minutes, Lab.NODES, cast.user(1)));
-        }
-        Scenario scenario = lab.scenario(cast.tree(), jobs);
-        long wait = start(scenario.run(), 2) - 60;
-        demand(
-                wait <= bound,
-                scenario,
-                "job 2 waits %s, for as long as other jobs keep coming",
-                Durations.format(wait));
-    }
-
-    private void assumeAgeOutweighs(long maxAge) {
-        double others =
-                weight("PriorityWeightFairshare") + weight("PriorityWeightAssoc") + weight("PriorityWeightJobSize");
-        others += TRES_WEIGHT
-                .matcher(lab.settings().text("PriorityWeightTRES", ""))
-                .results()
-                .mapToDouble(item -> Double.parseDouble(item.group(1)))
-                .sum();
-        assume(
-                weight("PriorityWeightAge") >= Math.max(100, 1.25 * others),
-                "age does not outweigh the other factors, so it sets no bound on a wait");
-        assume(
-                maxAge >= Math.max(3600, 20 * 60 * lab.period()) && maxAge <= 366 * 86_400,
-                "PriorityMaxAge is out of range");
-        assume(
-                Stream.of("NO_NORMAL_ALL", "NO_NORMAL_ASSOC", "NO_NORMAL_TRES").noneMatch(lab::hasFlag),
-                "factors are not normalised");
-    }
-
-    private double weight(String key) {
-        return (double) lab.settings().number(key, 0, 0, PriorityPolicy.MAX_PRIORITY);
-    }
-
-    /** The second at which a job started, or {@link Times#NEVER}. */
-    private static long start(Run run, long label) {
-        JobRecord job = run.job(label);
-        return job.started() ? job.start() - run.origin() : Times.NEVER;
     }
 
     /** The priorities of the pending jobs, by id. */

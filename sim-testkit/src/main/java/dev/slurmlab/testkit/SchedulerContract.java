@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Plugin;
-import dev.slurmlab.api.result.JobRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -22,8 +21,10 @@ public abstract class SchedulerContract extends PluginContract<Plugin.Schedule> 
             List<Long> pauses = new ArrayList<>();
             Run run = scenario.run(
                     3600, simulation -> pauses.add(simulation.state().now()));
-            long lastEnd =
-                    run.records().stream().mapToLong(JobRecord::end).max().orElse(Times.NEVER);
+            long lastEnd = run.records().stream()
+                    .mapToLong(job -> Math.max(job.submit(), job.end()))
+                    .max()
+                    .orElse(Times.NEVER);
             assertThat(pauses)
                     .as("the hours at which the run was still going")
                     .allMatch(time -> time < lastEnd + 86_400);

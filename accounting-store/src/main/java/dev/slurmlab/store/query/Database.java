@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -79,6 +80,16 @@ public final class Database implements AutoCloseable {
                 Location.of(dir.toString()),
                 Files.exists(dir) ? "is not a run: it has no readable " + FILE_NAME : "there is no such run",
                 "name a folder that slurmlab run --out or slurmlab import --out has made");
+    }
+
+    public Map<String, Double> metrics() {
+        Map<String, Double> metrics = new TreeMap<>();
+        meta.forEach((key, value) -> {
+            if (key.startsWith(Meta.METRIC)) {
+                metrics.put(key.substring(Meta.METRIC.length()), Double.valueOf(value));
+            }
+        });
+        return metrics;
     }
 
     public Optional<String> meta(String key) {

@@ -20,6 +20,9 @@ public final class Meta {
 
     public static final String UNTIL = "window_until";
 
+    /** Begins the key of each metric of the whole run that a listener plugin gave. */
+    public static final String METRIC = "metric.";
+
     public static final String SOURCE = "source";
     public static final String IMPORTED = "import";
     public static final String SIMULATED = "simulation";

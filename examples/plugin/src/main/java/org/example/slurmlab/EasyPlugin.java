@@ -20,7 +20,17 @@ public final class EasyPlugin implements Plugin.Schedule {
 
     @Override
     public Set<String> options() {
-        return Set.of("SchedulerParameters.easy_depth");
+        return Set.of("SchedulerParameters.easy_depth", "BackfillOrderPlugin");
+    }
+
+    @Override
+    public boolean decidesEveryStart() {
+        return true;
+    }
+
+    @Override
+    public Set<String> promises() {
+        return Set.of("top_job_is_not_delayed");
     }
 
     @Override

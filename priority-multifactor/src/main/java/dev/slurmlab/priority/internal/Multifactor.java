@@ -8,11 +8,13 @@ import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.plugin.PriorityTerm;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.Share;
+import dev.slurmlab.api.plugin.SiteFactor;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.site.TresWeight;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** priority/multifactor. Priorities are frozen between ticks, which come every {@code PriorityCalcPeriod}. */
 final class Multifactor implements PriorityPolicy {
@@ -28,6 +30,7 @@ final class Multifactor implements PriorityPolicy {
     private final FairShare fairShare;
     private final double periodDecay;
     private final long chargesFrom;
+    private final @Nullable SiteFactor siteFactor;
     private TermTable table;
     private long lastTick = Times.UNKNOWN;
     private long nextReset = Times.NEVER;
@@ -47,6 +50,7 @@ final class Multifactor implements PriorityPolicy {
         fairShare = FairShare.of(config, tree, usage);
         periodDecay = config.decay(config.calcPeriod);
         chargesFrom = context.initialUsageTime();
+        siteFactor = context.siteFactor().orElse(null);
         StaticFactors factors = new StaticFactors(config, site);
         table = new TermTable(config, factors);
         warnOfAbsentTres(factors);
@@ -71,7 +75,7 @@ final class Multifactor implements PriorityPolicy {
     @Override
     public long refresh() {
         if (!accounted) {
-            return Times.NEVER;
+            return siteFactor == null ? Times.NEVER : context.now() + config.calcPeriod;
         }
         long now = context.now();
         ZoneId zone = context.site().zone();
@@ -95,6 +99,11 @@ final class Multifactor implements PriorityPolicy {
         lastTick = now;
         followPartitionUpdates();
         return now + config.calcPeriod;
+    }
+
+    @Override
+    public boolean refreshesEveryPass() {
+        return siteFactor != null && siteFactor.refreshesEveryPass();
     }
 
     @Override
@@ -133,6 +142,9 @@ final class Multifactor implements PriorityPolicy {
     private long sum(QueueEntry entry, long time) {
         Job job = entry.job();
         int slot = entry.slot();
+        if (siteFactor != null) {
+            table.putSiteFactor(entry, siteFactor.points(entry));
+        }
         int association = config.fairShareWeight > 0 ? table.association(slot) : -1;
         return table.sum(slot, age(job, time), association >= 0 ? fairShare.factor(association) : 0);
     }

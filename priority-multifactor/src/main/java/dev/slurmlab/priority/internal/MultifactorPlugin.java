@@ -29,6 +29,7 @@ public final class MultifactorPlugin implements Plugin.Priority {
                 "PriorityFavorSmall",
                 "PriorityFlags",
                 "PriorityMaxAge",
+                "PrioritySiteFactorPlugin",
                 "PriorityUsageResetPeriod",
                 "PriorityWeightAge",
                 "PriorityWeightAssoc",

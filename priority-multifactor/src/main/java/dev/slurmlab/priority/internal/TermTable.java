@@ -19,7 +19,9 @@ final class TermTable {
     private static final int PARTITION = 4;
     private static final int QOS = 5;
     private static final int TRES = 6;
+    /** Nice, less any site factor. */
     private static final int NICE = 7;
+
     private static final int WIDTH = 8;
 
     private final PriorityConfig config;
@@ -65,6 +67,11 @@ final class TermTable {
         terms[row + NICE] = entry.job().request().nice();
     }
 
+    /** Notes the site factor of an entry that is in the table. */
+    void putSiteFactor(QueueEntry entry, long points) {
+        terms[entry.slot() * WIDTH + NICE] = (double) entry.job().request().nice() - (double) points;
+    }
+
     /** The association of an entry that is in the table. */
     int association(int slot) {
         return associations[slot];
@@ -100,8 +107,9 @@ final class TermTable {
             TresWeight tres = config.tresWeights.get(i);
             list.add(new PriorityTerm("tres/" + tres.name(), tres.weight(), factors.tres(entry, i)));
         }
-        list.add(new PriorityTerm("site", 1, 0));
-        list.add(new PriorityTerm("nice", -1, terms[row + NICE]));
+        double nice = entry.job().request().nice();
+        list.add(new PriorityTerm("site", 1, nice - terms[row + NICE]));
+        list.add(new PriorityTerm("nice", -1, nice));
         return list;
     }
 }

@@ -43,6 +43,7 @@ final class Cycle {
     /** The kinds of request that found no start in the map as it stands. */
     private final Failures unplannable;
 
+    private final boolean textbook;
     private final int[] holdsInPartition;
     private final List<List<QueueEntry>> readyTogether = new ArrayList<>();
     private final Set<Long> jobsWithHolds = new HashSet<>();
@@ -50,6 +51,11 @@ final class Cycle {
 
     private boolean mapIsReady;
     private boolean markedNodes;
+
+    /** Whether the order of the entries ahead is yet to change, as it does once some entry has been promised nodes. */
+    private boolean mayReorder;
+
+    private boolean promised;
     private int depth;
     private int tests;
     private int starts;
@@ -60,6 +66,7 @@ final class Cycle {
         unplannable = new Failures(shortcuts);
         this.parameters = parameters;
         this.speed = speed;
+        textbook = context.site().isTextbook();
         Cluster cluster = context.site().cluster();
         space = new NodeSpace(parameters, cluster.size());
         licenses = new LicenseSpace(context.site());
@@ -78,8 +85,15 @@ final class Cycle {
     long run(List<QueueEntry> queue) {
         begin(queue);
         boolean goesOn = true;
-        for (int index = 0; index < queue.size() && goesOn; index++) {
-            goesOn = consider(queue.get(index), index);
+        List<QueueEntry> walk = queue;
+        for (int index = 0; index < walk.size() && goesOn; index++) {
+            goesOn = consider(walk.get(index), index);
+            if (mayReorder && promised && goesOn) {
+                mayReorder = false;
+                walk = context.backfillOrder(walk.subList(index + 1, walk.size()));
+                lookahead.begin(walk);
+                index = -1;
+            }
         }
         startTogether();
         if (starts == 0) {
@@ -114,6 +128,8 @@ final class Cycle {
         qosBlockedUntil.clear();
         Arrays.fill(holdsInPartition, 0);
         mapIsReady = false;
+        mayReorder = parameters.reorders;
+        promised = false;
         markedNodes = false;
         depth = 0;
         tests = 0;
@@ -125,7 +141,7 @@ final class Cycle {
         int held = 0;
         while (context.isWaiting(entry)
                 && (held == 0 || held < Math.min(parameters.maxArrayHolds, context.waitingTasks(entry)))) {
-            if (!inFull(context) && stampedAny() && !lookahead.anyMayStart(index, caps)) {
+            if (!inFull(context) && !mayReorder && (textbook || stampedAny()) && !lookahead.anyMayStart(index, caps)) {
                 return false;
             }
             if (!isWorthPlanning(entry)) {
@@ -291,6 +307,7 @@ final class Cycle {
             licenses.hold(entry.job(), from, to);
         }
         holdsInPartition[entry.partitionIndex()]++;
+        promised = true;
         return Result.HELD;
     }
 

@@ -144,9 +144,8 @@ final class Lookahead {
     }
 
     private boolean fitsAmongHolds(QueueEntry entry) {
-        long duration = parameters.duration(entry);
-        candidateEnd = context.now() + duration;
-        context.candidates(entry, context.now(), duration, nodes);
+        candidateEnd = context.now() + parameters.duration(entry);
+        context.candidates(entry, context.now(), parameters.limit(entry), nodes);
         nodes.andNot(context.completingNodes());
         space.keepUnheld(nodes, 0, space.sliceAt(candidateEnd));
         return noteResult(entry, context.mayFitNow(entry, nodes));

@@ -4,6 +4,7 @@ import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.SlurmDefaults;
+import dev.slurmlab.api.plugin.PluginKind;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
@@ -61,6 +62,9 @@ final class Parameters {
     /** Whether a collision with a hold counts even where the start is past the retry time. */
     final boolean collisionsComeFirst;
 
+    /** Whether a plugin orders the entries behind the first that waits. */
+    final boolean reorders;
+
     private final boolean preempts;
 
     Parameters(Site site) {
@@ -68,9 +72,12 @@ final class Parameters {
         Release release = site.release();
         long seconds = options.number("bf_interval", SlurmDefaults.BF_INTERVAL, -1, 10_800);
         interval = seconds == 0 ? 1 : seconds;
-        window = 60 * options.number("bf_window", SlurmDefaults.BF_WINDOW_MINUTES, 1, 43_200);
-        resolution = options.number("bf_resolution", SlurmDefaults.BF_RESOLUTION, 1, 3600);
-        int usualTests = release.has(Release.Behaviour.DEEP_BACKFILL_BY_DEFAULT) ? 500 : 100;
+        boolean textbook = site.isTextbook();
+        window = textbook && !options.has("bf_window")
+                ? 100 * Durations.YEAR
+                : 60 * options.number("bf_window", SlurmDefaults.BF_WINDOW_MINUTES, 1, 43_200);
+        resolution = options.number("bf_resolution", textbook ? 1 : SlurmDefaults.BF_RESOLUTION, 1, 3600);
+        int usualTests = textbook ? 1_000_000 : release.has(Release.Behaviour.DEEP_BACKFILL_BY_DEFAULT) ? 500 : 100;
         maxTests = (int) options.number("bf_max_job_test", options.count("max_job_bf", usualTests), 1, 1_000_000);
         maxSlices = (int) options.number("bf_node_space_size", maxTests, 2, 2_000_000);
         maxStarts = options.count("bf_max_job_start", 0);
@@ -94,6 +101,7 @@ final class Parameters {
         boundsWillRun = release.has(Release.Behaviour.WILL_RUN_FROM_TRIAL_TIME) && !linear;
         collisionsComeFirst = release.has(Release.Behaviour.WILL_RUN_FROM_TRIAL_TIME) && linear;
         preempts = site.preempts();
+        reorders = !PluginKind.ORDER.named(site.settings()).isEmpty();
     }
 
     long roundDown(long time) {
@@ -112,6 +120,11 @@ final class Parameters {
 
     /** The length of the gap to look for. */
     long duration(QueueEntry entry) {
+        return Math.min(limit(entry), entry.plannedTime());
+    }
+
+    /** The same but for any prediction, which gives no job the right to run into a reservation. */
+    long limit(QueueEntry entry) {
         if (preempts && entry.job().qos().has(Qos.Flag.NO_RESERVE)) {
             return 60;
         }

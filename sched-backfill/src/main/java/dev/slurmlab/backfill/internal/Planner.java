@@ -103,15 +103,15 @@ final class Planner {
     long plan(QueueEntry entry, long earliest, long duration, boolean nowOnly) {
         tested = false;
         long trial = earliest;
+        long limit = parameters.limit(entry);
         while (trial < Times.NEVER) {
             trial = licensed(entry, trial, duration);
             if (trial >= space.end() || (nowOnly && trial > context.now())) {
                 space.beyondWindow(Math.max(trial, space.end()));
                 break;
             }
-            long reservationEnd = context.candidates(entry, trial, duration, base);
-
-            long ownersLeave = context.ownersLeave(entry, trial, duration);
+            long reservationEnd = context.candidates(entry, trial, limit, base);
+            long ownersLeave = context.ownersLeave(entry, trial, limit);
             if (ownersLeave != Times.NEVER) {
                 askedAboutFuture = true;
                 if (base.count() < entry.demand().minNodes() || !entry.demand().hasRequiredNodes(base)) {
@@ -121,7 +121,7 @@ final class Planner {
             }
             if (reservationEnd != Times.NEVER
                     && (base.isEmpty() || !entry.demand().hasRequiredNodes(base))) {
-                trial = nowOnly ? Times.NEVER : afterReservations(entry, reservationEnd, duration);
+                trial = nowOnly ? Times.NEVER : afterReservations(entry, reservationEnd, limit);
                 continue;
             }
             long start = tryAt(entry, trial, duration, nowOnly, reservationEnd, ownersLeave);
@@ -216,7 +216,7 @@ final class Planner {
     /** Moves the retry time past a slice in which too many nodes are held, unless a reservation could alter it. */
     private void skipPast(int blocking, int firstRelease, QueueEntry entry, long trial, long duration) {
         if (parameters.plansLicenses
-                || context.candidates(entry, trial, space.begin(blocking) - trial + duration, candidates)
+                || context.candidates(entry, trial, space.begin(blocking) - trial + parameters.limit(entry), candidates)
                         != Times.NEVER) {
             return;
         }

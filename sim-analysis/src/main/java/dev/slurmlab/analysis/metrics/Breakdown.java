@@ -111,6 +111,6 @@ public final class Breakdown {
         tally.amounts.extendTo(scope.window().end());
         Tres capacity = isPartition ? scope.partitions().getOrDefault(plain.name(), Tres.NONE) : scope.machine();
         Metric.Basis basis = new Metric.Basis(tally, used, capacity, all.amounts.get(Amount.BILLED), scope);
-        return new Measures(metric -> metric.measure(basis));
+        return new Measures(basis.ofPlugins(), metric -> metric.measure(basis));
     }
 }

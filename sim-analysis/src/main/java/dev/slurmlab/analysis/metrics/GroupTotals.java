@@ -1,7 +1,10 @@
 package dev.slurmlab.analysis.metrics;
 
 import dev.slurmlab.api.Times;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 
 /** Adds up the jobs of one group. */
@@ -12,6 +15,7 @@ final class GroupTotals {
     final Distribution waits;
     final Sums amounts = new Sums(Times.UNKNOWN);
     final Set<String> members = new LinkedHashSet<>();
+    final Map<String, DoubleSummaryStatistics> columns = new HashMap<>();
     double slowdowns;
     long first = Times.NEVER;
     long last = Times.UNKNOWN;
@@ -24,6 +28,11 @@ final class GroupTotals {
         amounts.add(job.amounts());
         if (job.started()) {
             waits.add(job.waited());
+            if (!job.columns().isEmpty()) {
+                job.columns()
+                        .forEach((name, value) -> columns.computeIfAbsent(name, absent -> new DoubleSummaryStatistics())
+                                .accept(value));
+            }
             slowdowns += Math.max(
                     1,
                     (job.waited() + job.amounts().get(Amount.SUSPENDED) + job.runTime())

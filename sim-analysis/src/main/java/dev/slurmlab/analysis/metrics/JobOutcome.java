@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.metrics;
 
 import dev.slurmlab.api.TimeSpan;
+import java.util.Map;
 
 /**
  * What became of one job over all its runs, or of several tasks that never started. A job from outside the window has
@@ -10,8 +11,20 @@ import dev.slurmlab.api.TimeSpan;
  * @param waited the sum of its waits; for a job that never started, how long it was in the queue
  * @param runTime of its last run
  * @param span from its submission to its end
+ * @param columns what listener plugins gave for its last run
  */
-public record JobOutcome(Asked asked, String ranIn, long waited, long runTime, TimeSpan span, Sums amounts) {
+public record JobOutcome(
+        Asked asked,
+        String ranIn,
+        long waited,
+        long runTime,
+        TimeSpan span,
+        Sums amounts,
+        Map<String, Double> columns) {
+    public JobOutcome(Asked asked, String ranIn, long waited, long runTime, TimeSpan span, Sums amounts) {
+        this(asked, ranIn, waited, runTime, span, amounts, Map.of());
+    }
+
     /** How many jobs that count it stands for. */
     public long jobs() {
         return (long) (amounts.get(Amount.STARTED) + amounts.get(Amount.NEVER_STARTED) + amounts.get(Amount.REJECTED));
@@ -32,6 +45,6 @@ public record JobOutcome(Asked asked, String ranIn, long waited, long runTime, T
     }
 
     public JobOutcome withRequest(Asked other) {
-        return new JobOutcome(other, ranIn, waited, runTime, span, amounts);
+        return new JobOutcome(other, ranIn, waited, runTime, span, amounts, columns);
     }
 }

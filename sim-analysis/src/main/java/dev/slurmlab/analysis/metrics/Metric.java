@@ -3,124 +3,164 @@ package dev.slurmlab.analysis.metrics;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.formats.output.Figures;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The catalogue of figures. Each is defined here once, for any group of jobs, and every command and page takes it from here. */
-@SuppressWarnings("ImmutableEnumChecker") // The measures keep no state.
-public enum Metric {
-    STARTED("started", "Jobs started", Unit.COUNT, Better.HIGHER, Amount.STARTED),
-    NEVER_STARTED("never_started", "Jobs never started", Unit.COUNT, Better.LOWER, Amount.NEVER_STARTED),
-    MEAN_WAIT("mean_wait_s", "Mean wait", of -> of.jobs.waits.mean()),
-    MEDIAN_WAIT("p50_wait_s", "Median wait", of -> of.jobs.waits.percentile(50)),
-    P90_WAIT("p90_wait_s", "90% wait", of -> of.jobs.waits.percentile(90)),
-    P95_WAIT("p95_wait_s", "95% wait", of -> of.jobs.waits.percentile(95)),
-    P99_WAIT("p99_wait_s", "99% wait", of -> of.jobs.waits.percentile(99)),
-    MAX_WAIT("max_wait_s", "Longest wait", of -> of.jobs.waits.percentile(100)),
-    SLOWDOWN(
-            "mean_bounded_slowdown", "Bounded slowdown", Unit.NUMBER, of -> of.jobs.slowdowns / of.sum(Amount.STARTED)),
-    CPU_SECONDS("cpu_seconds", "CPU-hours", Unit.RESOURCE_SECONDS, Better.NEITHER, Amount.CPU),
-    GPU_SECONDS("gpu_seconds", "GPU-hours", Unit.RESOURCE_SECONDS, Better.NEITHER, Amount.GPU),
-    SUBMIT_TO_START(
+public final class Metric {
+    /** Each constant adds itself. */
+    private static final List<Metric> OURS = new ArrayList<>();
+
+    private static final Pattern OF_PLUGIN = Pattern.compile("(\\w+\\.\\w+)(?:\\.(mean|max|sum))?");
+
+    public static final Metric STARTED =
+            new Metric("started", "Jobs started", Unit.COUNT, Better.HIGHER, Amount.STARTED);
+    public static final Metric NEVER_STARTED =
+            new Metric("never_started", "Jobs never started", Unit.COUNT, Better.LOWER, Amount.NEVER_STARTED);
+    public static final Metric MEAN_WAIT = new Metric("mean_wait_s", "Mean wait", of -> of.jobs.waits.mean());
+    public static final Metric MEDIAN_WAIT =
+            new Metric("p50_wait_s", "Median wait", of -> of.jobs.waits.percentile(50));
+    public static final Metric P90_WAIT = new Metric("p90_wait_s", "90% wait", of -> of.jobs.waits.percentile(90));
+    public static final Metric P95_WAIT = new Metric("p95_wait_s", "95% wait", of -> of.jobs.waits.percentile(95));
+    public static final Metric P99_WAIT = new Metric("p99_wait_s", "99% wait", of -> of.jobs.waits.percentile(99));
+    public static final Metric MAX_WAIT = new Metric("max_wait_s", "Longest wait", of -> of.jobs.waits.percentile(100));
+    public static final Metric SLOWDOWN = new Metric(
+            "mean_bounded_slowdown", "Bounded slowdown", Unit.NUMBER, of -> of.jobs.slowdowns / of.sum(Amount.STARTED));
+    public static final Metric CPU_SECONDS =
+            new Metric("cpu_seconds", "CPU-hours", Unit.RESOURCE_SECONDS, Better.NEITHER, Amount.CPU);
+    public static final Metric GPU_SECONDS =
+            new Metric("gpu_seconds", "GPU-hours", Unit.RESOURCE_SECONDS, Better.NEITHER, Amount.GPU);
+    public static final Metric SUBMIT_TO_START = new Metric(
             "mean_submit_to_start_s",
             "Mean time from submission to start",
-            of -> of.jobs.waits.mean() + of.sum(Amount.HELD) / of.sum(Amount.STARTED)),
-    DELAY(
+            of -> of.jobs.waits.mean() + of.sum(Amount.HELD) / of.sum(Amount.STARTED));
+    public static final Metric DELAY = new Metric(
             "mean_delay_s",
             "Mean time held, waiting or suspended",
-            of -> of.jobs.waits.mean() + (of.sum(Amount.HELD) + of.sum(Amount.SUSPENDED)) / of.sum(Amount.STARTED)),
-    UTILIZATION("utilization", "CPU utilisation", Unit.SHARE, Better.HIGHER, of -> of.share(Amount.BUSY_CPU, Tres.CPU)),
-    MEMORY_UTILIZATION(
+            of -> of.jobs.waits.mean() + (of.sum(Amount.HELD) + of.sum(Amount.SUSPENDED)) / of.sum(Amount.STARTED));
+    public static final Metric UTILIZATION = new Metric(
+            "utilization", "CPU utilisation", Unit.SHARE, Better.HIGHER, of -> of.share(Amount.BUSY_CPU, Tres.CPU));
+    public static final Metric MEMORY_UTILIZATION = new Metric(
             "memory_utilization",
             "Memory utilisation",
             Unit.SHARE,
             Better.HIGHER,
-            of -> of.used.get(Amount.BUSY_MEMORY) == 0 ? Double.NaN : of.share(Amount.BUSY_MEMORY, Tres.MEM)),
-    GPU_UTILIZATION(
-            "gpu_utilization", "GPU utilisation", Unit.SHARE, Better.HIGHER, of -> of.share(Amount.BUSY_GPU, Tres.GPU)),
-    DELIVERED("delivered_share", "Delivered share", Unit.SHARE, Better.HIGHER, Basis::delivered),
-    ENTITLED("entitled_share", "Entitled share", Unit.SHARE, Better.NEITHER, Basis::entitled),
-    DELIVERED_TO_ENTITLED(
+            of -> of.used.get(Amount.BUSY_MEMORY) == 0 ? Double.NaN : of.share(Amount.BUSY_MEMORY, Tres.MEM));
+    public static final Metric GPU_UTILIZATION = new Metric(
+            "gpu_utilization", "GPU utilisation", Unit.SHARE, Better.HIGHER, of -> of.share(Amount.BUSY_GPU, Tres.GPU));
+    public static final Metric DELIVERED =
+            new Metric("delivered_share", "Delivered share", Unit.SHARE, Better.HIGHER, Basis::delivered);
+    public static final Metric ENTITLED =
+            new Metric("entitled_share", "Entitled share", Unit.SHARE, Better.NEITHER, Basis::entitled);
+    public static final Metric DELIVERED_TO_ENTITLED = new Metric(
             "delivered_to_entitled",
             "Delivered over entitled share",
             Unit.NUMBER,
             Better.NEITHER,
-            of -> of.delivered() / of.entitled()),
-    QUEUE_LENGTH(
+            of -> of.delivered() / of.entitled());
+    public static final Metric QUEUE_LENGTH = new Metric(
             "mean_queue_length",
             "Mean queue length",
             Unit.NUMBER,
             Better.LOWER,
-            of -> of.perSecond(of.sum(Amount.QUEUED))),
-    MAKESPAN("makespan_s", "Makespan", Unit.SECONDS, Better.LOWER, Basis::makespan),
-    BACKFILLED(
+            of -> of.perSecond(of.sum(Amount.QUEUED)));
+    public static final Metric MAKESPAN =
+            new Metric("makespan_s", "Makespan", Unit.SECONDS, Better.LOWER, Basis::makespan);
+    public static final Metric BACKFILLED = new Metric(
             "backfilled_share",
             "Share backfilled",
             Unit.SHARE,
             Better.NEITHER,
-            of -> of.sum(Amount.BACKFILLED) / of.sum(Amount.STARTS_OF_KNOWN_KIND)),
-    JOBS(
+            of -> of.sum(Amount.BACKFILLED) / of.sum(Amount.STARTS_OF_KNOWN_KIND));
+    public static final Metric JOBS = new Metric(
             "jobs",
             "Jobs",
             Unit.COUNT,
             Better.NEITHER,
-            of -> of.sum(Amount.STARTED) + of.sum(Amount.NEVER_STARTED) + of.sum(Amount.REJECTED)),
-    LEFT("left", "Jobs that left at their turn", Unit.COUNT, Better.NEITHER, Amount.LEFT),
-    REJECTED("rejected", "Jobs rejected", Unit.COUNT, Better.LOWER, Amount.REJECTED),
-    NOT_RUN(
+            of -> of.sum(Amount.STARTED) + of.sum(Amount.NEVER_STARTED) + of.sum(Amount.REJECTED));
+    public static final Metric LEFT =
+            new Metric("left", "Jobs that left at their turn", Unit.COUNT, Better.NEITHER, Amount.LEFT);
+    public static final Metric REJECTED =
+            new Metric("rejected", "Jobs rejected", Unit.COUNT, Better.LOWER, Amount.REJECTED);
+    public static final Metric NOT_RUN = new Metric(
             "not_run",
             "Jobs not run",
             Unit.COUNT,
             Better.LOWER,
-            of -> of.sum(Amount.NEVER_STARTED) + of.sum(Amount.REJECTED)),
-    TIMEOUTS("timeouts", "Timeouts", Unit.COUNT, Better.LOWER, Amount.TIMEOUTS),
-    SUSPENSIONS("suspensions", "Suspensions", Unit.COUNT, Better.LOWER, Amount.SUSPENSIONS),
-    PREEMPTIONS("preemptions", "Preemptions", Unit.COUNT, Better.LOWER, Amount.PREEMPTIONS),
-    PREEMPTED_CPU(
+            of -> of.sum(Amount.NEVER_STARTED) + of.sum(Amount.REJECTED));
+    public static final Metric TIMEOUTS = new Metric("timeouts", "Timeouts", Unit.COUNT, Better.LOWER, Amount.TIMEOUTS);
+    public static final Metric SUSPENSIONS =
+            new Metric("suspensions", "Suspensions", Unit.COUNT, Better.LOWER, Amount.SUSPENSIONS);
+    public static final Metric PREEMPTIONS =
+            new Metric("preemptions", "Preemptions", Unit.COUNT, Better.LOWER, Amount.PREEMPTIONS);
+    public static final Metric PREEMPTED_CPU = new Metric(
             "preempted_cpu_seconds",
             "CPU-hours lost to preemption",
             Unit.RESOURCE_SECONDS,
             Better.LOWER,
-            Amount.PREEMPTED_CPU),
-    PREEMPTED_GPU(
+            Amount.PREEMPTED_CPU);
+    public static final Metric PREEMPTED_GPU = new Metric(
             "preempted_gpu_seconds",
             "GPU-hours lost to preemption",
             Unit.RESOURCE_SECONDS,
             Better.LOWER,
-            Amount.PREEMPTED_GPU),
-    REQUEUES("requeues", "Other requeues", Unit.COUNT, Better.LOWER, Amount.REQUEUES),
-    REQUEUED_CPU(
+            Amount.PREEMPTED_GPU);
+    public static final Metric REQUEUES =
+            new Metric("requeues", "Other requeues", Unit.COUNT, Better.LOWER, Amount.REQUEUES);
+    public static final Metric REQUEUED_CPU = new Metric(
             "requeued_cpu_seconds",
             "CPU-hours lost to other requeues",
             Unit.RESOURCE_SECONDS,
             Better.LOWER,
-            Amount.REQUEUED_CPU),
-    REQUEUED_GPU(
+            Amount.REQUEUED_CPU);
+    public static final Metric REQUEUED_GPU = new Metric(
             "requeued_gpu_seconds",
             "GPU-hours lost to other requeues",
             Unit.RESOURCE_SECONDS,
             Better.LOWER,
-            Amount.REQUEUED_GPU),
-    BLOCKS_SPANNED(
+            Amount.REQUEUED_GPU);
+    public static final Metric BLOCKS_SPANNED = new Metric(
             "mean_blocks_spanned",
             "Blocks spanned",
             Unit.NUMBER,
             Better.LOWER,
-            of -> of.sum(Amount.BLOCKS) / of.sum(Amount.STARTS_IN_BLOCKS)),
-    FRAGMENTED_NODES(
+            of -> of.sum(Amount.BLOCKS) / of.sum(Amount.STARTS_IN_BLOCKS));
+    public static final Metric FRAGMENTED_NODES = new Metric(
             "fragmented_node_seconds",
             "Node-hours idle through fragmentation",
             Unit.RESOURCE_SECONDS,
             Better.LOWER,
-            Amount.SHAPELESS_NODES),
-    FRAGMENTED_GPU(
+            Amount.SHAPELESS_NODES);
+    public static final Metric FRAGMENTED_GPU = new Metric(
             "fragmented_gpu_seconds",
             "GPU-hours idle through fragmentation",
             Unit.RESOURCE_SECONDS,
             Better.LOWER,
-            Amount.SHAPELESS_GPU),
-    CONTROLLER_LOAD("controller_load", "Controller load", Unit.SHARE, Better.LOWER, of -> of.scope.controllerLoad()),
-    DATABASE_LOAD("database_load", "Database load", Unit.SHARE, Better.LOWER, of -> of.scope.databaseLoad());
+            Amount.SHAPELESS_GPU);
+    public static final Metric CONTROLLER_LOAD =
+            new Metric("controller_load", "Controller load", Unit.SHARE, Better.LOWER, of -> of.scope.controllerLoad());
+    public static final Metric DATABASE_LOAD =
+            new Metric("database_load", "Database load", Unit.SHARE, Better.LOWER, of -> of.scope.databaseLoad());
+    public static final Metric MAIN_PASS_STARTS = new Metric(
+            "main_pass_starts",
+            "Starts by the main pass",
+            Unit.COUNT,
+            Better.NEITHER,
+            of -> of.starts(of.sum(Amount.STARTS_OF_KNOWN_KIND) - of.sum(Amount.BACKFILLED)));
+    public static final Metric SCHEDULER_STARTS = new Metric(
+            "scheduler_starts",
+            "Starts by the scheduler plugin",
+            Unit.COUNT,
+            Better.NEITHER,
+            of -> of.starts(of.sum(Amount.BACKFILLED)));
 
     /** Which way is better. */
     public enum Better {
@@ -158,6 +198,25 @@ public enum Metric {
             return scope.window().length() == 0 ? 0 : sum / scope.window().length();
         }
 
+        /** A history does not say who started a job. */
+        double starts(double count) {
+            return sum(Amount.STARTS_OF_KNOWN_KIND) == 0 && sum(Amount.STARTED) > 0 ? Double.NaN : count;
+        }
+
+        /** The metrics that plugins give for these jobs. */
+        List<Metric> ofPlugins() {
+            if (jobs.columns.isEmpty() && scope.measured().isEmpty()) {
+                return List.of();
+            }
+            return Stream.concat(
+                            jobs.columns.keySet().stream()
+                                    .flatMap(name -> Stream.of(name + ".mean", name + ".max", name + ".sum")),
+                            scope.measured().keySet().stream())
+                    .sorted()
+                    .map(Metric::ofPlugin)
+                    .toList();
+        }
+
         double delivered() {
             return sum(Amount.BILLED) / billed;
         }
@@ -176,12 +235,11 @@ public enum Metric {
         }
     }
 
-    public static final List<Metric> ALL = List.of(values());
-    public static final List<String> KEYS = ALL.stream().map(Metric::key).toList();
+    /** slurmlab's own. A run may also have some {@link #ofPlugin}. */
+    public static final List<Metric> ALL = List.copyOf(OURS);
 
-    /** Its place in {@link #ALL}. */
-    @SuppressWarnings("EnumOrdinal") // Figures are kept in arrays, and the place is never stored.
-    public final int index = ordinal();
+    /** Its place in {@link #ALL}, or -1. */
+    public final int index;
 
     private final String key;
     private final String title;
@@ -191,39 +249,96 @@ public enum Metric {
     private final ToDoubleFunction<Basis> measure;
 
     /** A sum over jobs. */
-    Metric(String key, String title, Unit unit, Better better, Amount amount) {
+    private Metric(String key, String title, Unit unit, Better better, Amount amount) {
         this(key, title, unit, better, of -> of.sum(amount));
     }
 
     /** A wait. */
-    Metric(String key, String title, ToDoubleFunction<Basis> measure) {
+    private Metric(String key, String title, ToDoubleFunction<Basis> measure) {
         this(key, title, Unit.SECONDS, measure);
     }
 
     /** What only a job that started has, and the less of it the better. */
-    Metric(String key, String title, Unit unit, ToDoubleFunction<Basis> measure) {
+    private Metric(String key, String title, Unit unit, ToDoubleFunction<Basis> measure) {
         this(key, title, unit, Better.LOWER, true, measure);
     }
 
-    Metric(String key, String title, Unit unit, Better better, ToDoubleFunction<Basis> measure) {
+    private Metric(String key, String title, Unit unit, Better better, ToDoubleFunction<Basis> measure) {
         this(key, title, unit, better, false, measure);
     }
 
-    Metric(String key, String title, Unit unit, Better better, boolean ofStartedJobs, ToDoubleFunction<Basis> measure) {
+    private Metric(
+            String key,
+            String title,
+            Unit unit,
+            Better better,
+            boolean ofStartedJobs,
+            ToDoubleFunction<Basis> measure) {
         this.key = key;
         this.title = title;
         this.unit = unit;
         this.better = better;
         this.ofStartedJobs = ofStartedJobs;
         this.measure = measure;
+        index = key.contains(".") ? -1 : OURS.size();
+        if (index >= 0) {
+            OURS.add(this);
+        }
+    }
+
+    /** A listener plugin's metric of a whole run, such as {@code queue.peak}, or of a column, such as {@code guess.error.mean}. */
+    static Metric ofPlugin(String key) {
+        Matcher parts = OF_PLUGIN.matcher(key);
+        if (!parts.matches()) {
+            throw new InputException(
+                    "there is no metric '" + key + "'",
+                    "use one of: " + String.join(", ", keys(ALL))
+                            + "; or a listener plugin's, such as PLUGIN.COLUMN.mean");
+        }
+        String name = parts.group(1);
+        String over = parts.group(2);
+        if (over == null) {
+            return new Metric(
+                    key,
+                    key,
+                    Unit.NUMBER,
+                    Better.NEITHER,
+                    of -> of.scope.measured().getOrDefault(name, Double.NaN));
+        }
+        ToDoubleFunction<DoubleSummaryStatistics> statistic = switch (over) {
+            case "mean" -> DoubleSummaryStatistics::getAverage;
+            case "max" -> DoubleSummaryStatistics::getMax;
+            default -> DoubleSummaryStatistics::getSum;
+        };
+        return new Metric(key, key, Unit.NUMBER, Better.NEITHER, !over.equals("sum"), of -> {
+            DoubleSummaryStatistics column = of.jobs.columns.get(name);
+            return column == null ? Double.NaN : statistic.applyAsDouble(column);
+        });
+    }
+
+    /** {@link #ALL}, and then those of plugins among some metrics, by key. */
+    public static List<Metric> allWith(Stream<Metric> some) {
+        return Stream.concat(
+                        ALL.stream(),
+                        some.filter(metric -> metric.index < 0).distinct().sorted(Comparator.comparing(Metric::key)))
+                .toList();
+    }
+
+    public static List<String> keys(List<Metric> metrics) {
+        return metrics.stream().map(Metric::key).toList();
     }
 
     public static Metric named(String key) {
         return ALL.stream()
                 .filter(metric -> metric.key.equalsIgnoreCase(key))
                 .findFirst()
-                .orElseThrow(() -> new InputException(
-                        "there is no metric '" + key + "'", "use one of: " + String.join(", ", KEYS)));
+                .orElseGet(() -> ofPlugin(key));
+    }
+
+    /** The listener's column that it is worked out from, if any. */
+    public Optional<String> column() {
+        Matcher parts = OF_PLUGIN.matcher(key);
+        return parts.matches() && parts.group(2) != null ? Optional.of(parts.group(1)) : Optional.empty();
     }
 
     /** The name in JSON, in CSV and on the command line. */
@@ -237,7 +352,7 @@ public enum Metric {
 
     /** The title as it stands within a sentence. */
     public String noun() {
-        return Character.isUpperCase(title.charAt(1))
+        return index < 0 || Character.isUpperCase(title.charAt(1))
                 ? title
                 : Character.toLowerCase(title.charAt(0)) + title.substring(1);
     }
@@ -286,6 +401,16 @@ public enum Metric {
     private static String signed(double percent) {
         int places = percent == 0 || Math.abs(percent) >= 0.1 ? 1 : Math.abs(percent) >= 0.01 ? 2 : 3;
         return Figures.signed(Figures.decimal(percent, places));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Metric metric && key.equals(metric.key);
+    }
+
+    @Override
+    public int hashCode() {
+        return key.hashCode();
     }
 
     @Override

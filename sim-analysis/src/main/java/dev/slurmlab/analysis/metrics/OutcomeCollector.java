@@ -65,6 +65,7 @@ public abstract class OutcomeCollector implements RunListener {
     private Optional<Accounts> accounts = Optional.of(Accounts.NONE);
     private Optional<StatusPolling> polling = Optional.empty();
     private @Nullable Cluster withBlocks;
+    private Map<String, Double> measured = Map.of();
     private long last = Times.UNKNOWN;
 
     /** Takes a job that was accepted, with its last record. */
@@ -185,6 +186,11 @@ public abstract class OutcomeCollector implements RunListener {
         requeued.clear();
     }
 
+    @Override
+    public final void measured(Map<String, Double> metrics) {
+        measured = metrics;
+    }
+
     /** What the figures are measured against, once the run has {@link #ended}. */
     public final Scope scope() {
         long cpus = machine.get(Tres.CPU);
@@ -196,7 +202,8 @@ public abstract class OutcomeCollector implements RunListener {
                 partitions,
                 Entitlements.of(accounts.orElseGet(() -> Entitlements.equalShares(members)), members),
                 polling.map(StatusPolling::controllerLoad).orElse(Double.NaN),
-                polling.map(StatusPolling::databaseLoad).orElse(Double.NaN));
+                polling.map(StatusPolling::databaseLoad).orElse(Double.NaN),
+                measured);
     }
 
     private void add(Heard heard) {
@@ -304,7 +311,7 @@ public abstract class OutcomeCollector implements RunListener {
         long waited = runs.started ? runs.waited : JobRecords.queued(job, last).length();
         TimeSpan span = new TimeSpan(arrival, Math.max(arrival, end));
         accept(
-                new JobOutcome(asked, runs.ranIn, waited, job.elapsed(last), span, runs.amounts),
+                new JobOutcome(asked, runs.ranIn, waited, job.elapsed(last), span, runs.amounts, job.figures()),
                 job,
                 runs.latest.submission);
     }

@@ -4,6 +4,7 @@ import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Tres;
 import java.time.ZoneId;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * What a run's figures are measured against.
@@ -12,6 +13,7 @@ import java.util.Map;
  * @param whole the same, with the drain
  * @param batch whether the jobs came all but at once, so that the window is the whole run
  * @param entitled each association's share of 1, by account and user; empty if the tree is unknown
+ * @param measured the metrics of the whole run that listener plugins gave
  */
 public record Scope(
         TimeSpan arrivals,
@@ -21,7 +23,12 @@ public record Scope(
         Map<String, Tres> partitions,
         Map<String, Double> entitled,
         double controllerLoad,
-        double databaseLoad) {
+        double databaseLoad,
+        Map<String, Double> measured) {
+    public Scope {
+        // A stored result may be older than this component.
+        measured = Objects.requireNonNullElse(measured, Map.of());
+    }
 
     /** The time over which use is averaged. */
     public TimeSpan window() {
@@ -30,7 +37,8 @@ public record Scope(
 
     /** With the same kind of window as another run of the same jobs, so that the two can be compared. */
     public Scope like(Scope other) {
-        return new Scope(arrivals, whole, other.batch, machine, partitions, entitled, controllerLoad, databaseLoad);
+        return new Scope(
+                arrivals, whole, other.batch, machine, partitions, entitled, controllerLoad, databaseLoad, measured);
     }
 
     /** Says which jobs and which time the figures cover. */

@@ -51,8 +51,14 @@ public final class SummaryText {
             line("Queue length", Figures.decimal(total.get(Metric.QUEUE_LENGTH), 1) + " (mean)", out);
             line("Makespan", withSeconds(total.get(Metric.MAKESPAN)), out);
         }
-        if (!Double.isNaN(total.get(Metric.BACKFILLED))) {
-            line("Backfilled", total.text(Metric.BACKFILLED) + " of starts", out);
+        if (total.get(Metric.BACKFILLED) == 1) {
+            line("Started by", "the scheduler plugin alone", out);
+        } else if (!Double.isNaN(total.get(Metric.BACKFILLED))) {
+            line(
+                    "Backfilled",
+                    total.text(Metric.BACKFILLED) + " of starts: " + total.text(Metric.SCHEDULER_STARTS)
+                            + " by the scheduler plugin, " + total.text(Metric.MAIN_PASS_STARTS) + " by the main pass",
+                    out);
         }
         if (!Double.isNaN(total.get(Metric.BLOCKS_SPANNED))) {
             String gpus = total.get(Metric.FRAGMENTED_GPU) == 0
@@ -68,6 +74,11 @@ public final class SummaryText {
         loss("Requeued", total, List.of(Metric.REQUEUES, Metric.REQUEUED_CPU, Metric.REQUEUED_GPU), out);
         if (total.get(Metric.SUSPENSIONS) > 0) {
             line("Suspended", Figures.count(total.count(Metric.SUSPENSIONS), "time"), out);
+        }
+        String label = "Listeners";
+        for (Metric metric : total.ofPlugins()) {
+            line(label, metric.key() + " " + total.text(metric), out);
+            label = "";
         }
         for (Group group : summary.focus()) {
             Measures figures = summary.of(group);

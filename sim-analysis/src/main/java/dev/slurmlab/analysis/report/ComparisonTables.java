@@ -11,6 +11,7 @@ import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.output.TextTable;
 import dev.slurmlab.inspect.run.RunInputs;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -45,7 +46,9 @@ final class ComparisonTables {
                 new ArrayList<>(List.of(group.equals(Group.ALL) ? "" : group.title(), runs.get(0).name));
         others.forEach(run -> headings.addAll(List.of(run.name, "Change")));
         TextTable table = TextTable.of(headings);
-        for (Metric metric : HEADLINES) {
+        Set<Metric> metrics = new LinkedHashSet<>(HEADLINES);
+        runs.forEach(run -> metrics.addAll(run.summary().of(group).ofPlugins()));
+        for (Metric metric : metrics) {
             if (runs.stream()
                     .anyMatch(run -> !Double.isNaN(run.summary().of(group).get(metric)))) {
                 List<String> row = new ArrayList<>(List.of(metric.title(), baseline.text(metric)));

@@ -23,11 +23,12 @@ final class ReportCsv {
     private ReportCsv() {}
 
     static void groups(List<RunProfile> runs, Csv csv) {
-        csv.row(join(List.of("run", "by", "name"), Metric.KEYS));
+        List<Metric> metrics = Metric.allWith(runs.stream().flatMap(run -> run.summary().total().ofPlugins().stream()));
+        csv.row(join(List.of("run", "by", "name"), Metric.keys(metrics)));
         for (RunProfile run : runs) {
             Map<Group, Measures> groups = run.summary().groups();
-            groups.forEach((group, figures) -> csv.row(
-                    join(List.of(run.name, group.by(), group.name()), Lists.transform(Metric.ALL, figures::get))));
+            groups.forEach((group, figures) ->
+                    csv.row(join(List.of(run.name, group.by(), group.name()), Lists.transform(metrics, figures::get))));
         }
     }
 
@@ -81,6 +82,10 @@ final class ReportCsv {
         columns.put("cpus", job -> job.allocated().get(Tres.CPU));
         columns.put("gpus", job -> job.allocated().get(Tres.GPU));
         columns.put("nodes", JobRecord::nodeList);
+        for (Metric metric : run.summary().total().ofPlugins()) {
+            metric.column()
+                    .ifPresent(name -> columns.put(name, job -> job.columns().getOrDefault(name, "")));
+        }
         csv.row(List.copyOf(columns.keySet()));
         List<Function<JobRecord, Object>> cells = List.copyOf(columns.values());
         try (Stream<JobRecord> jobs = run.store.jobs()) {

@@ -182,6 +182,7 @@ public final class RunProfile {
             collector.untracked(Tres.GPU);
         }
         collector.ended(whole.end());
+        collector.measured(store.metrics());
         return collector.summary();
     }
 

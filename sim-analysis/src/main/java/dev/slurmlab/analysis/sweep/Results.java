@@ -35,6 +35,10 @@ public final class Results {
     final Manifest manifest;
     final Question question;
     final Sentences sentences;
+
+    /** Every metric that some variant has. */
+    final List<Metric> metrics;
+
     final List<Decision> decisions;
     private final Map<String, Outcome> outcomes;
     private final Map<String, Comparison> comparisons;
@@ -45,6 +49,8 @@ public final class Results {
         this.comparisons = Maps.uniqueIndex(comparisons, comparison -> comparison.variant);
         question = manifest.question();
         sentences = new Sentences(question);
+        metrics = Metric.allWith(
+                outcomes.stream().flatMap(outcome -> outcome.figures().ofPlugins()));
         decisions = Decision.of(comparisons, question.metric());
     }
 
@@ -62,6 +68,15 @@ public final class Results {
                                 : "no job started among " + (group.label().contains("jobs") ? "" : "those of ")
                                         + group.label() + ", so they have no waits");
             }
+        }
+        if (!metrics.contains(question.metric()) && !succeeded().isEmpty()) {
+            List<String> given = Metric.keys(metrics.subList(Metric.ALL.size(), metrics.size()));
+            warnings.warn(
+                    Location.NONE,
+                    "no run has the metric " + question.metric()
+                            + (given.isEmpty()
+                                    ? "; name its plugin in ListenerPlugins"
+                                    : "; the listener plugins give " + String.join(", ", given)));
         }
         runWarnings().forEach(message -> warnings.warn(Location.NONE, message));
     }

@@ -24,14 +24,14 @@ final class SweepCsv {
     static void variants(Results results, Csv csv) {
         csv.row(join(
                 List.of("name", "baseline"),
-                Metric.KEYS,
+                Metric.keys(results.metrics),
                 CHANGE,
                 List.of("error", "metric", "judgement", "lost_jobs")));
         for (Outcome outcome : results.outcomes()) {
             Optional<Comparison> comparison = results.comparison(outcome);
             csv.row(join(
                     List.of(outcome.name(), outcome.variant().against()),
-                    means(outcome, Group.ALL),
+                    means(results, outcome, Group.ALL),
                     comparison.map(one -> cells(one.headline())).orElse(List.of("", "", "", "")),
                     List.of(outcome.first().error(), results.question.key()),
                     comparison
@@ -63,12 +63,12 @@ final class SweepCsv {
 
     /** Every metric of every group. */
     static void metrics(Results results, Csv csv) {
-        csv.row(join(List.of("variant", "by", "name"), Metric.KEYS));
+        csv.row(join(List.of("variant", "by", "name"), Metric.keys(results.metrics)));
         for (Outcome outcome : results.succeeded()) {
             outcome.figures()
                     .groups()
-                    .forEach(group ->
-                            csv.row(join(List.of(outcome.name(), group.by(), group.name()), means(outcome, group))));
+                    .forEach(group -> csv.row(
+                            join(List.of(outcome.name(), group.by(), group.name()), means(results, outcome, group))));
         }
     }
 
@@ -76,9 +76,9 @@ final class SweepCsv {
         perRun(
                 results,
                 csv,
-                Metric.KEYS,
-                (outcome, replica) ->
-                        Lists.transform(Metric.ALL, metric -> outcome.figures().values(Group.ALL, metric)[replica]));
+                Metric.keys(results.metrics),
+                (outcome, replica) -> Lists.transform(
+                        results.metrics, metric -> outcome.figures().values(Group.ALL, metric)[replica]));
     }
 
     /** Kept apart, because it alone differs between repeats. */
@@ -109,7 +109,7 @@ final class SweepCsv {
                 change.verdict().key());
     }
 
-    private static List<Double> means(Outcome outcome, Group group) {
-        return Lists.transform(Metric.ALL, metric -> outcome.figures().mean(group, metric));
+    private static List<Double> means(Results results, Outcome outcome, Group group) {
+        return Lists.transform(results.metrics, metric -> outcome.figures().mean(group, metric));
     }
 }

@@ -72,7 +72,8 @@ final class SweepJson {
                 .put("weeks", comparison.flatMap(Comparison::weeks).map(SweepJson::weeks))
                 .put("real", results.real(outcome).isEmpty() ? null : results.real(outcome));
         SummaryJson.addWindow(outcome.window(), json);
-        Metric.ALL.forEach(metric -> json.put(metric.key(), outcome.figures().mean(Group.ALL, metric)));
+        results.metrics.forEach(
+                metric -> json.put(metric.key(), outcome.figures().mean(Group.ALL, metric)));
         return json.put("metrics", addFigures(outcome, comparison, Group.ALL, Json.object()))
                 .put(
                         "focus",
@@ -84,7 +85,10 @@ final class SweepJson {
     }
 
     private static Json addFigures(Outcome outcome, Optional<Comparison> comparison, Group group, Json json) {
-        Metric.ALL.forEach(metric -> json.put(metric.key(), figure(outcome, comparison, group, metric)));
+        comparison
+                .map(one -> one.metrics)
+                .orElseGet(() -> Metric.allWith(outcome.figures().ofPlugins()))
+                .forEach(metric -> json.put(metric.key(), figure(outcome, comparison, group, metric)));
         return json;
     }
 

@@ -124,9 +124,9 @@ final class SweepPage {
     /** Leaves out what is zero or unknown on both sides. */
     private static TextTable figures(Comparison one, Group group) {
         TextTable table = TextTable.of("Figure", one.baseline, one.variant, "Change (95% interval)", "Verdict");
-        for (Metric each : Metric.ALL) {
+        for (Metric each : one.metrics) {
             Change change = one.change(group, each);
-            if (change.before() + change.after() > 0) {
+            if (Math.abs(change.before()) + Math.abs(change.after()) > 0) {
                 table.row(
                         each.title(),
                         each.format(change.before()),

@@ -69,7 +69,8 @@ public enum Resampling {
         }
     }
 
-    private static boolean isTied(Submission job) {
+    /** Whether a {@link #copy} would lose something. */
+    public static boolean isTied(Submission job) {
         JobRequest copy = copy(job, 0).request();
         return !copy.toBuilder().array(job.request().array()).build().equals(job.request());
     }
@@ -133,7 +134,7 @@ public enum Resampling {
     }
 
     /** The command that would have released a held job is gone. */
-    private static Submission copy(Submission original, long lag) {
+    public static Submission copy(Submission original, long lag) {
         Submission job = JobEvents.again(original, lag);
         Set<JobRequest.Flag> flags = Sets.difference(job.request().flags(), Set.of(JobRequest.Flag.HOLD));
         return job.toBuilder()

@@ -40,7 +40,7 @@ public final class Allocation {
 
     /** Starts an allocation of nothing on each of {@code nodes}, which is copied. */
     public static Builder on(NodeMask nodes) {
-        return new Builder(nodes.copy(), nodes.toArray());
+        return new Builder(nodes.copy().readOnly(), nodes.toArray());
     }
 
     /** Starts an allocation of nothing on the nodes of this one. The two share one mask, which saves memory. */

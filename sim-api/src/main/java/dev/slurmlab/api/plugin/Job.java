@@ -55,8 +55,13 @@ public interface Job {
     /** When it started, or {@link Times#UNKNOWN}. */
     long startTime();
 
-    /** Start plus time limit, with no limit counted as 365 days; {@link Times#UNKNOWN} while pending. */
+    /** When plans take it to end: {@link #limitEnd}, or sooner under a {@link RunTimePredictor}. */
     long expectedEnd();
+
+    /** Start plus time limit, with no limit counted as 365 days; {@link Times#UNKNOWN} while pending. */
+    default long limitEnd() {
+        return expectedEnd();
+    }
 
     /** What it holds. Throws {@link IllegalStateException} while the job is pending. */
     Allocation allocation();

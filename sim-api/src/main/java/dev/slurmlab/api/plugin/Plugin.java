@@ -11,7 +11,7 @@ import java.util.Set;
  */
 public interface Plugin {
     /** The version of this API. The compiler copies it into a plugin that returns it from {@link #apiVersion}. */
-    int API_VERSION = 1;
+    int API_VERSION = 2;
 
     /** The name in slurm.conf, such as {@code sched/backfill}. */
     String name();
@@ -34,6 +34,14 @@ public interface Plugin {
         return 1;
     }
 
+    /**
+     * The properties of the testkit that it keeps, by their names in {@code slurmlab fairness}, such as {@code
+     * top_job_is_not_delayed}. Its contract suite then checks them.
+     */
+    default Set<String> promises() {
+        return Set.of();
+    }
+
     /** For {@code SelectType}. */
     interface Select extends Plugin {
         NodeSelector create(SelectContext context);
@@ -42,6 +50,11 @@ public interface Plugin {
     /** For {@code SchedulerType}. */
     interface Schedule extends Plugin {
         Scheduler create(SchedulerContext context);
+
+        /** Whether nothing starts unless the scheduler starts it. If not, Slurm's main pass goes before each cycle. */
+        default boolean decidesEveryStart() {
+            return false;
+        }
     }
 
     /** For {@code PriorityType}. */
@@ -57,5 +70,35 @@ public interface Plugin {
     /** For {@code JobSubmitPlugins}, which lists {@code job_submit/name} as {@code name}. */
     interface JobSubmit extends Plugin {
         SubmitFilter create(PluginContext context);
+    }
+
+    /** For {@code NodeFilterPlugins}, a list. */
+    interface Filter extends Plugin {
+        NodeFilter create(PluginContext context);
+    }
+
+    /** For {@code NodeScorePlugin}. */
+    interface Score extends Plugin {
+        NodeScore create(PluginContext context);
+    }
+
+    /** For {@code PredictorPlugin}. */
+    interface Predict extends Plugin {
+        RunTimePredictor create(PluginContext context);
+    }
+
+    /** For {@code BackfillOrderPlugin}. */
+    interface Order extends Plugin {
+        BackfillOrder create(PluginContext context);
+    }
+
+    /** For {@code PrioritySiteFactorPlugin}. */
+    interface Factor extends Plugin {
+        SiteFactor create(PluginContext context);
+    }
+
+    /** For {@code ListenerPlugins}, a list. */
+    interface Listen extends Plugin {
+        Gauge create(PluginContext context);
     }
 }

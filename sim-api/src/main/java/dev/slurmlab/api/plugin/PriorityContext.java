@@ -2,6 +2,7 @@ package dev.slurmlab.api.plugin;
 
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.site.Association;
+import java.util.Optional;
 
 /** What a priority plugin may know and do. */
 public interface PriorityContext extends PluginContext {
@@ -20,5 +21,10 @@ public interface PriorityContext extends PluginContext {
      */
     default long initialUsageTime() {
         return Times.UNKNOWN;
+    }
+
+    /** The site's {@code PrioritySiteFactorPlugin}, if it has one. A plugin that adds it lists that key in its options. */
+    default Optional<SiteFactor> siteFactor() {
+        return Optional.empty();
     }
 }

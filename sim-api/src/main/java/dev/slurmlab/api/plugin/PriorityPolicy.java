@@ -9,6 +9,15 @@ public interface PriorityPolicy {
     /** The highest priority. The lowest is 1, and the engine clamps answers to that range. */
     long MAX_PRIORITY = 0xFFFF_FFFFL;
 
+    /** A priority for a score of any size and sign, such that a higher score never gives a lower one. Seven digits count. */
+    static long ofScore(double score) {
+        if (Double.isNaN(score)) {
+            throw new IllegalArgumentException("the score is NaN");
+        }
+        int bits = Float.floatToIntBits((float) score + 0f);
+        return Integer.toUnsignedLong(bits < 0 ? ~bits : bits | Integer.MIN_VALUE);
+    }
+
     /**
      * Computes a fresh priority: at submission, on release, after an update and perhaps after a requeue. The engine
      * asks for each of a job's entries in turn, first to last, before it asks about another job.
@@ -28,6 +37,11 @@ public interface PriorityPolicy {
      */
     default long refresh() {
         return Times.NEVER;
+    }
+
+    /** Whether to ask for {@link #refreshed} priorities before every pass and cycle too, because they change with time. */
+    default boolean refreshesEveryPass() {
+        return false;
     }
 
     /** Whether priorities depend on {@link Job#accrueTime}, and so must be asked for again when a job is requeued. */

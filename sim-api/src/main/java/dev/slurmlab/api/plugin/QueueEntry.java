@@ -33,6 +33,11 @@ public interface QueueEntry {
         return least > 0 ? Math.min(Durations.roundUpToMinute(least), timeLimit()) : timeLimit();
     }
 
+    /** The seconds for which to plan it: {@link #shortestLimit} up to a year, or less under a {@link RunTimePredictor}. */
+    default long plannedTime() {
+        return Math.min(shortestLimit(), Durations.YEAR);
+    }
+
     Demand demand();
 
     /** ReqTRES, fixed at submission, with every GRES and licence. */

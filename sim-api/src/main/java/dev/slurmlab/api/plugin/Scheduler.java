@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Starts jobs beyond those of the main pass, as Slurm's {@code SchedulerType} does. The main pass, which starts jobs in
- * strict order, runs under every scheduler. The shortest scheduler is a {@link #cycle} that returns {@link Times#NEVER}:
+ * strict order, runs too unless the plugin {@link Plugin.Schedule#decidesEveryStart}. The shortest scheduler is a {@link #cycle} that returns {@link Times#NEVER}:
  * it then runs once in each second in which something has changed.
  */
 @FunctionalInterface

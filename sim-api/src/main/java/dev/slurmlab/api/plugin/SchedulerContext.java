@@ -10,7 +10,7 @@ import java.util.List;
  *
  * <p>A simple scheduler needs {@link #queue}, {@link #isWaiting} and {@link #start}, which makes every check itself. One
  * that plans adds {@link #candidates} and {@link #willRun}. What serves only to save work is in {@link #shortcuts}. Masks that are returned
- * belong to the engine: copy one before you change it. Times are epoch seconds.
+ * are read-only: copy one to change it. Times are epoch seconds.
  */
 public interface SchedulerContext extends PluginContext {
     /** How an attempt to start a job ended. More outcomes may be added. */
@@ -27,6 +27,12 @@ public interface SchedulerContext extends PluginContext {
      * An array has one entry, which stands for its next task and goes on waiting while it has more.
      */
     List<QueueEntry> queue();
+
+    /**
+     * Entries as the site's {@code BackfillOrderPlugin} sorts them; the same list if there is none. A scheduler that
+     * calls this lists that key in its options.
+     */
+    List<QueueEntry> backfillOrder(List<QueueEntry> entries);
 
     /** Whether the entry is still eligible and unstarted. */
     boolean isWaiting(QueueEntry entry);
@@ -108,6 +114,12 @@ public interface SchedulerContext extends PluginContext {
      * @return now if it has; otherwise the first later time at which periodic work might, or {@link Times#NEVER}
      */
     long updatedAt(long since);
+
+    /**
+     * Has the simulation's {@code runUntil} return after this cycle. Until it is called again, its caller may use this
+     * context as the cycle would, and so can make the decisions from outside.
+     */
+    void pause();
 
     Shortcuts shortcuts();
 

@@ -9,6 +9,7 @@ import dev.slurmlab.api.Tres;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * One row of sacct: one run of a job, simulated or real. A requeued job has a record for each run. A time that did not
@@ -237,5 +238,26 @@ public abstract class JobRecord {
         public abstract Builder columns(Map<String, String> value);
 
         public abstract JobRecord build();
+    }
+
+    /** The {@link #columns} that listener plugins gave, whose names alone have a dot. */
+    public final Map<String, Double> figures() {
+        if (columns().isEmpty()) {
+            return Map.of();
+        }
+        Map<String, Double> figures = new TreeMap<>();
+        columns().forEach((name, value) -> {
+            if (name.contains(".") && value.matches("-?\\d+(\\.\\d+(E-?\\d+)?)?")) {
+                figures.put(name, Double.valueOf(value));
+            }
+        });
+        return figures;
+    }
+
+    /** With further {@link #figures}. */
+    public final JobRecord withFigures(Map<String, Double> figures) {
+        Map<String, String> all = new TreeMap<>(columns());
+        figures.forEach((name, value) -> all.put(name, value.toString()));
+        return toBuilder().columns(all).build();
     }
 }

@@ -10,6 +10,9 @@ public final class PendingReasons {
     public static final String NODE_NOT_AVAILABLE = "ReqNodeNotAvail";
     public static final String NO_SHAPE = "No suitable topology unit found";
     public static final String NO_SHAPE_FOR_SEGMENT = NO_SHAPE + " for segment";
+    /** Not Slurm's: a node filter refuses, and its own words follow a comma. */
+    public static final String NODE_FILTER = "NodeFilter";
+
     public static final String LICENSES = "Licenses";
     public static final String DEPENDENCY = "Dependency";
     public static final String NEVER_SATISFIED = "DependencyNeverSatisfied";
@@ -42,6 +45,9 @@ public final class PendingReasons {
     public static String name(String shown) {
         if (shown.startsWith(NODE_NOT_AVAILABLE)) {
             return NODE_NOT_AVAILABLE;
+        }
+        if (shown.startsWith(NODE_FILTER)) {
+            return NODE_FILTER;
         }
         if (shown.startsWith(NOT_PERMITTED)) {
             return shown.startsWith(NOT_PERMITTED + "QOS") ? "QOSNotAllowed" : "AccountNotAllowed";

@@ -4,6 +4,7 @@ import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Submission;
+import java.util.Map;
 
 /** Hears what happens in a run, in time order, on the run's thread. It cannot change the schedule. */
 public interface RunListener {
@@ -46,4 +47,7 @@ public interface RunListener {
 
     /** The run is over; {@code time} is its last moment. */
     default void ended(long time) {}
+
+    /** The metrics of the site's {@code ListenerPlugins} by their whole names, after {@link #ended}, if there are any. */
+    default void measured(Map<String, Double> metrics) {}
 }

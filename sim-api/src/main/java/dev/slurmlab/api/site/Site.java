@@ -83,6 +83,11 @@ public abstract class Site {
         return !settings().text("PreemptType", "preempt/none").equalsIgnoreCase("preempt/none");
     }
 
+    /** Whether {@code Textbook} is set: there are no latencies and no timers, and every event brings a decision. */
+    public final boolean isTextbook() {
+        return settings().bool("Textbook", false);
+    }
+
     /** Whether AccountingStorageEnforce has or implies {@code associations}, {@code limits}, {@code qos} or {@code safe}. */
     public final boolean enforces(String what) {
         Settings enforce = settings().options("AccountingStorageEnforce");

@@ -4,6 +4,7 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.plugin.PluginKind;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.formats.text.Spelling;
@@ -86,9 +87,8 @@ public final class SettingsReview {
     }
 
     private boolean isNamed(Plugin plugin) {
-        return site.settings().all().stream()
-                        .anyMatch(setting -> setting.value().equalsIgnoreCase(plugin.name()))
-                || site.settings().options(SUBMIT_PLUGINS).all().stream().anyMatch(filter -> isFilter(plugin, filter));
+        return PluginKind.of(plugin).named(site.settings()).stream()
+                .anyMatch(line -> line.value().equalsIgnoreCase(plugin.name()));
     }
 
     private static boolean isFilter(Plugin plugin, Setting listed) {
@@ -100,6 +100,8 @@ public final class SettingsReview {
         String key = setting.key();
         if (key.equals(SUBMIT_PLUGINS)) {
             site.settings().options(key).all().forEach(this::addFilter);
+        } else if (key.equals(PluginKind.FACTOR.key())) {
+            addSiteFactor(setting);
         } else if (Catalogue.hasOptions(key)
                 || readers.keySet().stream()
                         .anyMatch(path -> Spelling.fold(path).startsWith(Spelling.fold(key) + "."))) {
@@ -130,6 +132,17 @@ public final class SettingsReview {
                 present ? Support.MODELLED : Support.NOT_MODELLED,
                 present ? "" : note,
                 listed.location()));
+    }
+
+    private void addSiteFactor(Setting setting) {
+        boolean present = PluginKind.FACTOR.named(site.settings()).isEmpty()
+                || plugins.stream().anyMatch(plugin -> plugin instanceof Plugin.Factor && isNamed(plugin));
+        findings.add(new Finding(
+                setting.key(),
+                setting.value(),
+                present ? Support.MODELLED : Support.NOT_MODELLED,
+                present ? "" : "no plugin has that name, so the site factor is 0",
+                setting.location()));
     }
 
     /** {@code scope} is empty for a global key. */

@@ -1,6 +1,7 @@
 package dev.slurmlab.inspect.check;
 
 import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.plugin.PluginKind;
 import dev.slurmlab.formats.output.Json;
 import dev.slurmlab.formats.output.TextTable;
 import java.io.PrintWriter;
@@ -17,25 +18,12 @@ public final class PluginList {
     public PluginList(List<Plugin> plugins) {
         rows = plugins.stream()
                 .map(plugin -> new Row(
-                        key(plugin),
+                        PluginKind.of(plugin).key(),
                         plugin.name(),
                         plugin.description(),
                         plugin.options().stream().sorted().toList()))
                 .sorted(Comparator.comparing(Row::key).thenComparing(Row::name))
                 .toList();
-    }
-
-    private static String key(Plugin plugin) {
-        if (plugin instanceof Plugin.Select) {
-            return "SelectType";
-        }
-        if (plugin instanceof Plugin.Schedule) {
-            return "SchedulerType";
-        }
-        if (plugin instanceof Plugin.Priority) {
-            return "PriorityType";
-        }
-        return plugin instanceof Plugin.Preempt ? "PreemptType" : "JobSubmitPlugins";
     }
 
     public Json toJson() {

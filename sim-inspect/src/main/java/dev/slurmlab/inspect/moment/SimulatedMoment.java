@@ -60,7 +60,7 @@ final class SimulatedMoment extends Moment {
             return JobView.ended(record, details, true);
         }
         JobView.Outlook outlook =
-                job.state() == JobState.PENDING ? expectation(job) : JobView.Outlook.of(record, job.expectedEnd());
+                job.state() == JobState.PENDING ? expectation(job) : JobView.Outlook.of(record, job.limitEnd());
         return new JobView(record, details, false, state.reason(job), state.dependency(job), outlook);
     }
 

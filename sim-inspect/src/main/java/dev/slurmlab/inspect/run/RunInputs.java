@@ -1,10 +1,13 @@
 package dev.slurmlab.inspect.run;
 
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.plugin.PluginKind;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.engine.Simulation;
@@ -136,20 +139,20 @@ public record RunInputs(Site site, Workload workload, long seed, List<Plugin> pl
         return Simulation.of(site, workload).seed(seed).plugins(plugins);
     }
 
-    /** A filter that the site names and the run lacked would make the replay a different run. */
+    /** A plugin that the site names and the run lacked would make the replay a different run. */
     private static Site withRecordedFilters(Site site, RunStore store) {
         List<String> used = store.meta(PLUGINS).orElse("").lines().toList();
-        return site.settings()
-                .get("JobSubmitPlugins")
-                .map(listed -> listed.asList().stream()
-                        .filter(name -> used.stream()
-                                .anyMatch(plugin ->
-                                        plugin.equalsIgnoreCase(name) || plugin.equalsIgnoreCase("job_submit/" + name)))
-                        .collect(Collectors.joining(",")))
-                .map(kept -> site.toBuilder()
-                        .settings(site.settings().with("JobSubmitPlugins", kept))
-                        .build())
-                .orElse(site);
+        Settings settings = site.settings();
+        for (PluginKind kind : List.of(PluginKind.JOB_SUBMIT, PluginKind.FACTOR)) {
+            Optional<Setting> line = settings.get(kind.key());
+            if (line.isPresent()) {
+                String kept = line.get().asList().stream()
+                        .filter(name -> used.stream().anyMatch(kind.complete(name)::equalsIgnoreCase))
+                        .collect(Collectors.joining(","));
+                settings = settings.with(kind.key(), kept);
+            }
+        }
+        return site.toBuilder().settings(settings).build();
     }
 
     // A missing submit filter would otherwise be only a warning, and the replay a different run.

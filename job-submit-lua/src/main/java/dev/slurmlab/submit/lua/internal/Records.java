@@ -225,7 +225,7 @@ final class Records {
             case "time_limit" -> RequestFields.minutes(job.entry().timeLimit());
             case "submit_time" -> job.submitTime();
             case "start_time" -> started ? job.startTime() : 0L;
-            case "end_time" -> started ? job.expectedEnd() : 0L;
+            case "end_time" -> started ? job.limitEnd() : 0L;
             case "min_nodes" -> (long) job.entry().demand().minNodes();
             case "total_cpus" -> job.allocatedTres().get(Tres.CPU);
             case "total_nodes" -> job.allocatedTres().get(Tres.NODE);

@@ -17,8 +17,9 @@ public final class SparseMask {
 
     public SparseMask(NodeMask mask) {
         this(countWords(mask.words()));
+        long[] dense = mask.words();
         for (int word = 0; size < words.length; word++) {
-            append(word, mask.words()[word]);
+            append(word, dense[word]);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.slurmlab.analysis.internal.study;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import dev.slurmlab.analysis.metrics.Group;
 import dev.slurmlab.analysis.metrics.Metric;
 import java.util.LinkedHashMap;
@@ -88,6 +89,10 @@ public final class Comparison {
 
     public final String baseline;
     public final String variant;
+
+    /** Those of which there is a {@link #change}. */
+    public final List<Metric> metrics;
+
     private final Question question;
     private final int replicas;
     private final Map<Group, Map<Metric, Change>> chosen = new LinkedHashMap<>();
@@ -116,8 +121,10 @@ public final class Comparison {
                 hidesDelay(pairs, Group.ALL) || hidesDelay(pairs, question.group()) ? Metric.DELAY : Metric.MEAN_WAIT;
 
         groups = new GroupChanges(pairs.before, pairs.after, ofGroups, pairs.accidents, question.chosen());
+        metrics = Metric.allWith(
+                Streams.concat(pairs.before.ofPlugins(), pairs.after.ofPlugins(), Stream.of(question.metric())));
         for (Group group : question.chosen()) {
-            chosen.put(group, Maps.toMap(Metric.ALL, metric -> pairs.change(group, metric, groups.leastSpread(group))));
+            chosen.put(group, Maps.toMap(metrics, metric -> pairs.change(group, metric, groups.leastSpread(group))));
         }
     }
 

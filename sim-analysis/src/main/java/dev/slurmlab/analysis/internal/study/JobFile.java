@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
@@ -35,6 +36,10 @@ import java.util.zip.GZIPOutputStream;
 final class JobFile {
     private static final int BUFFER = 1 << 14;
     private static final int MOST_TEXTS = 1 << 16;
+
+    /** Stands last among the names of the amounts if each row ends with the columns of plugins. */
+    private static final String COLUMNS = "COLUMNS";
+
     private static final List<Amount> AMOUNTS = List.of(Amount.values());
     private static final List<Fate.Kind> KINDS = List.of(Fate.Kind.values());
 
@@ -55,10 +60,11 @@ final class JobFile {
                         }
                     },
                     BUFFER));
-            number(AMOUNTS.size());
+            number(AMOUNTS.size() + 1L);
             for (Amount amount : AMOUNTS) {
                 text(amount.name());
             }
+            text(COLUMNS);
         }
 
         void write(Row row) {
@@ -104,6 +110,11 @@ final class JobFile {
                 for (Amount amount : AMOUNTS) {
                     number((long) job.amounts().get(amount));
                 }
+                number(job.columns().size());
+                for (Map.Entry<String, Double> column : job.columns().entrySet()) {
+                    text(column.getKey());
+                    number(Double.doubleToLongBits(column.getValue()));
+                }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -144,7 +155,11 @@ final class JobFile {
             Reader reader = new Reader(in);
             List<Amount> amounts = new ArrayList<>();
             for (long left = reader.number(); left > 0; left--) {
-                amounts.add(Amount.valueOf(reader.text()));
+                String name = reader.text();
+                reader.hasColumns = name.equals(COLUMNS);
+                if (!reader.hasColumns) {
+                    amounts.add(Amount.valueOf(name));
+                }
             }
             for (long keys = reader.number(); keys > 0; keys = reader.number()) {
                 action.accept(reader.row((int) keys, amounts));
@@ -160,6 +175,7 @@ final class JobFile {
         private final byte[] buffer = new byte[BUFFER];
         private int at;
         private int filled;
+        private boolean hasColumns;
 
         Reader(InputStream in) {
             this.in = in;
@@ -192,12 +208,23 @@ final class JobFile {
             for (Amount amount : stored) {
                 amounts.add(amount, (double) number());
             }
+            long left = hasColumns ? number() : 0;
+            Map<String, Double> columns = left == 0 ? Map.of() : new TreeMap<>();
+            for (; left > 0; left--) {
+                columns.put(text(), Double.longBitsToDouble(number()));
+            }
             return new Row(
                     ImmutableLongArray.copyOf(keys),
                     new Fate(KINDS.get((int) number[0]), text[0]),
                     number[1],
                     new JobOutcome(
-                            asked, text[1], number[8], number[9], new TimeSpan(submit, submit + number[11]), amounts));
+                            asked,
+                            text[1],
+                            number[8],
+                            number[9],
+                            new TimeSpan(submit, submit + number[11]),
+                            amounts,
+                            columns));
         }
 
         String text() throws IOException {

@@ -107,7 +107,10 @@ public record Pair(
         Map<Group, Measures> groups = new LinkedHashMap<>();
         all.groups().forEach((group, figures) -> {
             Measures matched = same.groups().getOrDefault(group, Measures.UNKNOWN);
-            groups.put(group, new Measures(metric -> (metric.isOfStartedJobs() ? matched : figures).get(metric)));
+            groups.put(
+                    group,
+                    new Measures(
+                            figures.ofPlugins(), metric -> (metric.isOfStartedJobs() ? matched : figures).get(metric)));
         });
         return new Reading.Table(groups, same.weeks());
     }

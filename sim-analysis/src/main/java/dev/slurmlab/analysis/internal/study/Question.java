@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * @param focus further groups for which every metric is compared
  */
 public record Question(Metric metric, Group group, List<Group> focus) {
-    private static final Pattern NAME = Pattern.compile("\\s*(\\w+)\\s*(\\[.*])?\\s*");
+    private static final Pattern NAME = Pattern.compile("\\s*([\\w.]+)\\s*(\\[.*])?\\s*");
 
     /** Reads a metric such as {@code p95_wait_s[cpus<=16,gpus=0]}. */
     public static Question parse(String headline, List<String> focus) {

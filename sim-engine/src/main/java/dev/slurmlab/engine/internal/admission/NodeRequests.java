@@ -191,7 +191,8 @@ public final class NodeRequests {
     }
 
     private NodeRequest make(Demand demand, List<Demand> sizes, Filter filter, Constraint constraint) {
-        NodeMask possible = masks.computeIfAbsent(filter.key(), key -> possibleNodes(filter, constraint));
+        NodeMask possible = masks.computeIfAbsent(
+                filter.key(), key -> possibleNodes(filter, constraint).readOnly());
         NodeRequest nodeRequest = new NodeRequest(
                 demand, possible, constraint, asked -> fitter(asked, sizes), requested(demand, filter.policy));
         if (!placer.canEverRun(nodeRequest, possible)) {

@@ -364,7 +364,7 @@ public final class ReservationCommands {
     private NodeMask busyAt(long time) {
         NodeMask nodes = new NodeMask(cluster.size());
         nodeTable.running().stream()
-                .filter(job -> job.expectedEnd() > time)
+                .filter(job -> job.limitEnd() > time)
                 .forEach(job -> nodes.or(job.run().nodes()));
         return nodes;
     }

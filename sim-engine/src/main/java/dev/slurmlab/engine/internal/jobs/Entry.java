@@ -135,6 +135,11 @@ public final class Entry implements QueueEntry {
     }
 
     @Override
+    public long plannedTime() {
+        return Math.min(job.prediction, QueueEntry.super.plannedTime());
+    }
+
+    @Override
     public Demand demand() {
         return nodeRequest.demand;
     }

@@ -28,6 +28,10 @@ public final class JobRun {
     public long start;
     public long timeLimit;
     public long expectedEnd;
+
+    /** When a predictor says that it ends. */
+    public long predictedEnd = Times.NEVER;
+
     public long end = Times.UNKNOWN;
     /** Whether it still waits for nodes to boot. */
     public boolean configuring;
@@ -121,7 +125,7 @@ public final class JobRun {
         suspensions = List.of();
     }
 
-    List<TimeSpan> suspensionsSoFar() {
+    public List<TimeSpan> suspensionsSoFar() {
         return suspendedAt == Times.UNKNOWN
                 ? suspensions
                 : Stream.concat(

@@ -1,5 +1,6 @@
 package dev.slurmlab.engine.internal.jobs;
 
+import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Allocation;
@@ -65,6 +66,9 @@ public final class LiveJob implements Job {
 
     public Map<String, Long> licenses = Map.of();
 
+    /** The seconds for which a predictor says that it will run. */
+    public long prediction = Durations.UNLIMITED;
+
     /** The reason to show while it is held, or null. */
     @Nullable
     public String hold;
@@ -116,6 +120,7 @@ public final class LiveJob implements Job {
         beginTime = array.beginTime;
         deadline = array.deadline;
         licenses = array.licenses;
+        prediction = array.prediction;
         hold = array.hold;
         priorityIsFixed = array.priorityIsFixed;
         reason = array.reason;
@@ -219,6 +224,11 @@ public final class LiveJob implements Job {
 
     @Override
     public long expectedEnd() {
+        return run == null ? Times.UNKNOWN : Math.min(run.expectedEnd, run.predictedEnd);
+    }
+
+    @Override
+    public long limitEnd() {
         return run == null ? Times.UNKNOWN : run.expectedEnd;
     }
 

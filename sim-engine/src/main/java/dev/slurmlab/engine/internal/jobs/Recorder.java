@@ -9,6 +9,7 @@ import dev.slurmlab.api.result.PendingReasons;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.site.User;
+import dev.slurmlab.engine.internal.loading.Gauges;
 import dev.slurmlab.engine.internal.terms.AdvanceReservation;
 import dev.slurmlab.engine.internal.time.Clock;
 import java.util.List;
@@ -25,8 +26,16 @@ public final class Recorder {
     private final Clock clock;
     private final Counters counters;
     private final List<SubmitFilter> filters;
+    private final Gauges gauges;
 
-    public Recorder(Site site, RunListener listener, Clock clock, Counters counters, List<SubmitFilter> filters) {
+    public Recorder(
+            Site site,
+            RunListener listener,
+            Clock clock,
+            Counters counters,
+            List<SubmitFilter> filters,
+            Gauges gauges) {
+        this.gauges = gauges;
 
         this.site = site;
         release = site.release();
@@ -39,11 +48,24 @@ public final class Recorder {
     public void emit(LiveJob job) {
         flush(job);
         JobRecord record = of(job, "");
+        Map<String, Double> figures = job.run == null ? Map.of() : gauges.columns(job);
+        if (!figures.isEmpty()) {
+            record = record.withFigures(figures);
+        }
         job.shapeWait = 0;
         counters.ended(job.state, job.count());
         listener.recorded(record, job.submission);
         for (SubmitFilter filter : filters) {
             filter.recorded(record);
+        }
+    }
+
+    /** The simulation is over. */
+    public void close(long time) {
+        listener.ended(time);
+        Map<String, Double> metrics = gauges.metrics();
+        if (!metrics.isEmpty()) {
+            listener.measured(metrics);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.slurmlab.engine.internal.loading;
 
+import com.google.common.collect.ObjectArrays;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.result.CycleStats;
@@ -11,13 +12,18 @@ import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Submission;
 import java.util.List;
+import java.util.Map;
 
 /** Passes every event on to several listeners. */
 public final class Broadcast implements RunListener {
-    private final RunListener[] listeners;
+    private RunListener[] listeners;
 
     public Broadcast(List<RunListener> listeners) {
         this.listeners = listeners.toArray(new RunListener[0]);
+    }
+
+    void add(RunListener listener) {
+        listeners = ObjectArrays.concat(listeners, listener);
     }
 
     @Override
@@ -94,6 +100,13 @@ public final class Broadcast implements RunListener {
     public void ended(long time) {
         for (RunListener listener : listeners) {
             listener.ended(time);
+        }
+    }
+
+    @Override
+    public void measured(Map<String, Double> metrics) {
+        for (RunListener listener : listeners) {
+            listener.measured(metrics);
         }
     }
 }

@@ -21,7 +21,10 @@ public final class Catalog {
     /** The plugins that ship with slurmlab, so that a fault in them is ours. */
     private final Set<Class<?>> ours = new HashSet<>();
 
-    public Catalog(List<Plugin> given) {
+    private final Watchdog watchdog;
+
+    public Catalog(List<Plugin> given, Watchdog watchdog) {
+        this.watchdog = watchdog;
         given.forEach(this::add);
         for (Plugin plugin : PluginLoader.onClassPath()) {
             if (plugin.getClass().getName().startsWith("dev.slurmlab.")) {
@@ -68,19 +71,25 @@ public final class Catalog {
                 .filter(type::isInstance)
                 .map(plugin -> ours.contains(plugin.getClass())
                         ? type.cast(plugin)
-                        : Guard.around(type, plugin.name(), plugin));
+                        : Guard.around(type, plugin.name(), plugin, watchdog));
     }
 
     /** The plugin that a line of slurm.conf names. */
     <P extends Plugin> P named(Class<P> type, Settings settings, String key, String unset) {
-        Setting line = settings.get(key).orElse(new Setting(key, unset, Location.NONE));
+        return named(type, settings.get(key).orElse(new Setting(key, unset, Location.NONE)));
+    }
+
+    <P extends Plugin> P named(Class<P> type, Setting line) {
         return find(type, line.value())
                 .orElseThrow(() -> new InputException(
-                        line.location(),
-                        "unknown " + key + " '" + line.value() + "'",
-                        byName.values().stream()
-                                .filter(type::isInstance)
-                                .map(Plugin::name)
-                                .collect(Collectors.joining(", ", "use one of: ", ""))));
+                        line.location(), "unknown " + line.key() + " '" + line.value() + "'", choices(type)));
+    }
+
+    private String choices(Class<? extends Plugin> type) {
+        String names = byName.values().stream()
+                .filter(type::isInstance)
+                .map(Plugin::name)
+                .collect(Collectors.joining(", "));
+        return names.isEmpty() ? "name the folder of its jar with --plugin-dir" : "use one of: " + names;
     }
 }

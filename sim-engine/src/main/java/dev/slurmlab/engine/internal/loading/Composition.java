@@ -1,10 +1,12 @@
 package dev.slurmlab.engine.internal.loading;
 
+import com.google.common.collect.Streams;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.plugin.PluginKind;
 import dev.slurmlab.api.site.Site;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,15 +20,16 @@ public record Composition(
         Plugin.Schedule schedule,
         Plugin.Priority priority,
         Plugin.@Nullable Preempt preempt,
-        List<Plugin.JobSubmit> filters) {
+        List<Plugin.JobSubmit> filters,
+        Hooks hooks) {
 
     public static Composition of(Site site, Catalog catalog, Warnings warnings) {
         Settings settings = site.settings();
         boolean newer = site.release().has(Release.Behaviour.CONS_TRES_AND_MULTIFACTOR_BY_DEFAULT);
 
         List<Plugin.JobSubmit> filters = new ArrayList<>();
-        for (Setting item : settings.options("JobSubmitPlugins").all()) {
-            String name = item.key().startsWith("job_submit/") ? item.key() : "job_submit/" + item.key();
+        for (Setting item : PluginKind.JOB_SUBMIT.named(settings)) {
+            String name = item.value();
             catalog.find(Plugin.JobSubmit.class, name)
                     .ifPresentOrElse(
                             filters::add,
@@ -35,7 +38,7 @@ public record Composition(
                                     "the submit filter " + name
                                             + " is not modelled, so requests are taken as they stand"));
         }
-        return new Composition(
+        Composition plugins = new Composition(
                 catalog.named(
                         Plugin.Select.class, settings, "SelectType", newer ? "select/cons_tres" : "select/linear"),
                 catalog.named(Plugin.Schedule.class, settings, "SchedulerType", "sched/backfill"),
@@ -45,11 +48,28 @@ public record Composition(
                         "PriorityType",
                         newer ? "priority/multifactor" : "priority/basic"),
                 site.preempts() ? catalog.named(Plugin.Preempt.class, settings, "PreemptType", "") : null,
-                filters);
+                filters,
+                Hooks.of(settings, catalog));
+        warnIfUnread(PluginKind.ORDER, plugins.schedule, settings, warnings);
+        if (plugins.hooks.factor().isPresent()) {
+            warnIfUnread(PluginKind.FACTOR, plugins.priority, settings, warnings);
+        }
+        return plugins;
+    }
+
+    private static void warnIfUnread(PluginKind kind, Plugin reader, Settings settings, Warnings warnings) {
+        for (Setting line : kind.named(settings)) {
+            if (!reader.options().contains(kind.key())) {
+                warnings.warn(line.location(), line + " has no effect, since " + reader.name() + " does not read it");
+            }
+        }
     }
 
     public List<Plugin> all() {
-        return Stream.concat(Stream.of(select, schedule, priority, preempt).filter(Objects::nonNull), filters.stream())
+        return Streams.concat(
+                        Stream.of(select, schedule, priority, preempt).filter(Objects::nonNull),
+                        filters.stream(),
+                        hooks.all())
                 .toList();
     }
 }

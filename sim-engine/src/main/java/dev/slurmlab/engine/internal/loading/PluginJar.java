@@ -2,8 +2,10 @@ package dev.slurmlab.engine.internal.loading;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
+import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginException;
+import dev.slurmlab.api.plugin.PluginKind;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -74,11 +76,13 @@ record PluginJar(Path path, boolean listsPlugins, List<Path> libraries) {
 
     /** Asks once what every command asks, so that a fault there names the plugin. */
     private Plugin examined(Plugin plugin) {
-        Plugin guarded = Guard.around(Plugin.class, plugin.getClass().getName() + " in " + path, plugin);
-        guarded = Guard.around(Plugin.class, guarded.name(), plugin);
+        Watchdog unwatched = new Watchdog(Settings.of());
+        Plugin guarded = Guard.around(Plugin.class, plugin.getClass().getName() + " in " + path, plugin, unwatched);
+        guarded = Guard.around(Plugin.class, guarded.name(), plugin, unwatched);
         Catalog.checkApi(guarded);
         guarded.description();
         guarded.options();
+        PluginKind.of(plugin);
         return plugin;
     }
 }

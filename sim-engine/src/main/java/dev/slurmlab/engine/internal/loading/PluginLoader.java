@@ -2,6 +2,7 @@ package dev.slurmlab.engine.internal.loading;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginException;
@@ -44,7 +45,7 @@ public final class PluginLoader {
                 warnings.warn(place, "not loaded, because it lists no plugin in " + PluginJar.SERVICES);
             }
         }
-        return new Catalog(plugins).all();
+        return new Catalog(plugins, new Watchdog(Settings.of())).all();
     }
 
     private static String describe(List<Plugin> found, List<Path> libraries) {

@@ -8,17 +8,23 @@ import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.jobs.RunningJobs;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which jobs hold which nodes, kept in step with the selector. */
 public final class NodeTable {
+    private static final Comparator<Job> BY_END =
+            Comparator.comparingLong(Job::expectedEnd).thenComparingLong(Job::id);
+
     public final NodeLoad load;
     public final NodeMask completing;
 
@@ -37,6 +43,10 @@ public final class NodeTable {
     private final NodeMask blocked;
     private long blockedAt = -1;
     private long releases;
+
+    /** The jobs on each node, kept only once they have been asked for. */
+    private @Nullable List<List<LiveJob>> byNode;
+
     private long changes;
 
     public NodeTable(Cluster cluster) {
@@ -100,9 +110,14 @@ public final class NodeTable {
 
     /** Moves a job's expected end. Selectors may index jobs by it, so they see the job go and come back. */
     public void setExpectedEnd(LiveJob job, long time) {
+        setEnds(job, time, job.run().predictedEnd);
+    }
+
+    public void setEnds(LiveJob job, long time, long predicted) {
         boolean suspended = job.run().suspendedByAdmin;
         release(job);
         job.run().expectedEnd = time;
+        job.run().predictedEnd = predicted;
         allocate(job);
         if (suspended) {
             giveUpCpus(job);
@@ -137,15 +152,41 @@ public final class NodeTable {
 
     private void list(LiveJob job) {
         running.join(job);
+        if (byNode != null) {
+            index(job, byNode);
+        }
         changes++;
         foreignNodes.clear();
     }
 
     private void unlist(LiveJob job) {
         running.leave(job);
+        for (int i = 0; byNode != null && i < job.allocation().size(); i++) {
+            byNode.get(job.allocation().node(i)).remove(job);
+        }
         releases++;
         changes++;
         foreignNodes.clear();
+    }
+
+    /** The jobs that hold any of a node, in the order of {@link #running}. */
+    public List<Job> jobsOn(int node) {
+        if (byNode == null) {
+            byNode = Stream.<List<LiveJob>>generate(ArrayList::new)
+                    .limit(completing.size())
+                    .toList();
+            for (LiveJob job : running) {
+                index(job, byNode);
+            }
+        }
+        return Collections.unmodifiableList(byNode.get(node));
+    }
+
+    private static void index(LiveJob job, List<List<LiveJob>> byNode) {
+        for (int i = 0; i < job.allocation().size(); i++) {
+            List<LiveJob> jobs = byNode.get(job.allocation().node(i));
+            jobs.add(-1 - Collections.binarySearch(jobs, job, BY_END), job);
+        }
     }
 
     public void beginCompleting(LiveJob job) {

@@ -45,6 +45,10 @@ public final class Eligibility {
     private final Changes changes;
     private final PendingJobs pending;
     private final boolean passesArePeriodic;
+
+    /** Whether a change must reach the queue without waiting for a pass, since none may come. */
+    private final boolean buildsAtOnce;
+
     private final Clock clock;
     private final PendingQueue queue;
     private final Accrual accrual;
@@ -62,6 +66,7 @@ public final class Eligibility {
             Accrual accrual,
             Singletons singletons,
             boolean passesArePeriodic,
+            boolean buildsAtOnce,
             Timers timers,
             Changes changes,
             PendingJobs pending) {
@@ -69,6 +74,7 @@ public final class Eligibility {
         this.changes = changes;
         this.pending = pending;
         this.passesArePeriodic = passesArePeriodic;
+        this.buildsAtOnce = buildsAtOnce;
         this.clock = clock;
         this.queue = queue;
         this.accrual = accrual;
@@ -114,6 +120,9 @@ public final class Eligibility {
         if (!pending.of(job).dueForReview && pending.contains(job)) {
             pending.of(job).dueForReview = true;
             due.add(job);
+            if (buildsAtOnce && due.size() == 1) {
+                timers.at(clock.now(), this::build);
+            }
             changes.note(StateChange.ELIGIBILITY, job);
         }
     }

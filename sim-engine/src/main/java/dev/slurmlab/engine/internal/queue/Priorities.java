@@ -26,7 +26,10 @@ public final class Priorities {
     /** The running jobs whose priorities are refreshed too: none, unless under CALCULATE_RUNNING. */
     private final List<LiveJob> running;
 
+    private final boolean everyPass;
+
     private long nextRefresh;
+    private long askedAt = Times.UNKNOWN;
     private @Nullable List<Share> shares;
 
     public Priorities(
@@ -47,6 +50,7 @@ public final class Priorities {
         this.clock = clock;
         this.valuesMatter = valuesMatter;
         nextRefresh = clock.began;
+        everyPass = policy.refreshesEveryPass();
     }
 
     public PriorityPolicy policy() {
@@ -78,12 +82,24 @@ public final class Priorities {
         return policy.ages() && !(pending.all().isEmpty() && running.isEmpty()) ? nextRefresh : Times.NEVER;
     }
 
+    /** Reorders a queue that was just built, for a policy that changes with time. A pass over no jobs may be skipped. */
+    public void beforePass() {
+        if (everyPass && !queue.isEmpty() && askedAt != clock.now()) {
+            askAgain();
+        }
+    }
+
     public void refresh() {
         nextRefresh = policy.refresh();
         if (nextRefresh <= clock.now()) {
             throw new PluginException(pluginName, "asked to refresh again without letting time advance");
         }
         shares = null;
+        askAgain();
+    }
+
+    private void askAgain() {
+        askedAt = clock.now();
         List<LiveJob> jobs = pending.all();
         if (jobs.isEmpty() && running.isEmpty()) {
             return;

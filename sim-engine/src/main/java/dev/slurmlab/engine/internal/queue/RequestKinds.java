@@ -33,6 +33,7 @@ public final class RequestKinds {
     private final List<Group> byNumber = new ArrayList<>();
     private final Slots numbers = new Slots();
     private boolean usersDiffer;
+    private boolean allDiffer;
 
     private final List<QueueEntry> samples = new AbstractList<>() {
         @Override
@@ -50,6 +51,11 @@ public final class RequestKinds {
         return samples;
     }
 
+    /** Makes each entry a kind of its own. The queue must still be empty. */
+    public void tellAllApart() {
+        allDiffer = true;
+    }
+
     /** From now on nodes may belong to a user, so users' entries differ. */
     public void tellUsersApart(List<Entry> listed) {
         if (!usersDiffer) {
@@ -61,7 +67,7 @@ public final class RequestKinds {
 
     void add(Entry entry) {
         // The user matters once nodes can have owners, and the entry itself if its victims are its own affair.
-        Object owner = entry.hasOwnVictims ? entry : Integer.valueOf(usersDiffer ? entry.userIndex() : -1);
+        Object owner = entry.hasOwnVictims || allDiffer ? entry : Integer.valueOf(usersDiffer ? entry.userIndex() : -1);
         List<@Nullable Object> key = Arrays.asList(
                 entry.nodeRequest,
                 entry.timeLimit(),

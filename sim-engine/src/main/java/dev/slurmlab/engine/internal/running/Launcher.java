@@ -25,6 +25,7 @@ import dev.slurmlab.engine.internal.queue.Singletons;
 import dev.slurmlab.engine.internal.reservations.Licenses;
 import dev.slurmlab.engine.internal.time.Changes;
 import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Signal;
 import dev.slurmlab.engine.internal.time.Timers;
 import java.util.List;
 
@@ -48,7 +49,8 @@ public record Launcher(
         RunLengths lengths,
         Lifecycle lifecycle,
         NodeFailures failures,
-        Gang gang) {
+        Gang gang,
+        Signal<LiveJob> began) {
 
     /**
      * Starts the entry's job, or its next task, and returns that.
@@ -115,6 +117,7 @@ public record Launcher(
         priorities.policy().started(job);
         listener.started(job);
         lifecycle.setEndTimer(job);
+        began.send(job);
         gang.started(job, suspended);
     }
 }

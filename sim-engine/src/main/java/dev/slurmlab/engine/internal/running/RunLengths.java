@@ -33,8 +33,8 @@ public final class RunLengths {
         this.latencies = latencies;
         this.clock = clock;
         warmUntil = bounds.warmUntil();
-        launchLatency = site.settings().count("LaunchLatency", bounds.isHistory() ? 0 : UNSET);
-        completionLatency = site.settings().count("CompletionLatency", UNSET);
+        launchLatency = site.settings().count("LaunchLatency", bounds.isHistory() || site.isTextbook() ? 0 : UNSET);
+        completionLatency = site.settings().count("CompletionLatency", site.isTextbook() ? 0 : UNSET);
         earlierRunsDone = jobTable.newPart(() -> 0);
     }
 

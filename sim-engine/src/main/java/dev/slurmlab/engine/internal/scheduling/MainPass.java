@@ -2,7 +2,6 @@ package dev.slurmlab.engine.internal.scheduling;
 
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
-import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
@@ -11,6 +10,7 @@ import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingJobs;
 import dev.slurmlab.engine.internal.queue.PendingQueue;
+import dev.slurmlab.engine.internal.queue.Priorities;
 import dev.slurmlab.engine.internal.running.Lifecycle;
 import dev.slurmlab.engine.internal.time.Changes;
 import dev.slurmlab.engine.internal.time.Clock;
@@ -30,6 +30,8 @@ public final class MainPass {
     private final MainWalk walk;
     private final Clock clock;
 
+    private final PassRules rules;
+    private final Priorities priorities;
     private final long interval;
     private final long batchDelay;
     private final boolean defers;
@@ -46,9 +48,12 @@ public final class MainPass {
 
     private long quietUntil;
     private long lastWalk;
+    private long versionWalked;
 
     public MainPass(
             Site site,
+            PassRules rules,
+            Priorities priorities,
             Clock clock,
             Admission admission,
             Lifecycle lifecycle,
@@ -72,24 +77,18 @@ public final class MainPass {
         this.walk = walk;
         this.clock = clock;
         Settings options = site.settings().options("SchedulerParameters");
-        interval = interval(site);
+        this.rules = rules;
+        this.priorities = priorities;
+        interval = rules.interval();
         batchDelay = options.count("batch_sched_delay", 3);
         // Slurm looks for the substring "defer", and only srun's own test ever learnt the difference.
         defers = options.has("defer") || options.has("defer_batch");
-        defersInteractive =
-                defers && !(options.has("defer_batch") && site.release().has(Release.Behaviour.DEFER_BATCH));
+        defersInteractive = rules.eventsOnly()
+                || (defers && !(options.has("defer_batch") && site.release().has(Release.Behaviour.DEFER_BATCH)));
         ticksDone = clock.began;
         changes.passWanted.connect(change -> request());
         admission.queued.connect(this::submitted);
         lifecycle.completed.connect(run -> jobCompleted());
-    }
-
-    /** sched_interval; {@link Times#NEVER} if there are no passes. */
-    public static long interval(Site site) {
-        long seconds = site.settings()
-                .options("SchedulerParameters")
-                .number("sched_interval", SlurmDefaults.SCHED_INTERVAL, -1, Integer.MAX_VALUE);
-        return seconds < 0 ? Times.NEVER : Math.max(1, seconds);
     }
 
     /** Asks for a limited pass, which comes batch_sched_delay after the timer's last one at the earliest. */
@@ -138,7 +137,7 @@ public final class MainPass {
 
     public void runIfDue() {
         long now = clock.now();
-        boolean full = nextFullPass() == now;
+        boolean full = rules.atEveryEvent() ? versionWalked != changes.count() : nextFullPass() == now;
         boolean requested = requestedFor <= now;
         boolean due = full || requested || triggered;
         ticksDone = now;
@@ -161,10 +160,14 @@ public final class MainPass {
 
     private void run(boolean full) {
         PendingQueue queue = eligibility.build();
+        priorities.beforePass();
         long version = changes.count();
         horizon.reset();
         fruitlessVersion = walk.run(queue, full) ? version : -1;
-        quietUntil = Math.min(horizon.time(), eligibility.nextReview());
+        quietUntil = effort.timeMatters && !queue.isEmpty()
+                ? clock.now()
+                : Math.min(horizon.time(), eligibility.nextReview());
+        versionWalked = changes.count();
         lastWalk = clock.now();
         if (walk.stamped()) {
             changes.stamp(clock.now());

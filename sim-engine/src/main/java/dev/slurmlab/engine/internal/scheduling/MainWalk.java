@@ -219,6 +219,9 @@ public final class MainWalk {
             }
             case BUSY, PREEMPTING -> {
                 String unavailable = outcome == Attempt.Outcome.BUSY ? reasons.unavailable(entry, reachable) : null;
+                if (unavailable == null) {
+                    unavailable = starter.finder().filteredForGood(entry);
+                }
                 reasons.show(entry, unavailable == null ? shapeWaits.noRoom(entry, reachable) : unavailable);
                 if (unavailable == null) {
                     blockUnlessExempt(entry);

@@ -42,11 +42,13 @@ public final class PassReasons {
 
     private final JobPart<Marks> marks;
     private final boolean listsDrained;
+    private final boolean schedulerAlone;
     private final NodeMask scratch;
     private long passes;
 
     public PassReasons(
             Site site,
+            PassRules rules,
             JobTable jobTable,
             Eligibility eligibility,
             Clock clock,
@@ -63,6 +65,7 @@ public final class PassReasons {
         this.pending = pending;
 
         marks = jobTable.newPart(Marks::new);
+        schedulerAlone = rules.schedulerAlone();
         listsDrained = !site.release().has(Release.Behaviour.UNAVAILABLE_NODES_OMIT_DRAINED);
         scratch = new NodeMask(site.cluster().size());
         eligibility.admitted.connect(job -> {
@@ -148,7 +151,8 @@ public final class PassReasons {
                 || (shown != null
                         && job.entries.stream()
                                 .anyMatch(entry -> entry.waiting && PendingQueue.compare(entry, shown) > 0));
-        return skipped && PendingReasons.isContention(job.reason)
+        return (skipped || (schedulerAlone && job.reason.equals(PendingReasons.NONE)))
+                        && PendingReasons.isContention(job.reason)
                 ? pending.backfillLimit(job).orElse(PendingReasons.PRIORITY)
                 : job.reason;
     }

@@ -32,6 +32,10 @@ public final class ShapeWaits {
 
     /** A pass found no room for the entry on {@code reachable}. Returns the reason that it shows. */
     String noRoom(Entry entry, NodeMask reachable) {
+        String filtered = finder.filteredOut(entry, reachable);
+        if (filtered != null) {
+            return filtered;
+        }
         if (entry.policy().blocks == null) {
             return PendingReasons.RESOURCES;
         }

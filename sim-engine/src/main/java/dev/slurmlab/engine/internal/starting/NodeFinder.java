@@ -34,6 +34,7 @@ public final class NodeFinder {
     private final PowerSaving power;
     private final Placer placer;
     private final Reservations reservations;
+    public final NodeHooks hooks;
     private final NodeMask awake;
     private final long maxSwitchWait;
     private final boolean plansAroundOwners;
@@ -46,7 +47,9 @@ public final class NodeFinder {
             NodeStates nodeStates,
             PowerSaving power,
             Placer placer,
-            Reservations reservations) {
+            Reservations reservations,
+            NodeHooks hooks) {
+        this.hooks = hooks;
         this.clock = clock;
         this.horizon = horizon;
         this.nodeTable = nodeTable;
@@ -137,11 +140,48 @@ public final class NodeFinder {
         candidates(entry, clock.now(), timeLimit, candidates);
         candidates.and(allowed);
         candidates.andNot(nodeTable.completing);
+        hooks.narrow(entry, candidates, false);
+    }
+
+    /**
+     * If only the node filters keep an entry from starting now on {@code allowed}, the reason that it shows; else null.
+     *
+     */
+    public @Nullable String filteredOut(Entry entry, NodeMask allowed) {
+        if (!hooks.filters() || !mayFitAnywhere(entry.nodeRequest)) {
+            return null;
+        }
+        NodeMask nodes = new NodeMask(allowed.size());
+        candidates(entry, clock.now(), entry.timeLimit(), nodes);
+        nodes.and(allowed);
+        nodes.andNot(nodeTable.completing);
+        Allocation unfiltered = placer.place(entry.nodeRequest, fitter(entry), nodes, List.of());
+        if (unfiltered == null) {
+            return null;
+        }
+        hooks.narrow(entry, unfiltered.nodes().copy(), false);
+        return hooks.refusal();
+    }
+
+    /** If the node filters would leave an entry too few nodes even on an empty machine, the reason that it shows; else null. */
+    public @Nullable String filteredForGood(Entry entry) {
+        if (!hooks.filters()) {
+            return null;
+        }
+        NodeMask nodes = entry.nodeRequest.possible.copy();
+        hooks.narrow(entry, nodes, true);
+        return placer.canEverRun(entry.nodeRequest, nodes) ? null : hooks.refusal();
     }
 
     /** Places on the candidates, keeping until last those outside a flexible reservation or powered down. */
     @Nullable
     Allocation place(Entry entry) {
+        return hooks.scores()
+                ? hooks.bestFirst(entry, candidates, some -> place(entry, some))
+                : place(entry, candidates);
+    }
+
+    private @Nullable Allocation place(Entry entry, NodeMask candidates) {
         Fitter fitter = fitter(entry);
         awake.copyFrom(candidates);
         awake.andNot(power.poweredDown);

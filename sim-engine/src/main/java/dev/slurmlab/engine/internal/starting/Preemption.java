@@ -148,7 +148,7 @@ public final class Preemption {
                 : Comparator.<Job>comparingLong(job -> rules.rank(job.entry()))
                         .thenComparingInt(job -> job.allocation().size());
         victims.sort(Comparator.<Victim, Job>comparing(victim -> activeLeader((LiveJob) victim.job()), order)
-                .thenComparingLong(victim -> victim.job().id()));
+                .thenComparingLong(victim -> ((LiveJob) victim.job()).listPosition));
         NodeMask nodes = new NodeMask(entry.policy().nodes.size());
         victims.forEach(victim -> nodes.or(victim.job().allocation().nodes()));
         return new Candidates(List.copyOf(victims), nodes, validUntil);

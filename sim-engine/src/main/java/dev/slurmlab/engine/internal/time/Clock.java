@@ -16,6 +16,7 @@ public final class Clock {
 
     public final long origin;
     public final long began;
+    private final long checkPeriod;
     private long now;
 
     public Clock(Site site, OptionalLong traceOrigin, long firstEvent, Latencies latencies) {
@@ -26,6 +27,7 @@ public final class Clock {
         long early = lead.orElse(start != Times.UNKNOWN ? 0 : 1 + latencies.draw(0, 0) % LONGEST_DEFAULT_PERIOD);
         long offset = site.settings().get("TimerOffset").map(Bounds::seconds).orElse(0L);
         began = Math.max(0, origin + Math.min(0, firstEvent) - early - offset);
+        checkPeriod = site.isTextbook() ? 1 : TIME_LIMIT_CHECK;
         now = began;
     }
 
@@ -49,6 +51,6 @@ public final class Clock {
 
     /** The first check of time limits, Slurm's {@code job_time_limit}, at or after {@code time}. */
     public long checkFrom(long time) {
-        return tickFrom(Math.max(time, now), TIME_LIMIT_CHECK);
+        return tickFrom(Math.max(time, now), checkPeriod);
     }
 }

@@ -8,6 +8,12 @@ public final class Effort {
     /** Pending reasons, start estimates and the statistics of cycles are kept up to date. */
     public boolean diagnostics;
 
+    /** A plugin may answer differently through time alone, so no pass is known to repeat the last. */
+    public boolean timeMatters;
+
+    /** The scheduler has asked for the run to pause after this cycle. */
+    public boolean pauseWanted;
+
     /** Whether every pass is run, and to its end. */
     public boolean passesInFull() {
         return exhaustive || diagnostics;

@@ -2,16 +2,21 @@ package dev.slurmlab.engine.internal.views;
 
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.PriorityContext;
+import dev.slurmlab.api.plugin.SiteFactor;
 import dev.slurmlab.engine.internal.accounts.LimitKeeper;
 import dev.slurmlab.engine.internal.time.Bounds;
+import java.util.Optional;
 
 /** The engine as a priority plugin sees it. */
 public final class PriorityView extends BaseContext implements PriorityContext {
     private final Bounds bounds;
     private final LimitKeeper limits;
 
-    public PriorityView(BaseContext base, Bounds bounds, LimitKeeper limits) {
+    private final Optional<SiteFactor> siteFactor;
+
+    public PriorityView(BaseContext base, Bounds bounds, LimitKeeper limits, Optional<SiteFactor> siteFactor) {
         super(base);
+        this.siteFactor = siteFactor;
         this.bounds = bounds;
         this.limits = limits;
     }
@@ -30,5 +35,10 @@ public final class PriorityView extends BaseContext implements PriorityContext {
     @Override
     public void resetUsage() {
         limits.reset();
+    }
+
+    @Override
+    public Optional<SiteFactor> siteFactor() {
+        return siteFactor;
     }
 }

@@ -3,6 +3,7 @@ package dev.slurmlab.engine.internal.views;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Release;
+import dev.slurmlab.api.plugin.BackfillOrder;
 import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.PluginException;
@@ -12,6 +13,7 @@ import dev.slurmlab.api.plugin.Shortcuts;
 import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.result.CycleStats;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.PendingReasons;
 import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.engine.internal.accounts.LimitKeeper;
 import dev.slurmlab.engine.internal.jobs.Entry;
@@ -22,8 +24,10 @@ import dev.slurmlab.engine.internal.nodes.Placer;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingJobs;
 import dev.slurmlab.engine.internal.queue.PendingQueue;
+import dev.slurmlab.engine.internal.queue.Priorities;
 import dev.slurmlab.engine.internal.reservations.Licenses;
 import dev.slurmlab.engine.internal.running.Charges;
+import dev.slurmlab.engine.internal.scheduling.PassRules;
 import dev.slurmlab.engine.internal.scheduling.UpdateStamps;
 import dev.slurmlab.engine.internal.starting.Attempt;
 import dev.slurmlab.engine.internal.starting.EarlyChecks;
@@ -34,14 +38,17 @@ import dev.slurmlab.engine.internal.starting.ReservedCores;
 import dev.slurmlab.engine.internal.starting.Starter;
 import dev.slurmlab.engine.internal.terms.LimitCheck;
 import java.util.AbstractList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /** The engine as a scheduler plugin sees it. */
 public final class SchedulerView extends BaseContext implements SchedulerContext {
     private final RunListener listener;
-    private final NodeStates nodeStates;
+
     private final Placer placer;
     private final LimitKeeper limits;
     private final Licenses licenses;
@@ -60,6 +67,12 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
     private final boolean plansWithinThrottle;
     private final long minPriority;
     private final String pluginName;
+    private final Priorities priorities;
+
+    private final Optional<BackfillOrder> order;
+    private final boolean alone;
+    private final NodeMask up;
+    private final NodeMask completing;
 
     /** Its own class, since calls through the JDK's read-only list are slow where that also wraps other lists. */
     private final List<QueueEntry> entries = new QueueView();
@@ -96,10 +109,18 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
             HeterogeneousStarter together,
             ShortcutView shortcuts,
             UpdateStamps stamps,
+            Priorities priorities,
+            PassRules rules,
+            Optional<BackfillOrder> order,
             long minPriority) {
         super(base);
         this.listener = listener;
-        this.nodeStates = nodeStates;
+        up = nodeStates.up.readOnly();
+        completing = nodeTable.completing.readOnly();
+        this.priorities = priorities;
+
+        this.order = order;
+        alone = rules.schedulerAlone();
         this.placer = placer;
         this.limits = limits;
         this.licenses = licenses;
@@ -123,7 +144,26 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
     @Override
     public List<QueueEntry> queue() {
         eligibility.build();
+        priorities.beforePass();
         return entries;
+    }
+
+    @Override
+    public List<QueueEntry> backfillOrder(List<QueueEntry> given) {
+        if (order.isEmpty()) {
+            return given;
+        }
+        record Keyed(QueueEntry entry, double key) {}
+        return given.stream()
+                .map(entry -> new Keyed(entry, order.get().key(entry)))
+                .sorted(Comparator.comparingDouble(Keyed::key))
+                .map(Keyed::entry)
+                .toList();
+    }
+
+    @Override
+    public void pause() {
+        effort.pauseWanted = true;
     }
 
     @Override
@@ -189,7 +229,7 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
 
     @Override
     public NodeMask upNodes() {
-        return nodeStates.up;
+        return up;
     }
 
     @Override
@@ -204,7 +244,7 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
 
     @Override
     public NodeMask completingNodes() {
-        return nodeTable.completing;
+        return completing;
     }
 
     @Override
@@ -233,9 +273,25 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
         Entry own = (Entry) entry;
         List<Victim> victims = preemption.candidates(own);
         List<LiveJob> standIns = reservedCores.withhold(own, Math.max(now(), trialTime), own.shortestLimit());
-        long time = placer.willRun(
-                own.nodeRequest, finder.fitter(own), candidates, victims, trialTime, giveUpAfter, answer);
+        long time = finder.hooks.filters()
+                ? filteredWillRun(own, candidates, victims, trialTime, giveUpAfter, answer)
+                : placer.willRun(
+                        own.nodeRequest, finder.fitter(own), candidates, victims, trialTime, giveUpAfter, answer);
         reservedCores.restore(standIns);
+        return time;
+    }
+
+    private long filteredWillRun(
+            Entry entry, NodeMask candidates, List<Victim> victims, long trialTime, long giveUpAfter, Estimate answer) {
+        long time = finder.hooks.willRun(
+                entry,
+                candidates,
+                answer,
+                (some, found) -> placer.willRun(
+                        entry.nodeRequest, finder.fitter(entry), some, victims, trialTime, giveUpAfter, found));
+        if (effort.diagnostics && trialTime <= now() && time > now()) {
+            passes(entry, finder.filteredOut(entry, candidates));
+        }
         return time;
     }
 
@@ -249,7 +305,23 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
             throw new PluginException(
                     pluginName, "tried to start " + own.job + " with a time limit that it does not accept");
         }
-        return outcome(starter.attempt(own, allowed, timeLimit, JobRecord.StartedBy.BACKFILL));
+        Attempt attempt = starter.attempt(own, allowed, timeLimit, JobRecord.StartedBy.BACKFILL);
+        if (alone) {
+            giveReason(own, allowed, attempt);
+        }
+        return outcome(attempt);
+    }
+
+    /** No main pass will. */
+    private void giveReason(Entry entry, NodeMask allowed, Attempt attempt) {
+        switch (attempt.outcome()) {
+            case LIMITED -> entry.job.waitsFor(attempt.reason());
+            case NO_LICENSES -> entry.job.waitsFor(PendingReasons.LICENSES);
+            case BUSY, PREEMPTING ->
+                entry.job.waitsFor(
+                        Objects.requireNonNullElse(finder.filteredOut(entry, allowed), PendingReasons.RESOURCES));
+            case STARTED, LEFT -> {}
+        }
     }
 
     @Override

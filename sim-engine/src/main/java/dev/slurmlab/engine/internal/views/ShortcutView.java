@@ -12,6 +12,7 @@ import dev.slurmlab.engine.internal.queue.PendingQueue;
 import dev.slurmlab.engine.internal.reservations.Reservations;
 import dev.slurmlab.engine.internal.starting.Attempt;
 import dev.slurmlab.engine.internal.time.Changes;
+import dev.slurmlab.engine.internal.time.Effort;
 import dev.slurmlab.engine.internal.time.Horizon;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,7 @@ public final class ShortcutView implements Shortcuts {
 
     private final Changes changes;
     private final Horizon horizon;
+    private final Effort effort;
     private final LimitKeeper limits;
     private final Reservations reservations;
     private final PendingQueue queue;
@@ -31,10 +33,12 @@ public final class ShortcutView implements Shortcuts {
     public ShortcutView(
             Changes changes,
             Horizon horizon,
+            Effort effort,
             LimitKeeper limits,
             Reservations reservations,
             PendingQueue queue,
             Eligibility eligibility) {
+        this.effort = effort;
         this.changes = changes;
         this.horizon = horizon;
         this.limits = limits;
@@ -84,6 +88,6 @@ public final class ShortcutView implements Shortcuts {
 
     @Override
     public long stableUntil() {
-        return Math.min(horizon.time(), eligibility.nextReview());
+        return effort.timeMatters ? 0 : Math.min(horizon.time(), eligibility.nextReview());
     }
 }
