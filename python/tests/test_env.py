@@ -38,14 +38,15 @@ def test_starting_only_the_head_is_first_come_first_served():
     assert summary["mean_wait_s"] == env.baseline(7)["mean_wait_s"] > 0
 
 
-def test_the_mask_follows_the_limits_of_the_site():
-    def most_running(site):
-        env = slurmlab.SchedulingEnv(site, jobs=100)
-        return play(env, 1, lambda mask: mask.argmax())[1]["utilization"]
-
-    site = slurmlab.load("examples/micro")
-    limited = site.set({"AccountingStorageEnforce": "limits", "QOS.normal.GrpJobs": 1})
-    assert most_running(limited) < most_running(site) / 2
+def test_the_mask_follows_the_limits_of_the_site(tmp_path):
+    (tmp_path / "slurm.conf").write_text("NodeName=n[1-4]\nPartitionName=p Nodes=ALL Default=YES\n")
+    (tmp_path / "sacctmgr.script").write_text("add account lab\nadd user ann,bob Account=lab MaxJobs=1\n")
+    (tmp_path / "workload.events").write_text(
+        "".join(f"-dt 0 -e submit_batch_job | --uid={user} -t 5 -sim-walltime 60\n" for user in ("ann", "ann", "bob"))
+    )
+    env = slurmlab.SchedulingEnv(slurmlab.load(tmp_path).set({"AccountingStorageEnforce": "limits"}), jobs=3, slots=4)
+    assert list(env.reset()[1]["action_mask"]) == [1, 1, 1, 0, 0]
+    assert list(env.step(0)[4]["action_mask"]) == [0, 1, 0, 0, 1]
 
 
 def test_a_window_must_fit_the_workload():

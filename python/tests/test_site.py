@@ -77,7 +77,7 @@ def test_a_scheduler_plans_and_hears(site):
 
 def test_a_sweep_compares_policies(site):
     sweep = site.sweep(policies=[Shortest], replicas=2)
-    assert list(sweep.variants["mean_wait_s"]) == [990, 490]
+    assert list(sweep.variants["mean_wait_s"]) == pytest.approx([990, 490], abs=2)  # replicas move submissions
     assert len(sweep.runs) == 4
 
 

@@ -1,6 +1,7 @@
 """Starts the JVM, and turns what slurmlab says into Python's errors and warnings."""
 
 import os
+import re
 import shlex
 import warnings
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ class SlurmlabError(Exception):
 
 
 class SlurmlabWarning(UserWarning):
-    """What the command line would print on standard error."""
+    """A warning of the command line."""
 
 
 @cache
@@ -38,8 +39,9 @@ def embedded() -> Any:
 
 
 def warn(text: str) -> None:
-    if text:
-        warnings.warn(text.rstrip(), SlurmlabWarning, stacklevel=4)
+    """Passes on the warnings among what a command said; the rest is progress."""
+    for message in re.findall(r"^.*warning: .*(?:\n .*)*", text, re.MULTILINE):
+        warnings.warn(message, SlurmlabWarning, stacklevel=4)
 
 
 @contextmanager

@@ -102,7 +102,8 @@ class Context:
         for node in avoid:
             allowed.remove(node)
         parts = self.java.components(job.java)
-        return bool(self.java.startTogether(parts, [allowed] * parts.size()) == self._started)
+        masks = java("java.util.Collections").nCopies(parts.size(), allowed)
+        return bool(self.java.startTogether(parts, masks) == self._started)
 
     def is_waiting(self, job: Job) -> bool:
         return bool(self.java.isWaiting(job.java))

@@ -88,7 +88,8 @@ class Site:
         for key, name in map(Bridge.setting, policies):
             axes.setdefault(key, []).append(name)
         words = [f"--vary={key}={','.join(map(str, values))}" for key, values in axes.items()]
-        words += [f"--{key}={value}" for key, value in (("replicas", replicas), ("metric", metric)) if value is not None]
+        given = {"replicas": replicas, "metric": metric}
+        words += [f"--{key}={value}" for key, value in given.items() if value is not None]
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(out or Path(scratch) / "sweep")
             summary = self._offer(policies)._execute("sweep", *words, *options, f"--out={folder}")

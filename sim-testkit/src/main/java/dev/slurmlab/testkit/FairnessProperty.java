@@ -1,5 +1,6 @@
 package dev.slurmlab.testkit;
 
+import dev.slurmlab.api.plugin.Plugin;
 import java.util.Locale;
 
 /** What {@link Fairness} can check, each with the conditions under which it is expected. More may be added. */

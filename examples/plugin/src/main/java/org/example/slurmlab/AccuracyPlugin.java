@@ -1,9 +1,10 @@
 package org.example.slurmlab;
+
 import dev.slurmlab.api.plugin.Gauge;
 import dev.slurmlab.api.plugin.Job;
-import java.util.Map;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginContext;
+import java.util.Map;
 
 /** {@code ListenerPlugins=accuracy}: a column {@code accuracy.ratio}, and a metric {@code accuracy.outlived}. */
 public final class AccuracyPlugin implements Plugin.Listen {

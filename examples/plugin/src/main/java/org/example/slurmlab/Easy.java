@@ -1,14 +1,14 @@
 package org.example.slurmlab;
-import java.util.Collections;
-import dev.slurmlab.api.plugin.Estimate;
-import java.util.List;
+
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.Scheduler;
 import dev.slurmlab.api.plugin.SchedulerContext;
-import dev.slurmlab.api.Times;
-
 import dev.slurmlab.api.plugin.SchedulerContext.Outcome;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * Jobs start in order until one must wait. That one, the top job, is promised the earliest start there is: its shadow

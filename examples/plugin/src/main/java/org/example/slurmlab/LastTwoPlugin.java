@@ -1,11 +1,12 @@
 package org.example.slurmlab;
+
 import dev.slurmlab.api.Durations;
-import java.util.HashMap;
 import dev.slurmlab.api.plugin.Job;
-import java.util.Map;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginContext;
 import dev.slurmlab.api.plugin.RunTimePredictor;
+import java.util.HashMap;
+import java.util.Map;
 
 /** {@code PredictorPlugin=last_two}, after Tsafrir, Etsion and Feitelson (2007). A job that outlives it is planned to its limit. */
 public final class LastTwoPlugin implements Plugin.Predict {

@@ -1,4 +1,5 @@
 package org.example.slurmlab;
+
 import dev.slurmlab.api.plugin.NodeFilter;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginContext;
@@ -17,6 +18,9 @@ public final class QuickNodesPlugin implements Plugin.Filter {
 
     @Override
     public NodeFilter create(PluginContext context) {
-        return (entry, node) -> entry.timeLimit() > 3600 && node.node().features().contains("quick") ? "quick nodes take jobs of up to an hour" : null;
+        return (entry, node) ->
+                entry.timeLimit() > 3600 && node.node().features().contains("quick")
+                        ? "quick nodes take jobs of up to an hour"
+                        : null;
     }
 }

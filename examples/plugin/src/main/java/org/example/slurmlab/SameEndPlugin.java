@@ -1,4 +1,5 @@
 package org.example.slurmlab;
+
 import dev.slurmlab.api.plugin.NodeScore;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginContext;

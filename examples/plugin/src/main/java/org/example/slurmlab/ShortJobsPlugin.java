@@ -1,4 +1,5 @@
 package org.example.slurmlab;
+
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginContext;
 import dev.slurmlab.api.plugin.SiteFactor;

@@ -1,4 +1,5 @@
 package org.example.slurmlab;
+
 import dev.slurmlab.api.plugin.BackfillOrder;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginContext;

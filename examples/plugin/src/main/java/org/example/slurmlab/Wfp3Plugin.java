@@ -1,4 +1,5 @@
 package org.example.slurmlab;
+
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PriorityContext;
 import dev.slurmlab.api.plugin.PriorityPolicy;
@@ -28,7 +29,8 @@ public final class Wfp3Plugin implements Plugin.Priority {
             @Override
             public long priority(QueueEntry entry) {
                 double ratio = (double) (context.now() - entry.job().submitTime()) / (double) entry.timeLimit();
-                return PriorityPolicy.ofScore(ratio * ratio * ratio * entry.demand().cpus());
+                return PriorityPolicy.ofScore(
+                        ratio * ratio * ratio * entry.demand().cpus());
             }
 
             @Override

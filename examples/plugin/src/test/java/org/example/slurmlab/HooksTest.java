@@ -1,12 +1,13 @@
 package org.example.slurmlab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.testkit.HookContract;
 import dev.slurmlab.testkit.Run;
 import dev.slurmlab.testkit.Scenario;
-import dev.slurmlab.api.plugin.Plugin;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 
 /** Each of these changes one thing, on top of Slurm's own plugins. */
 class HooksTest {
@@ -37,7 +38,10 @@ class HooksTest {
 
         @Test
         void aLongJobKeepsOffQuickNodes() {
-            Run run = SLURM.use(plugin()).job("0:00", "1:00", "-t 61").job("5:00", "1:00", "-t 60").run();
+            Run run = SLURM.use(plugin())
+                    .job("0:00", "1:00", "-t 61")
+                    .job("5:00", "1:00", "-t 60")
+                    .run();
             assertThat(run.job(1).nodeList()).isEqualTo("n2");
             assertThat(run.job(2).nodeList()).isEqualTo("n1");
         }
@@ -52,7 +56,9 @@ class HooksTest {
 
         @Test
         void aJobJoinsTheOneThatEndsWithIt() {
-            Scenario busy = SLURM.job("0:00", "10:00", "-w n1 -t 10").job("0:00", "90:00", "-w n2 -t 90").job("1:00", "1:00", "-t 80");
+            Scenario busy = SLURM.job("0:00", "10:00", "-w n1 -t 10")
+                    .job("0:00", "90:00", "-w n2 -t 90")
+                    .job("1:00", "1:00", "-t 80");
             assertThat(busy.run().job(3).nodeList()).isEqualTo("n1");
             assertThat(busy.use(plugin()).run().job(3).nodeList()).isEqualTo("n2");
         }
@@ -102,7 +108,11 @@ class HooksTest {
 
         @Test
         void aShortJobGoesFirst() {
-            Run run = SLURM.use(plugin()).job("0:00", "10:00", "-n4 -t 10").job("1:00", "1:00", "-n4 -t 61").job("2:00", "1:00", "-n4 -t 60").run();
+            Run run = SLURM.use(plugin())
+                    .job("0:00", "10:00", "-n4 -t 10")
+                    .job("1:00", "1:00", "-n4 -t 61")
+                    .job("2:00", "1:00", "-n4 -t 60")
+                    .run();
             assertThat(start(run, 3)).isEqualTo(600);
         }
     }

@@ -1,9 +1,8 @@
 package org.example.slurmlab;
+
+import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.testkit.PriorityContract;
 import dev.slurmlab.testkit.Scenario;
-import dev.slurmlab.api.plugin.Plugin;
-
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class Wfp3Test extends PriorityContract {

@@ -1,5 +1,6 @@
 package dev.slurmlab.api.plugin;
 
+import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import java.util.List;
 
