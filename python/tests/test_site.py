@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import pytest
 
 import slurmlab
 
-LAUNCHER = Path(__file__).parents[2] / "slurmlab"
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ class Newest(slurmlab.Priority):
 
 
 def test_a_run_has_the_figures_of_the_command_line(tmp_path):
-    command = [LAUNCHER, "run", "examples/micro", "--seed=3", "--set=PriorityWeightAge=9", "--json"]
+    command = [ROOT / "slurmlab", "run", "examples/micro", "--seed=3", "--set=PriorityWeightAge=9", "--json"]
     printed = json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout)
     run = slurmlab.load("examples/micro").set({"PriorityWeightAge": 9}).run(seed=3)
     for timing in ("wall_time_s", "jobs_per_second", "times_real_time"):
@@ -95,3 +96,9 @@ def test_bad_input_is_told_in_the_words_of_the_command_line(site):
         site.set({"PriorityWeightAgee": 1}).run()
     with pytest.warns(slurmlab.SlurmlabWarning, match="BurstBufferType"):
         site.set({"BurstBufferType": "burst_buffer/lua"}).run()
+
+
+@pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL))
+def test_the_examples_of_the_manual_run(code, capsys):
+    exec(code, {})
+    assert re.search(r"\d\.\d", capsys.readouterr().out)
