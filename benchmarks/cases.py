@@ -14,6 +14,7 @@ ClusterName=bench
 SelectType=select/cons_tres
 SelectTypeParameters=CR_Core
 PriorityType=priority/multifactor
+AccountingStorageType=accounting_storage/slurmdbd
 PriorityWeightFairshare=10000
 PriorityWeightAge=1000
 MaxJobCount=1000000

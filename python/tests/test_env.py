@@ -58,3 +58,11 @@ def test_the_example_trains_and_compares():
     example = Path(__file__).parents[1] / "examples" / "train.py"
     printed = subprocess.run([sys.executable, example, "--rounds=1", "--windows=2"], capture_output=True, text=True)
     assert [line.split()[0] for line in printed.stdout.splitlines()[1:5]] == ["FCFS", "shortest", "backfill", "learned"]
+
+
+def test_rewards_add_up_on_a_history_too():
+    with pytest.warns(slurmlab.SlurmlabWarning):
+        env = slurmlab.SchedulingEnv("examples/site", jobs=100)
+    total, summary = play(env, 2, lambda mask: mask.argmax())
+    assert summary["never_started"] == 0
+    assert -3600 * total * 100 == pytest.approx(summary["mean_wait_s"] * summary["jobs"])

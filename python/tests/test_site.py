@@ -102,3 +102,26 @@ def test_bad_input_is_told_in_the_words_of_the_command_line(site):
 def test_the_examples_of_the_manual_run(code, capsys):
     exec(code, {})
     assert re.search(r"\d\.\d", capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda site: site.sweep({"PriorityWeightAge": "10"}), "needs a list"),
+        (lambda site: site.sweep(policies=[Shortest, Newest]), "not both"),
+        (lambda site: site.use(Newest, Newest), "one scheduler and one priority"),
+        (lambda site: site.use(Newest()), "not an instance"),
+    ],
+)
+def test_a_slip_is_not_taken_for_something_else(site, mistake, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        mistake(site)
+
+
+def test_whole_scores_that_tie_are_warned_of(site):
+    class Latest(slurmlab.Priority):
+        def score(self, job, now):
+            return job.submit_time
+
+    with pytest.warns(slurmlab.SlurmlabWarning, match="only seven digits count"):
+        site.use(Latest).run()

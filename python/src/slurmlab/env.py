@@ -18,7 +18,7 @@ class SchedulingEnv(gymnasium.Env[Observation, np.int64]):
     """The run pauses whenever some job could start under the site's limits.
 
     An observation has a row of `features` for each slot of the queue. Action i starts the job in slot i, and action
-    `slots` waits for the next event. An episode's rewards add up to minus its mean wait in hours.
+    `slots` waits for the next event. An episode's rewards add up to minus its hours of waiting, over `jobs`.
     """
 
     def __init__(
@@ -38,6 +38,7 @@ class SchedulingEnv(gymnasium.Env[Observation, np.int64]):
         warn(said.toString())
         self.features: list[str] = list(java("dev.slurmlab.analysis.episode.Choices").FEATURES)
         self.slots = slots
+        self._jobs = jobs
         self.observation_space = gymnasium.spaces.Box(0, 1, (slots, len(self.features)), np.float32)
         self.action_space = gymnasium.spaces.Discrete(slots + 1)
         self._episode: Any = None
@@ -58,8 +59,10 @@ class SchedulingEnv(gymnasium.Env[Observation, np.int64]):
         """A masked action waits or, if nothing runs, starts the first job. The last `info` has the `summary`."""
         if self._episode is None:
             raise gymnasium.error.ResetNeeded("call reset() before step()")
+        if not 0 <= action <= self.slots:
+            raise ValueError(f"the action {action} is not between 0 and {self.slots}")
         try:
-            reward = float(self._episode.step(int(action)))
+            reward = float(self._episode.step(int(action))) / self._jobs
         except Exception as failure:
             with plain_errors():
                 raise self._bridge.failures.pop() if self._bridge.failures else failure from None

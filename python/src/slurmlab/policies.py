@@ -159,6 +159,8 @@ class Bridge:
 
     @staticmethod
     def setting(policy: Policy) -> tuple[str, str]:
+        if not (isinstance(policy, type) and issubclass(policy, Scheduler | Priority)):
+            raise TypeError(f"{policy!r} is no subclass of Scheduler or Priority; give the class, not an instance")
         if issubclass(policy, Scheduler):
             return "SchedulerType", f"sched/{policy.__name__}"
         return "PriorityType", f"priority/{policy.__name__}"
@@ -168,17 +170,25 @@ class Bridge:
         if issubclass(policy, Scheduler):
             cycles = self._kept(lambda context: self._cycles(policy(), Context(context)))
             return embedded().scheduler(name, policy.decides_every_start, cycles)
-        scores = self._kept(lambda context: self._scores(policy(), context))
+        scores = self._kept(lambda context: self._scores(policy()))
         return embedded().priority(name, policy.changes_with_time, scores)
 
     def _cycles(self, scheduler: Scheduler, context: Context) -> Any:
         never = java("dev.slurmlab.api.Times").NEVER
-        return self._proxy(embedded().Cycles, scheduler, cycle=lambda: scheduler.cycle(context) or never)
 
-    def _scores(self, priority: Priority, context: Any) -> Any:
-        return self._proxy(
-            embedded().Scores, priority, score=lambda entry: float(priority.score(Job(entry), int(context.now())))
-        )
+        def cycle() -> int:
+            time = scheduler.cycle(context)
+            if not isinstance(time, int | None):
+                raise TypeError(f"cycle() returned {time!r}; start jobs with context.start, and return None or a time")
+            return int(never if time is None else time)
+
+        return self._proxy(embedded().Cycles, scheduler, cycle=cycle)
+
+    def _scores(self, priority: Priority) -> Any:
+        def score(entry: Any, now: int) -> float:
+            return float(priority.score(Job(entry), int(now)))
+
+        return self._proxy(embedded().Scores, priority, score=score)
 
     def _proxy(self, interface: Any, policy: _Policy, **methods: Callable[..., Any]) -> Any:
         methods["started"] = lambda job: policy.started(Job(job.entry()))

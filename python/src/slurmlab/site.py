@@ -8,13 +8,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
 from slurmlab._java import SlurmlabError, embedded, warn
 from slurmlab.policies import Bridge, Policy
 
+T = TypeVar("T")
 File = str | os.PathLike[str]
 Changes = Mapping[str, object]
 
@@ -62,7 +63,10 @@ class Site:
 
     def use(self, *policies: Policy) -> "Site":
         """Under a Scheduler or a Priority, or both. Give the classes."""
-        return self._offer(policies).set(dict(map(Bridge.setting, policies)))
+        lines = dict(map(Bridge.setting, policies))
+        if len(lines) < len(policies):
+            raise ValueError("a site has one scheduler and one priority; compare several with sweep(policies=...)")
+        return self._offer(policies).set(lines)
 
     def run(self, seed: int = 1, out: File | None = None) -> Run:
         """Simulates it once. With `out` the run is kept, for sacct, report and the rest."""
@@ -84,15 +88,19 @@ class Site:
         options: Sequence[str] = (),
     ) -> Sweep:
         """Compares every combination of the values and policies with the site. `options` are further flags."""
-        axes = {key: list(values) for key, values in (vary or {}).items()}
-        for key, name in map(Bridge.setting, policies):
+        axes = {key: _listed(key, values) for key, values in (vary or {}).items()}
+        lines = [Bridge.setting(policy) for policy in _listed("policies", policies)]
+        if len(dict(lines)) > 1:
+            raise ValueError("sweep schedulers or priorities, not both at once; use() fixes the other")
+        for key, name in lines:
             axes.setdefault(key, []).append(name)
         words = [f"--vary={key}={','.join(map(str, values))}" for key, values in axes.items()]
+        flags = _listed("options", options)
         given = {"replicas": replicas, "metric": metric}
         words += [f"--{key}={value}" for key, value in given.items() if value is not None]
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(out or Path(scratch) / "sweep")
-            summary = self._offer(policies)._execute("sweep", *words, *options, f"--out={folder}")
+            summary = self._offer(policies)._execute("sweep", *words, *flags, f"--out={folder}")
             return Sweep(summary, *(_table(folder / f"{name}.csv") for name in ("variants", "runs", "groups")))
 
     def _offer(self, policies: Iterable[Policy]) -> "Site":
@@ -111,6 +119,13 @@ class Site:
         return dict(json.loads(result.out()))
 
 
+def _listed(name: str, values: Iterable[T]) -> list[T]:
+    """A string would otherwise be taken letter by letter."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} needs a list, such as [{values!r}]")
+    return list(values)
+
+
 def _table(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, float_precision="round_trip", keep_default_na=False, na_values=[""], dtype={"name": str})
 
@@ -124,5 +139,7 @@ def load(
 ) -> Site:
     """Names a site as CONFIG, `--workload`, `--accounts` and `--plugin-dir` do. Each run reads its files."""
     files = [("workload", workload)] if workload else []
-    files += [("accounts", file) for file in accounts] + [("plugin-dir", folder) for folder in plugin_dirs]
-    return Site((os.fspath(config), *(f"--{key}={os.fspath(file)}" for key, file in files), *options))
+    files += [("accounts", file) for file in _listed("accounts", accounts)]
+    files += [("plugin-dir", folder) for folder in _listed("plugin_dirs", plugin_dirs)]
+    flags = [f"--{key}={os.fspath(file)}" for key, file in files]
+    return Site((os.fspath(config), *flags, *_listed("options", options)))

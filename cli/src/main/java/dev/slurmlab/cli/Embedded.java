@@ -1,6 +1,7 @@
 package dev.slurmlab.cli;
 
 import dev.slurmlab.analysis.episode.Episodes;
+import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.Plugin;
@@ -40,7 +41,7 @@ public final class Embedded {
 
     /** A priority without default methods. */
     public interface Scores extends Events {
-        double score(QueueEntry entry);
+        double score(QueueEntry entry, long now);
     }
 
     static {
@@ -117,9 +118,23 @@ public final class Embedded {
             public PriorityPolicy create(PriorityContext context) {
                 Scores own = factory.apply(context);
                 return new PriorityPolicy() {
+                    private double last = Double.NaN;
+                    private boolean warned;
+
                     @Override
                     public long priority(QueueEntry entry) {
-                        return PriorityPolicy.ofScore(own.score(entry));
+                        double score = own.score(entry, context.now());
+                        boolean tie = score != last && (float) score == (float) last;
+                        if (tie && !warned && score % 1 == 0 && last % 1 == 0) {
+                            warned = true;
+                            context.warnings()
+                                    .warn(
+                                            Location.NONE,
+                                            name + " gave the scores " + (long) last + " and " + (long) score
+                                                    + ", which tie because only seven digits count; subtract a constant, such as the first submit time");
+                        }
+                        last = score;
+                        return PriorityPolicy.ofScore(score);
                     }
 
                     @Override

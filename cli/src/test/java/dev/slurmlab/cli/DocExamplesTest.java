@@ -71,6 +71,8 @@ class DocExamplesTest extends JavaExamples {
 
         // What is stored needs the jar no more.
         assertThat(Cli.ok("report", run, "--json").out()).contains("accuracy.outlived", "accuracy.ratio.mean");
+        Cli.ok("report", run);
+        assertThat(run.resolve("report.html")).content().contains("accuracy.outlived");
 
         Path sweep = temp.resolve("sweep");
         JsonObject answer = Cli.ok(

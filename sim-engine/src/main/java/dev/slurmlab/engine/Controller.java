@@ -193,9 +193,6 @@ final class Controller {
                 changes,
                 pending);
 
-        if (rules.eventsOnly()) {
-            new Reminders(clock, timers, changes, eligibility);
-        }
         NodeRequests nodeRequests = new NodeRequests(site, selector, placer);
         SubmitRetries retries = new SubmitRetries(site, clock, changes, bounds, limits, pending, eligibility);
         Vetting vetting = new Vetting(
@@ -316,6 +313,9 @@ final class Controller {
                 placer,
                 reservations,
                 new NodeHooks(hooks, base, clock, nodeTable));
+        if (rules.eventsOnly()) {
+            new Reminders(clock, timers, changes, eligibility, finder);
+        }
         ReservedCores reservedCores = new ReservedCores(clock, jobTable, nodeTable, reservations);
         AllocationCheck check =
                 new AllocationCheck(cluster, nodeTable.load, plugins.select().name(), gang.isOn());
@@ -469,7 +469,8 @@ final class Controller {
                 reservations,
                 pending,
                 eligibility,
-                reasons);
+                reasons,
+                finder);
         loop = new EventLoop(
                 clock,
                 schedulerName,

@@ -15,6 +15,7 @@ import dev.slurmlab.engine.internal.queue.PendingJobs;
 import dev.slurmlab.engine.internal.reservations.Reservations;
 import dev.slurmlab.engine.internal.scheduling.PassReasons;
 import dev.slurmlab.engine.internal.scheduling.PassRules;
+import dev.slurmlab.engine.internal.starting.NodeFinder;
 import dev.slurmlab.engine.internal.time.Changes;
 import dev.slurmlab.engine.internal.time.Timers;
 
@@ -22,6 +23,9 @@ import dev.slurmlab.engine.internal.time.Timers;
 final class RunEnd {
     /** How long stuck jobs are watched after the last activity, in case ageing reorders them. */
     private static final long SETTLING_TIME = 6 * 3600;
+
+    /** The same for a job that a node filter refuses, which may go by the hour or the day of the week. */
+    private static final long FILTER_TIME = 7 * 86_400;
 
     private final RunListener listener;
     private final Timers timers;
@@ -34,6 +38,7 @@ final class RunEnd {
     private final PendingJobs pending;
     private final Eligibility eligibility;
     private final PassReasons reasons;
+    private final NodeFinder finder;
     private final long watch;
     private final long lastSiteCommand;
     private long settledAt = Times.NEVER;
@@ -53,7 +58,9 @@ final class RunEnd {
             Reservations reservations,
             PendingJobs pending,
             Eligibility eligibility,
-            PassReasons reasons) {
+            PassReasons reasons,
+            NodeFinder finder) {
+        this.finder = finder;
         this.listener = listener;
         this.timers = timers;
         this.changes = changes;
@@ -80,7 +87,9 @@ final class RunEnd {
         }
         if (settledFor != last) {
             refilling = awaitsRefill();
-            settledAt = Math.max(lastSiteCommand, reservations.settledAfter(last)) + watch;
+            settledAt = Math.max(lastSiteCommand, reservations.settledAfter(last))
+                    + watch
+                    + (pending.all().stream().anyMatch(finder::isFilteredForGood) ? FILTER_TIME : 0);
             settledFor = last;
         }
         // In fixed strides, so that the end does not depend on which steps were skipped.

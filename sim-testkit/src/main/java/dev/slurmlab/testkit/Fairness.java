@@ -4,6 +4,7 @@ import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginException;
 import dev.slurmlab.api.site.Site;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -73,7 +74,8 @@ public final class Fairness {
         }
         Throwable failure = found.get().failure();
         if (failure instanceof Lab.Unfair unfair) {
-            return new Verdict(property, Verdict.Outcome.FAILS, found.get().problem(), unfair.scenario());
+            Lab.Unfair least = withoutBystanders(found.get().value(), unfair, tally);
+            return new Verdict(property, Verdict.Outcome.FAILS, String.valueOf(least.getMessage()), least.scenario());
         }
         throw failure instanceof RuntimeException broken ? broken : new IllegalStateException(failure);
     }
@@ -101,6 +103,21 @@ public final class Fairness {
                 throw new AssertionError(verdict);
             }
         }
+    }
+
+    /** jqwik shortens a list from its ends, and may leave jobs in the middle that play no part. */
+    private static Lab.Unfair withoutBystanders(Probe probe, Lab.Unfair failure, Consumer<Probe> trial) {
+        for (int index = probe.jobs().size() - 1; index > 0; index--) {
+            List<Probe.Task> fewer = new ArrayList<>(probe.jobs());
+            fewer.remove(index);
+            Probe smaller = new Probe(probe.wholeTree(), probe.picks(), fewer);
+            try {
+                trial.accept(smaller);
+            } catch (Lab.Unfair again) {
+                return withoutBystanders(smaller, again, trial);
+            }
+        }
+        return failure;
     }
 
     private static Consumer<Probe> trial(FairnessProperty property, Lab lab) {

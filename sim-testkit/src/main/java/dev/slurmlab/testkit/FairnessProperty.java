@@ -45,7 +45,7 @@ public enum FairnessProperty {
                     + " periods or more; INCR_ONLY is off"),
     TOP_JOB_IS_NOT_DELAYED(
             "Lower jobs never delay the planned start of the top job",
-            "time limits are exact and nothing is predicted; the top job is within bf_window and may hold nodes"),
+            "jobs go in order of submission; limits and will-run are exact, so select/reference stands in for cons_tres; nothing is predicted; the top job is within bf_window and may hold nodes"),
     AGEING_ENDS_STARVATION(
             "Against an endless stream of other jobs, a job starts soon after PriorityMaxAge at the latest",
             "under priority/multifactor, the age weight is 1.25 times the fair-share, association, size and TRES weights together, and 100 or"

@@ -94,7 +94,7 @@ final class Lab {
     private final Site site;
     private final AccountTree accounts;
     private final Set<FairnessProperty> promised = EnumSet.noneOf(FairnessProperty.class);
-    private final boolean multifactor;
+    private final List<String> plugins;
 
     Lab(Scenario base) {
         this.base = base;
@@ -111,7 +111,7 @@ final class Lab {
         accounts =
                 new AccountTree(hasUsers ? own.stream().map(Lab::withoutLimits).toList() : SMALL_TREE);
         try (Simulation simulation = scenario(accounts, List.of()).simulation().build()) {
-            multifactor = simulation.pluginNames().contains("priority/multifactor");
+            plugins = simulation.pluginNames();
             simulation.promises().forEach(name -> promised.add(property(name)));
         }
     }
@@ -134,7 +134,11 @@ final class Lab {
 
     /** Whether the priority is Slurm's, so that its weights say what to expect of it. Any other is judged by what it does. */
     boolean isMultifactor() {
-        return multifactor;
+        return plugins.contains("priority/multifactor");
+    }
+
+    boolean usesConsSelector() {
+        return plugins.contains("select/cons_tres") || plugins.contains("select/cons_res");
     }
 
     double weight(String key) {

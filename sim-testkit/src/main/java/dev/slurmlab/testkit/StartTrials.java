@@ -70,7 +70,7 @@ final class StartTrials {
         demand(
                 delay <= slack(),
                 scenario,
-                "the jobs behind job %d delay it by %s",
+                "in order of submission, the jobs behind job %d delay it by %s",
                 top,
                 Durations.format(Math.max(0, delay)));
     }
@@ -108,9 +108,13 @@ final class StartTrials {
 
     private Scenario inOrderOfSubmission(Lab.Cast cast, List<Submission> jobs) {
         Scenario scenario = lab.scenario(cast.tree(), jobs);
-        return scenario.on(scenario.site().toBuilder()
-                .settings(lab.settings().with("PriorityType", "priority/basic"))
-                .build());
+        Settings settings = lab.settings().with("PriorityType", "priority/basic");
+        if (lab.usesConsSelector()) {
+            // Their will-run releases jobs in ever wider batches, so any start can move a plan by minutes, whatever the
+            // scheduler.
+            settings = settings.with("SelectType", ReferenceSelector.NAME);
+        }
+        return scenario.on(scenario.site().toBuilder().settings(settings).build());
     }
 
     /** A stream of jobs, each a twentieth of PriorityMaxAge long, keeps the machine busy with one always waiting. */

@@ -23,10 +23,13 @@ import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.testkit.Check;
+import dev.slurmlab.testkit.Fairness;
+import dev.slurmlab.testkit.FairnessProperty;
 import dev.slurmlab.testkit.Invariants;
 import dev.slurmlab.testkit.Run;
 import dev.slurmlab.testkit.Scenario;
 import dev.slurmlab.testkit.Scenarios;
+import dev.slurmlab.testkit.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -200,6 +203,26 @@ class HooksTest {
                 .run();
         assertThat(run.job(1).reason()).isEqualTo("NodeFilter");
         assertThat(run.job(2).waitSeconds()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Textbook=yes", "Textbook=no"})
+    void aRunWaitsForAFilterThatGoesByTheClock(String mode) {
+        Run run = SLURM.set(mode)
+                .use(new Filter(
+                        "node_filter/night",
+                        (entry, node) -> node.start() % 86_400 < 20 * 3600 ? "not before 20:00" : null))
+                .job("0:00", "1:00", "-t 5")
+                .run();
+        assertThat(run.job(1).waitSeconds()).isBetween(20 * 3600L, 20 * 3600L + 60);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"22.05", "26.05"})
+    void slurmsOwnBackfillKeepsItsPlanForTheTopJob(String release) {
+        Verdict verdict = Fairness.of(SLURM.set("Textbook=no", "SlurmVersion=" + release))
+                .check(FairnessProperty.TOP_JOB_IS_NOT_DELAYED);
+        assertThat(verdict.outcome()).as("%s", verdict).isEqualTo(Verdict.Outcome.HOLDS);
     }
 
     @Test

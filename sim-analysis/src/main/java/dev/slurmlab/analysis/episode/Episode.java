@@ -24,7 +24,7 @@ public final class Episode implements AutoCloseable {
 
     private final Simulation simulation;
     private final SummaryCollector collector = new SummaryCollector(List.of(), List.of());
-    private final int jobs;
+
     private @Nullable Choices choices;
     private boolean over;
 
@@ -34,8 +34,7 @@ public final class Episode implements AutoCloseable {
     private long countedUntil;
     private long waiting;
 
-    Episode(RunInputs inputs, int jobs, int slots) {
-        this.jobs = jobs;
+    Episode(RunInputs inputs, int slots) {
         List<Plugin> plugins = new ArrayList<>(inputs.plugins());
         plugins.add(new Agent(slots));
         // The watchdog would move every step to another thread.
@@ -92,14 +91,14 @@ public final class Episode implements AutoCloseable {
      * Acts, and runs to the next decision. An action that is masked counts as waiting or, where that is masked too, as the
      * first that is not.
      *
-     * @return the reward: minus the hours that jobs have waited meanwhile, over the number of jobs
+     * @return the reward: minus the hours that jobs have waited meanwhile
      */
     public double step(int action) {
         Choices now = requireNonNull(choices);
         if (!over && !(now.take(action) && look(now))) {
             over = !simulation.runUntil(Times.NEVER);
         }
-        double reward = -waited / HOUR / jobs;
+        double reward = -waited / HOUR;
         waited = 0;
         return reward;
     }

@@ -15,6 +15,7 @@ import dev.slurmlab.inspect.run.JobEvents;
 import dev.slurmlab.inspect.run.RunInputs;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.SplittableRandom;
 
 /** Draws windows of consecutive jobs from a workload, which it holds in memory. Each runs on the site when it is empty. */
@@ -31,6 +32,7 @@ public final class Episodes {
         List<Submission> all = events.stream()
                 .filter(Submission.class::isInstance)
                 .map(Submission.class::cast)
+                .filter(job -> !job.neverRan())
                 .toList();
         if (!(0 <= from && from < until && until <= 1)) {
             throw new InputException(
@@ -44,18 +46,21 @@ public final class Episodes {
         }
         long tied = events.size()
                 - all.size()
-                + jobs.stream().filter(Resampling::isTied).count();
+                + jobs.stream()
+                        .filter(job ->
+                                Resampling.isTied(job) || job.cancelAfter().isPresent())
+                        .count();
         if (tied > 0) {
             warnings.warn(
                     Location.NONE,
-                    "episodes have no dependencies, holds, begin dates, deadlines or commands; "
-                            + Figures.count(tied, "event") + " of the workload had some");
+                    "episodes leave out jobs that never ran, commands, cancellations, dependencies, holds, begin dates and deadlines; that concerns "
+                            + Figures.count(tied, "event"));
         }
     }
 
     /** Begins the window that a seed draws, and runs to its first decision. */
     public Episode begin(long seed, int slots) {
-        return new Episode(window(seed), length, slots);
+        return new Episode(window(seed), slots);
     }
 
     /** The figures of the same window under the site's own scheduler. */
@@ -68,7 +73,9 @@ public final class Episodes {
     private RunInputs window(long seed) {
         int first = new SplittableRandom(seed).nextInt(jobs.size() - length + 1);
         List<Submission> drawn = jobs.subList(first, first + length).stream()
-                .map(job -> Resampling.copy(job, 0))
+                .map(job -> Resampling.copy(job, 0).toBuilder()
+                        .cancelAfter(OptionalLong.empty())
+                        .build())
                 .toList();
         Workload workload =
                 Workload.of(Workload.of(drawn)::events, inputs.workload().origin(), Optional.empty());

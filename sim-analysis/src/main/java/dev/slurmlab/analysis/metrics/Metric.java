@@ -3,6 +3,8 @@ package dev.slurmlab.analysis.metrics;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.formats.output.Figures;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -375,6 +377,10 @@ public final class Metric {
     }
 
     public String format(double value) {
+        if (index < 0 && Double.isFinite(value) && Math.abs(value) < 1) {
+            // Nothing is known of a plugin's scale.
+            return new BigDecimal(value, new MathContext(3)).toPlainString();
+        }
         return switch (unit) {
             case SECONDS -> Figures.duration(value);
             case SHARE -> Figures.percent(value);

@@ -14,6 +14,7 @@ import dev.slurmlab.formats.output.TextTable;
 import dev.slurmlab.inspect.run.RunInputs;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
@@ -64,6 +65,13 @@ final class ReportPage {
         time.accounts();
         time.backfill();
         waste();
+        Set<Metric> ofPlugins = first.summary().total().ofPlugins();
+        if (runs.size() == 1 && !ofPlugins.isEmpty()) {
+            TextTable table = TextTable.of("Metric", first.name);
+            ofPlugins.forEach(
+                    metric -> table.row(metric.key(), first.summary().total().text(metric)));
+            page.section("Listener plugins").table(table);
+        }
         return page;
     }
 

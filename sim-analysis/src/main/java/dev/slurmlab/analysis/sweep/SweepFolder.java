@@ -2,6 +2,7 @@ package dev.slurmlab.analysis.sweep;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import com.google.gson.FieldNamingPolicy;
@@ -35,20 +36,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The files of a sweep, as docs/sweeps.md lists them. Each appears whole or not at all, so any interruption is safe. */
 final class SweepFolder {
     static final String MANIFEST = "sweep.json";
-    private static final Gson GSON = new GsonBuilder()
+
+    /** Made when it is needed, for every run asks whether its folder is a sweep. */
+    private static final Supplier<Gson> GSON = Suppliers.memoize(() -> new GsonBuilder()
             .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
             .registerTypeHierarchyAdapter(
                     Tres.class, (JsonSerializer<Tres>) (tres, type, context) -> new JsonPrimitive(tres.toString()))
             .registerTypeHierarchyAdapter(
                     Tres.class, (JsonDeserializer<Tres>) (json, type, context) -> Tres.parse(json.getAsString()))
             .disableHtmlEscaping()
-            .create();
+            .create());
 
     private static final String STAMP = "digest";
     private static final Pattern OWN = Pattern.compile(String.join(
@@ -104,11 +108,11 @@ final class SweepFolder {
 
     private int format() {
         try {
-            JsonObject json = GSON.fromJson(Files.readString(path.resolve(MANIFEST)), JsonObject.class);
+            JsonObject json = GSON.get().fromJson(Files.readString(path.resolve(MANIFEST)), JsonObject.class);
             return json != null
                             && Stream.of("format", "version", "zone", "variants")
                                     .allMatch(json::has)
-                    ? GSON.fromJson(json.get("format"), int.class)
+                    ? GSON.get().fromJson(json.get("format"), int.class)
                     : 0;
         } catch (IOException | JsonParseException e) {
             return 0;
@@ -145,7 +149,7 @@ final class SweepFolder {
     }
 
     private static String text(Manifest manifest) {
-        return GSON.newBuilder().setPrettyPrinting().create().toJson(manifest) + "\n";
+        return GSON.get().newBuilder().setPrettyPrinting().create().toJson(manifest) + "\n";
     }
 
     /** The result of a run. One that is damaged counts as missing, and is run again. */
@@ -153,14 +157,15 @@ final class SweepFolder {
         Optional<JsonObject> json = read(path.resolve(name(run)), JsonObject.class);
         try {
             if (isFormatOne(run)) {
-                return json.filter(found ->
-                                GSON.fromJson(found, FormatOneResult.class).isWhole())
-                        .map(found -> GSON.fromJson(found, RunResult.class))
+                return json.filter(found -> GSON.get()
+                                .fromJson(found, FormatOneResult.class)
+                                .isWhole())
+                        .map(found -> GSON.get().fromJson(found, RunResult.class))
                         .filter(result ->
                                 Stream.of(result.warnings(), result.error()).allMatch(Objects::nonNull));
             }
             Optional<RunResult> result = json.filter(found -> Objects.equals(found.remove(STAMP), digest(run, found)))
-                    .map(found -> GSON.fromJson(found, RunResult.class));
+                    .map(found -> GSON.get().fromJson(found, RunResult.class));
             return result.isEmpty()
                             || result.get().failed()
                             || jobsDigest(run).equals(result.get().jobsDigest())
@@ -233,13 +238,13 @@ final class SweepFolder {
     }
 
     void save(RunId run, RunResult result) {
-        JsonObject json = GSON.toJsonTree(result).getAsJsonObject();
+        JsonObject json = GSON.get().toJsonTree(result).getAsJsonObject();
         json.add(STAMP, digest(run, json));
-        write(name(run), GSON.toJson(json) + "\n");
+        write(name(run), GSON.get().toJson(json) + "\n");
     }
 
     private static JsonPrimitive digest(RunId run, JsonObject result) {
-        return new JsonPrimitive(InputStore.digest(run.name() + GSON.toJson(result)));
+        return new JsonPrimitive(InputStore.digest(run.name() + GSON.get().toJson(result)));
     }
 
     void write(String name, String text) {
@@ -264,7 +269,7 @@ final class SweepFolder {
 
     private static <T> Optional<T> read(Path file, Class<T> type) throws IOException {
         try {
-            return Optional.ofNullable(GSON.fromJson(Files.readString(file), type));
+            return Optional.ofNullable(GSON.get().fromJson(Files.readString(file), type));
         } catch (java.nio.file.NoSuchFileException | java.nio.charset.CharacterCodingException | JsonParseException e) {
             return Optional.empty();
         }

@@ -8,7 +8,7 @@ import dev.slurmlab.api.Durations;
  */
 @FunctionalInterface
 public interface RunTimePredictor {
-    /** The seconds for which a job that was just submitted will run; for an array, each task. It is kept within 1 and the limit. */
+    /** The seconds for which a job that was just submitted will run; for an array, each task. Beyond the limit, that counts instead. */
     long predict(Job job);
 
     /** The job has run for {@code seconds}, as predicted, and goes on. Returns a longer total; by default, its limit. */

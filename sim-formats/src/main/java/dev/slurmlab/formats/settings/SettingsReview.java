@@ -137,11 +137,14 @@ public final class SettingsReview {
     private void addSiteFactor(Setting setting) {
         boolean present = PluginKind.FACTOR.named(site.settings()).isEmpty()
                 || plugins.stream().anyMatch(plugin -> plugin instanceof Plugin.Factor && isNamed(plugin));
+        if (!present && setting.location().source().startsWith("--")) {
+            throw setting.invalid("names no plugin", "name the folder of its jar with --plugin-dir");
+        }
         findings.add(new Finding(
                 setting.key(),
                 setting.value(),
                 present ? Support.MODELLED : Support.NOT_MODELLED,
-                present ? "" : "no plugin has that name, so the site factor is 0",
+                present ? "" : "no jar of --plugin-dir has a plugin of that name, so the site factor is 0",
                 setting.location()));
     }
 

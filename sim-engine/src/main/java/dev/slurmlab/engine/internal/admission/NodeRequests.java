@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link NodeRequest} of a request in a partition, and remembers the recent ones. */
 public final class NodeRequests {
@@ -53,6 +54,16 @@ public final class NodeRequests {
 
     /** Nodes that differ only in name. */
     private record Kind(Node sample, NodeMask nodes) {}
+
+    private record Answered(
+            JobRequest request,
+            String expression,
+            PartitionPolicy policy,
+            int leastNodes,
+            int mostNodes,
+            NodeRequest answer) {}
+
+    private @Nullable Answered latest;
 
     private final Cluster cluster;
     private final NodeSelector selector;
@@ -129,7 +140,30 @@ public final class NodeRequests {
         }
     }
 
+    @SuppressWarnings(
+            "ReferenceEquality") // The jobs of a burst share their request, and comparing others would cost too much.
     NodeRequest of(JobRequest request, String expression, PartitionPolicy policy, int leastNodes, int mostNodes) {
+        Answered last = latest;
+        if (last == null
+                || last.request != request
+                || last.policy != policy
+                || last.leastNodes != leastNodes
+                || last.mostNodes != mostNodes
+                || !last.expression.equals(expression)) {
+            last = new Answered(
+                    request,
+                    expression,
+                    policy,
+                    leastNodes,
+                    mostNodes,
+                    lookUp(request, expression, policy, leastNodes, mostNodes));
+            latest = last;
+        }
+        return last.answer;
+    }
+
+    private NodeRequest lookUp(
+            JobRequest request, String expression, PartitionPolicy policy, int leastNodes, int mostNodes) {
         Constraint constraint = constraint(expression);
         List<Integer> required = requiredNodes(request);
         int least = Math.max(leastNodes, Math.max(required.size(), constraint.leastNodes()));

@@ -13,7 +13,6 @@ import dev.slurmlab.engine.internal.terms.LimitRules;
 import dev.slurmlab.engine.internal.terms.Misfit;
 import dev.slurmlab.engine.internal.terms.NodeRequest;
 import dev.slurmlab.engine.internal.terms.PartitionPolicy;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A job as a candidate in one partition. */
@@ -46,7 +45,6 @@ public final class Entry implements QueueEntry {
     public final int partitionIndex;
     final int userIndex;
     public final boolean hasUsageThreshold;
-    public final List<QueueEntry> alone = List.of(this);
 
     public long priority;
     /** The queue's keys ahead of priority: reservation and tier. */

@@ -5,7 +5,6 @@ import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.Submission;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,12 +18,12 @@ public final class Family {
     /** The number by which the trace names it, or 0. */
     final long label;
     /** Those that have not finished completing, in order of creation. */
-    public final Set<LiveJob> members = new LinkedHashSet<>(2);
+    public final Set<LiveJob> members = new JobSet();
     /** Jobs whose dependency names this family. */
     public final List<LiveJob> dependents = new ArrayList<>(0);
 
     /** The pending members of an array. */
-    public final Set<LiveJob> waitingTasks = new LinkedHashSet<>(2);
+    public final Set<LiveJob> waitingTasks = new JobSet();
 
     public boolean isArray;
     /** The most tasks that may be active at once; 0 for no limit. */
@@ -45,7 +44,7 @@ public final class Family {
     public BitSet failedTasks;
 
     /** For each task that an {@code after} dependency names, when it started or was cancelled, once it has. */
-    public final Map<Integer, Long> awaitedStarts = new TreeMap<>();
+    public Map<Integer, Long> awaitedStarts = Map.of();
 
     private final boolean heterogeneous;
 
@@ -53,6 +52,11 @@ public final class Family {
         heterogeneous = !submission.components().isEmpty();
         label = submission.arrayJob() > 0 ? submission.arrayJob() : submission.label();
         this.id = id;
+    }
+
+    public void awaitStart(int task) {
+        awaitedStarts = awaitedStarts.isEmpty() ? new TreeMap<>() : awaitedStarts;
+        awaitedStarts.putIfAbsent(task, lastStart);
     }
 
     public boolean isHeterogeneous() {

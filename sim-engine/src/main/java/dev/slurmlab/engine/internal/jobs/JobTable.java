@@ -150,6 +150,7 @@ public final class JobTable {
         jobSlots.giveBack(job.slot);
         bySlot.set(job.slot, null);
         live--;
+        purge();
         recentlyEnded.add(new Ended(clock.now(), job.family, job.count(), job.family.members.isEmpty()));
     }
 

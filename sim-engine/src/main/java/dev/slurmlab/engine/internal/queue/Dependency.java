@@ -76,7 +76,7 @@ public record Dependency(List<Term> terms, boolean any) {
         }
         int task = id.isArray() ? (int) id.task() : LiveJob.NO_TASK;
         if (type == Type.AFTER && target != null && task != LiveJob.NO_TASK) {
-            target.awaitedStarts.putIfAbsent(task, target.lastStart);
+            target.awaitStart(task);
         }
         return new Term(type, target, task, parts.length == 1 ? 0 : 60 * Long.parseLong(parts[1]));
     }

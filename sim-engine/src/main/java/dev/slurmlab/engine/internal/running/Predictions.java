@@ -41,7 +41,13 @@ public final class Predictions {
         this.nodeTable = nodeTable;
         admission.accepted.connect(news -> {
             for (LiveJob job : news.job().family.withComponents(news.job())) {
-                job.prediction = Math.max(1, predictor.predict(job));
+                long seconds = predictor.predict(job);
+                if (seconds < 0) {
+                    throw new PluginException(
+                            pluginName,
+                            "predicted " + seconds + " s for " + job + "; for no guess, return Durations.UNLIMITED");
+                }
+                job.prediction = Math.max(1, seconds);
             }
         });
         launcher.began().connect(job -> expect(job, job.prediction));

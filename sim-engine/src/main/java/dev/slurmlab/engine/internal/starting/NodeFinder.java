@@ -9,6 +9,7 @@ import dev.slurmlab.api.plugin.Fitter;
 import dev.slurmlab.api.plugin.SchedulerContext;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
 import dev.slurmlab.engine.internal.nodes.Placer;
@@ -161,6 +162,11 @@ public final class NodeFinder {
         }
         hooks.narrow(entry, unfiltered.nodes().copy(), false);
         return hooks.refusal();
+    }
+
+    public boolean isFilteredForGood(LiveJob job) {
+        return hooks.filters()
+                && job.entries.stream().anyMatch(entry -> entry.waiting && filteredForGood(entry) != null);
     }
 
     /** If the node filters would leave an entry too few nodes even on an empty machine, the reason that it shows; else null. */

@@ -187,7 +187,7 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
         Family family = ((Entry) entry).job.family;
         return family.isHeterogeneous()
                 ? family.members.stream().<QueueEntry>map(LiveJob::entry).toList()
-                : ((Entry) entry).alone;
+                : List.of(entry);
     }
 
     @Override

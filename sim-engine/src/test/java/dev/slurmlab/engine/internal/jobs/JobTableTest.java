@@ -1,9 +1,8 @@
 package dev.slurmlab.engine.internal.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.slurmlab.api.Settings;
+import dev.slurmlab.api.SlurmDefaults;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Site;
@@ -11,44 +10,34 @@ import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Latencies;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 class JobTableTest {
-    private final Clock clock = new Clock(
-            Site.builder(new Cluster(List.of(Node.builder("n1").build()), List.of(), List.of()))
-                    .build(),
-            OptionalLong.empty(),
-            0,
-            new Latencies(1));
-    private final JobTable table = new JobTable(Settings.of("FirstJobId=10", "MaxJobCount=3"), clock);
+    private final Site site = Site.builder(
+                    new Cluster(List.of(Node.builder("n1").build()), List.of(), List.of()))
+            .build();
+    private final Clock clock = new Clock(site, OptionalLong.empty(), 0, new Latencies(1));
+    private final JobTable table = new JobTable(site.settings(), clock);
 
-    private Family submit(long label) {
-        return table.familyFor(
-                Submission.builder(0, JobRequest.builder("alice").build(), 1)
-                        .label(label)
-                        .build(),
-                1);
+    private Family submitAndEnd(long label) {
+        JobRequest request = JobRequest.builder("alice").build();
+        Submission submission = Submission.builder(0, request, 1).label(label).build();
+        Family family = table.familyFor(submission, 1);
+        table.remove(table.newJob(family, submission, null, request, 0));
+        return family;
     }
 
+    /** The replay of a history never asks whether there is room. */
     @Test
-    void aLabelIsTheIdUnlessThatIsTaken() {
-        assertThat(List.of(submit(0).id, submit(10).id, submit(20).id)).containsExactly(10L, 11L, 20L);
-    }
-
-    @Test
-    void aTraceMeansALabelBeforeAnId() {
-        submit(0);
-        Family labelled = submit(10);
-        assertThat(table.find(10)).isSameAs(labelled);
-        assertThat(table.find(labelled.id)).isNull();
-    }
-
-    @Test
-    void aFullTableRefuses() {
-        submit(0);
-        table.requireRoom(2);
-        assertThatThrownBy(() -> table.requireRoom(3)).hasMessageContaining("MaxJobCount is 3");
+    void endedJobsAreForgottenAfterMinJobAgeThoughNobodyAsks() {
+        WeakReference<Family> first = new WeakReference<>(submitAndEnd(1));
+        clock.advanceTo(clock.now() + SlurmDefaults.MIN_JOB_AGE);
+        submitAndEnd(2);
+        System.gc();
+        assertThat(first.get()).isNull();
+        assertThat(table.find(2)).isNotNull();
     }
 }

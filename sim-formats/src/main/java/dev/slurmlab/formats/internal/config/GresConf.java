@@ -78,6 +78,11 @@ final class GresConf {
         }
         Settings line = Settings.of(text.all());
         if (!line.has("Name")) {
+            if (!line.has("AutoDetect")) {
+                warnings.warn(
+                        text.location(),
+                        "this line of gres.conf has no Name, and is ignored; add one, such as Name=gpu");
+            }
             return;
         }
         if (line.text("Flags", "").toLowerCase(Locale.ROOT).matches(".*\\b(?:explicit|all_sharing)\\b.*")

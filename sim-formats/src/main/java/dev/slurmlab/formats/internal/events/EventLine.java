@@ -29,6 +29,7 @@ public final class EventLine {
     private final Tally tally;
     private final Sbatch sbatch;
     private Location where = Location.NONE;
+    private JobRequest previous = JobRequest.builder("root").build();
 
     public EventLine(Tally tally) {
         this.tally = tally;
@@ -83,7 +84,9 @@ public final class EventLine {
         where = location;
         Behaviour behaviour = new Behaviour();
         List<JobRequest> components = sbatch.read("root", words, interactive, behaviour);
-        JobRequest first = components.get(0);
+        // The jobs of a burst share one request, to save memory.
+        JobRequest first = components.get(0).equals(previous) ? previous : components.get(0);
+        previous = first;
         Submission.Builder submission = Submission.builder(time, first, behaviour.runTime)
                 .label(behaviour.label < 0 ? labelIn(first.name()) : behaviour.label)
                 .location(where);
