@@ -327,11 +327,11 @@ class FaultyPluginsTest {
                                 request -> request.toBuilder().user("root").build()),
                         "user"),
                 new Fault(
-                        "a node filter wants company on every node",
+                        "a node filter forgets idle nodes",
                         new Filter(
                                 "node_filter/rogue",
-                                (entry, node) -> node.jobs().isEmpty() ? "lonely" : null),
-                        "have ended"),
+                                (entry, node) -> node.jobs().get(0).id() < 0 ? "never" : null),
+                        "IndexOutOfBounds"),
                 new Fault(
                         "a node filter edits an allocation",
                         new Filter("node_filter/rogue", (entry, node) -> {

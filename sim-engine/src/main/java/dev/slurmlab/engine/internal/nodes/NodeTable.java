@@ -185,7 +185,9 @@ public final class NodeTable {
     private static void index(LiveJob job, List<List<LiveJob>> byNode) {
         for (int i = 0; i < job.allocation().size(); i++) {
             List<LiveJob> jobs = byNode.get(job.allocation().node(i));
-            jobs.add(-1 - Collections.binarySearch(jobs, job, BY_END), job);
+            // The stand-ins for reserved cores may tie.
+            int place = Collections.binarySearch(jobs, job, BY_END);
+            jobs.add(place < 0 ? -1 - place : place, job);
         }
     }
 
