@@ -79,9 +79,16 @@ final class StaticFactors {
         return Ratio.of((double) requested, tresScales[entry.partitionIndex()][position]);
     }
 
-    double jobSize(QueueEntry entry) {
+    /**
+     * The CPUs of the whole nodes that an entry would get. Once select/linear has tested a job, its size goes by those.
+     */
+    long wholeNodeCpus(QueueEntry entry) {
+        long perNode = cluster.node(Math.max(0, entry.possibleNodes().next(0))).cpus();
+        return perNode * Math.max(entry.demand().minNodes(), (entry.demand().cpus() - 1) / perNode + 1);
+    }
+
+    double jobSize(QueueEntry entry, double cpus) {
         double nodes = (double) entry.requestedTres().get(Tres.NODE);
-        double cpus = (double) entry.requestedTres().get(Tres.CPU);
         double allNodes = cluster.size();
         double factor;
         if (config.has(PriorityFlag.SMALL_RELATIVE_TO_TIME)) {

@@ -1,4 +1,5 @@
 package dev.slurmlab.priority.internal;
+import dev.slurmlab.api.Tres;
 
 import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.plugin.PriorityTerm;
@@ -57,7 +58,7 @@ final class TermTable {
         associations[slot] = entry.job().association();
         int row = slot * WIDTH;
         terms[row + ASSOCIATION] = config.assocWeight * factors.association(entry.job());
-        terms[row + JOB_SIZE] = config.jobSizeWeight == 0 ? 0 : config.jobSizeWeight * factors.jobSize(entry);
+        putSize(entry, entry.requestedTres().get(Tres.CPU));
         terms[row + PARTITION] = config.partitionWeight * factors.partition(entry);
         terms[row + QOS] = config.qosWeight * factors.qos(entry.job());
         terms[row + TRES] = 0;
@@ -66,6 +67,13 @@ final class TermTable {
         }
         terms[row + NICE] = entry.job().request().nice();
     }
+
+    /** Counts an entry that is in the table as having so many CPUs. */
+    private void putSize(QueueEntry entry, long cpus) {
+        terms[entry.slot() * WIDTH + JOB_SIZE] = config.jobSizeWeight == 0 ? 0 : factors.jobSize(entry, (double) cpus);
+    }
+
+    void countWholeNodes(QueueEntry entry) { putSize(entry, factors.wholeNodeCpus(entry)); }
 
     /** Notes the site factor of an entry that is in the table. */
     void putSiteFactor(QueueEntry entry, long points) {
@@ -85,7 +93,7 @@ final class TermTable {
         double sum = config.ageWeight * ageFactor
                 + terms[row + ASSOCIATION]
                 + config.fairShareWeight * fairShareFactor
-                + terms[row + JOB_SIZE]
+                + config.jobSizeWeight * terms[row + JOB_SIZE]
                 + terms[row + PARTITION]
                 + terms[row + QOS]
                 + terms[row + TRES]
@@ -100,7 +108,7 @@ final class TermTable {
         list.add(new PriorityTerm("age", config.ageWeight, terms[row + AGE_FACTOR]));
         list.add(new PriorityTerm("assoc", config.assocWeight, factors.association(entry.job())));
         list.add(new PriorityTerm("fairshare", config.fairShareWeight, terms[row + FAIR_SHARE_FACTOR]));
-        list.add(new PriorityTerm("jobsize", config.jobSizeWeight, factors.jobSize(entry)));
+        list.add(new PriorityTerm("jobsize", config.jobSizeWeight, terms[row + JOB_SIZE]));
         list.add(new PriorityTerm("partition", config.partitionWeight, factors.partition(entry)));
         list.add(new PriorityTerm("qos", config.qosWeight, factors.qos(entry.job())));
         for (int i = 0; i < config.tresWeights.size(); i++) {

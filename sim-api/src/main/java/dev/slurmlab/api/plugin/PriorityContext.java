@@ -23,6 +23,9 @@ public interface PriorityContext extends PluginContext {
         return Times.UNKNOWN;
     }
 
+    /** Whether the selector gives every job whole nodes, as select/linear does. */
+    default boolean allocatesWholeNodes() { return false; }
+
     /** The site's {@code PrioritySiteFactorPlugin}, if it has one. A plugin that adds it lists that key in its options. */
     default Optional<SiteFactor> siteFactor() {
         return Optional.empty();

@@ -10,12 +10,11 @@ import java.util.Optional;
 /** The engine as a priority plugin sees it. */
 public final class PriorityView extends BaseContext implements PriorityContext {
     private final Bounds bounds;
-    private final LimitKeeper limits;
+    private final LimitKeeper limits; private final boolean wholeNodes;
 
     private final Optional<SiteFactor> siteFactor;
 
-    public PriorityView(BaseContext base, Bounds bounds, LimitKeeper limits, Optional<SiteFactor> siteFactor) {
-        super(base);
+    public PriorityView(BaseContext base, Bounds bounds, LimitKeeper limits, Optional<SiteFactor> siteFactor, boolean wholeNodes) { super(base); this.wholeNodes = wholeNodes;
         this.siteFactor = siteFactor;
         this.bounds = bounds;
         this.limits = limits;
@@ -41,4 +40,6 @@ public final class PriorityView extends BaseContext implements PriorityContext {
     public Optional<SiteFactor> siteFactor() {
         return siteFactor;
     }
+
+@Override public boolean allocatesWholeNodes() { return wholeNodes; }
 }
