@@ -68,7 +68,7 @@ final class Cycle {
         this.speed = speed;
         textbook = context.site().isTextbook();
         Cluster cluster = context.site().cluster();
-        space = new NodeSpace(parameters, cluster.size());
+        space = new NodeSpace(parameters, cluster.size(), Zones.cutsOf(cluster));
         licenses = new LicenseSpace(context.site());
         planner = new Planner(context, parameters, space, licenses);
         lookahead = new Lookahead(context, parameters, space);
@@ -289,7 +289,7 @@ final class Cycle {
         if (start >= space.end() || !withinLimits) {
             return Result.PASSED;
         }
-        markedNodes |= !planner.deferredAny() && marksAny(nodes);
+        markedNodes = markedNodes || (!planner.deferredAny() && marksAny(nodes));
         if (space.created() >= parameters.maxSlices) {
             return Result.TABLE_FULL;
         }

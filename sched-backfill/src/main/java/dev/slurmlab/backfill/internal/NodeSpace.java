@@ -21,7 +21,7 @@ final class NodeSpace {
     private final Parameters parameters;
     private final int words;
     private final int blockShift;
-    private final HoldBeginnings beginnings = new HoldBeginnings();
+    private final Zones beginnings;
     private final Deque<long[]> spare = new ArrayDeque<>();
     /** Slice {@code i} lasts from {@code begins[i]} to {@code begins[i + 1]}. */
     private long[] begins = new long[65];
@@ -37,12 +37,11 @@ final class NodeSpace {
     /** The words in which the hold at hand has nodes. */
     private final int[] heldWords;
 
-    NodeSpace(Parameters parameters, int nodes) {
-        this.parameters = parameters;
+    NodeSpace(Parameters parameters, int nodes, int[] cuts) { this.parameters = parameters;
         words = new NodeMask(nodes).words().length;
         // The least shift that brings every word's index below 64.
         blockShift = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, words - 1) >>> 6);
-        heldWords = new int[words];
+        heldWords = new int[words]; beginnings = new Zones(words, cuts);
     }
 
     void reset(long time, NodeMask usable) {
@@ -114,9 +113,7 @@ final class NodeSpace {
     void keepUnheld(NodeMask mask, int first, int last) {
         long[] nodes = mask.words();
         intersect(nodes, free[first]);
-        if (!mask.isEmpty()) {
-            beginnings.removeFrom(nodes, first, last);
-        }
+        beginnings.removeFrom(nodes, first, last);
     }
 
     /** A plain loop, which the compiler can turn into vector instructions. */

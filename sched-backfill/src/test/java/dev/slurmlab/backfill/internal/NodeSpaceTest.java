@@ -23,7 +23,7 @@ class NodeSpaceTest {
         Site site = Scenario.of("NodeName=n1\nPartitionName=p Nodes=ALL\n")
                 .set("SlurmVersion=26.05", "SchedulerParameters=bf_window=" + MINUTES)
                 .site();
-        NodeSpace space = new NodeSpace(new Parameters(site), nodes);
+        NodeSpace space = new NodeSpace(new Parameters(site), nodes, new int[] {8, 20, 64});
         Random dice = new Random(nodes);
         for (int cycle = 0; cycle < 20; cycle++) {
             space.reset(0, NodeMask.all(nodes));

@@ -81,20 +81,20 @@ public final class Offers {
     private boolean partlyUsedCover(OfferRule rule, long[] candidates, long[] others, int nodes, long cpus) {
         int nodesLeft = nodes;
         long cpusLeft = cpus;
-        for (int word = 0; word < others.length; word++) {
-            for (long bits = view.mayOffer(rule, word, candidates[word] & others[word]); bits != 0; bits &= bits - 1) {
-                int offer = offerOf(Bits.lowest(word, bits), rule);
-                if (offer > 0) {
-                    nodesLeft--;
-                    cpusLeft -= offer;
-                    if (nodesLeft <= 0 && cpusLeft <= 0) {
-                        return true;
+        for (KindRange range : machine.kindRanges) {
+            for (int word = range.firstWord; rule.ceilings[range.kind] > 0 && word < range.endWord; word++) {
+                long among = candidates[word] & others[word] & range.bits[word];
+                for (long bits = view.mayOffer(rule, word, among); bits != 0; bits &= bits - 1) {
+                    int offer = offerOf(Bits.lowest(word, bits), rule);
+                    if (offer > 0) {
+                        nodesLeft--;
+                        cpusLeft -= offer;
+                        if (nodesLeft <= 0 && cpusLeft <= 0) { return true; }
                     }
                 }
             }
         }
-        return false;
-    }
+        return false; }
 
     private int offerOf(int node, OfferRule rule) {
         int kind = machine.kindOf[node];

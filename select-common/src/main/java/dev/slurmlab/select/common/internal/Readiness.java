@@ -19,6 +19,10 @@ final class Readiness {
     private final long[] known;
     private final long[] knownAt;
 
+    /** The known nodes that offer something before they are idle. Of a whole-node demand there are none. */
+    private final long[] early;
+
+
     private OfferRule rule;
 
     private Readiness(Machine machine, Ledger ledger, OfferRule rule) {
@@ -28,10 +32,10 @@ final class Readiness {
         free = new Free(machine);
         keys = new long[machine.size()];
         known = new long[machine.words];
-        knownAt = new long[machine.words];
+        knownAt = new long[machine.words]; early = new long[machine.words];
     }
 
-    /** Those of a word's {@code bits} that offer something once the jobs up to {@code upTo} have ended. */
+    /** Those of a word's {@code bits} that offer something once the jobs up to {@code upTo} have ended. None may be idle by then. */
     long readyBy(long upTo, int word, long bits) {
         if (ledger.wordVersions[word] > knownAt[word]) {
             forgetChanged(word);
@@ -40,8 +44,8 @@ final class Readiness {
             learn(word, bits & ~known[word]);
         }
         long ready = 0;
-        for (long rest = bits; rest != 0; rest &= rest - 1) {
-            // Adds the node's bit, rest & -rest, if its key is at most upTo: a negative difference masks it out.
+        for (long rest = bits & early[word]; rest != 0; rest &= rest - 1) {
+ // Adds the node's bit, rest & -rest, if its key is at most upTo: a negative difference masks it out.
             ready |= rest & -rest & ~((upTo - keys[Bits.lowest(word, rest)]) >> 63);
         }
         return ready;
@@ -63,6 +67,9 @@ final class Readiness {
         for (long rest = bits; rest != 0; rest &= rest - 1) {
             int node = Bits.lowest(word, rest);
             keys[node] = find(node);
+            int filled = ledger.filled[node];
+            boolean isEarly = filled == 0 || keys[node] < ledger.jobsOn(node)[filled - Ledger.STRIDE + Ledger.KEY];
+            early[word] = isEarly ? early[word] | 1L << node : early[word] & ~(1L << node);
         }
         known[word] |= bits;
     }

@@ -1,4 +1,5 @@
 package dev.slurmlab.select.common.internal;
+import java.util.concurrent.Future;
 
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.Allocation;
@@ -28,6 +29,8 @@ public final class View {
     private FutureMasks.@Nullable Future future;
 
     final long[] nothing;
+/** Only here is a view of the future right. */
+final WordSpan span;
 
     /** Nodes without jobs. */
     long[] idle;
@@ -39,13 +42,18 @@ public final class View {
         this.context = context;
         this.machine = machine;
         this.ledger = ledger;
-        futureMasks = new FutureMasks(ledger);
+        span = new WordSpan(machine.words); futureMasks = new FutureMasks(ledger, span);
         readiness = new Readiness.Pool(machine, ledger);
         free = new Free(machine);
         victimNodes = new long[machine.words];
         scratch = new long[machine.words];
         nothing = new long[machine.words];
         idle = ledger.idle.words();
+    }
+
+    /** Limits views of the future to the part of the cluster that a question about these candidates can read. */
+    void focus(OfferRule rule, long[] candidates) {
+        span.around(rule.ownBlocks != null || context.exhaustive() ? machine.everyNode.words() : candidates);
     }
 
     void showPresent() {

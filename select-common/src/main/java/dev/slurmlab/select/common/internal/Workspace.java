@@ -40,7 +40,7 @@ public final class Workspace {
         choice = new Choice(context, machine, offers);
         trees = byPartition((topology, partition) -> new SwitchTree(
                 context.site(), topology instanceof Topology.Tree tree ? tree.switches() : List.of(), offers, choice));
-        placements = new Placements(ledger);
+        placements = new Placements(ledger, view.span);
         scratch = new Free(machine);
     }
 

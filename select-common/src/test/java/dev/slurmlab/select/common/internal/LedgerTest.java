@@ -45,7 +45,7 @@ class LedgerTest {
 
     @Test
     void futureMasksShowTheIdleAndThePartlyUsedNodes() {
-        FutureMasks masks = new FutureMasks(ledger);
+        FutureMasks masks = new FutureMasks(ledger, new WordSpan(ledger.wordVersions.length));
         int[] cores = engine.space.machine.cores;
         afterEachChange(time -> {
             FutureMasks.Future future = masks.after(ReleaseOrder.lastKeyAt(time));
