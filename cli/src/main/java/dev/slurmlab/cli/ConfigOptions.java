@@ -17,12 +17,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The options of every command that takes a configuration. */
-final class ConfigOptions {
-    @Parameters(
-            index = "0",
-            paramLabel = "CONFIG",
-            converter = Bundled.class,
-            description = "A slurm.conf, its folder, a folder exported by the script of 'init', or an SWF log.")
+abstract class ConfigOptions {
+    static final String CONFIG = "A slurm.conf, its folder, a folder exported by the script of 'init', or an SWF log.";
+
     @Nullable
     Path config;
 
@@ -94,5 +91,17 @@ final class ConfigOptions {
 
     Sources sources(SiteInputs inputs) {
         return new Sources(path(), inputs, reading.files());
+    }
+
+    /** For a command that needs CONFIG. */
+    static final class Required extends ConfigOptions {
+        @Parameters(index = "0", paramLabel = "CONFIG", converter = Bundled.class, description = CONFIG)
+        void setConfig(Path given) { config = given; }
+    }
+
+    /** For one that can do without, and then sets {@link #config} itself. */
+    static final class Omissible extends ConfigOptions {
+        @Parameters(index = "0", arity = "0..1", paramLabel = "CONFIG", converter = Bundled.class, description = CONFIG)
+        void setConfig(Path given) { config = given; }
     }
 }

@@ -39,7 +39,7 @@ public final class Main {
             ReportCommand.class,
             CompareCommand.class,
             GenerateCommand.class,
-            ValidateCommand.class,
+            ValidateCommand.class, FitCommand.class,
             CalibrateCommand.class,
             ExplainCommand.class,
             PredictCommand.class,

@@ -9,7 +9,7 @@ import picocli.CommandLine.Mixin;
 /** What the commands share that simulate or examine a configuration. */
 abstract class SiteCommand extends Subcommand {
     @Mixin
-    ConfigOptions config = new ConfigOptions();
+    ConfigOptions.Required config = new ConfigOptions.Required();
 
     @Mixin
     PluginOptions plugins = new PluginOptions();

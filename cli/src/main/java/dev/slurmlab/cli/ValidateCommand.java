@@ -44,6 +44,9 @@ final class ValidateCommand extends SiteCommand {
     @Option(names = "--seed", paramLabel = "N", description = "The first seed. The default is 1.")
     long seed = 1;
 
+    @Option(names = "--restarts", paramLabel = "N", description = "How many short replays from the real state. The default is 20.")
+    int restarts = 20;
+
     @Option(names = "--json", description = "Print the comparison as JSON.")
     boolean json;
 
@@ -81,7 +84,7 @@ final class ValidateCommand extends SiteCommand {
         RunInputs inputs =
                 new RunInputs(site, sources.workload(Optional.empty()), seed, plugins.load(site, warnings()));
         Validation validation =
-                new Validation(inputs, history, sources.rowsLeftOut(), seeds, focus.groups(), warnings());
+                new Validation(inputs, history, sources.rowsLeftOut(), seeds, restarts, focus.groups(), warnings());
         ValidationReport report = new ValidationReport(validation);
         if (json) {
             report.json().print(out());
@@ -106,6 +109,9 @@ final class ValidateCommand extends SiteCommand {
         if (seeds < 1 || seeds > MOST_SEEDS) {
             throw new InputException(
                     Location.of("--seeds"), seeds + " is out of range", "give a number from 1 to 1,000");
+        }
+        if (restarts < 0 || restarts > MOST_SEEDS) {
+            throw new InputException(Location.of("--restarts"), restarts + " is out of range", "give a number from 0 to 1,000");
         }
         if (config.workloadFile != null && export != null) {
             throw new InputException(

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The columns of an export, by sacct's names. */
-record Columns(List<String> names) {
+public record Columns(List<String> names) {
     /** What a replay loses without a column; any of the names between bars will do. */
     private static final List<Map.Entry<String, String>> LOSSES = List.of(
             Map.entry("Timelimit|TimelimitRaw", "backfill knows every run time in advance"),
@@ -17,12 +17,12 @@ record Columns(List<String> names) {
             Map.entry("Constraints", "jobs may take nodes that lack their features"),
             Map.entry("NodeList", "idle nodes cannot be named"));
 
-    boolean has(String alternatives) {
+    public boolean has(String alternatives) {
         return names.stream().anyMatch(name -> name.matches("(?i)" + alternatives));
     }
 
     /** Each missing column that matters, with what follows from it. */
-    List<String> losses() {
+    public List<String> losses() {
         return LOSSES.stream()
                 .filter(loss -> !has(loss.getKey()))
                 .map(loss -> loss.getKey().replaceFirst("\\|.*", "") + " (" + loss.getValue() + ")")

@@ -8,11 +8,11 @@ import java.util.function.DoubleFunction;
 import java.util.stream.DoubleStream;
 
 /** One figure of the history beside the mean and the extremes of the replays. What is unknown is NaN. */
-record Gap(double real, double replayed, double least, double most) {
+public record Gap(double real, double replayed, double least, double most) {
     /** From this error on, a ratio is easier to read than a percentage. */
     private static final double MANIFOLD = 9;
 
-    static Gap of(double real, DoubleStream replays) {
+    public static Gap of(double real, DoubleStream replays) {
         DoubleSummaryStatistics seeds = replays.filter(Double::isFinite).summaryStatistics();
         return seeds.getCount() == 0
                 ? new Gap(real, Double.NaN, Double.NaN, Double.NaN)
@@ -34,10 +34,9 @@ record Gap(double real, double replayed, double least, double most) {
                 format.apply(real),
                 format.apply(replayed),
                 format.apply(least) + " to " + format.apply(most),
-                error() >= MANIFOLD && real > 0
-                        ? Figures.count(replayed / real) + "x"
-                        : Figures.signed(Figures.percent(error())));
-    }
+                errorText()); }
+
+    public String errorText() { return error() >= MANIFOLD && real > 0 ? Figures.count(replayed / real) + "x" : Figures.signed(Figures.percent(error())); }
 
     Json json() {
         return Json.object()

@@ -91,7 +91,7 @@ final class IdleNodes {
     }
 
     private static AdminCommand update(Span span, long time, Settings options) {
-        return new AdminCommand(time, AdminCommand.Verb.UPDATE_NODE, List.of(span.nodeList()), options, Location.NONE);
+        return JobEvents.nodeUpdate(time, span.nodeList(), options);
     }
 
     private void occupy(Schedule.Run run) {

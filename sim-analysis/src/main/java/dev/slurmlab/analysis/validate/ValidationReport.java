@@ -38,17 +38,21 @@ public final class ValidationReport {
             Metric.STARTED);
 
     private final Validation validation;
-    private final ZoneId zone;
+    private final ZoneId zone; private final Trust trust; private final ErrorSources sources;
     private final List<Diagnosis.Cause> causes;
 
     public ValidationReport(Validation validation) {
         this.validation = validation;
         zone = validation.inputs.site().zone();
-        causes = validation.diagnosis.causes();
+        causes = validation.diagnosis.causes(); trust = Trust.of(validation); sources = new ErrorSources(validation);
     }
 
     public String text() {
-        StringBuilder text = new StringBuilder(scope() + "\n" + verdict() + "\n\n" + overview());
+        StringBuilder text = new StringBuilder(Harmless.line(trust.verdict()) + "\n" + meanWait().map(line -> line + "\n").orElse("") + "Next step: " + trust.nextStep() + "\n\n" + scope() + "\n\n" + overview());
+        text.append('\n').append(sources.distribution()).append("\nWhere the error comes from\n");
+        sources.findings().forEach(finding -> text.append("- ").append(finding).append('\n'));
+        text.append('\n').append(sources.probes());
+        sources.horizons().ifPresent(table -> text.append('\n').append(table));
         focus().ifPresent(table -> text.append('\n').append(table));
         divided().forEach((dimension, groups) -> {
             text.append('\n').append(table(dimension.title(), largest(groups, GROUPS_IN_TEXT)));
@@ -70,7 +74,8 @@ public final class ValidationReport {
                 .put("seeds", validation.replays.size())
                 .put("from", validation.window.start())
                 .put("until", validation.window.end())
-                .put("rows_left_out", validation.rowsLeftOut);
+                .put("rows_left_out", validation.rowsLeftOut).put("trust", trust.level()).put("verdict", trust.verdict()).put("next_step", trust.nextStep());
+        sources.addTo(json);
         gaps(Group.ALL, json)
                 .put(Metric.JOBS.key(), validation.real.summary().total().get(Metric.JOBS));
         validation
@@ -94,8 +99,14 @@ public final class ValidationReport {
 
     public Page page() {
         Page page = new Page("The replay beside the history", scope());
-        page.section("Overview").note(verdict()).table(overview());
+        page.section("Overview").note(trust.verdict());
+        meanWait().ifPresent(page::text);
+        page.text("Next step: " + trust.nextStep()).table(overview());
         focus().ifPresent(page::table);
+        page.chart(sources.distributionChart()).table(sources.distribution()).section("Where the error comes from");
+        sources.findings().forEach(page::text);
+        page.table(sources.probes());
+        sources.horizons().ifPresent(table -> page.chart(sources.horizonChart()).table(table));
         page.section("Likely causes of a gap");
         causes.forEach(cause -> page.text(cause.text()));
         if (causes.isEmpty()) {
@@ -121,14 +132,11 @@ public final class ValidationReport {
                         .orElse("");
     }
 
-    private String verdict() {
-        Gap wait = validation.gap(Group.ALL, Metric.MEAN_WAIT);
-        if (Double.isNaN(wait.real()) || Double.isNaN(wait.replayed())) {
-            return "No job started in " + (Double.isNaN(wait.real()) ? "the history" : "the replay") + ".";
-        }
-        return "The mean wait is " + Figures.duration(wait.replayed()) + " in the replay and was "
-                + Figures.duration(wait.real()) + " in reality, which lies "
-                + (wait.isWithinSpread() ? "within" : "outside") + " the spread of the seeds.";
+    private Optional<String> meanWait() {
+        return Optional.of(validation.gap(Group.ALL, Metric.MEAN_WAIT))
+                .filter(wait -> !Double.isNaN(wait.real()) && !Double.isNaN(wait.replayed()))
+                .map(wait -> "The mean wait is " + Figures.duration(wait.replayed()) + " in the replay and was " + Figures.duration(wait.real())
+                        + " in reality, which lies " + (wait.isWithinSpread() ? "within" : "outside") + " the spread of the seeds.");
     }
 
     private TextTable overview() {

@@ -110,6 +110,23 @@ public final class History {
         return new History(name, layout, filtered, () -> Set.of(chosen), components, options);
     }
 
+    /** The records as {@code change} makes them, in their own places, without those for which it gives null. */
+    public History mapped(Function<JobRecord, @Nullable JobRecord> change) {
+        Function<Tally, Cursor<Placed>> changed = tally -> {
+            Cursor<Placed> all = passes.apply(tally);
+            return Cursor.of(() -> nextChanged(all, change), all::close);
+        };
+        return new History(name, layout, changed, clusters, components, options);
+    }
+
+    private static @Nullable Placed nextChanged(Cursor<Placed> all, Function<JobRecord, @Nullable JobRecord> change) {
+        for (Placed next = all.next(); next != null; next = all.next()) {
+            JobRecord job = change.apply(next.job);
+            if (job != null) { return new Placed(job, next.where); }
+        }
+        return null;
+    }
+
     private static @Nullable Placed nextOf(String cluster, Cursor<Placed> all, Tally tally) {
         Placed next = all.next();
         for (; next != null && !isOf(cluster, next.job); next = all.next()) {

@@ -1,4 +1,5 @@
 package dev.slurmlab.formats.replay;
+import java.time.ZoneId;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
@@ -61,8 +62,11 @@ public record Narrowing(Optional<String> from, Optional<String> until, Site site
     }
 
     private long time(Setting setting, long now) {
-        return setting.parse(
-                text -> text.matches("\\d{1,11}") ? Long.parseLong(text) : Times.parsePast(text, now, site.zone()));
+        return moment(setting, now, site.zone()); }
+
+    /** Reads a date, or epoch seconds. */
+    public static long moment(Setting setting, long now, ZoneId zone) {
+        return setting.parse(text -> text.matches("\\d{1,11}") ? Long.parseLong(text) : Times.parsePast(text, now, zone));
     }
 
     private String format(long time) {

@@ -1,4 +1,8 @@
 package dev.slurmlab.formats.workload;
+import dev.slurmlab.api.workload.Window;
+import dev.slurmlab.formats.history.KnownAt;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.formats.history.UnknownUsers;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
@@ -42,7 +46,7 @@ public final class SiteInputs {
     private Optional<Path> eventsFile = Optional.empty();
     private Optional<String> from = Optional.empty();
     private Optional<String> until = Optional.empty();
-    private SiteFolder.@Nullable Contents contents;
+    private long knownAt = Times.NEVER; private SiteFolder.@Nullable Contents contents;
     private @Nullable Workload events;
     private @Nullable Site present;
     private @Nullable Read read;
@@ -84,6 +88,9 @@ public final class SiteInputs {
         until = end;
         return this;
     }
+
+    /** Reads a history as an export made at that moment would have shown it. */
+    public SiteInputs knownAt(long time) { knownAt = time; return this; }
 
     /** The same inputs with other files in place of some. Accounts that define users replace those of the folder. */
     public SiteInputs with(Optional<Path> otherConfig, Optional<Path> otherAccounts, Optional<Path> otherWorkload) {
@@ -148,6 +155,9 @@ public final class SiteInputs {
         return read().history;
     }
 
+    /** The window that export.conf gives this history, if it describes it. */
+    public Optional<Window> statedWindow(Path history) { return exportFor(List.of(history)).window(); }
+
     /** Another configuration's site, for this workload. A history changes there only what it changes here. */
     public Site siteOf(SiteInputs other) {
         return read().whole
@@ -202,8 +212,7 @@ public final class SiteInputs {
         Site site = global.size() == overrides.size()
                 ? whole
                 : readFolder(global, options.withWarnings(Warnings.IGNORE)).site();
-        return withEvents(site);
-    }
+        return withEvents(knownAt != Times.NEVER && contents().export().showsUsage() ? StartingUsage.withUsage(site, Map.of()) : site); }
 
     private Site overridden(Site site) {
         return SiteText.override(
@@ -211,7 +220,7 @@ public final class SiteInputs {
     }
 
     private Export exportFor(List<Path> histories) {
-        boolean own = histories.size() == 1 && new SiteFolder(config, options.files()).isOwnWorkload(histories.get(0));
+        boolean own = histories.size() == 1 && new SiteFolder(config, options.files()).isOwnWorkload(histories.get(0), contents().site().settings());
         return own ? contents().export() : contents().export().withoutWindow();
     }
 
@@ -227,11 +236,15 @@ public final class SiteInputs {
 
     private Read ofHistory(Path file, History all) {
         Site files = unedited();
-        History history = all.ofCluster(files.settings().text("ClusterName", ""));
-        SiteHistory whole = SiteHistory.of(Optional.of(files), exportFor(List.of(file)), history, options.warnings());
+        History history = UnknownUsers.applyTo(all.ofCluster(files.settings().text("ClusterName", "")), files.settings());
+        Export export = exportFor(List.of(file));
+        if (knownAt != Times.NEVER) {
+            history = KnownAt.history(history, knownAt);
+            export = KnownAt.export(export, knownAt);
+        }
+        SiteHistory whole = SiteHistory.of(Optional.of(files), export, history, options.warnings());
         Site site = siteOf(whole);
-        History real =
-                History.of(() -> history.quietly().records().map(whole::bounded), history.columns(), Set.of(), options);
+        History real = history.quietly().mapped(whole::bounded);
         return new Read(
                 site, Optional.of(narrowed(history.workload(whole), site)), Optional.of(real), Optional.of(whole));
     }

@@ -1,4 +1,5 @@
 package dev.slurmlab.inspect.predict;
+import dev.slurmlab.formats.history.KnownAt;
 
 import com.google.common.collect.Sets;
 import dev.slurmlab.api.Location;
@@ -41,7 +42,7 @@ final class ImportedPast {
         List<JobRecord> records;
         try (Stream<JobRecord> all = store.jobs()) {
             records = all.filter(job -> job.submit() <= now)
-                    .map(job -> asOf(job, now))
+                    .map(job -> KnownAt.row(job, now))
                     .sorted(Comparator.comparingLong((JobRecord job) -> lastSeen(job, now))
                             .thenComparingLong(JobRecord::id))
                     .toList();
@@ -146,26 +147,5 @@ final class ImportedPast {
         return job.state().isEnded() ? job.end() : now;
     }
 
-    private static JobRecord asOf(JobRecord job, long now) {
-        if (job.state().isEnded() && job.end() <= now) {
-            return job;
-        }
-        Map<String, String> columns = new LinkedHashMap<>(job.columns());
-        columns.keySet().removeAll(List.of("Elapsed", "ElapsedRaw"));
-        JobRecord.Builder known = job.toBuilder()
-                .end(Times.UNKNOWN)
-                .exitCode(0)
-                .requeued(false)
-                .suspensions(List.of())
-                .columns(columns);
-        if (job.started() && job.start() <= now) {
-            return known.state(JobState.RUNNING).build();
-        }
-        return known.state(JobState.PENDING)
-                .eligible(job.eligible() > now ? Times.UNKNOWN : job.eligible())
-                .start(Times.UNKNOWN)
-                .allocated(Tres.NONE)
-                .nodeList("")
-                .build();
-    }
+    
 }

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * Every future plays the past again, so a long one is cut down: old jobs are dropped, and the rest are placed as they
  * ran instead of being scheduled.
  */
-final class RecentPast {
+public final class RecentPast {
     /** A shorter past is replayed exactly. */
     private static final int LONG_PAST = 3000;
 
@@ -46,7 +46,7 @@ final class RecentPast {
     private RecentPast() {}
 
     /** From when finished jobs still matter: a week back for the arrivals, and further where their usage counts. */
-    static long since(Site site, long now) {
+    public static long since(Site site, long now) {
         Settings settings = site.settings();
         if (settings.number("PriorityWeightFairshare", 0, 0, Long.MAX_VALUE) == 0 && !hasBudgets(site.accounts())) {
             return now - WEEK;

@@ -1,4 +1,5 @@
 package dev.slurmlab.inspect.run;
+import dev.slurmlab.formats.history.UnknownUsers;
 
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
@@ -87,7 +88,7 @@ public final class ImportedInputs {
                         clusters,
                         ReadOptions.of(site.zone(), warnings).withSkipBadRows(true))
                 .ofCluster(site.settings().text("ClusterName", ""));
-        SiteHistory whole = SiteHistory.of(Optional.of(site), export, history, warnings);
+        history = UnknownUsers.applyTo(history, site.settings()); SiteHistory whole = SiteHistory.of(Optional.of(site), export, history, warnings);
         // The import made the changes that the history calls for, and then those of --set.
         boolean amended = store.meta(WINDOW).isPresent() || !store.isImported();
         return new RunInputs(amended ? site : whole.amend(site), history.workload(whole), 1, plugins);

@@ -71,4 +71,7 @@ public final class JobEvents {
                         .build())
                 .build();
     }
+
+/** An {@code scontrol update} of some nodes. */
+public static AdminCommand nodeUpdate(long time, String nodeList, Settings options) { return new AdminCommand(time, AdminCommand.Verb.UPDATE_NODE, List.of(nodeList), options, Location.NONE); }
 }

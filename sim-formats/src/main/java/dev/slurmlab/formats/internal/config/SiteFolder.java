@@ -120,9 +120,11 @@ public final class SiteFolder {
                 .orElse(site);
     }
 
-    /** Whether the file is the folder's {@code workload.*}, which export.conf describes. */
-    public boolean isOwnWorkload(Path file) {
-        return isWorkload(file) && isSame(file.toAbsolutePath().resolveSibling(""), folder);
+    /** Whether export.conf describes the file: the folder's {@code workload.*}, or else the one that sim.conf names. */
+    public boolean isOwnWorkload(Path file, Settings settings) {
+        return (isWorkload(file) && isSame(file.toAbsolutePath().resolveSibling(""), folder))
+                || (files(folder).stream().noneMatch(SiteFolder::isWorkload)
+                        && settings.get("EventsFile").filter(named -> !named.location().equals(Overrides.WHERE) && isSame(resolve(named, named.value()), file)).isPresent());
     }
 
     /** Reads what slurm.conf cannot hold, from what scontrol printed: reservations and remote licences. */
