@@ -106,7 +106,8 @@ final class CapSearch {
         long seconds = held.values().stream().mapToLong(one -> one.secondsPinned(cap)).sum();
         long handOvers = held.values().stream().mapToLong(one -> one.handOvers(cap)).sum();
         long above = occupations.values().stream().mapToLong(one -> one.secondsAbove(cap)).sum();
-        if (held.size() < (scope.each() == CapScope.Each.ALL ? 1 : 2) || handOvers < LEAST_HAND_OVERS || (double) above > EXCEPTIONS * (double) seconds) {
+        // Sites mostly cap all users alike, so one user shows such a cap if no other passes it. Accounts often have their own.
+ if (held.size() < (scope.each() == CapScope.Each.ACCOUNT ? 2 : 1) || handOvers < LEAST_HAND_OVERS || (double) above > EXCEPTIONS * (double) seconds) {
             return Optional.empty();
         }
         List<Observed> jobs = held.keySet().stream().flatMap(member -> members.getOrDefault(member, List.of()).stream()).toList();

@@ -1,4 +1,5 @@
 package dev.slurmlab.analysis.fit;
+import dev.slurmlab.inspect.run.JobEvents;
 import java.util.function.LongPredicate;
 import dev.slurmlab.api.workload.AdminCommand;
 import java.util.ArrayList;
@@ -120,3 +121,4 @@ final class NodeSearch {
                 List.of("inferred_" + pool.nodes.next(0) + "_" + span.start()), options, Location.NONE);
     }
 }
+

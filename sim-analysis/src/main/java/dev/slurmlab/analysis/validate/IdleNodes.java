@@ -1,4 +1,5 @@
 package dev.slurmlab.analysis.validate;
+import dev.slurmlab.inspect.run.JobEvents;
 
 import static java.util.Objects.requireNonNull;
 
@@ -168,3 +169,4 @@ final class IdleNodes {
         return Range.closedOpen(span.start(), span.end());
     }
 }
+

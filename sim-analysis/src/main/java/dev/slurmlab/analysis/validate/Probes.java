@@ -90,3 +90,4 @@ final class Probes {
         return new Variant("", "", changes).apply(site, Warnings.IGNORE);
     }
 }
+

@@ -1,4 +1,6 @@
 package dev.slurmlab.inspect.run;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Settings;
 
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.JobRequest;
@@ -75,3 +77,4 @@ public final class JobEvents {
 /** An {@code scontrol update} of some nodes. */
 public static AdminCommand nodeUpdate(long time, String nodeList, Settings options) { return new AdminCommand(time, AdminCommand.Verb.UPDATE_NODE, List.of(nodeList), options, Location.NONE); }
 }
+
