@@ -1,4 +1,6 @@
 package dev.slurmlab.cli;
+import dev.slurmlab.analysis.variant.Patches;
+import dev.slurmlab.formats.patch.SitePatch;
 
 import static java.util.Objects.requireNonNull;
 
@@ -82,6 +84,11 @@ abstract class ConfigOptions {
     /** What --set gives beyond settings: hardware, load, rules and other files. */
     Variant changes() {
         return Variant.takeFrom(new ArrayList<>(overrides));
+    }
+
+    /** What the administrator applies for some changes. It keeps every value, for the diff is of the files themselves. */
+    SitePatch patch(List<String> changes, Warnings warnings) {
+        return Patches.of(path(), reading.options(warnings), options -> new SiteInputs(path(), options).accounts(accountFiles), changes);
     }
 
     /** The way out for what is made of these inputs. */

@@ -121,7 +121,7 @@ final class FitCommand extends Subcommand {
         return new Fitting(learnt.withSite(learnt.site().toBuilder().settings(stated).build()), real(withUsers, learnt), warnings());
     }
 
-    private RunInputs later(SiteInputs files, long cut) { return inputs(files.between(Optional.of(Long.toString(cut)), Optional.empty())); }
+    private RunInputs later(SiteInputs files, long cut) { return inputs(files.from(cut)); }
 
     private RunInputs inputs(SiteInputs files) {
         Workload workload = files.workload().orElseThrow();

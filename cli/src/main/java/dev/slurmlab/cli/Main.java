@@ -35,7 +35,7 @@ public final class Main {
             RunCommand.class,
             CheckCommand.class,
             InitCommand.class,
-            SweepCommand.class,
+            SweepCommand.class, OptimizeCommand.class, PatchCommand.class,
             ReportCommand.class,
             CompareCommand.class,
             GenerateCommand.class,

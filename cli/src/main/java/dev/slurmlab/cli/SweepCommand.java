@@ -34,10 +34,7 @@ import picocli.CommandLine.Option;
                 + "%nRepeat a command to resume it. With a sweep's folder as CONFIG, it finishes and shows that sweep.",
         sortOptions = false)
 final class SweepCommand extends SiteCommand {
-    enum Executor {
-        LOCAL,
-        SLURM
-    }
+    
 
     @Mixin
     WindowOptions window = new WindowOptions();
@@ -104,26 +101,8 @@ final class SweepCommand extends SiteCommand {
     @Option(names = "--csv", description = "Print CSV.")
     boolean csv;
 
-    @Option(names = "--threads", paramLabel = "N", description = "The most runs at a time here. Default: all cores.")
-    int threads = Runtime.getRuntime().availableProcessors();
-
-    @Option(
-            names = "--executor",
-            paramLabel = "local|slurm",
-            description = "Run here, or as a job array. Default: local.")
-    Executor executor = Executor.LOCAL;
-
-    @Option(
-            names = "--sbatch",
-            paramLabel = "OPTION",
-            description = "An option for sbatch, such as --sbatch=--time=30. May be repeated.")
-    List<String> sbatch = new ArrayList<>();
-
-    @Option(
-            names = "--tasks",
-            paramLabel = "N",
-            description = "The most tasks in the array. Default: what MaxArraySize allows.")
-    int tasks = Integer.MAX_VALUE;
+    @Mixin
+    ExecutorOptions executor = new ExecutorOptions();
 
     @Option(names = "--task", hidden = true)
     int task = -1;
@@ -144,16 +123,7 @@ final class SweepCommand extends SiteCommand {
     private void run(Sweep sweep) throws IOException {
         try (SweepProgress progress = new SweepProgress(err(), warnings())) {
             if (task >= 0) {
-                sweep.runTask(task, tasks, progress);
-            } else if (executor == Executor.SLURM) {
-                sweep.runOnSlurm(new Sweep.SlurmOptions(worker(), sbatch, tasks), progress);
-            } else {
-                sweep.runHere(threads, progress);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InputException("the sweep was interrupted", "repeat the command to resume it");
-        }
+                sweep.runTask(task, executor.tasks, progress); } else { executor.runner(plugins).run(sweep, progress); } }
     }
 
     @Override
@@ -162,9 +132,9 @@ final class SweepCommand extends SiteCommand {
     }
 
     private void checkUsage() {
-        require(threads > 0 && tasks > 0, "--threads and --tasks must be at least 1", "give a larger number");
+        executor.check();
         require(!(json && csv), "--json and --csv exclude each other", "choose one; the folder gets both");
-        require(executor == Executor.SLURM || sbatch.isEmpty(), "--sbatch is for a job array", "add --executor slurm");
+        
     }
 
     private Sweep reopen() throws IOException {
@@ -219,26 +189,8 @@ final class SweepCommand extends SiteCommand {
         return Settings.of(Stream.concat(ofFile.all().stream(), given).toList());
     }
 
-    /** The command that starts this very JDK and these classes on a compute node. */
-    private List<String> worker() {
-        String classPath = Splitter.on(File.pathSeparator)
-                .splitToStream(System.getProperty("java.class.path"))
-                .map(entry -> Path.of(entry).toAbsolutePath().toString())
-                .collect(Collectors.joining(File.pathSeparator));
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "-XX:MaxRAMPercentage=75"));
-        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .filter(option -> option.startsWith("-Xmx"))
-                .forEach(command::add);
-        command.addAll(List.of("-cp", classPath, Main.class.getName(), "sweep"));
-        plugins.folders().forEach(path -> command.add("--plugin-dir=" + path.toAbsolutePath()));
-        return command;
-    }
-
     private void show(Sweep sweep) throws IOException {
-        Results results = sweep.results(threads);
+        Results results = sweep.results(executor.threads);
         results.warn(warnings());
         out().print(json ? results.json() + "\n" : csv ? results.csv() : results.text());
         out().flush();

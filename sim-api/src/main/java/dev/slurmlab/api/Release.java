@@ -22,6 +22,8 @@ public record Release(int year, int month) implements Comparable<Release> {
         CORE_MEMORY_BY_DEFAULT(21_08),
         /** The defaults are select/cons_tres and priority/multifactor, not linear and basic. */
         CONS_TRES_AND_MULTIFACTOR_BY_DEFAULT(23_11),
+        /** {@code scontrol reconfigure} starts the daemons anew, so that no change of policy needs a restart. */
+        RECONFIGURE_RESTARTS(23_11),
         /** Node limits count each node once, however many jobs share it. */
         LIMITS_COUNT_DISTINCT_NODES(19_05),
         /** A node's offer is not rounded down to whole tasks. */

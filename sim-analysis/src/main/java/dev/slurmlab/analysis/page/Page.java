@@ -1,4 +1,7 @@
 package dev.slurmlab.analysis.page;
+import java.util.stream.Collectors;
+import dev.slurmlab.formats.output.Harmless;
+import com.google.common.base.Strings;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,6 +29,11 @@ public final class Page {
     public record Fact(String label, String text, boolean lead) {
         public Fact(String label, String text) {
             this(label, text, false);
+        }
+
+        /** The same lines for a terminal. */
+        public static String text(List<Fact> facts) {
+            return facts.stream().map(fact -> Strings.padEnd(fact.label(), 10, ' ') + Harmless.line(fact.text()) + "\n").collect(Collectors.joining());
         }
     }
 
@@ -56,6 +64,9 @@ public final class Page {
     public Page note(String paragraph) {
         return add("<p class=\"note\">" + escape(paragraph) + "</p>");
     }
+
+    /** Text whose lines and blanks matter. */
+    public Page code(String text) { return add("<pre class=\"code\">" + escape(text) + "</pre>"); }
 
     public Page figures(List<Figure> figures) {
         add("<dl class=\"figures\">");

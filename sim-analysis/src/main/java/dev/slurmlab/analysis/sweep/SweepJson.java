@@ -21,7 +21,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The results as JSON. It holds nothing that depends on where or when the runs were done. */
-final class SweepJson {
+public final class SweepJson {
     private SweepJson() {}
 
     static Json of(Results results) {
@@ -102,7 +102,7 @@ final class SweepJson {
                 .put("change", comparison.map(one -> change(one.change(group, metric))));
     }
 
-    private static Json change(Change change) {
+    public static Json change(Change change) {
         return addSize(change, Json.object())
                 .put("verdict", change.verdict().key())
                 .put("replicas_needed", change.replicasNeeded() > 0 ? change.replicasNeeded() : null);

@@ -32,17 +32,17 @@ final class SweepPage {
     private final Metric metric;
     private final Page page;
 
-    private SweepPage(Results results) {
+    private SweepPage(Results results, Page page) {
         this.results = results;
         metric = results.question.metric();
-        page = new Page(
-                "What the sweep found",
-                "Made by slurmlab " + results.manifest.version() + ", from seed " + results.manifest.seed() + ".");
+        this.page = page;
     }
 
     static Page of(Results results) {
-        return new SweepPage(results).build();
+        return new SweepPage(results, new Page("What the sweep found", "Made by slurmlab " + results.manifest.version() + ", from seed " + results.manifest.seed() + ".")).build();
     }
+
+    static void addDetail(Results results, Page page) { new SweepPage(results, page).detail(); }
 
     private Page build() {
         SweepText.brief(results).forEach(page::facts);
@@ -55,6 +55,12 @@ final class SweepPage {
         if (fits) {
             page.newSheet();
         }
+        detail();
+        return page.section("Looking closer").text("In this folder, 'slurmlab run . --variant NAME --out DIR' stores a variant's run for sacct, explain and report,"
+                + " and 'slurmlab sweep . --metric NAME --focus GROUP' asks another question of the same runs.");
+    }
+
+    private void detail() {
         List<Comparison> all = results.comparisons();
         if (all.size() > 1) {
             page.chart(intervals(
@@ -72,14 +78,7 @@ final class SweepPage {
                 .forEach(this::details);
         if (all.size() > MOST_DETAILED) {
             page.note("Only " + MOST_DETAILED + " variants have a section; summary.json and the CSV files have all.");
-        }
-        page.section("Looking closer")
-                .text(
-                        "In this folder, 'slurmlab run . --variant NAME --out DIR' stores a variant's run for sacct, explain and report,"
-                                + " and 'slurmlab sweep . --metric NAME --focus GROUP' asks another question of the same runs.");
-        results.runWarnings().forEach(message -> page.text("Warning: " + message));
-        return page;
-    }
+        } results.runWarnings().forEach(message -> page.text("Warning: " + message)); }
 
     private void details(Comparison one) {
         page.section(one.variant);

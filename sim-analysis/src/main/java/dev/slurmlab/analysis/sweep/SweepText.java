@@ -36,9 +36,7 @@ final class SweepText {
     static String of(Results results) {
         List<String> blocks = new ArrayList<>();
         List<List<Page.Fact>> parts = brief(results);
-        parts.forEach(facts -> blocks.add(facts.stream()
-                .map(fact -> Strings.padEnd(fact.label(), 10, ' ') + Harmless.line(fact.text()) + "\n")
-                .collect(Collectors.joining())));
+        parts.forEach(facts -> blocks.add(Page.Fact.text(facts)));
         if (results.comparisons().size() != 1 || results.outcomes().size() > 2) {
             int more = results.outcomes().size() - MOST_ROWS;
             blocks.add(overview(results, MOST_ROWS)
@@ -58,7 +56,13 @@ final class SweepText {
         if (blocks.size() != 1) {
             blocks.add(new ArrayList<>());
         }
-        List<Page.Fact> last = blocks.get(blocks.size() - 1);
+        blocks.get(blocks.size() - 1).addAll(footing(results));
+        return blocks;
+    }
+
+    /** What the figures rest on. */
+    static List<Page.Fact> footing(Results results) {
+        List<Page.Fact> last = new ArrayList<>();
         last.add(new Page.Fact("How sure", method(results)));
         results.outcomes().stream()
                 .findFirst()
@@ -66,8 +70,7 @@ final class SweepText {
                 .ifPresent(text -> last.add(new Page.Fact("Replay", text)));
         results.scope().ifPresent(scope -> last.add(new Page.Fact("Window", window(results, scope))));
         SummaryText.leftOut(results.manifest.rowsLeftOut())
-                .ifPresent(rows -> last.add(new Page.Fact("Left out", rows)));
-        return blocks;
+                .ifPresent(rows -> last.add(new Page.Fact("Left out", rows))); return last;
     }
 
     private static List<Page.Fact> facts(Results results, Decision decision) {

@@ -35,6 +35,14 @@ public final class InputFiles {
         return known.computeIfAbsent(path, absent -> TextFile.of(path, encoding));
     }
 
+    /** The same files as they would be with other contents in some. */
+    public InputFiles with(Map<Path, byte[]> contents) {
+        InputFiles other = new InputFiles(encoding);
+        other.known.putAll(known);
+        contents.forEach((path, bytes) -> other.known.put(path, TextFile.ofBytes(path.toString(), bytes, encoding)));
+        return other;
+    }
+
     public Set<Path> opened() {
         return Set.copyOf(opened);
     }

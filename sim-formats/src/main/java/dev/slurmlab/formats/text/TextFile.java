@@ -73,6 +73,10 @@ public final class TextFile {
         return new TextFile(name, () -> Files.newInputStream(regular), new Decoder(encoding)::open);
     }
 
+    static TextFile ofBytes(String name, byte[] bytes, Optional<Charset> encoding) {
+        return new TextFile(name, () -> new ByteArrayInputStream(bytes), new Decoder(encoding)::open);
+    }
+
     /** A file that slurmlab wrote, which is UTF-8. */
     public static TextFile ofStored(Path path) {
         return new TextFile(path.toString(), () -> Files.newInputStream(path), TextFile::utf8);

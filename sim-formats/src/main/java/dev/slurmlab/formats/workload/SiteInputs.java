@@ -89,6 +89,9 @@ public final class SiteInputs {
         return this;
     }
 
+    /** Moves the beginning of a history's window later. */
+    public SiteInputs from(long time) { return between(Optional.of(Long.toString(time)), until); }
+
     /** Reads a history as an export made at that moment would have shown it. */
     public SiteInputs knownAt(long time) { knownAt = time; return this; }
 

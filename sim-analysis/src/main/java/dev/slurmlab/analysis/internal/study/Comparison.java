@@ -193,7 +193,7 @@ public final class Comparison {
     }
 
     /** Whether waiting turns into being held or suspended, and jobs gain nothing by it. The delay then decides. */
-    boolean onlyMovesDelay() {
+    public boolean onlyMovesDelay() {
         Metric metric = question.metric();
         return ofGroups.equals(Metric.DELAY)
                 && (metric.isOfStartedJobs() || metric.equals(Metric.QUEUE_LENGTH))

@@ -90,7 +90,7 @@ public final class Sentences {
         return subject + course(change, metric);
     }
 
-    private static String course(Change change, Metric metric) {
+    public static String course(Change change, Metric metric) {
         String stays = " stays at about " + metric.format(change.before());
         return switch (change.verdict()) {
             case LOWER -> " falls " + fromTo(change, metric) + ".";

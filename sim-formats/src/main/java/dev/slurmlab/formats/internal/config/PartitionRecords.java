@@ -135,7 +135,7 @@ final class PartitionRecords {
         return line;
     }
 
-    private static List<Setting> fields(Partition partition) {
+    static List<Setting> fields(Partition partition) {
         Partition.OverSubscribe sharing = partition.overSubscribe();
         boolean counted = sharing == Partition.OverSubscribe.YES || sharing == Partition.OverSubscribe.FORCE;
         OptionalLong defaultTime = partition.defaultTime();

@@ -112,6 +112,11 @@ public final class SiteFolder {
         return new Contents(withOwnScript(contents.site()), contents.export(), contents.nodesOut());
     }
 
+    /** The site's own slurm.conf, unless it is described by a log or by what scontrol printed. */
+    public Optional<Path> ownConf() {
+        return main.filter(file -> swfHeader().isEmpty() && !ScontrolOutput.recognises(inputs.open(file)));
+    }
+
     /** The site with the folder's job_submit.lua, if it names that plugin and has no script yet. */
     public Site withOwnScript(Site site) {
         return beside(Site.SUBMIT_SCRIPT)
