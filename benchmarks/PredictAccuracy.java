@@ -7,6 +7,7 @@ import dev.slurmlab.formats.text.ReadOptions;
 import dev.slurmlab.formats.workload.SiteInputs;
 import dev.slurmlab.inspect.importing.Import;
 import dev.slurmlab.inspect.predict.Forecast;
+import dev.slurmlab.inspect.predict.Prediction;
 import dev.slurmlab.inspect.predict.Predictor;
 import dev.slurmlab.store.RunStore;
 import dev.slurmlab.store.output.Output;
@@ -17,80 +18,94 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Sets the error of predict beside that of Slurm's own start estimate, for the pending jobs in the squeue snapshots of
- * recordings. Arguments: a scratch folder, then folders such as {@code stat-mixed/recorded}.
+ * Back-tests predict against two baselines and Slurm's own estimate. Arguments: a scratch folder, then recordings such as
+ * {@code stat-mixed/recorded}, or folders with a slurm.conf and a history.psv.gz. The property {@code moments} says at how
+ * many moments a history is asked, and {@code phase}, from 0 to 1, where in each stretch.
  */
 public final class PredictAccuracy {
     private static final ZoneId ZONE = ZoneOffset.UTC;
+    private static final int MOST_OF_A_QUEUE = 50;
+    private static final int LAST_WAITS = 10;
 
-    /** One pending job in one snapshot. */
-    private record Case(long now, long truth, long slurm, Forecast withArrivals, Forecast without) {}
+    /** One pending job at one moment. */
+    private record Case(long truth, long slurm, long byLastWaits, Forecast forecast) {}
 
     private PredictAccuracy() {}
 
     public static void main(String[] args) throws IOException {
-        Map<String, List<Case>> byScenario = new LinkedHashMap<>();
-        for (String folder : List.of(args).subList(1, args.length)) {
-            Path recording = Path.of(folder).toAbsolutePath();
-            byScenario
-                    .computeIfAbsent(recording.getParent().getFileName().toString(), name -> new ArrayList<>())
-                    .addAll(cases(recording, Path.of(args[0])));
+        TextTable table = TextTable.of("Site", "Method", "Cases", "Mean error", "Median error", "Bias", "In range");
+        for (String name : List.of(args).subList(1, args.length)) {
+            Path folder = Path.of(name).toAbsolutePath();
+            boolean recorded = Files.exists(folder.resolve("jobs.psv"));
+            String site = (recorded ? folder.getParent() : folder).getFileName().toString();
+            List<Case> cases = cases(folder, recorded, Path.of(args[0]));
+            long inside = cases.stream().filter(one -> one.forecast.early() <= one.truth && one.truth <= one.forecast.late()).count();
+            row(table, site, "predict", cases, one -> one.forecast.median(), Figures.percent((double) inside / cases.size()));
+            row(table, site, "at limits", cases, one -> one.forecast.atLimits(), "");
+            row(table, site, "last ten waits", cases, Case::byLastWaits, "");
+            if (recorded) {
+                row(table, site, "Slurm", cases, Case::slurm, "");
+            }
         }
-        byScenario.put("all", byScenario.values().stream().flatMap(List::stream).toList());
-        TextTable table = TextTable.of("Workload", "Method", "Cases", "Mean error", "Median error", "Bias", "In range");
-        byScenario.forEach((name, all) -> {
-            List<Case> cases =
-                    all.stream().filter(one -> one.slurm() != Times.UNKNOWN).toList();
-            System.out.println(name + ": Slurm had an estimate in " + cases.size() + " of " + all.size() + " cases");
-            row(table, name, "Slurm", cases, Case::slurm, "");
-            row(table, name, "predict", cases, one -> one.withArrivals().median(), covered(cases, true));
-            row(
-                    table,
-                    name,
-                    "predict --no-arrivals",
-                    cases,
-                    one -> one.without().median(),
-                    covered(cases, false));
-            row(table, name, "predict, at limits", cases, one -> one.without().atLimits(), "");
-        });
         System.out.print(table);
     }
 
-    private static List<Case> cases(Path recording, Path scratch) throws IOException {
+    private static List<Case> cases(Path folder, boolean recorded, Path scratch) throws IOException {
         ReadOptions options = ReadOptions.of(ZONE, Warnings.IGNORE);
-        SiteInputs site = new SiteInputs(recording.getParent(), options);
-        Import.run(
-                List.of(recording.resolve("jobs.psv")), options, Optional.of(site), scratch, new Output(true, Set::of));
+        SiteInputs site = new SiteInputs(recorded ? folder.getParent() : folder, options);
+        Path history = folder.resolve(recorded ? "jobs.psv" : "history.psv.gz");
+        Import.run(List.of(history), options, Optional.of(site), scratch, new Output(true, Set::of));
         List<Case> cases = new ArrayList<>();
-        try (RunStore store = RunStore.open(scratch)) {
-            estimates(recording.resolve("snapshots/squeue.txt")).forEach((now, estimates) -> {
-                Map<String, Forecast> with = queue(store, now, true);
-                Map<String, Forecast> without = queue(store, now, false);
-                estimates.forEach((id, slurm) -> {
-                    JobRecord job = store.jobs(Long.parseLong(id)).get(0);
-                    if (with.containsKey(id) && job.started()) {
-                        cases.add(new Case(now, job.start(), slurm, with.get(id), without.get(id)));
-                    }
-                });
+        try (RunStore store = RunStore.open(scratch); Stream<JobRecord> all = store.jobs()) {
+            List<JobRecord> started = all.filter(JobRecord::started).sorted(Comparator.comparingLong(JobRecord::start)).toList();
+            Map<String, JobRecord> byId = started.stream().collect(Collectors.toMap(JobRecord::displayId, job -> job, (one, other) -> other));
+            Map<String, List<JobRecord>> byUser = started.stream().collect(Collectors.groupingBy(JobRecord::user));
+            (recorded ? estimates(folder.resolve("snapshots/squeue.txt")) : moments(store)).forEach((now, estimates) -> {
+                // In a recording, only the jobs for which Slurm had an estimate are scored.
+                List<Prediction> queue = Predictor.at(store, now, Predictor.DEFAULT_DRAWS, true, List.of(), Warnings.IGNORE).queue().stream()
+                        .filter(one -> byId.containsKey(one.job().displayId()) && byId.get(one.job().displayId()).eligible() <= now)
+                        .filter(one -> !recorded || estimates.containsKey(one.job().displayId()))
+                        .toList();
+                int step = recorded ? 1 : 1 + (queue.size() - 1) / MOST_OF_A_QUEUE;
+                for (int index = 0; index < queue.size(); index += step) {
+                    JobRecord job = byId.get(queue.get(index).job().displayId());
+                    cases.add(new Case(job.start(), estimates.getOrDefault(job.displayId(), Times.NEVER), byLastWaits(job, byUser.get(job.user()), now), queue.get(index).asked()));
+                }
             });
         }
         return cases;
     }
 
-    private static Map<String, Forecast> queue(RunStore store, long now, boolean arrivals) {
-        return Predictor.at(store, now, Predictor.DEFAULT_DRAWS, arrivals, List.of(), Warnings.IGNORE)
-                .queue();
+    private static long byLastWaits(JobRecord job, List<JobRecord> ofUser, long now) {
+        List<JobRecord> before = ofUser.stream().takeWhile(other -> other.start() <= now).toList();
+        long[] waits = before.stream().skip(Math.max(0, before.size() - LAST_WAITS)).mapToLong(other -> other.start() - other.eligible()).sorted().toArray();
+        return Math.max(now, job.eligible() + (waits.length == 0 ? 0 : waits[waits.length / 2]));
     }
 
-    /** Slurm's estimate for each pending job, by the time of the snapshot. */
+    /** Even steps over all but the first fifth of the history. */
+    private static Map<Long, Map<String, Long>> moments(RunStore store) {
+        int count = Integer.getInteger("moments", 40);
+        double phase = Double.parseDouble(System.getProperty("phase", "0.5"));
+        Map<Long, Map<String, Long>> moments = new LinkedHashMap<>();
+        for (int index = 0; index < count; index++) {
+            double share = 0.2 + 0.8 * (index + phase) / count;
+            moments.put(store.began() + (long) (share * (double) (store.lastSubmission() - store.began())), Map.of());
+        }
+        return moments;
+    }
+
+    /** Slurm's estimates of pending jobs, by the time of the snapshot. */
     private static Map<Long, Map<String, Long>> estimates(Path snapshots) throws IOException {
         Map<Long, Map<String, Long>> estimates = new LinkedHashMap<>();
         long now = 0;
@@ -98,17 +113,15 @@ public final class PredictAccuracy {
             String[] cells = line.split("\\|", -1);
             if (line.startsWith("## ")) {
                 now = Times.parsePast(line.split(" ", -1)[1], 0, ZONE);
-            } else if (cells.length > 6 && cells[3].equals("PENDING")) {
+            } else if (cells.length > 6 && cells[3].equals("PENDING") && !cells[6].equals("N/A")) {
                 // squeue shows an estimate that has passed as the present.
-                long start = cells[6].equals("N/A") ? Times.UNKNOWN : Math.max(now, Times.parsePast(cells[6], 0, ZONE));
-                estimates.computeIfAbsent(now, time -> new LinkedHashMap<>()).put(cells[0], start);
+                estimates.computeIfAbsent(now, time -> new LinkedHashMap<>()).put(cells[0], Math.max(now, Times.parsePast(cells[6], 0, ZONE)));
             }
         }
         return estimates;
     }
 
-    private static void row(
-            TextTable table, String name, String method, List<Case> cases, ToLongFunction<Case> guess, String covered) {
+    private static void row(TextTable table, String name, String method, List<Case> cases, ToLongFunction<Case> guess, String covered) {
         long[] errors = cases.stream()
                 .filter(one -> guess.applyAsLong(one) != Times.NEVER)
                 .mapToLong(one -> guess.applyAsLong(one) - one.truth())
@@ -122,15 +135,5 @@ public final class PredictAccuracy {
                 sizes.length == 0 ? "-" : Figures.count((double) sizes[sizes.length / 2]),
                 Figures.signed(Figures.count(Arrays.stream(errors).average().orElse(Double.NaN))),
                 covered);
-    }
-
-    private static String covered(List<Case> cases, boolean arrivals) {
-        long inside = cases.stream()
-                .filter(one -> {
-                    Forecast forecast = arrivals ? one.withArrivals() : one.without();
-                    return forecast.early() <= one.truth() && one.truth() <= forecast.late();
-                })
-                .count();
-        return Figures.percent((double) inside / cases.size());
     }
 }

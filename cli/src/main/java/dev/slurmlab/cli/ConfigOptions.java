@@ -1,12 +1,12 @@
 package dev.slurmlab.cli;
-import dev.slurmlab.analysis.variant.Patches;
-import dev.slurmlab.formats.patch.SitePatch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slurmlab.analysis.variant.Patches;
 import dev.slurmlab.analysis.variant.Sources;
 import dev.slurmlab.analysis.variant.Variant;
 import dev.slurmlab.api.Warnings;
+import dev.slurmlab.formats.patch.SitePatch;
 import dev.slurmlab.formats.workload.SiteInputs;
 import dev.slurmlab.store.output.Output;
 import java.nio.file.Path;
@@ -88,7 +88,11 @@ abstract class ConfigOptions {
 
     /** What the administrator applies for some changes. It keeps every value, for the diff is of the files themselves. */
     SitePatch patch(List<String> changes, Warnings warnings) {
-        return Patches.of(path(), reading.options(warnings), options -> new SiteInputs(path(), options).accounts(accountFiles), changes);
+        return Patches.of(
+                path(),
+                reading.options(warnings),
+                options -> new SiteInputs(path(), options).accounts(accountFiles),
+                changes);
     }
 
     /** The way out for what is made of these inputs. */
@@ -103,12 +107,16 @@ abstract class ConfigOptions {
     /** For a command that needs CONFIG. */
     static final class Required extends ConfigOptions {
         @Parameters(index = "0", paramLabel = "CONFIG", converter = Bundled.class, description = CONFIG)
-        void setConfig(Path given) { config = given; }
+        void setConfig(Path given) {
+            config = given;
+        }
     }
 
     /** For one that can do without, and then sets {@link #config} itself. */
     static final class Omissible extends ConfigOptions {
         @Parameters(index = "0", arity = "0..1", paramLabel = "CONFIG", converter = Bundled.class, description = CONFIG)
-        void setConfig(Path given) { config = given; }
+        void setConfig(Path given) {
+            config = given;
+        }
     }
 }

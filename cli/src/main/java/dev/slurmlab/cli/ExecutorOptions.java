@@ -1,18 +1,22 @@
 package dev.slurmlab.cli;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.io.File;
-import dev.slurmlab.api.InputException;
-import java.util.List;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
+
 import com.google.common.base.Splitter;
 import dev.slurmlab.analysis.sweep.Sweep;
+import dev.slurmlab.api.InputException;
+import java.io.File;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 
 /** Where the runs of a sweep or a search are done. */
 final class ExecutorOptions {
-    enum Executor { LOCAL, SLURM }
+    enum Executor {
+        LOCAL,
+        SLURM
+    }
 
     @Option(names = "--threads", paramLabel = "N", description = "The most runs at a time here. Default: all cores.")
     int threads = Runtime.getRuntime().availableProcessors();
@@ -35,16 +39,21 @@ final class ExecutorOptions {
             description = "The most tasks in the array. Default: what MaxArraySize allows.")
     int tasks = Integer.MAX_VALUE;
 
-
     void check() {
-        Subcommand.require(threads > 0 && tasks > 0, "--threads and --tasks must be at least 1", "give a larger number");
-        Subcommand.require(executor == Executor.SLURM || sbatch.isEmpty(), "--sbatch is for a job array", "add --executor slurm");
+        Subcommand.require(
+                threads > 0 && tasks > 0, "--threads and --tasks must be at least 1", "give a larger number");
+        Subcommand.require(
+                executor == Executor.SLURM || sbatch.isEmpty(), "--sbatch is for a job array", "add --executor slurm");
     }
 
     Sweep.Runner runner(PluginOptions plugins) {
         return (sweep, progress) -> {
             try {
-                if (executor == Executor.SLURM) { sweep.runOnSlurm(new Sweep.SlurmOptions(worker(plugins), sbatch, tasks), progress); } else { sweep.runHere(threads, progress); }
+                if (executor == Executor.SLURM) {
+                    sweep.runOnSlurm(new Sweep.SlurmOptions(worker(plugins), sbatch, tasks), progress);
+                } else {
+                    sweep.runHere(threads, progress);
+                }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new InputException("the sweep was interrupted", "repeat the command to resume it");
@@ -69,5 +78,4 @@ final class ExecutorOptions {
         plugins.folders().forEach(path -> command.add("--plugin-dir=" + path.toAbsolutePath()));
         return command;
     }
-
 }

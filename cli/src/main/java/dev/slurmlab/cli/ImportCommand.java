@@ -1,4 +1,5 @@
 package dev.slurmlab.cli;
+import dev.slurmlab.formats.replay.Snapshot;
 
 import dev.slurmlab.analysis.metrics.SummaryText;
 import dev.slurmlab.api.InputException;
@@ -27,7 +28,7 @@ final class ImportCommand extends Subcommand {
             arity = "1..*",
             paramLabel = "EXPORT",
             converter = Bundled.class,
-            description = "Output of sacct, or a jobcomp log. They may overlap.")
+            description = "Output of sacct, scontrol show job or squeue --json, a jobcomp log, or a snapshot's folder. They may overlap.")
     List<Path> exports = new ArrayList<>();
 
     @Option(names = "--out", required = true, paramLabel = "DIR", description = "The folder to make.")
@@ -62,7 +63,11 @@ final class ImportCommand extends Subcommand {
 
     @Override
     void execute() {
-        ReadOptions options = reading.options(warnings());
+        if (exports.size() == 1 && Snapshot.is(exports.get(0))) {
+    config = config == null ? exports.get(0) : config;
+    exports = Snapshot.exports(exports.get(0));
+}
+ReadOptions options = reading.options(warnings());
         Import.Result result =
                 Import.run(exports, options, site(options), dir, new Output(force, options.files()::opened));
         out().println("Imported " + result.jobs() + " job records into " + dir);

@@ -1,45 +1,72 @@
 package dev.slurmlab.cli;
-import dev.slurmlab.analysis.search.Aim;
-import java.util.ArrayList;
-import java.io.IOException;
-import dev.slurmlab.formats.output.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.slurmlab.analysis.search.Optimization;
-import java.nio.file.Path;
-import dev.slurmlab.analysis.search.SearchReport;
-import dev.slurmlab.formats.workload.SiteInputs;
-import dev.slurmlab.analysis.sweep.Sweep;
-import dev.slurmlab.api.Warnings;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Mixin;
+
 import static java.util.Objects.requireNonNull;
 
-@Command(name = "optimize", description = "Search settings for a goal under constraints, confirm the best on fresh runs, and write its patch.",
-        footer = "%nExample: slurmlab optimize examples/micro --minimize mean_wait_s --keep 'p95_wait_s[cpus>=24]<=+10%%' --out search%nRepeat a command to resume it.",
+import dev.slurmlab.analysis.search.Aim;
+import dev.slurmlab.analysis.search.Optimization;
+import dev.slurmlab.analysis.search.SearchReport;
+import dev.slurmlab.analysis.sweep.Sweep;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.formats.output.Json;
+import dev.slurmlab.formats.workload.SiteInputs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "optimize",
+        description =
+                "Search settings for a goal under constraints, confirm the best on fresh runs, and write its patch.",
+        footer =
+                "%nExample: slurmlab optimize examples/micro --minimize mean_wait_s --keep 'p95_wait_s[cpus>=24]<=+10%%' --out search%nRepeat a command to resume it.",
         sortOptions = false)
 final class OptimizeCommand extends SiteCommand {
-    @Option(names = "--minimize", paramLabel = "METRIC", description = "A figure to lower, such as 'mean_wait_s[gpus>0]'. May be repeated.")
+    @Option(
+            names = "--minimize",
+            paramLabel = "METRIC",
+            description = "A figure to lower, such as 'mean_wait_s[gpus>0]'. May be repeated.")
     List<String> minimize = new ArrayList<>();
 
-    @Option(names = "--maximize", paramLabel = "METRIC", description = "A figure to raise, such as utilization. May be repeated.")
+    @Option(
+            names = "--maximize",
+            paramLabel = "METRIC",
+            description = "A figure to raise, such as utilization. May be repeated.")
     List<String> maximize = new ArrayList<>();
 
-    @Option(names = "--keep", paramLabel = "BOUND", description = "A constraint: a change, as in 'p95_wait_s<=+10%%', or a level, as in 'utilization>=0.8'. May be repeated.")
+    @Option(
+            names = "--keep",
+            paramLabel = "BOUND",
+            description =
+                    "A constraint: a change, as in 'p95_wait_s<=+10%%', or a level, as in 'utilization>=0.8'. May be repeated.")
     List<String> keep = new ArrayList<>();
 
-    @Option(names = "--search", paramLabel = "KEY=LOW..HIGH|KEY=A,B", description = "A setting to search. May be repeated. Default: the site's priorities, backfill and limits.")
+    @Option(
+            names = "--search",
+            paramLabel = "KEY=LOW..HIGH|KEY=A,B",
+            description = "A setting to search. May be repeated. Default: the site's priorities, backfill and limits.")
     List<String> ranges = new ArrayList<>();
 
-    @Option(names = "--runs", paramLabel = "N", description = "The most runs, those that confirm included. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--runs",
+            paramLabel = "N",
+            description = "The most runs, those that confirm included. Default: ${DEFAULT-VALUE}.")
     int runs = 500;
 
     @Option(names = "--seed", paramLabel = "N", description = "Default: 1.")
     long seed = 1;
 
-    @Option(names = "--out", paramLabel = "DIR", required = true, description = "The folder for the report, the patch and the runs.")
-    @Nullable Path folder;
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            required = true,
+            description = "The folder for the report, the patch and the runs.")
+    @Nullable
+    Path folder;
 
     @Option(names = "--force", description = "Replace the search that is in DIR.")
     boolean force;
@@ -47,22 +74,32 @@ final class OptimizeCommand extends SiteCommand {
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
-    @Mixin WindowOptions window = new WindowOptions();
-    @Mixin ExecutorOptions executor = new ExecutorOptions();
+    @Mixin
+    WindowOptions window = new WindowOptions();
+
+    @Mixin
+    ExecutorOptions executor = new ExecutorOptions();
 
     @Override
     void execute() throws IOException {
         executor.check();
-        Optimization.Request request = new Optimization.Request(Aim.parse(minimize, maximize, keep), ranges, config.changes().changes(), runs, seed);
+        Optimization.Request request = new Optimization.Request(
+                Aim.parse(minimize, maximize, keep), ranges, config.changes().changes(), runs, seed);
         SiteInputs files = config.beforeChanges(plugins, warnings());
         Sweep.Program program = new Sweep.Program(Main.version(), plugins.load(files.described(), warnings()));
         SearchReport report;
         Path page;
         try (SweepProgress progress = new SweepProgress(err(), warnings())) {
-            Optimization.Means means = new Optimization.Means(step -> config.sources(step.apply(window.applyTo(config.beforeChanges(plugins, warnings())))),
-                    program, executor.runner(plugins), executor.threads,
+            Optimization.Means means = new Optimization.Means(
+                    step -> config.sources(step.apply(window.applyTo(config.beforeChanges(plugins, warnings())))),
+                    program,
+                    executor.runner(plugins),
+                    executor.threads,
                     // What --set gave stands for how things are today, and is no part of the patch.
-                    changes -> config.patch(changes, Warnings.IGNORE), config.output(force), warnings(), progress);
+                    changes -> config.patch(changes, Warnings.IGNORE),
+                    config.output(force),
+                    warnings(),
+                    progress);
             Optimization search = new Optimization(request, means, requireNonNull(folder));
             report = search.run();
             page = search.page();

@@ -1,4 +1,6 @@
 package dev.slurmlab.cli;
+import com.google.common.primitives.Booleans;
+import dev.slurmlab.inspect.predict.QueuePrediction;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Times;
@@ -27,7 +29,7 @@ final class PredictCommand extends Subcommand {
             names = "--run",
             required = true,
             paramLabel = "DIR",
-            description = "The run, or a history imported with --config.")
+            description = "The run, a snapshot, or a history imported with --config.")
     Path run = Path.of("");
 
     @Option(names = "--at", paramLabel = "TIME", description = "When the job is submitted. Default: the last moment.")
@@ -45,7 +47,13 @@ final class PredictCommand extends Subcommand {
             description = "Predict for this pending job instead.")
     String job = "";
 
-    @Option(
+    @Option(names = "--all", description = "Predict for every pending job.")
+boolean all;
+
+@Option(names = "--set", paramLabel = "KEY=VALUE", description = "A change that is made at that time, such as NodeName.n[1-4].State=DRAIN. May be repeated.")
+List<String> changes = new ArrayList<>();
+
+@Option(
             names = "--draws",
             paramLabel = "N",
             description = "Futures to simulate. Default: 21, or fewer after a long past.")
@@ -69,28 +77,30 @@ final class PredictCommand extends Subcommand {
 
     @Override
     void execute() {
-        if (job.isEmpty() == words.isEmpty()) {
+        if (Booleans.countTrue(all, !job.isEmpty(), !words.isEmpty()) != 1) {
             throw new InputException(
-                    "predict needs either sbatch's options or --job",
+                    "predict needs either sbatch's options or --job or --all",
                     "for example: slurmlab predict --run DIR -- -N 2 -t 1:00:00");
         }
         if (draws != null && (draws < 1 || draws > MOST_DRAWS)) {
             throw new InputException("--draws " + draws + " is out of range", "give a number from 1 to " + MOST_DRAWS);
         }
-        List<JobRequest> components = job.isEmpty()
-                ? Sbatch.parseComponents(
+        List<JobRequest> components = !words.isEmpty() ? Sbatch.parseComponents(
                         user.isEmpty() ? System.getProperty("user.name", "root") : user, words, warnings())
                 : List.of();
         try (RunStore store = RunStore.open(run)) {
-            Predictor predictor = Predictor.at(
-                    store,
-                    Times.parsePast(at, store.ended(), zone()),
-                    draws == null ? Predictor.DEFAULT_DRAWS : draws,
-                    !noArrivals,
-                    plugins.load(warnings()),
-                    warnings());
-            Prediction prediction =
-                    job.isEmpty() ? predictor.submit(components, zone(), !noAlternatives) : predictor.waiting(job);
+            long time = Times.parsePast(at, store.ended(), zone());
+int futures = draws == null ? Predictor.DEFAULT_DRAWS : draws;
+Predictor today = changes.isEmpty()
+    ? Predictor.at(store, time, futures, !noArrivals, plugins.load(warnings()), warnings())
+    : Predictor.fromRecords(store, time, futures, !noArrivals, plugins.load(warnings()), warnings());
+Predictor predictor = changes.isEmpty() ? today : today.after(changes, warnings());
+if (all) {
+    QueuePrediction queue = new QueuePrediction(time, today.queue(), changes, changes.isEmpty() ? List.of() : predictor.queue());
+    if (json) { queue.json(zone()).print(out()); } else { queue.print(out(), zone()); }
+    return;
+}
+Prediction prediction = job.isEmpty() ? predictor.submit(components, zone(), !noAlternatives) : predictor.waiting(job, false);
             if (json) {
                 prediction.json(zone()).print(out());
             } else {

@@ -2,24 +2,19 @@ package dev.slurmlab.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Splitter;
 import dev.slurmlab.analysis.sweep.Results;
 import dev.slurmlab.analysis.sweep.Sweep;
 import dev.slurmlab.analysis.variant.Experiment;
-import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.formats.workload.SiteInputs;
-import java.io.File;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,7 +29,6 @@ import picocli.CommandLine.Option;
                 + "%nRepeat a command to resume it. With a sweep's folder as CONFIG, it finishes and shows that sweep.",
         sortOptions = false)
 final class SweepCommand extends SiteCommand {
-    
 
     @Mixin
     WindowOptions window = new WindowOptions();
@@ -123,7 +117,11 @@ final class SweepCommand extends SiteCommand {
     private void run(Sweep sweep) throws IOException {
         try (SweepProgress progress = new SweepProgress(err(), warnings())) {
             if (task >= 0) {
-                sweep.runTask(task, executor.tasks, progress); } else { executor.runner(plugins).run(sweep, progress); } }
+                sweep.runTask(task, executor.tasks, progress);
+            } else {
+                executor.runner(plugins).run(sweep, progress);
+            }
+        }
     }
 
     @Override
@@ -134,7 +132,6 @@ final class SweepCommand extends SiteCommand {
     private void checkUsage() {
         executor.check();
         require(!(json && csv), "--json and --csv exclude each other", "choose one; the folder gets both");
-        
     }
 
     private Sweep reopen() throws IOException {

@@ -44,7 +44,10 @@ final class ValidateCommand extends SiteCommand {
     @Option(names = "--seed", paramLabel = "N", description = "The first seed. The default is 1.")
     long seed = 1;
 
-    @Option(names = "--restarts", paramLabel = "N", description = "How many short replays from the real state. The default is 20.")
+    @Option(
+            names = "--restarts",
+            paramLabel = "N",
+            description = "How many short replays from the real state. The default is 20.")
     int restarts = 20;
 
     @Option(names = "--json", description = "Print the comparison as JSON.")
@@ -111,7 +114,8 @@ final class ValidateCommand extends SiteCommand {
                     Location.of("--seeds"), seeds + " is out of range", "give a number from 1 to 1,000");
         }
         if (restarts < 0 || restarts > MOST_SEEDS) {
-            throw new InputException(Location.of("--restarts"), restarts + " is out of range", "give a number from 0 to 1,000");
+            throw new InputException(
+                    Location.of("--restarts"), restarts + " is out of range", "give a number from 0 to 1,000");
         }
         if (config.workloadFile != null && export != null) {
             throw new InputException(

@@ -1,26 +1,22 @@
 package dev.slurmlab.cli;
-import com.google.common.collect.Streams;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.collect.Streams;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs a sweep as a job array on real Slurm, which src/test/sh/with-slurm starts in private namespaces. */
 class SweepOnSlurmTest {
-    
 
     @Test
     void aJobArrayGivesTheResultsOfALocalSweep(@TempDir Path temp) throws Exception {
-        
+
         Path remote = temp.resolve("it's \"100%j\" $HOME; `ok`");
         List<String> sweep = List.of(
                 "sweep",
@@ -44,15 +40,38 @@ class SweepOnSlurmTest {
         assertThat(remote.resolve("groups.csv")).hasSameTextualContentAs(local.resolve("groups.csv"));
     }
 
-@Test
-void aSearchOnTheClusterGivesTheAnswerOfALocalOne(@TempDir Path temp) throws Exception {
-    List<String> search = List.of("optimize", TinySite.write(Files.createDirectory(temp.resolve("site"))).toString(), "--minimize", "mean_wait_s",
-            "--search", "MaxArraySize=5000", "--runs", "40", "--json");
+    @Test
+    void aSearchOnTheClusterGivesTheAnswerOfALocalOne(@TempDir Path temp) throws Exception {
+        List<String> search = List.of(
+                "optimize",
+                TinySite.write(Files.createDirectory(temp.resolve("site"))).toString(),
+                "--minimize",
+                "mean_wait_s",
+                "--search",
+                "MaxArraySize=5000",
+                "--runs",
+                "40",
+                "--json");
 
-    Cli remote = RealSlurm.beside(temp, Streams.concat(RealSlurm.slurmlab().stream(), search.stream(),
-            Stream.of("--out", temp.resolve("remote").toString(), "--executor", "slurm", "--tasks", "1", "--sbatch=--partition=sweeps")).toList());
+        Cli remote = RealSlurm.beside(
+                temp,
+                Streams.concat(
+                                RealSlurm.slurmlab().stream(),
+                                search.stream(),
+                                Stream.of(
+                                        "--out",
+                                        temp.resolve("remote").toString(),
+                                        "--executor",
+                                        "slurm",
+                                        "--tasks",
+                                        "1",
+                                        "--sbatch=--partition=sweeps"))
+                        .toList());
 
-    assertThat(remote.err()).contains("submitted job array 3 ");
-    assertThat(remote.out()).isEqualTo(Cli.ok(Stream.concat(search.stream(), Stream.of("--out", temp.resolve("local"))).toArray()).out());
-}
+        assertThat(remote.err()).contains("submitted job array 3 ");
+        assertThat(remote.out())
+                .isEqualTo(Cli.ok(Stream.concat(search.stream(), Stream.of("--out", temp.resolve("local")))
+                                .toArray())
+                        .out());
+    }
 }

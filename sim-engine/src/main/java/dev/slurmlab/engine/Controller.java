@@ -154,7 +154,12 @@ final class Controller {
         Plugin.Preempt preempt = plugins.preempt();
         PreemptPolicy preemptPolicy = preempt == null ? null : preempt.create(base);
         PriorityPolicy priorityPolicy = plugins.priority()
-                .create(new PriorityView(base, bounds, limits, hooks.factor().map(plugin -> plugin.create(base)), selector.allocatesWholeNodes()));
+                .create(new PriorityView(
+                        base,
+                        bounds,
+                        limits,
+                        hooks.factor().map(plugin -> plugin.create(base)),
+                        selector.allocatesWholeNodes()));
         effort.timeMatters = hooks.dependOnTime() || priorityPolicy.refreshesEveryPass();
         filters = new SubmitFilters(
                 plugins.filters().stream().map(filter -> filter.create(base)).toList(),

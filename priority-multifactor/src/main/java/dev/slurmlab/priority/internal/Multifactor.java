@@ -22,7 +22,8 @@ final class Multifactor implements PriorityPolicy {
     private final PriorityConfig config;
     private final boolean accrueAlways;
     private final boolean increaseOnly;
-    private final boolean accounted; private final boolean sizesByWholeNodes;
+    private final boolean accounted;
+    private final boolean sizesByWholeNodes;
     private final boolean chargesAtEnd;
     private final int associations;
     private final Usage usage;
@@ -41,7 +42,8 @@ final class Multifactor implements PriorityPolicy {
         config = new PriorityConfig(site, context.warnings());
         accrueAlways = config.has(PriorityFlag.ACCRUE_ALWAYS);
         increaseOnly = config.has(PriorityFlag.INCR_ONLY);
-        accounted = site.hasAccounting(); sizesByWholeNodes = config.jobSizeWeight > 0 && context.allocatesWholeNodes();
+        accounted = site.hasAccounting();
+        sizesByWholeNodes = config.jobSizeWeight > 0 && context.allocatesWholeNodes();
         chargesAtEnd = site.enforces("limits");
         ShareTree tree = new ShareTree(site.accounts());
         associations = tree.size();
@@ -68,7 +70,10 @@ final class Multifactor implements PriorityPolicy {
         if (!table.has(entry)) {
             table.put(entry);
         }
-        if (sizesByWholeNodes) { table.countWholeNodes(entry); } long priority = sum(entry, lastTick);
+        if (sizesByWholeNodes) {
+            table.countWholeNodes(entry);
+        }
+        long priority = sum(entry, lastTick);
         return increaseOnly ? Math.max(priority, entry.priority()) : priority;
     }
 

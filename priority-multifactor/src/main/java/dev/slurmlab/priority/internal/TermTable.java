@@ -1,6 +1,6 @@
 package dev.slurmlab.priority.internal;
-import dev.slurmlab.api.Tres;
 
+import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.PriorityPolicy;
 import dev.slurmlab.api.plugin.PriorityTerm;
 import dev.slurmlab.api.plugin.QueueEntry;
@@ -73,7 +73,9 @@ final class TermTable {
         terms[entry.slot() * WIDTH + JOB_SIZE] = config.jobSizeWeight == 0 ? 0 : factors.jobSize(entry, (double) cpus);
     }
 
-    void countWholeNodes(QueueEntry entry) { putSize(entry, factors.wholeNodeCpus(entry)); }
+    void countWholeNodes(QueueEntry entry) {
+        putSize(entry, factors.wholeNodeCpus(entry));
+    }
 
     /** Notes the site factor of an entry that is in the table. */
     void putSiteFactor(QueueEntry entry, long points) {

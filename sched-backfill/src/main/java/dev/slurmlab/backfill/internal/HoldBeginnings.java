@@ -35,7 +35,9 @@ final class HoldBeginnings {
         System.arraycopy(ends, slice, ends, slice - 1, slices-- - slice);
     }
 
-    /** Adds the part of a hold that lies in some of {@code heldWords}. */ void add(int slice, long[] nodes, int[] heldWords, int from, int to) { int count = to - from;
+    /** Adds the part of a hold that lies in some of {@code heldWords}. */
+    void add(int slice, long[] nodes, int[] heldWords, int from, int to) {
+        int count = to - from;
         int size = ends[slices - 1];
         if (size + count > words.length) {
             words = Arrays.copyOf(words, 2 * (size + count));
@@ -45,7 +47,8 @@ final class HoldBeginnings {
         System.arraycopy(words, at, words, at + count, size - at);
         System.arraycopy(bits, at, bits, at + count, size - at);
         for (int i = 0; i < count; i++) {
-            words[at + i] = heldWords[from + i]; bits[at + i] = nodes[heldWords[from + i]];
+            words[at + i] = heldWords[from + i];
+            bits[at + i] = nodes[heldWords[from + i]];
         }
         for (int later = slice; later < slices; later++) {
             ends[later] += count;

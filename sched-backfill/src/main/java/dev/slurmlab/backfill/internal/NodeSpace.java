@@ -37,11 +37,13 @@ final class NodeSpace {
     /** The words in which the hold at hand has nodes. */
     private final int[] heldWords;
 
-    NodeSpace(Parameters parameters, int nodes, int[] cuts) { this.parameters = parameters;
+    NodeSpace(Parameters parameters, int nodes, int[] cuts) {
+        this.parameters = parameters;
         words = new NodeMask(nodes).words().length;
         // The least shift that brings every word's index below 64.
         blockShift = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, words - 1) >>> 6);
-        heldWords = new int[words]; beginnings = new Zones(words, cuts);
+        heldWords = new int[words];
+        beginnings = new Zones(words, cuts);
     }
 
     void reset(long time, NodeMask usable) {

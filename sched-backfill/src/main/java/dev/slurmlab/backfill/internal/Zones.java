@@ -1,6 +1,7 @@
 package dev.slurmlab.backfill.internal;
-import java.util.Arrays;
+
 import dev.slurmlab.api.site.Cluster;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
@@ -13,6 +14,7 @@ final class Zones {
 
     /** Zone {@code i} has the bitmap words from {@code cuts[i]} to {@code cuts[i + 1]}. */
     private final int[] cuts;
+
     private final HoldBeginnings[] holds;
 
     /** @param wanted the words at which to cut, ascending */
@@ -33,23 +35,40 @@ final class Zones {
     /** The words in which partitions begin. */
     static int[] cutsOf(Cluster cluster) {
         return cluster.partitions().stream()
-                .mapToInt(partition -> Math.max(0, cluster.mask(partition.nodes()).next(0)) >>> 6)
+                .mapToInt(
+                        partition -> Math.max(0, cluster.mask(partition.nodes()).next(0)) >>> 6)
                 .sorted()
                 .toArray();
     }
 
-    void clear() { for (HoldBeginnings zone : holds) { zone.clear(); } }
+    void clear() {
+        for (HoldBeginnings zone : holds) {
+            zone.clear();
+        }
+    }
 
-    void split(int slice) { for (HoldBeginnings zone : holds) { zone.split(slice); } }
+    void split(int slice) {
+        for (HoldBeginnings zone : holds) {
+            zone.split(slice);
+        }
+    }
 
-    void merge(int slice) { for (HoldBeginnings zone : holds) { zone.merge(slice); } }
+    void merge(int slice) {
+        for (HoldBeginnings zone : holds) {
+            zone.merge(slice);
+        }
+    }
 
     /** Adds a hold, whose nodes lie in the first {@code count} of {@code heldWords}. */
     void add(int slice, long[] nodes, int[] heldWords, int count) {
         for (int zone = 0, from = 0; from < count; zone++) {
             int to = from;
-            while (to < count && heldWords[to] < cuts[zone + 1]) { to++; }
-            if (to > from) { holds[zone].add(slice, nodes, heldWords, from, to); }
+            while (to < count && heldWords[to] < cuts[zone + 1]) {
+                to++;
+            }
+            if (to > from) {
+                holds[zone].add(slice, nodes, heldWords, from, to);
+            }
             from = to;
         }
     }
@@ -57,7 +76,9 @@ final class Zones {
     /** Takes out of {@code nodes} the holds that begin after slice {@code first}, up to slice {@code last}. */
     void removeFrom(long[] nodes, int first, int last) {
         for (int zone = 0; zone < holds.length; zone++) {
-            if (hasAny(nodes, zone)) { holds[zone].removeFrom(nodes, first, last); }
+            if (hasAny(nodes, zone)) {
+                holds[zone].removeFrom(nodes, first, last);
+            }
         }
     }
 
@@ -65,7 +86,9 @@ final class Zones {
     int firstOn(long[] nodes, int first, int last) {
         int earliest = NodeSpace.NONE;
         for (int zone = 0; zone < holds.length; zone++) {
-            int slice = hasAny(nodes, zone) ? holds[zone].firstOn(nodes, first, earliest == NodeSpace.NONE ? last : earliest) : NodeSpace.NONE;
+            int slice = hasAny(nodes, zone)
+                    ? holds[zone].firstOn(nodes, first, earliest == NodeSpace.NONE ? last : earliest)
+                    : NodeSpace.NONE;
             earliest = slice == NodeSpace.NONE ? earliest : slice;
         }
         return earliest;
@@ -73,7 +96,9 @@ final class Zones {
 
     private boolean hasAny(long[] nodes, int zone) {
         long any = 0;
-        for (int word = cuts[zone], end = cuts[zone + 1]; word < end && any == 0; word++) { any = nodes[word]; }
+        for (int word = cuts[zone], end = cuts[zone + 1]; word < end && any == 0; word++) {
+            any = nodes[word];
+        }
         return any != 0;
     }
 }

@@ -1,14 +1,15 @@
 package dev.slurmlab.analysis.fit;
+
+import dev.slurmlab.api.result.JobRecord;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Function;
 import java.util.HashMap;
-import dev.slurmlab.api.result.JobRecord;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-import java.util.Random;
 /** One user's thousand jobs of a day are one piece of evidence, not a thousand. */
 final class Bursts {
     private static final int MOST_OF_A_DAY = 20;
@@ -23,7 +24,9 @@ final class Bursts {
         List<T> kept = new ArrayList<>();
         for (T one : shuffled) {
             JobRecord row = job.apply(one);
-            if (counts.merge(List.of(row.user(), row.uid(), row.submit() / 86_400), 1, Integer::sum) <= MOST_OF_A_DAY) { kept.add(one); }
+            if (counts.merge(List.of(row.user(), row.uid(), row.submit() / 86_400), 1, Integer::sum) <= MOST_OF_A_DAY) {
+                kept.add(one);
+            }
         }
         return kept.stream();
     }

@@ -1,9 +1,10 @@
 package dev.slurmlab.analysis.fit;
-import java.util.Arrays;
-import dev.slurmlab.formats.output.Json;
-import java.util.List;
+
 import dev.slurmlab.analysis.metrics.Metric;
+import dev.slurmlab.formats.output.Json;
 import dev.slurmlab.formats.output.Percentiles;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * How near some replays come to the real waits of some jobs.
@@ -17,21 +18,32 @@ record Closeness(int jobs, Waits real, Waits replayed, double jobError) {
     /** In seconds. */
     record Waits(double mean, double median, double p90) {
         static Waits of(long[] waits) {
-            if (waits.length == 0) { return new Waits(Double.NaN, Double.NaN, Double.NaN); }
+            if (waits.length == 0) {
+                return new Waits(Double.NaN, Double.NaN, Double.NaN);
+            }
             long[] sorted = waits.clone();
             Arrays.sort(sorted);
-            return new Waits(Arrays.stream(sorted).average().orElseThrow(),
-                    (double) sorted[(int) Percentiles.index(sorted.length, 50)], (double) sorted[(int) Percentiles.index(sorted.length, 90)]);
+            return new Waits(
+                    Arrays.stream(sorted).average().orElseThrow(),
+                    (double) sorted[(int) Percentiles.index(sorted.length, 50)],
+                    (double) sorted[(int) Percentiles.index(sorted.length, 90)]);
         }
 
-        Json json() { return Json.object().put(Metric.MEAN_WAIT.key(), mean).put(Metric.MEDIAN_WAIT.key(), median).put(Metric.P90_WAIT.key(), p90); }
+        Json json() {
+            return Json.object()
+                    .put(Metric.MEAN_WAIT.key(), mean)
+                    .put(Metric.MEDIAN_WAIT.key(), median)
+                    .put(Metric.P90_WAIT.key(), p90);
+        }
     }
 
     /** Each array has the same jobs in the same order. */
     static Closeness of(long[] real, List<long[]> replays) {
         double sum = 0;
         for (long[] replay : replays) {
-            for (int job = 0; job < real.length; job++) { sum += distance((double) real[job], (double) replay[job]); }
+            for (int job = 0; job < real.length; job++) {
+                sum += distance((double) real[job], (double) replay[job]);
+            }
         }
         long[] pooled = replays.stream().flatMapToLong(Arrays::stream).toArray();
         return new Closeness(real.length, Waits.of(real), Waits.of(pooled), sum / pooled.length);
@@ -39,10 +51,18 @@ record Closeness(int jobs, Waits real, Waits replayed, double jobError) {
 
     /** Job by job the shortest waits would be the safest guess, so the whole distribution counts too. */
     double error() {
-        return jobError + (distance(real.mean, replayed.mean) + distance(real.median, replayed.median) + distance(real.p90, replayed.p90)) / 3;
+        return jobError
+                + (distance(real.mean, replayed.mean)
+                                + distance(real.median, replayed.median)
+                                + distance(real.p90, replayed.p90))
+                        / 3;
     }
 
-    private static double distance(double one, double other) { return Math.abs(Math.log((one + SHORT_WAIT) / (other + SHORT_WAIT))); }
+    private static double distance(double one, double other) {
+        return Math.abs(Math.log((one + SHORT_WAIT) / (other + SHORT_WAIT)));
+    }
 
-    Json json() { return replayed.json().put("error", error()); }
+    Json json() {
+        return replayed.json().put("error", error());
+    }
 }

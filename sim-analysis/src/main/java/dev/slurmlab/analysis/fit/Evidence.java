@@ -1,20 +1,21 @@
 package dev.slurmlab.analysis.fit;
-import dev.slurmlab.api.site.Accounts;
-import java.util.ArrayList;
+
 import dev.slurmlab.analysis.validate.Columns;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.slurmlab.api.site.Partition;
-import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.analysis.validate.RealJobs;
-import dev.slurmlab.inspect.run.RunInputs;
-import java.util.Set;
-import dev.slurmlab.engine.Simulation;
-import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
-import java.util.function.UnaryOperator;
 import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.site.Accounts;
+import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.api.site.Qos;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.inspect.run.RunInputs;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** What every search reads: the site as its files state it, and the jobs that ran. Searches report contradictions to it. */
 final class Evidence {
@@ -38,16 +39,30 @@ final class Evidence {
         TimeSpan span = inputs.workload().window().orElseThrow().counted();
         folds = new Folds(span);
         List<Partition> partitions = stated.cluster().partitions();
-        jobs = Observed.of(real.records(), partitions.stream().filter(Partition::isDefault).findFirst().orElse(partitions.get(0)).name(), span.end());
-        try (Simulation unrun = inputs.withSite(withAccounting(stated)).simulation().warnings(Warnings.IGNORE).build()) {
+        jobs = Observed.of(
+                real.records(),
+                partitions.stream()
+                        .filter(Partition::isDefault)
+                        .findFirst()
+                        .orElse(partitions.get(0))
+                        .name(),
+                span.end());
+        try (Simulation unrun = inputs.withSite(withAccounting(stated))
+                .simulation()
+                .warnings(Warnings.IGNORE)
+                .build()) {
             accounts = unrun.state().site().accounts();
         }
     }
 
-    boolean states(String key) { return stated.settings().has(key); }
+    boolean states(String key) {
+        return stated.settings().has(key);
+    }
 
     /** Whether limits and fair-share can be added without overruling the files. */
-    boolean mayAccount() { return withAccounting(stated).hasAccounting(); }
+    boolean mayAccount() {
+        return withAccounting(stated).hasAccounting();
+    }
 
     static Site withAccounting(Site site) {
         String key = "AccountingStorageType";
@@ -55,30 +70,47 @@ final class Evidence {
     }
 
     static Site set(Site site, String key, Object value) {
-        return site.toBuilder().settings(site.settings().with(key, value.toString())).build();
+        return site.toBuilder()
+                .settings(site.settings().with(key, value.toString()))
+                .build();
     }
 
     /** Adds an item to a list such as SchedulerParameters. */
     static Site append(Site site, String key, String item) {
         String list = site.settings().text(key, "");
-        return site.settings().options(key).has(item) ? site : set(site, key, list.isEmpty() ? item : list + "," + item);
+        return site.settings().options(key).has(item)
+                ? site
+                : set(site, key, list.isEmpty() ? item : list + "," + item);
     }
 
     /** The site with a QOS changed. Those that only the history names are added. */
     Site withQos(Site site, String name, UnaryOperator<Qos.Builder> change) {
         Accounts given = site.accounts();
         List<Qos> all = new ArrayList<>(given.qos());
-        Qos own = given.qos(name).or(() -> accounts.qos(name)).orElseGet(() -> Qos.builder(name).build());
+        Qos own = given.qos(name)
+                .or(() -> accounts.qos(name))
+                .orElseGet(() -> Qos.builder(name).build());
         Qos changed = change.apply(own.toBuilder()).build();
-        if (all.contains(own)) { all.set(all.indexOf(own), changed); } else { all.add(changed); }
-        return withAccounting(site).toBuilder().accounts(new Accounts(given.associations(), all, given.users())).build();
+        if (all.contains(own)) {
+            all.set(all.indexOf(own), changed);
+        } else {
+            all.add(changed);
+        }
+        return withAccounting(site).toBuilder()
+                .accounts(new Accounts(given.associations(), all, given.users()))
+                .build();
     }
 
     static Site withPartition(Site site, String name, UnaryOperator<Partition.Builder> change) {
         List<Partition> all = site.cluster().partitions().stream()
-                .map(partition -> partition.name().equals(name) ? change.apply(partition.toBuilder()).build() : partition).toList();
+                .map(partition -> partition.name().equals(name)
+                        ? change.apply(partition.toBuilder()).build()
+                        : partition)
+                .toList();
         return site.toBuilder().cluster(site.cluster().withPartitions(all)).build();
     }
 
-    String date(long time) { return Times.format(time, stated.zone()); }
+    String date(long time) {
+        return Times.format(time, stated.zone());
+    }
 }

@@ -1,20 +1,21 @@
 package dev.slurmlab.analysis.fit;
+
+import dev.slurmlab.analysis.validate.RealJobs;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.result.NodeOutage;
+import dev.slurmlab.api.result.Reservation;
+import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.Node;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.formats.output.Figures;
+import dev.slurmlab.formats.output.Progress;
+import dev.slurmlab.inspect.run.RunInputs;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.slurmlab.formats.output.Figures;
-import java.util.function.Function;
-import dev.slurmlab.api.InputException;
 import java.util.List;
-import dev.slurmlab.api.site.Node;
-import dev.slurmlab.api.result.NodeOutage;
-import dev.slurmlab.formats.output.Progress;
-import dev.slurmlab.analysis.validate.RealJobs;
-import dev.slurmlab.api.result.Reservation;
-import dev.slurmlab.inspect.run.RunInputs;
-import dev.slurmlab.api.result.RunListener;
-import dev.slurmlab.api.site.Site;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import dev.slurmlab.api.Warnings;
 
 /** Tries what the searches propose, one inference at a time, and keeps each that helps on jobs which it was not learnt from. */
 public final class Fitting {
@@ -46,27 +47,37 @@ public final class Fitting {
     public Fitting(RunInputs inputs, RealJobs real, Progress progress) {
         referee = new Referee(inputs, real);
         evidence = new Evidence(referee.inputs(), real);
-        long jobs = evidence.jobs.stream().filter(job -> evidence.folds.span().contains(job.since())).count();
+        long jobs = evidence.jobs.stream()
+                .filter(job -> evidence.folds.span().contains(job.since()))
+                .count();
         if (jobs < LEAST_JOBS) {
-            throw new InputException("only " + Figures.count(jobs, "job") + " started in the part of the history that can be learnt from",
+            throw new InputException(
+                    "only " + Figures.count(jobs, "job")
+                            + " started in the part of the history that can be learnt from",
                     "give a history of at least " + LEAST_JOBS + " jobs, and weeks rather than hours");
         }
-        progress.show(() -> new Progress.Stage(stage.done(), stage.text() + ", " + Figures.count(referee.runs(), "replay")));
+        progress.show(
+                () -> new Progress.Stage(stage.done(), stage.text() + ", " + Figures.count(referee.runs(), "replay")));
         pools = NodePool.of(evidence, knownOutages());
         Referee.Replayed plain = referee.replay(evidence.stated);
         int[] checking = referee.jobs(evidence.folds::checks, job -> true, plain);
         before = referee.closeness(plain, checking);
         search();
-        after = referee.closeness(referee.replay(with(kept, inference -> inference.checks().get(0).change())), checking);
+        after = referee.closeness(
+                referee.replay(with(kept, inference -> inference.checks().get(0).change())), checking);
         agrees = referee.agrees(referee.replay(site()), checking);
     }
 
     /** The site with every inference that was kept. */
-    Site site() { return with(kept, Inference::change); }
+    Site site() {
+        return with(kept, Inference::change);
+    }
 
     Site with(List<Judged> some, Function<Inference, UnaryOperator<Site>> change) {
         Site site = evidence.stated;
-        for (Judged one : some) { site = change.apply(one.inference).apply(site); }
+        for (Judged one : some) {
+            site = change.apply(one.inference).apply(site);
+        }
         return site;
     }
 
@@ -80,19 +91,26 @@ public final class Fitting {
         pools.forEach(pool -> new NodeSearch(evidence, pool).inferences().forEach(this::consider));
         stage = new Progress.Stage(0.3, "priorities");
         PrioritySearch priorities = new PrioritySearch(evidence, referee);
-        if (leavesError()) { priorities.inference(site()).ifPresent(this::consider); }
+        if (leavesError()) {
+            priorities.inference(site()).ifPresent(this::consider);
+        }
         stage = new Progress.Stage(0.6, "caps on single groups");
         caps.inferences(false).stream().filter(any -> mayCap).forEach(this::consider);
         // One missing rule can hide another, and a cap can stand in for fair-share until that is found.
         stage = new Progress.Stage(0.75, "a second look");
         Site found = site();
-        List<Judged> again = dropped.stream().filter(one -> !one.beside.equals(found)).toList();
+        List<Judged> again =
+                dropped.stream().filter(one -> !one.beside.equals(found)).toList();
         dropped.removeAll(again);
         again.forEach(one -> consider(one.inference));
-        List.copyOf(kept).stream().filter(one -> !one.inference.kind().equals("priority"))
-                .sorted(Comparator.comparingDouble(one -> 1 - one.after / one.before)).forEach(this::reconsider);
+        List.copyOf(kept).stream()
+                .filter(one -> !one.inference.kind().equals("priority"))
+                .sorted(Comparator.comparingDouble(one -> 1 - one.after / one.before))
+                .forEach(this::reconsider);
         stage = new Progress.Stage(0.9, "backfill");
-        if (leavesError()) { SchedulerSearch.backfill(evidence, referee, site()).ifPresent(this::consider); }
+        if (leavesError()) {
+            SchedulerSearch.backfill(evidence, referee, site()).ifPresent(this::consider);
+        }
     }
 
     private boolean leavesError() {
@@ -103,39 +121,58 @@ public final class Fitting {
     private void reconsider(Judged one) {
         int place = kept.indexOf(one);
         kept.remove(place);
-        if (consider(one.inference)) { kept.add(place, kept.remove(kept.size() - 1)); }
+        if (consider(one.inference)) {
+            kept.add(place, kept.remove(kept.size() - 1));
+        }
     }
 
-    
     private boolean consider(Inference inference) {
         Referee.Replayed without = referee.replay(site());
         Judged first = null;
         for (Inference.Check check : inference.checks()) {
             int[] jobs = referee.sample(check.heldOut(), inference.concerns(), without);
-            if (referee.agrees(without, jobs)) { continue; }
+            if (referee.agrees(without, jobs)) {
+                continue;
+            }
             Referee.Replayed with = referee.replay(check.change().apply(without.site()));
-            Judged judged = new Judged(inference, inference.error(referee.closeness(without, jobs)), inference.error(referee.closeness(with, jobs)), without.site());
+            Judged judged = new Judged(
+                    inference,
+                    inference.error(referee.closeness(without, jobs)),
+                    inference.error(referee.closeness(with, jobs)),
+                    without.site());
             int[] all = referee.sample(check.heldOut(), job -> true, without);
-            if (referee.helps(without, with, jobs, inference::error, inference.leastGain()) && !referee.helps(with, without, all, inference::error, TOLERATED_HARM)) {
+            if (referee.helps(without, with, jobs, inference::error, inference.leastGain())
+                    && !referee.helps(with, without, all, inference::error, TOLERATED_HARM)) {
                 return kept.add(judged);
             }
             first = first == null ? judged : first;
         }
-        if (first != null) { dropped.add(first); }
+        if (first != null) {
+            dropped.add(first);
+        }
         return false;
     }
 
     /** The nodes that the files already take away, as outages and reservations. */
     private List<NodeOutage> knownOutages() {
         List<NodeOutage> outages = new ArrayList<>();
-        if (!evidence.stated.commands().isEmpty() || evidence.stated.cluster().nodes().stream().anyMatch(node -> node.state() != Node.State.UP)) {
-            referee.inputs().simulation().warnings(Warnings.IGNORE).listener(new RunListener() {
-                @Override
-                public void outage(NodeOutage outage) { outages.add(outage); }
+        if (!evidence.stated.commands().isEmpty()
+                || evidence.stated.cluster().nodes().stream().anyMatch(node -> node.state() != Node.State.UP)) {
+            referee.inputs()
+                    .simulation()
+                    .warnings(Warnings.IGNORE)
+                    .listener(new RunListener() {
+                        @Override
+                        public void outage(NodeOutage outage) {
+                            outages.add(outage);
+                        }
 
-                @Override
-                public void reservation(Reservation one) { outages.add(new NodeOutage(one.nodeList(), one.span(), "RESERVED", one.name())); }
-            }).run();
+                        @Override
+                        public void reservation(Reservation one) {
+                            outages.add(new NodeOutage(one.nodeList(), one.span(), "RESERVED", one.name()));
+                        }
+                    })
+                    .run();
         }
         return outages;
     }

@@ -1,4 +1,5 @@
 package dev.slurmlab.analysis.fit;
+
 import dev.slurmlab.api.TimeSpan;
 
 /**
@@ -8,14 +9,22 @@ import dev.slurmlab.api.TimeSpan;
 record Folds(TimeSpan span) {
     static final int COUNT = 32;
 
-    long length() { return Math.max(1, (span.length() + COUNT - 1) / COUNT); }
+    long length() {
+        return Math.max(1, (span.length() + COUNT - 1) / COUNT);
+    }
 
-    boolean learns(long time) { return span.contains(time) && (time - span.start()) / length() % 2 == 0; }
+    boolean learns(long time) {
+        return span.contains(time) && (time - span.start()) / length() % 2 == 0;
+    }
 
-    boolean checks(long time) { return span.contains(time) && !learns(time); }
+    boolean checks(long time) {
+        return span.contains(time) && !learns(time);
+    }
 
     /** The seconds from {@code from} to {@code until} that are learnt from. */
-    long learnt(long from, long until) { return learntBefore(until) - learntBefore(from); }
+    long learnt(long from, long until) {
+        return learntBefore(until) - learntBefore(from);
+    }
 
     private long learntBefore(long time) {
         long since = Math.max(0, Math.min(time, span.end()) - span.start());

@@ -1,16 +1,17 @@
 package dev.slurmlab.analysis.fit;
-import java.util.Locale;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.slurmlab.api.site.Cluster;
-import java.util.Comparator;
-import java.util.List;
-import dev.slurmlab.inspect.run.NodeLists;
+
 import dev.slurmlab.api.NodeMask;
-import dev.slurmlab.api.result.NodeOutage;
-import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.result.NodeOutage;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.inspect.run.NodeLists;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
 
 /** Partitions that share nodes, with how many of those were busy in each step of the history. */
 final class NodePool {
@@ -18,7 +19,8 @@ final class NodePool {
     private static final long LEAST_STEP = 10 * 60;
 
     /** Nodes that jobs or a known outage had for a time. Without names, {@code amount} says how many they would fill. */
-    private record Taken(TimeSpan span, int[] nodes, double amount) {}
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+ private record Taken(TimeSpan span, int[] nodes, double amount) {}
 
     private record Edge(long time, int sign, Taken taken) {}
 
@@ -35,7 +37,8 @@ final class NodePool {
     private final Cluster cluster;
     private final TimeSpan span;
     private final Tres total;
-    private final boolean named; private final boolean tracksMemory;
+    private final boolean named;
+    private final boolean tracksMemory;
     private final List<Taken> taken = new ArrayList<>();
 
     private NodePool(NodeMask nodes, Evidence evidence, List<NodeOutage> outages) {
@@ -44,9 +47,19 @@ final class NodePool {
         span = evidence.folds.span();
         total = cluster.total(nodes);
         // Without RealMemory a node has 1 MB, which is no measure of it.
-        tracksMemory = total.get(Tres.MEM) > total.get(Tres.NODE) && evidence.stated.settings().text("SelectTypeParameters", "memory").toLowerCase(Locale.ROOT).contains("memory");
-        partitions = cluster.partitions().stream().filter(one -> cluster.mask(one.nodes()).intersects(nodes)).map(Partition::name).toList();
-        jobs = evidence.jobs.stream().filter(job -> partitions.contains(job.partition())).toList();
+        tracksMemory = total.get(Tres.MEM) > total.get(Tres.NODE)
+                && evidence.stated
+                        .settings()
+                        .text("SelectTypeParameters", "memory")
+                        .toLowerCase(Locale.ROOT)
+                        .contains("memory");
+        partitions = cluster.partitions().stream()
+                .filter(one -> cluster.mask(one.nodes()).intersects(nodes))
+                .map(Partition::name)
+                .toList();
+        jobs = evidence.jobs.stream()
+                .filter(job -> partitions.contains(job.partition()))
+                .toList();
         List<int[]> places = jobs.stream().map(job -> indices(job.nodeNames())).toList();
         named = places.stream().allMatch(place -> place.length > 0);
         for (int i = 0; i < jobs.size(); i++) {
@@ -74,20 +87,32 @@ final class NodePool {
             pools.removeAll(touching);
             pools.add(joined);
         }
-        return pools.stream().map(nodes -> new NodePool(nodes, evidence, outages)).filter(pool -> !pool.jobs.isEmpty()).toList();
+        return pools.stream()
+                .map(nodes -> new NodePool(nodes, evidence, outages))
+                .filter(pool -> !pool.jobs.isEmpty())
+                .toList();
     }
 
-    long time(int index) { return span.start() + index * step; }
+    long time(int index) {
+        return span.start() + index * step;
+    }
 
     /** The step that a moment lies in; it may be outside the history. */
-    int stepAt(long time) { return (int) Math.max(-1, Math.min(busy.length, Math.floorDiv(time - span.start(), step))); }
+    int stepAt(long time) {
+        return (int) Math.max(-1, Math.min(busy.length, Math.floorDiv(time - span.start(), step)));
+    }
 
     /** The idle nodes on which a job could have started. */
-    int needs(Observed job) { return (int) Math.max(1, Math.max(job.nodes(), Math.ceil(filled(job) - 1e-9))); }
+    int needs(Observed job) {
+        return (int) Math.max(1, Math.max((double) job.nodes(), Math.ceil(filled(job) - 1e-9)));
+    }
 
     /** Whether the job could have run on nearly any of the nodes. */
     boolean suitsAll(Observed job) {
-        return job.plain() && cluster.partition(job.partition()).filter(own -> own.nodes().size() >= 0.9 * nodes.count()).isPresent()
+        return job.plain()
+                && cluster.partition(job.partition())
+                        .filter(own -> own.nodes().size() >= 0.9 * nodes.count())
+                        .isPresent()
                 && (job.gpus() == 0 || total.get(Tres.GPU) >= nodes.count());
     }
 
@@ -95,19 +120,33 @@ final class NodePool {
     NodeMask leastUsed(int count, TimeSpan during) {
         long[] seconds = new long[cluster.size()];
         taken.forEach(one -> Arrays.stream(one.nodes).forEach(node -> seconds[node] += one.span.shared(during)));
-        return NodeMask.of(cluster.size(), Arrays.stream(nodes.toArray()).boxed()
-                .sorted(Comparator.<Integer>comparingLong(node -> seconds[node]).thenComparing(Comparator.reverseOrder()))
-                .limit(count).mapToInt(Integer::intValue).toArray());
+        return NodeMask.of(
+                cluster.size(),
+                Arrays.stream(nodes.toArray())
+                        .boxed()
+                        .sorted(Comparator.<Integer>comparingLong(node -> seconds[node])
+                                .thenComparing(Comparator.reverseOrder()))
+                        .limit(count)
+                        .mapToInt(Integer::intValue)
+                        .toArray());
     }
 
     private double filled(Observed job) {
         long memory = tracksMemory ? job.row().allocated().get(Tres.MEM) : 0;
-        return (double) total.get(Tres.NODE) * Math.max(share(job.cpus(), Tres.CPU), Math.max(share(job.gpus(), Tres.GPU), share(memory, Tres.MEM))); }
-
-    private double share(long amount, String tres) { return total.get(tres) == 0 ? 0 : (double) amount / (double) total.get(tres);
+        return (double) total.get(Tres.NODE)
+                * Math.max(share(job.cpus(), Tres.CPU), Math.max(share(job.gpus(), Tres.GPU), share(memory, Tres.MEM)));
     }
 
-    private int[] indices(List<String> names) { return names.stream().mapToInt(cluster::indexOf).filter(node -> node >= 0 && nodes.contains(node)).toArray(); }
+    private double share(long amount, String tres) {
+        return total.get(tres) == 0 ? 0 : (double) amount / (double) total.get(tres);
+    }
+
+    private int[] indices(List<String> names) {
+        return names.stream()
+                .mapToInt(cluster::indexOf)
+                .filter(node -> node >= 0 && nodes.contains(node))
+                .toArray();
+    }
 
     private void sweep() {
         List<Edge> edges = new ArrayList<>();
@@ -124,7 +163,9 @@ final class NodePool {
             Edge edge = edges.get(i);
             level += named ? change(holders, edge) : edge.sign * edge.taken.amount;
             long until = edges.get(i + 1).time;
-            for (int at = Math.max(0, stepAt(edge.time)); until > edge.time && at < busy.length && time(at) < until; at++) {
+            for (int at = Math.max(0, stepAt(edge.time));
+                    until > edge.time && at < busy.length && time(at) < until;
+                    at++) {
                 mostBusy[at] = Math.max(mostBusy[at], level);
                 long middle = time(at) + step / 2;
                 busy[at] = edge.time <= middle && middle < until ? level : busy[at];

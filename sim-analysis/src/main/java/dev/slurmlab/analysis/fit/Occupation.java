@@ -1,15 +1,16 @@
 package dev.slurmlab.analysis.fit;
+
+import com.google.common.collect.TreeMultiset;
+import dev.slurmlab.api.TimeSpan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.stream.Stream;
-import dev.slurmlab.api.TimeSpan;
-import java.util.function.ToLongFunction;
 import java.util.TreeMap;
-import com.google.common.collect.TreeMultiset;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** How much one user, account or other group held over time, and what it had waiting meanwhile. */
 final class Occupation {
@@ -37,7 +38,9 @@ final class Occupation {
         for (Observed job : jobs) {
             long amount = size.applyAsLong(job);
             if (amount > 0 && job.end() > job.start()) {
-                if (job.waited()) { steps.add(new Step(job.since() + Observed.PROMPT, 0, amount, true)); }
+                if (job.waited()) {
+                    steps.add(new Step(job.since() + Observed.PROMPT, 0, amount, true));
+                }
                 steps.add(new Step(job.start(), amount, job.waited() ? -amount : 0, job.waited()));
                 steps.add(new Step(job.end(), -amount, 0, false));
             }
@@ -56,15 +59,25 @@ final class Occupation {
             if (step.held < 0) {
                 beforeEnds = step.time - lastEnd > Observed.PROMPT ? level : Math.max(beforeEnds, level);
                 lastEnd = step.time;
-            } else if (step.held > 0 && step.waited && step.time - lastEnd <= Observed.PROMPT && folds.learns(step.time)) {
+            } else if (step.held > 0
+                    && step.waited
+                    && step.time - lastEnd <= Observed.PROMPT
+                    && folds.learns(step.time)) {
                 handOvers.add(new HandOver(level + step.held, beforeEnds + step.held));
             }
             level += step.held;
-            if (step.waiting > 0) { waiting.add(step.waiting); } else if (step.waiting < 0) { waiting.remove(-step.waiting); }
+            if (step.waiting > 0) {
+                waiting.add(step.waiting);
+            } else if (step.waiting < 0) {
+                waiting.remove(-step.waiting);
+            }
             TimeSpan span = new TimeSpan(step.time, steps.get(i + 1).time);
             levels.merge(level, span.shared(folds.span()), Long::sum);
             if (!waiting.isEmpty()) {
-                learnt.merge(new State(level, waiting.elementSet().first()), folds.learnt(span.start(), span.end()), Long::sum);
+                learnt.merge(
+                        new State(level, waiting.elementSet().first()),
+                        folds.learnt(span.start(), span.end()),
+                        Long::sum);
             }
         }
     }
@@ -74,7 +87,9 @@ final class Occupation {
         long seconds = 0;
         for (Map.Entry<Long, Long> level : levels.descendingMap().entrySet()) {
             seconds += level.getValue();
-            if (seconds >= HELD) { return level.getKey(); }
+            if (seconds >= HELD) {
+                return level.getKey();
+            }
         }
         return 0;
     }
@@ -85,20 +100,36 @@ final class Occupation {
         learnt.forEach((state, seconds) -> byLevel.merge(state.level, seconds, Long::sum));
         byLevel.entrySet().removeIf(level -> level.getKey() == 0 || level.getValue() < HELD);
         return Stream.concat(
-                byLevel.entrySet().stream().sorted(Map.Entry.<Long, Long>comparingByValue().reversed()).limit(2).map(Map.Entry::getKey),
+                byLevel.entrySet().stream()
+                        .sorted(Map.Entry.<Long, Long>comparingByValue().reversed())
+                        .limit(2)
+                        .map(Map.Entry::getKey),
                 byLevel.keySet().stream().max(Comparator.naturalOrder()).stream());
     }
 
-    long secondsWaiting() { return learnt.values().stream().mapToLong(Long::longValue).sum(); }
+    long secondsWaiting() {
+        return learnt.values().stream().mapToLong(Long::longValue).sum();
+    }
 
     /** The seconds for which such a cap would have held back all that it had waiting. */
     long secondsPinned(long cap) {
         return learnt.entrySet().stream()
-                .filter(state -> state.getKey().level > 0 && state.getKey().level <= cap && state.getKey().level + state.getKey().next > cap)
-                .mapToLong(Map.Entry::getValue).sum();
+                .filter(state -> state.getKey().level > 0
+                        && state.getKey().level <= cap
+                        && state.getKey().level + state.getKey().next > cap)
+                .mapToLong(Map.Entry::getValue)
+                .sum();
     }
 
-    long secondsAbove(long cap) { return levels.tailMap(cap, false).values().stream().mapToLong(Long::longValue).sum(); }
+    long secondsAbove(long cap) {
+        return levels.tailMap(cap, false).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
+    }
 
-    long handOvers(long cap) { return handOvers.stream().filter(one -> one.after <= cap && cap < one.wanted).count(); }
+    long handOvers(long cap) {
+        return handOvers.stream()
+                .filter(one -> one.after <= cap && cap < one.wanted)
+                .count();
+    }
 }

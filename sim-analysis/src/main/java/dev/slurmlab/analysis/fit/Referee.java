@@ -1,20 +1,21 @@
 package dev.slurmlab.analysis.fit;
-import java.util.function.ToDoubleFunction;
-import com.google.common.primitives.Ints;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.DoubleSummaryStatistics;
-import java.util.HashMap;
-import dev.slurmlab.api.result.JobRecord;
-import java.util.List;
+
 import com.google.common.collect.Lists;
-import java.util.function.LongPredicate;
-import java.util.Map;
-import java.util.function.Predicate;
+import com.google.common.primitives.Ints;
 import dev.slurmlab.analysis.validate.RealJobs;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.site.Site;
 import dev.slurmlab.inspect.run.Replicas;
 import dev.slurmlab.inspect.run.RunInputs;
-import dev.slurmlab.api.site.Site;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 
 /** Replays a history on versions of its site, and says which comes nearer to what happened. */
 final class Referee {
@@ -38,28 +39,40 @@ final class Referee {
         this.real = real;
     }
 
-    RunInputs inputs() { return inputs; }
+    RunInputs inputs() {
+        return inputs;
+    }
 
-    int runs() { return runs.get(); }
+    int runs() {
+        return runs.get();
+    }
 
     Replayed replay(Site site) {
-        return known.computeIfAbsent(site, absent -> new Replayed(site, Replicas.run(REPLICAS, site, index -> {
-            runs.incrementAndGet();
-            return real.replay(Replicas.of(inputs.withSite(site), index).simulation());
-        })));
+        return known.computeIfAbsent(
+                site,
+                absent -> new Replayed(site, Replicas.run(REPLICAS, site, index -> {
+                    runs.incrementAndGet();
+                    return real.replay(Replicas.of(inputs.withSite(site), index).simulation());
+                })));
     }
 
     /** The positions of the jobs that were submitted at such moments, pass a test, and are accepted by a replay. */
     int[] jobs(LongPredicate submitted, Predicate<JobRecord> test, Replayed accepting) {
-        return real.comparable().filter(position -> {
-            JobRecord job = real.records().get(position);
-            return submitted.test(job.submit()) && test.test(job) && !accepting.replicas.get(0).wasRefused(position);
-        }).toArray();
+        return real.comparable()
+                .filter(position -> {
+                    JobRecord job = real.records().get(position);
+                    return submitted.test(job.submit())
+                            && test.test(job)
+                            && !accepting.replicas.get(0).wasRefused(position);
+                })
+                .toArray();
     }
 
     /** The same, with only a few jobs of each burst, so that no one user decides. */
     int[] sample(LongPredicate submitted, Predicate<JobRecord> test, Replayed accepting) {
-        return Bursts.thinned(Ints.asList(jobs(submitted, test, accepting)), real.records()::get).mapToInt(Integer::intValue).toArray();
+        return Bursts.thinned(Ints.asList(jobs(submitted, test, accepting)), real.records()::get)
+                .mapToInt(Integer::intValue)
+                .toArray();
     }
 
     Closeness closeness(Replayed replayed, int[] jobs) {
@@ -73,22 +86,34 @@ final class Referee {
 
     /** Whether the error falls by that share, and by more than chance would move it. */
     boolean helps(Replayed before, Replayed after, int[] jobs, ToDoubleFunction<Closeness> measure, double leastGain) {
-        if (agrees(before, jobs)) { return false; }
+        if (agrees(before, jobs)) {
+            return false;
+        }
         double error = measure.applyAsDouble(closeness(before, jobs));
-        return error - measure.applyAsDouble(closeness(after, jobs)) > Math.max(leastGain * error, spread(before, jobs, measure) + spread(after, jobs, measure));
+        return error - measure.applyAsDouble(closeness(after, jobs))
+                > Math.max(leastGain * error, spread(before, jobs, measure) + spread(after, jobs, measure));
     }
 
     private double chaos(Replayed replayed, int[] jobs) {
-        return Closeness.of(waits(replayed.replicas.get(0), jobs), List.of(waits(replayed.replicas.get(1), jobs))).error();
+        return Closeness.of(waits(replayed.replicas.get(0), jobs), List.of(waits(replayed.replicas.get(1), jobs)))
+                .error();
     }
 
     private double spread(Replayed replayed, int[] jobs, ToDoubleFunction<Closeness> measure) {
         DoubleSummaryStatistics errors = replayed.replicas.stream()
-                .map(starts -> Closeness.of(realWaits(jobs), List.of(waits(starts, jobs)))).mapToDouble(measure).summaryStatistics();
+                .map(starts -> Closeness.of(realWaits(jobs), List.of(waits(starts, jobs))))
+                .mapToDouble(measure)
+                .summaryStatistics();
         return errors.getMax() - errors.getMin();
     }
 
-    private long[] realWaits(int[] jobs) { return Arrays.stream(jobs).mapToLong(job -> real.records().get(job).waitSeconds()).toArray(); }
+    private long[] realWaits(int[] jobs) {
+        return Arrays.stream(jobs)
+                .mapToLong(job -> real.records().get(job).waitSeconds())
+                .toArray();
+    }
 
-    private static long[] waits(RealJobs.Starts starts, int[] jobs) { return Arrays.stream(jobs).mapToLong(starts::waitOf).toArray(); }
+    private static long[] waits(RealJobs.Starts starts, int[] jobs) {
+        return Arrays.stream(jobs).mapToLong(starts::waitOf).toArray();
+    }
 }

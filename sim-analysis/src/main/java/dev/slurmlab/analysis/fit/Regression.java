@@ -1,7 +1,8 @@
 package dev.slurmlab.analysis.fit;
+
+import com.google.common.primitives.ImmutableDoubleArray;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import com.google.common.primitives.ImmutableDoubleArray;
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
 import org.apache.commons.math3.linear.ArrayRealVector;
 import org.apache.commons.math3.linear.SingularValueDecomposition;
@@ -14,7 +15,8 @@ final class Regression {
     /** Huber's bound, in median residuals. */
     private static final double OUTLIER = 2;
 
-    /** The terms' weights, and from 0 to 1 how much they explain. */ record Model(ImmutableDoubleArray weights, double explained) {}
+    /** The terms' weights, and from 0 to 1 how much they explain. */
+    record Model(ImmutableDoubleArray weights, double explained) {}
 
     private Regression() {}
 
@@ -26,14 +28,21 @@ final class Regression {
         double[] misses = {};
         for (int round = 0; round < ROUNDS; round++) {
             double[] found = solve(terms, values, say, 1e-6);
-            misses = IntStream.range(0, values.length).mapToDouble(i -> Math.abs(values[i] - dot(terms[i], found))).toArray();
+            misses = IntStream.range(0, values.length)
+                    .mapToDouble(i -> Math.abs(values[i] - dot(terms[i], found)))
+                    .toArray();
             double bound = OUTLIER * new Median().evaluate(misses) + 1;
-            for (int i = 0; i < say.length; i++) { say[i] = Math.min(1, bound / Math.max(misses[i], 1e-9)); }
+            for (int i = 0; i < say.length; i++) {
+                say[i] = Math.min(1, bound / Math.max(misses[i], 1e-9));
+            }
             weights = found;
         }
         double middle = new Median().evaluate(values);
-        double spread = Arrays.stream(values).map(value -> Math.abs(value - middle)).sum();
-        return new Model(ImmutableDoubleArray.copyOf(weights), spread == 0 ? 0 : Math.max(0, 1 - Arrays.stream(misses).sum() / spread));
+        double spread =
+                Arrays.stream(values).map(value -> Math.abs(value - middle)).sum();
+        return new Model(
+                ImmutableDoubleArray.copyOf(weights),
+                spread == 0 ? 0 : Math.max(0, 1 - Arrays.stream(misses).sum() / spread));
     }
 
     /** Logistic regression: the weights under which each row, a winner's terms less a loser's, is likeliest to be positive. */
@@ -51,7 +60,9 @@ final class Regression {
             weights = solve(leads, targets, say, 0.01);
         }
         double loss = 0;
-        for (double[] lead : leads) { loss += Math.log1p(Math.exp(-dot(lead, weights))); }
+        for (double[] lead : leads) {
+            loss += Math.log1p(Math.exp(-dot(lead, weights)));
+        }
         return new Model(ImmutableDoubleArray.copyOf(weights), Math.max(0, 1 - loss / leads.length / Math.log(2)));
     }
 
@@ -64,16 +75,25 @@ final class Regression {
             for (int row = 0; row < count; row++) {
                 double scaled = say[i] * terms[i][row];
                 right[row] += scaled * values[i];
-                for (int column = 0; scaled != 0 && column < count; column++) { normal[row][column] += scaled * terms[i][column]; }
+                for (int column = 0; scaled != 0 && column < count; column++) {
+                    normal[row][column] += scaled * terms[i][column];
+                }
             }
         }
-        for (int row = 0; row < count; row++) { normal[row][row] += ridge; }
-        return new SingularValueDecomposition(new Array2DRowRealMatrix(normal, false)).getSolver().solve(new ArrayRealVector(right, false)).toArray();
+        for (int row = 0; row < count; row++) {
+            normal[row][row] += ridge;
+        }
+        return new SingularValueDecomposition(new Array2DRowRealMatrix(normal, false))
+                .getSolver()
+                .solve(new ArrayRealVector(right, false))
+                .toArray();
     }
 
     static double dot(double[] one, double[] other) {
         double sum = 0;
-        for (int i = 0; i < one.length; i++) { sum += one[i] * other[i]; }
+        for (int i = 0; i < one.length; i++) {
+            sum += one[i] * other[i];
+        }
         return sum;
     }
 }

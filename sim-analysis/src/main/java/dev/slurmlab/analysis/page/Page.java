@@ -1,13 +1,12 @@
 package dev.slurmlab.analysis.page;
-import java.util.stream.Collectors;
-import dev.slurmlab.formats.output.Harmless;
-import com.google.common.base.Strings;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.html.HtmlEscapers;
+import dev.slurmlab.formats.output.Harmless;
 import dev.slurmlab.formats.output.Json;
 import dev.slurmlab.formats.output.TextTable;
 import dev.slurmlab.store.output.Output;
@@ -18,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** One self-contained HTML page, built from top to bottom. All text that it is given stays text. */
@@ -33,7 +33,9 @@ public final class Page {
 
         /** The same lines for a terminal. */
         public static String text(List<Fact> facts) {
-            return facts.stream().map(fact -> Strings.padEnd(fact.label(), 10, ' ') + Harmless.line(fact.text()) + "\n").collect(Collectors.joining());
+            return facts.stream()
+                    .map(fact -> Strings.padEnd(fact.label(), 10, ' ') + Harmless.line(fact.text()) + "\n")
+                    .collect(Collectors.joining());
         }
     }
 
@@ -66,7 +68,9 @@ public final class Page {
     }
 
     /** Text whose lines and blanks matter. */
-    public Page code(String text) { return add("<pre class=\"code\">" + escape(text) + "</pre>"); }
+    public Page code(String text) {
+        return add("<pre class=\"code\">" + escape(text) + "</pre>");
+    }
 
     public Page figures(List<Figure> figures) {
         add("<dl class=\"figures\">");

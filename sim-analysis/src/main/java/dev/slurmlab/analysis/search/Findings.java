@@ -1,29 +1,31 @@
 package dev.slurmlab.analysis.search;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.primitives.ImmutableDoubleArray;
+import dev.slurmlab.analysis.internal.study.Change;
+import dev.slurmlab.analysis.internal.study.Comparison;
+import dev.slurmlab.analysis.internal.study.Mean;
+import dev.slurmlab.analysis.internal.study.Question;
+import dev.slurmlab.analysis.internal.syntax.Words;
+import dev.slurmlab.analysis.sweep.Results;
+import dev.slurmlab.analysis.variant.Variant;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Setting;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.slurmlab.analysis.internal.study.Change;
 import java.util.Collection;
 import java.util.Collections;
-import dev.slurmlab.analysis.internal.study.Comparison;
-import java.io.IOException;
-import dev.slurmlab.api.InputException;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
-import com.google.common.collect.Lists;
-import dev.slurmlab.api.Location;
 import java.util.Map;
-import dev.slurmlab.analysis.internal.study.Mean;
 import java.util.Optional;
-import dev.slurmlab.analysis.internal.study.Question;
-import dev.slurmlab.analysis.sweep.Results;
-import dev.slurmlab.api.Setting;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.slurmlab.analysis.variant.Variant;
-import dev.slurmlab.analysis.internal.syntax.Words;
-import static java.util.Objects.requireNonNull;
-import com.google.common.primitives.ImmutableDoubleArray;
 
 /** The points that a search has tried, with their figures as logarithms of ratios to today's. */
 final class Findings {
@@ -31,7 +33,9 @@ final class Findings {
 
     /** Runs a batch, whose first variant is the baseline. */
     @FunctionalInterface
-    interface Batches { Results run(List<Variant> variants, int replicas) throws IOException; }
+    interface Batches {
+        Results run(List<Variant> variants, int replicas) throws IOException;
+    }
 
     /**
      * @param usable false if it cannot run, or loses work
@@ -58,7 +62,8 @@ final class Findings {
     private int spent;
 
     /** Measures today's figures, and their noise. {@code common} are changes that every variant has. */
-    Findings(Aim aim, List<Knob> knobs, List<Setting> common, Batches batches, int replicas, IntConsumer progress) throws IOException {
+    Findings(Aim aim, List<Knob> knobs, List<Setting> common, Batches batches, int replicas, IntConsumer progress)
+            throws IOException {
         this.aim = aim;
         this.knobs = knobs;
         this.common = common;
@@ -66,14 +71,19 @@ final class Findings {
         this.progress = progress;
         today = Point.today(knobs.size());
         Results results = batches.run(List.of(variant(TODAY, today)), replicas);
-        results.failures().stream().findFirst().ifPresent(failure -> { throw new InputException(failure, "mend that, and search again"); });
+        results.failures().stream().findFirst().ifPresent(failure -> {
+            throw new InputException(failure, "mend that, and search again");
+        });
         List<Question> figures = aim.figures();
         levels = new double[figures.size()];
         noise = new double[figures.size()];
         for (int i = 0; i < levels.length; i++) {
-            Mean mean = results.estimate(TODAY, figures.get(i).group(), figures.get(i).metric());
+            Mean mean = results.estimate(
+                    TODAY, figures.get(i).group(), figures.get(i).metric());
             if (!Double.isFinite(mean.mean())) {
-                throw new InputException("today there is no " + figures.get(i).noun() + " to compare with", "choose another metric or group");
+                throw new InputException(
+                        "today there is no " + figures.get(i).noun() + " to compare with",
+                        "choose another metric or group");
             }
             levels[i] = mean.mean();
             noise[i] = Math.max(LEAST_NOISE, mean.spread() / (Math.abs(mean.mean()) + floor(i)));
@@ -83,18 +93,26 @@ final class Findings {
     }
 
     Variant variant(String name, Point point) {
-        Stream<Setting> own = point.changes(knobs).stream().map(word -> Words.assignment(word, Location.of("--search")));
+        Stream<Setting> own =
+                point.changes(knobs).stream().map(word -> Words.assignment(word, Location.of("--search")));
         return new Variant(name, TODAY, Stream.concat(common.stream(), own).toList());
     }
 
     /** Brings points up to so many replicas. Every point has the same seeds. */
     void measure(Collection<Point> wanted, int replicas) throws IOException {
-        List<Point> points = wanted.stream().distinct().filter(point -> replicasOf(point) < replicas).toList();
-        if (points.isEmpty()) { return; }
+        List<Point> points = wanted.stream()
+                .distinct()
+                .filter(point -> replicasOf(point) < replicas)
+                .toList();
+        if (points.isEmpty()) {
+            return;
+        }
         List<Variant> variants = new ArrayList<>(List.of(variant(TODAY, today)));
         IntStream.range(0, points.size()).forEach(i -> variants.add(variant("point " + i, points.get(i))));
         Results results = batches.run(variants, replicas);
-        if (results.hasOwnFault()) { throw new IllegalStateException(results.failures().get(0)); }
+        if (results.hasOwnFault()) {
+            throw new IllegalStateException(results.failures().get(0));
+        }
         for (int i = 0; i < points.size(); i++) {
             spend(replicas - replicasOf(points.get(i)));
             found.put(points.get(i), finding(results.comparison("point " + i), replicas));
@@ -102,11 +120,20 @@ final class Findings {
     }
 
     private Tried finding(Optional<Comparison> comparison, int replicas) {
-        List<Change> changes = comparison.map(one -> Lists.transform(aim.figures(), figure -> one.change(figure.group(), figure.metric()))).orElse(List.of());
-        double[] figures = IntStream.range(0, changes.size()).mapToDouble(i -> ratio(i, changes.get(i).after())).toArray();
-        boolean usable = comparison.filter(one -> !one.losesWork()).isPresent() && Arrays.stream(figures).allMatch(Double::isFinite);
+        List<Change> changes = comparison
+                .map(one -> Lists.transform(aim.figures(), figure -> one.change(figure.group(), figure.metric())))
+                .orElse(List.of());
+        double[] figures = IntStream.range(0, changes.size())
+                .mapToDouble(i -> ratio(i, changes.get(i).after()))
+                .toArray();
+        boolean usable = comparison.filter(one -> !one.losesWork()).isPresent()
+                && Arrays.stream(figures).allMatch(Double::isFinite);
         boolean identical = usable && changes.stream().allMatch(change -> change.before() == change.after());
-        return new Tried(ImmutableDoubleArray.copyOf(usable && !identical ? figures : new double[levels.length]), replicas, usable, identical);
+        return new Tried(
+                ImmutableDoubleArray.copyOf(usable && !identical ? figures : new double[levels.length]),
+                replicas,
+                usable,
+                identical);
     }
 
     private void spend(int runs) {
@@ -115,18 +142,30 @@ final class Findings {
     }
 
     /** The runs so far, whether they were done now or kept from an earlier command. */
-    int spent() { return spent; }
+    int spent() {
+        return spent;
+    }
 
-    Map<Point, Tried> all() { return Collections.unmodifiableMap(found); }
+    Map<Point, Tried> all() {
+        return Collections.unmodifiableMap(found);
+    }
 
-    Tried of(Point point) { return requireNonNull(found.get(point)); }
+    Tried of(Point point) {
+        return requireNonNull(found.get(point));
+    }
 
-    int replicasOf(Point point) { return found.containsKey(point) ? of(point).replicas : 0; }
+    int replicasOf(Point point) {
+        return found.containsKey(point) ? of(point).replicas : 0;
+    }
 
     /** The scatter of one replica's figure. */
-    double noise(int figure) { return noise[figure]; }
+    double noise(int figure) {
+        return noise[figure];
+    }
 
-    double goalNoise() { return Arrays.stream(noise, 0, aim.goals().size()).average().orElseThrow(); }
+    double goalNoise() {
+        return Arrays.stream(noise, 0, aim.goals().size()).average().orElseThrow();
+    }
 
     /** So that a figure near zero does not change by huge ratios. */
     private double floor(int figure) {
@@ -164,10 +203,15 @@ final class Findings {
         for (int i = aim.goals().size(); i < figures.length; i++) {
             Aim.Keep keep = aim.keeps().get(i - aim.goals().size());
             double bound = keep.sign() * ratio(i, keep.limit(levels[i]));
-            excess += Math.max(0, keep.sign() * figures[i] - (bound >= 0 ? Math.max(bound / 3, bound - noise[i] / 2) : bound - noise[i] / 2));
+            excess += Math.max(
+                    0,
+                    keep.sign() * figures[i]
+                            - (bound >= 0 ? Math.max(bound / 3, bound - noise[i] / 2) : bound - noise[i] / 2));
         }
         return excess;
     }
 
-    double score(Point point, double[] weights) { return of(point).usable ? score(of(point).figures.toArray(), weights) : Double.POSITIVE_INFINITY; }
+    double score(Point point, double[] weights) {
+        return of(point).usable ? score(of(point).figures.toArray(), weights) : Double.POSITIVE_INFINITY;
+    }
 }

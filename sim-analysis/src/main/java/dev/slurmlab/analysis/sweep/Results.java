@@ -1,6 +1,4 @@
 package dev.slurmlab.analysis.sweep;
-import dev.slurmlab.analysis.internal.study.Mean;
-import dev.slurmlab.analysis.page.Page;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,12 +7,14 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multimap;
 import dev.slurmlab.analysis.internal.study.Comparison;
 import dev.slurmlab.analysis.internal.study.Decision;
+import dev.slurmlab.analysis.internal.study.Mean;
 import dev.slurmlab.analysis.internal.study.Question;
 import dev.slurmlab.analysis.internal.study.Sentences;
 import dev.slurmlab.analysis.internal.syntax.Words;
 import dev.slurmlab.analysis.metrics.Group;
 import dev.slurmlab.analysis.metrics.Metric;
 import dev.slurmlab.analysis.metrics.Scope;
+import dev.slurmlab.analysis.page.Page;
 import dev.slurmlab.analysis.variant.Resampling;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
@@ -128,21 +128,29 @@ public final class Results {
     }
 
     /** A variant against its baseline, unless either failed. */
-    public Optional<Comparison> comparison(String variant) { return Optional.ofNullable(comparisons.get(variant)); }
+    public Optional<Comparison> comparison(String variant) {
+        return Optional.ofNullable(comparisons.get(variant));
+    }
 
     /** One figure of a variant, over its replicas. */
-    public Mean estimate(String variant, Group group, Metric metric) { return outcome(variant).estimate(group, metric); }
+    public Mean estimate(String variant, Group group, Metric metric) {
+        return outcome(variant).estimate(group, metric);
+    }
 
     /** The lines that follow another's question and answer: the effects of a variant, if one is named, and how sure they are. */
     public List<Page.Fact> factsAbout(Optional<Comparison> subject) {
         List<Page.Fact> facts = new ArrayList<>();
-        subject.ifPresent(one -> SweepText.effects(this, one).stream().filter(fact -> !fact.label().matches("Change|Tried")).forEach(facts::add));
+        subject.ifPresent(one -> SweepText.effects(this, one).stream()
+                .filter(fact -> !fact.label().matches("Change|Tried"))
+                .forEach(facts::add));
         facts.addAll(SweepText.footing(this));
         return facts;
     }
 
     /** Adds the detail of a sweep's page to one that has a first sheet of its own. */
-    public void addDetail(Page page) { SweepPage.addDetail(this, page); }
+    public void addDetail(Page page) {
+        SweepPage.addDetail(this, page);
+    }
 
     List<Outcome> outcomes() {
         return List.copyOf(outcomes.values());

@@ -47,7 +47,9 @@ public final class Sweep implements AutoCloseable {
 
     /** Has a sweep's missing runs done, here or on a cluster. */
     @FunctionalInterface
-    public interface Runner { void run(Sweep sweep, Progress progress) throws IOException; }
+    public interface Runner {
+        void run(Sweep sweep, Progress progress) throws IOException;
+    }
 
     /** What does the runs: this release of slurmlab, and its plugins. */
     public record Program(String version, List<Plugin> plugins) {}
@@ -80,7 +82,9 @@ public final class Sweep implements AutoCloseable {
     }
 
     /** Tells a sweep's own files from others. */
-    public static Staging.Kind kind() { return SweepFolder.KIND; }
+    public static Staging.Kind kind() {
+        return SweepFolder.KIND;
+    }
 
     public static boolean isIn(Path folder) {
         return SweepFolder.holdsSweep(folder);
@@ -333,7 +337,8 @@ public final class Sweep implements AutoCloseable {
 
     /** {@code variant} is a name or a place, and may be absent if there is only one. Places count from 1. */
     public Run run(Optional<String> variant, int replica, Warnings warnings) throws IOException {
-        int index = indexOf(variant); if (replica < 1 || replica > manifest.replicas()) {
+        int index = indexOf(variant);
+        if (replica < 1 || replica > manifest.replicas()) {
             throw new InputException(
                     Location.of("--replica"),
                     replica + " is out of range",
@@ -355,18 +360,28 @@ public final class Sweep implements AutoCloseable {
 
     /** What makes a variant; without a name, the only one that is no baseline. */
     public List<String> changes(Optional<String> variant) {
-        List<Manifest.Entry> others = manifest.variants().stream().filter(entry -> !entry.isBaseline()).toList();
-        return (variant.isEmpty() && others.size() == 1 ? others.get(0) : manifest.variants().get(indexOf(variant))).changes();
+        List<Manifest.Entry> others = manifest.variants().stream()
+                .filter(entry -> !entry.isBaseline())
+                .toList();
+        return (variant.isEmpty() && others.size() == 1
+                        ? others.get(0)
+                        : manifest.variants().get(indexOf(variant)))
+                .changes();
     }
 
     private int indexOf(Optional<String> variant) {
-        List<String> names = manifest.variants().stream().map(Manifest.Entry::name).toList();
+        List<String> names =
+                manifest.variants().stream().map(Manifest.Entry::name).toList();
         String wanted = variant.orElse(names.get(0));
-        int index = names.contains(wanted) || !wanted.matches("\\d{1,5}") ? names.indexOf(wanted) : Integer.parseInt(wanted) - 1;
+        int index = names.contains(wanted) || !wanted.matches("\\d{1,5}")
+                ? names.indexOf(wanted)
+                : Integer.parseInt(wanted) - 1;
         if (index < 0 || index >= names.size() || (variant.isEmpty() && names.size() > 1)) {
-            throw new InputException(Location.of(folder.path().toString()),
+            throw new InputException(
+                    Location.of(folder.path().toString()),
                     variant.isEmpty() ? "is a sweep of several variants" : "has no variant '" + wanted + "'",
-                    "give --variant a place from 1 to " + names.size() + ", or a name: " + names.stream().limit(10).map(Harmless::word).collect(Collectors.joining(", ")));
+                    "give --variant a place from 1 to " + names.size() + ", or a name: "
+                            + names.stream().limit(10).map(Harmless::word).collect(Collectors.joining(", ")));
         }
         return index;
     }

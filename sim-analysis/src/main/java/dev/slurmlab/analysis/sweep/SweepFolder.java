@@ -149,7 +149,9 @@ final class SweepFolder {
     }
 
     /** As privately as {@code way} writes, which the files that follow take from it. */
-    void save(Manifest manifest, Output way) { way.put(path.resolve(MANIFEST), out -> out.write(text(manifest).getBytes(StandardCharsets.UTF_8))); }
+    void save(Manifest manifest, Output way) {
+        way.put(path.resolve(MANIFEST), out -> out.write(text(manifest).getBytes(StandardCharsets.UTF_8)));
+    }
 
     private static String text(Manifest manifest) {
         return GSON.get().newBuilder().setPrettyPrinting().create().toJson(manifest) + "\n";

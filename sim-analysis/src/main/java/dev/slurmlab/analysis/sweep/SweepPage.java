@@ -39,10 +39,18 @@ final class SweepPage {
     }
 
     static Page of(Results results) {
-        return new SweepPage(results, new Page("What the sweep found", "Made by slurmlab " + results.manifest.version() + ", from seed " + results.manifest.seed() + ".")).build();
+        return new SweepPage(
+                        results,
+                        new Page(
+                                "What the sweep found",
+                                "Made by slurmlab " + results.manifest.version() + ", from seed "
+                                        + results.manifest.seed() + "."))
+                .build();
     }
 
-    static void addDetail(Results results, Page page) { new SweepPage(results, page).detail(); }
+    static void addDetail(Results results, Page page) {
+        new SweepPage(results, page).detail();
+    }
 
     private Page build() {
         SweepText.brief(results).forEach(page::facts);
@@ -56,8 +64,10 @@ final class SweepPage {
             page.newSheet();
         }
         detail();
-        return page.section("Looking closer").text("In this folder, 'slurmlab run . --variant NAME --out DIR' stores a variant's run for sacct, explain and report,"
-                + " and 'slurmlab sweep . --metric NAME --focus GROUP' asks another question of the same runs.");
+        return page.section("Looking closer")
+                .text(
+                        "In this folder, 'slurmlab run . --variant NAME --out DIR' stores a variant's run for sacct, explain and report,"
+                                + " and 'slurmlab sweep . --metric NAME --focus GROUP' asks another question of the same runs.");
     }
 
     private void detail() {
@@ -78,7 +88,9 @@ final class SweepPage {
                 .forEach(this::details);
         if (all.size() > MOST_DETAILED) {
             page.note("Only " + MOST_DETAILED + " variants have a section; summary.json and the CSV files have all.");
-        } results.runWarnings().forEach(message -> page.text("Warning: " + message)); }
+        }
+        results.runWarnings().forEach(message -> page.text("Warning: " + message));
+    }
 
     private void details(Comparison one) {
         page.section(one.variant);

@@ -1,6 +1,5 @@
 package dev.slurmlab.analysis.sweep;
 
-import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import dev.slurmlab.analysis.internal.study.Change;
 import dev.slurmlab.analysis.internal.study.Comparison;
@@ -70,7 +69,8 @@ final class SweepText {
                 .ifPresent(text -> last.add(new Page.Fact("Replay", text)));
         results.scope().ifPresent(scope -> last.add(new Page.Fact("Window", window(results, scope))));
         SummaryText.leftOut(results.manifest.rowsLeftOut())
-                .ifPresent(rows -> last.add(new Page.Fact("Left out", rows))); return last;
+                .ifPresent(rows -> last.add(new Page.Fact("Left out", rows)));
+        return last;
     }
 
     private static List<Page.Fact> facts(Results results, Decision decision) {

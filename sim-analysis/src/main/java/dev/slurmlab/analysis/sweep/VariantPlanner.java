@@ -57,7 +57,8 @@ final class VariantPlanner {
     }
 
     List<Manifest.Entry> plan(List<Variant> variants) throws IOException {
-        errors.clear(); Map<String, Manifest.Entry> entries = new LinkedHashMap<>();
+        errors.clear();
+        Map<String, Manifest.Entry> entries = new LinkedHashMap<>();
         for (Variant variant : variants) {
             Manifest.Entry entry = plan(variant);
             Manifest.Entry baseline = entries.get(variant.against());

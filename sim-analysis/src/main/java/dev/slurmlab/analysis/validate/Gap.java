@@ -34,9 +34,14 @@ public record Gap(double real, double replayed, double least, double most) {
                 format.apply(real),
                 format.apply(replayed),
                 format.apply(least) + " to " + format.apply(most),
-                errorText()); }
+                errorText());
+    }
 
-    public String errorText() { return error() >= MANIFOLD && real > 0 ? Figures.count(replayed / real) + "x" : Figures.signed(Figures.percent(error())); }
+    public String errorText() {
+        return error() >= MANIFOLD && real > 0
+                ? Figures.count(replayed / real) + "x"
+                : Figures.signed(Figures.percent(error()));
+    }
 
     Json json() {
         return Json.object()

@@ -1,26 +1,27 @@
 package dev.slurmlab.analysis.validate;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.slurmlab.inspect.run.JobEvents;
+
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.formats.output.Json;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.slurmlab.formats.output.Percentiles;
-import java.util.function.Predicate;
-import dev.slurmlab.inspect.predict.RecentPast;
-import dev.slurmlab.inspect.run.Replicas;
-import dev.slurmlab.inspect.run.RunInputs;
-import java.util.Set;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.formats.replay.StartingUsage;
-import java.util.stream.Stream;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.output.Json;
+import dev.slurmlab.formats.output.Percentiles;
+import dev.slurmlab.formats.replay.StartingUsage;
+import dev.slurmlab.inspect.predict.RecentPast;
+import dev.slurmlab.inspect.run.JobEvents;
+import dev.slurmlab.inspect.run.Replicas;
+import dev.slurmlab.inspect.run.RunInputs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Restarts the replay from the real state many times, and compares the next hours' starts job by job. Errors have no
@@ -46,8 +47,13 @@ final class Horizons {
      */
     record Band(long from, long until, int jobs, double near, double early, double medianError) {
         Json json() {
-            return Json.object().put("from_s", from).put("until_s", until).put("jobs", jobs)
-                    .put("share_near", near).put("share_early", early).put("median_error_s", medianError);
+            return Json.object()
+                    .put("from_s", from)
+                    .put("until_s", until)
+                    .put("jobs", jobs)
+                    .put("share_near", near)
+                    .put("share_early", early)
+                    .put("median_error_s", medianError);
         }
     }
 
@@ -60,9 +66,13 @@ final class Horizons {
         Window window = inputs.workload().window().orElseThrow();
         long length = window.counted().length();
         long horizon = Math.min(LONGEST, length / 4);
-        List<Miss> misses = Replicas.run(restarts, inputs.site(),
+        List<Miss> misses = Replicas.run(
+                        restarts,
+                        inputs.site(),
                         index -> restart(inputs, real, window.from() + (length - horizon) * index / restarts, horizon))
-                .stream().flatMap(List::stream).toList();
+                .stream()
+                .flatMap(List::stream)
+                .toList();
         List<Band> bands = new ArrayList<>();
         long from = 0;
         for (int divisor : DIVISORS) {
@@ -73,13 +83,25 @@ final class Horizons {
     }
 
     private static Optional<Band> band(List<Miss> all, long from, long until) {
-        List<Long> errors = all.stream().filter(miss -> miss.distance >= from && miss.distance < until).map(Miss::error).toList();
-        if (errors.isEmpty()) { return Optional.empty(); }
+        List<Long> errors = all.stream()
+                .filter(miss -> miss.distance >= from && miss.distance < until)
+                .map(Miss::error)
+                .toList();
+        if (errors.isEmpty()) {
+            return Optional.empty();
+        }
         double jobs = errors.size();
-        return Optional.of(new Band(from, until, errors.size(),
-                (double) errors.stream().filter(error -> Math.abs(error) <= NEAR).count() / jobs,
+        return Optional.of(new Band(
+                from,
+                until,
+                errors.size(),
+                (double) errors.stream()
+                                .filter(error -> Math.abs(error) <= NEAR)
+                                .count()
+                        / jobs,
                 (double) errors.stream().filter(error -> error < -NEAR).count() / jobs,
-                Percentiles.of(errors.stream().map(Math::abs).sorted().toList(), 50).doubleValue()));
+                Percentiles.of(errors.stream().map(Math::abs).sorted().toList(), 50)
+                        .doubleValue()));
     }
 
     /** It runs for twice the horizon, so that an error is cut off only when it is longer than that. */
@@ -89,15 +111,21 @@ final class Horizons {
         long since = Math.max(whole.since(), RecentPast.since(inputs.site(), at));
         Site site = since > whole.since() ? StartingUsage.withUsage(inputs.site(), Map.of()) : inputs.site();
         List<WorkloadEvent> events = around(real.workload(), since, at, stop);
-        if (events.isEmpty()) { return List.of(); }
-        Workload part = Workload.of(events::stream, real.workload().origin(), Optional.of(new Window(since, at, stop, stop)));
-        RealJobs.Starts starts = real.replay(inputs.withSite(site).withWorkload(part).simulation());
+        if (events.isEmpty()) {
+            return List.of();
+        }
+        Workload part =
+                Workload.of(events::stream, real.workload().origin(), Optional.of(new Window(since, at, stop, stop)));
+        RealJobs.Starts starts =
+                real.replay(inputs.withSite(site).withWorkload(part).simulation());
         List<Miss> misses = new ArrayList<>();
         real.comparable().forEach(position -> {
             JobRecord job = real.records().get(position);
             long replayed = Math.min(starts.start(position), stop);
             long first = Math.min(job.start(), replayed);
-            if (job.start() > at && first < Math.min(at + horizon, stop) && !starts.wasRefused(position)
+            if (job.start() > at
+                    && first < Math.min(at + horizon, stop)
+                    && !starts.wasRefused(position)
                     && Math.max(job.waitSeconds(), starts.waitOf(position)) >= LEAST_WAIT) {
                 misses.add(new Miss(first - at, replayed - Math.min(job.start(), stop)));
             }
@@ -112,16 +140,26 @@ final class Horizons {
         try (Stream<Submission> all = JobEvents.submissions(workload)) {
             jobs = all.takeWhile(job -> origin + job.time() <= stop).toList();
         }
-        Predicate<Submission> placed = job -> job.recorded().filter(run -> origin + run.start() <= at).isPresent();
-        Predicate<Submission> recent = job -> origin + job.recorded().map(Submission.Recorded::end)
-                        .orElse(job.time() + job.cancelAfter().orElse(stop)) >= since;
-        Set<Long> awaited = jobs.stream().filter(recent.and(placed.negate()))
+        Predicate<Submission> placed =
+                job -> job.recorded().filter(run -> origin + run.start() <= at).isPresent();
+        Predicate<Submission> recent = job -> origin
+                        + job.recorded()
+                                .map(Submission.Recorded::end)
+                                .orElse(job.time() + job.cancelAfter().orElse(stop))
+                >= since;
+        Set<Long> awaited = jobs.stream()
+                .filter(recent.and(placed.negate()))
                 .flatMap(job -> JOB_NUMBER.matcher(job.request().dependency()).results())
-                .map(number -> Long.valueOf(number.group())).collect(Collectors.toSet());
+                .map(number -> Long.valueOf(number.group()))
+                .collect(Collectors.toSet());
         return jobs.stream()
                 .filter(recent.or(job -> awaited.contains(job.label()) || awaited.contains(job.arrayJob())))
-                .<WorkloadEvent>map(job -> job.request().dependency().isEmpty() || (recent.test(job) && !placed.test(job))
-                        ? job : JobEvents.withRequests(job, request -> request.toBuilder().dependency("").build()))
+                .<WorkloadEvent>map(job -> job.request().dependency().isEmpty()
+                                || (recent.test(job) && !placed.test(job))
+                        ? job
+                        : JobEvents.withRequests(
+                                job,
+                                request -> request.toBuilder().dependency("").build()))
                 .toList();
     }
 }

@@ -1,12 +1,10 @@
 package dev.slurmlab.analysis.validate;
-import dev.slurmlab.inspect.run.JobEvents;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
-import dev.slurmlab.api.Location;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.TimeSpan;
@@ -15,6 +13,7 @@ import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.Workload;
+import dev.slurmlab.inspect.run.JobEvents;
 import dev.slurmlab.inspect.run.NodeLists;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -169,4 +168,3 @@ final class IdleNodes {
         return Range.closedOpen(span.start(), span.end());
     }
 }
-

@@ -1,7 +1,4 @@
 package dev.slurmlab.analysis.validate;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.IntStream;
 
 import dev.slurmlab.analysis.metrics.Dimension;
 import dev.slurmlab.analysis.metrics.Group;
@@ -21,10 +18,13 @@ import dev.slurmlab.inspect.run.Replicas;
 import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.inspect.run.RunProgress;
 import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * A history beside its replays. Whole replays are compared as wholes and by group, for real Slurm does not repeat its own
@@ -61,10 +61,15 @@ public final class Validation {
 
     final long[] replayedWaits;
 
-
     /** Replays the inputs, which came from {@code history}, with their seed and the following ones. */
     public Validation(
-            RunInputs given, History history, long rowsLeftOut, int seeds, int restarts, List<Group> focus, Warnings warnings) {
+            RunInputs given,
+            History history,
+            long rowsLeftOut,
+            int seeds,
+            int restarts,
+            List<Group> focus,
+            Warnings warnings) {
         this.rowsLeftOut = rowsLeftOut;
         this.restarts = restarts;
         Window whole = given.workload()
@@ -79,16 +84,27 @@ public final class Validation {
         RealJobs.Starts starts = jobs.new Starts();
         List<String> moved = Probes.someNodes(inputs.site());
         Optional<RunInputs> ordered = Probes.inRecordedOrder(inputs, jobs);
-        List<RunInputs> runs = new ArrayList<>(IntStream.range(0, seeds).mapToObj(index -> Replicas.of(inputs, index)).toList());
+        List<RunInputs> runs = new ArrayList<>(IntStream.range(0, seeds)
+                .mapToObj(index -> Replicas.of(inputs, index))
+                .toList());
         ordered.ifPresent(runs::add);
         if (!moved.isEmpty()) {
             runs.add(inputs.withSite(Probes.without(inputs.site(), moved, whole.from())));
             runs.add(inputs.withSite(Probes.withCopies(inputs.site(), moved)));
         }
         RunProgress progress = new RunProgress(warnings, inputs, runs.size());
-        List<Summary> all = Replicas.run(runs.size(), inputs.site(), index -> replay(
-                index == 0 ? inputs.simulation().listener(schedule).listener(starts).warnings(warnings)
-                        : runs.get(index).simulation().warnings(Warnings.IGNORE), focus, progress));
+        List<Summary> all = Replicas.run(
+                runs.size(),
+                inputs.site(),
+                index -> replay(
+                        index == 0
+                                ? inputs.simulation()
+                                        .listener(schedule)
+                                        .listener(starts)
+                                        .warnings(warnings)
+                                : runs.get(index).simulation().warnings(Warnings.IGNORE),
+                        focus,
+                        progress));
         replays = all.subList(0, seeds);
         inRecordedOrder = ordered.map(run -> all.get(seeds));
         nodesMoved = moved.size();
@@ -96,9 +112,14 @@ public final class Validation {
         withMoreNodes = moved.stream().findAny().map(any -> all.get(all.size() - 1));
         horizons = Horizons.measure(inputs, jobs, restarts);
         int[] counted = jobs.comparable()
-                .filter(job -> whole.counted().contains(jobs.records().get(job).submit()) && !starts.wasRefused(job)).toArray();
-        realWaits = Arrays.stream(counted).mapToLong(job -> jobs.records().get(job).waitSeconds()).sorted().toArray();
-        replayedWaits = Arrays.stream(counted).mapToLong(starts::waitOf).sorted().toArray();
+                .filter(job -> whole.counted().contains(jobs.records().get(job).submit()) && !starts.wasRefused(job))
+                .toArray();
+        realWaits = Arrays.stream(counted)
+                .mapToLong(job -> jobs.records().get(job).waitSeconds())
+                .sorted()
+                .toArray();
+        replayedWaits =
+                Arrays.stream(counted).mapToLong(starts::waitOf).sorted().toArray();
         firstReplay = new Side(replays.get(0), schedule);
         window = firstReplay.summary().scope().window();
         Schedule happened = new Schedule(whole.counted());
@@ -130,8 +151,11 @@ public final class Validation {
     /** The share of the gap in the mean wait that the recorded order removes; NaN without such an order, or without a gap. */
     double gapClosedByOrder() {
         Gap wait = gap(Group.ALL, Metric.MEAN_WAIT);
-        return inRecordedOrder.filter(any -> !wait.isWithinSpread())
-                .map(ordered -> 1 - Math.abs(ordered.total().get(Metric.MEAN_WAIT) - wait.real()) / Math.abs(wait.replayed() - wait.real()))
+        return inRecordedOrder
+                .filter(any -> !wait.isWithinSpread())
+                .map(ordered -> 1
+                        - Math.abs(ordered.total().get(Metric.MEAN_WAIT) - wait.real())
+                                / Math.abs(wait.replayed() - wait.real()))
                 .orElse(Double.NaN);
     }
 

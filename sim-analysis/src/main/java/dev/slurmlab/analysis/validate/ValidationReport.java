@@ -38,17 +38,23 @@ public final class ValidationReport {
             Metric.STARTED);
 
     private final Validation validation;
-    private final ZoneId zone; private final Trust trust; private final ErrorSources sources;
+    private final ZoneId zone;
+    private final Trust trust;
+    private final ErrorSources sources;
     private final List<Diagnosis.Cause> causes;
 
     public ValidationReport(Validation validation) {
         this.validation = validation;
         zone = validation.inputs.site().zone();
-        causes = validation.diagnosis.causes(); trust = Trust.of(validation); sources = new ErrorSources(validation);
+        causes = validation.diagnosis.causes();
+        trust = Trust.of(validation);
+        sources = new ErrorSources(validation);
     }
 
     public String text() {
-        StringBuilder text = new StringBuilder(Harmless.line(trust.verdict()) + "\n" + meanWait().map(line -> line + "\n").orElse("") + "Next step: " + trust.nextStep() + "\n\n" + scope() + "\n\n" + overview());
+        StringBuilder text = new StringBuilder(Harmless.line(trust.verdict()) + "\n"
+                + meanWait().map(line -> line + "\n").orElse("") + "Next step: " + trust.nextStep() + "\n\n" + scope()
+                + "\n\n" + overview());
         text.append('\n').append(sources.distribution()).append("\nWhere the error comes from\n");
         sources.findings().forEach(finding -> text.append("- ").append(finding).append('\n'));
         text.append('\n').append(sources.probes());
@@ -74,7 +80,10 @@ public final class ValidationReport {
                 .put("seeds", validation.replays.size())
                 .put("from", validation.window.start())
                 .put("until", validation.window.end())
-                .put("rows_left_out", validation.rowsLeftOut).put("trust", trust.level()).put("verdict", trust.verdict()).put("next_step", trust.nextStep());
+                .put("rows_left_out", validation.rowsLeftOut)
+                .put("trust", trust.level())
+                .put("verdict", trust.verdict())
+                .put("next_step", trust.nextStep());
         sources.addTo(json);
         gaps(Group.ALL, json)
                 .put(Metric.JOBS.key(), validation.real.summary().total().get(Metric.JOBS));
@@ -135,8 +144,9 @@ public final class ValidationReport {
     private Optional<String> meanWait() {
         return Optional.of(validation.gap(Group.ALL, Metric.MEAN_WAIT))
                 .filter(wait -> !Double.isNaN(wait.real()) && !Double.isNaN(wait.replayed()))
-                .map(wait -> "The mean wait is " + Figures.duration(wait.replayed()) + " in the replay and was " + Figures.duration(wait.real())
-                        + " in reality, which lies " + (wait.isWithinSpread() ? "within" : "outside") + " the spread of the seeds.");
+                .map(wait -> "The mean wait is " + Figures.duration(wait.replayed()) + " in the replay and was "
+                        + Figures.duration(wait.real()) + " in reality, which lies "
+                        + (wait.isWithinSpread() ? "within" : "outside") + " the spread of the seeds.");
     }
 
     private TextTable overview() {

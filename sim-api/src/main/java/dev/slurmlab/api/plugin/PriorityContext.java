@@ -24,7 +24,9 @@ public interface PriorityContext extends PluginContext {
     }
 
     /** Whether the selector gives every job whole nodes, as select/linear does. */
-    default boolean allocatesWholeNodes() { return false; }
+    default boolean allocatesWholeNodes() {
+        return false;
+    }
 
     /** The site's {@code PrioritySiteFactorPlugin}, if it has one. A plugin that adds it lists that key in its options. */
     default Optional<SiteFactor> siteFactor() {

@@ -15,19 +15,20 @@ import java.util.Optional;
  * @param showsUsage whether the associations' usage is sshare's, and so of that moment
  * @param deleted the associations that no longer existed
  * @param outSince since when nodes had been down or drained, where their Reason says
+ * @param hidden what of other users PrivateData hid, such as {@code jobs,usage}
  */
 public record Export(
         long takenAt,
         Optional<Window> window,
         boolean showsUsage,
         List<Association> deleted,
-        Map<String, Long> outSince) {
+        Map<String, Long> outSince, String hidden) {
     /** A replay goes on for so many seconds after the export, so that a job that is a moment late still starts. */
     public static final long GRACE = 60;
 
-    public static final Export NONE = new Export(Times.UNKNOWN, Optional.empty(), false, List.of(), Map.of());
+    public static final Export NONE = new Export(Times.UNKNOWN, Optional.empty(), false, List.of(), Map.of(), "");
 
     public Export withoutWindow() {
-        return new Export(takenAt, Optional.empty(), showsUsage, deleted, outSince);
+        return new Export(takenAt, Optional.empty(), showsUsage, deleted, outSince, hidden);
     }
 }

@@ -1,4 +1,8 @@
 package dev.slurmlab.formats.history;
+import dev.slurmlab.formats.internal.rows.DateReader;
+import dev.slurmlab.formats.internal.rows.DayOrder;
+import java.util.function.Function;
+import dev.slurmlab.formats.internal.rows.Tally;
 
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
@@ -21,7 +25,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Recognises sacct's exports, in every layout, and jobcomp/filetxt logs. */
+/** Recognises sacct's exports, in every layout, jobcomp/filetxt logs, and the controller's listings of jobs. */
 public final class Histories {
     /** The fields that a replay can use, in the order of the advised export. */
     public static final String REPLAY_FIELDS = "JobID,JobIDRaw,Cluster,User,Group,Account,Partition,QOS,Reservation,"
@@ -58,11 +62,17 @@ public final class Histories {
 
     /** The history in the file, if it holds one. */
     public static Optional<History> find(TextFile file, ReadOptions options) {
-        if (isJson(file)) {
-            return Optional.of(
-                    History.of(file, new ColumnLayout(JsonJob.COLUMNS, false), tally -> new JsonRows(file), options));
-        }
-        List<String> sample = sample(file);
+        ColumnLayout listed = new ColumnLayout(ListedJob.COLUMNS, false);
+Function<Tally, DateReader> moments = tally -> new DateReader(options.zone(), new DayOrder(file), true, tally);
+if (isJson(file)) {
+    return Optional.of(JsonRows.isListing(file)
+        ? History.of(file, listed, tally -> JsonRows.ofSqueue(file, moments.apply(tally)), options)
+        : History.of(file, new ColumnLayout(JsonJob.COLUMNS, false), tally -> JsonRows.ofSacct(file), options));
+}
+List<String> sample = sample(file);
+if (sample.stream().anyMatch(ScontrolJobRows::begins)) {
+    return Optional.of(History.of(file, listed, tally -> new ScontrolJobRows(file, moments.apply(tally), tally), options));
+}
         if (sample.stream().anyMatch(JobcompRows::begins)) {
             ColumnLayout layout = new ColumnLayout(JobcompRows.COLUMNS, false);
             return Optional.of(History.of(file, layout, tally -> new JobcompRows(file, tally), options));

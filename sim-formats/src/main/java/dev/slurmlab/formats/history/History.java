@@ -122,7 +122,9 @@ public final class History {
     private static @Nullable Placed nextChanged(Cursor<Placed> all, Function<JobRecord, @Nullable JobRecord> change) {
         for (Placed next = all.next(); next != null; next = all.next()) {
             JobRecord job = change.apply(next.job);
-            if (job != null) { return new Placed(job, next.where); }
+            if (job != null) {
+                return new Placed(job, next.where);
+            }
         }
         return null;
     }

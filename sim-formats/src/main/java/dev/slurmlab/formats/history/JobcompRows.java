@@ -113,9 +113,7 @@ final class JobcompRows implements Cursor<Row> {
         cells.add(displayId(value));
         cells.add(value.apply("JobId"));
         for (String owner : List.of(value.apply("UserId"), value.apply("GroupId"))) {
-            int bracket = owner.endsWith(")") ? owner.lastIndexOf('(') : -1;
-            cells.add(bracket < 0 ? owner : owner.substring(0, bracket));
-            cells.add(bracket < 0 ? "" : owner.substring(bracket + 1, owner.length() - 1));
+            cells.addAll(nameAndNumber(owner));
         }
         for (String key : KEYS.subList(KEYS.indexOf("Name"), KEYS.size())) {
             if (!"".equals(FIELDS.get(key))) {
@@ -135,4 +133,11 @@ final class JobcompRows implements Cursor<Row> {
                 ? value.apply("JobId")
                 : value.apply("HetJobId") + "+" + value.apply("HetJobOffset");
     }
+
+
+/** Splits {@code alice(2001)}. */
+static List<String> nameAndNumber(String owner) {
+    int bracket = owner.endsWith(")") ? owner.lastIndexOf('(') : -1;
+    return bracket < 0 ? List.of(owner, "") : List.of(owner.substring(0, bracket), owner.substring(bracket + 1, owner.length() - 1));
+}
 }

@@ -205,7 +205,7 @@ final class JsonJob {
     }
 
     /** From 23.02 a number may be {set, infinite, number}. One that is unset or infinite gives nothing. */
-    private static String text(JsonElement value) {
+    static String text(JsonElement value) {
         if (value.isJsonArray()) {
             return items(value).findFirst().map(JsonJob::text).orElse("");
         } else if (value.isJsonObject()) {
@@ -217,7 +217,7 @@ final class JsonJob {
         return UNSET.contains(number) || INFINITE.contains(number) ? "" : number;
     }
 
-    private static boolean isInfinite(JsonElement number) {
+    static boolean isInfinite(JsonElement number) {
         return number.isJsonPrimitive()
                 ? INFINITE.contains(number.getAsString())
                 : text(find(number, "infinite")).equals("true");

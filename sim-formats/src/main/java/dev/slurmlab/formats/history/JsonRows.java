@@ -1,4 +1,7 @@
 package dev.slurmlab.formats.history;
+import java.util.function.BiFunction;
+import dev.slurmlab.formats.internal.rows.DateReader;
+import java.util.List;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
@@ -15,17 +18,16 @@ import dev.slurmlab.formats.text.TextFile;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The jobs of {@code sacct --json}, one in memory at a time. Several documents may follow each other. */
+/** The jobs of {@code sacct --json} or {@code squeue --json}, one in memory at a time. Several documents may follow each other. */
 final class JsonRows implements Cursor<Row> {
 
     private final TextFile file;
 
-    private final JsonInput json;
+    private final JsonInput json; private final BiFunction<JsonObject, Location, List<String>> cells;
     private boolean inDocument;
     private boolean inJobs;
 
-    JsonRows(TextFile file) {
-        this.file = file;
+    JsonRows(TextFile file, BiFunction<JsonObject, Location, List<String>> cells) { this.file = file; this.cells = cells;
         this.json = new JsonInput(file, JsonRows::checkSize);
         json.setStrictness(Strictness.LENIENT);
     }
@@ -38,7 +40,7 @@ final class JsonRows implements Cursor<Row> {
         } catch (IOException | JsonParseException | IllegalStateException e) {
             throw new InputException(
                     json.location(),
-                    "the JSON is malformed, cut short or not sacct's, at " + Excerpts.quote(json.getPath()),
+                    "the JSON is malformed, cut short or not Slurm's, at " + Excerpts.quote(json.getPath()),
                     "export again with sacct --json");
         } catch (InputException e) {
             throw e.at(json.location());
@@ -90,18 +92,14 @@ final class JsonRows implements Cursor<Row> {
             String name = json.nextName();
             if (name.equals("steps") && json.peek() == JsonToken.BEGIN_ARRAY) {
                 skipSteps();
-            } else if (JsonJob.MEMBERS.contains(name)) {
+            } else if (JsonJob.MEMBERS.contains(name) || QueueJson.MEMBERS.contains(name)) {
                 job.add(name, JsonParser.parseReader(json));
             } else {
                 json.skipValue();
             }
         }
         json.endObject();
-        if (!job.has("time")) {
-            throw new InputException(
-                    where, "the job has no \"time\", so this is not an accounting record", "export with sacct --json");
-        }
-        return new Row(new JsonJob(job).cells(), where);
+        return new Row(cells.apply(job, where), where);
     }
 
     private void skipSteps() throws IOException {
@@ -119,4 +117,32 @@ final class JsonRows implements Cursor<Row> {
                     "a JSON value is longer than the limit of 4 MiB", "check that sacct wrote the file");
         }
     }
+
+
+/** Whether the first job is one of the controller's, and not an accounting record. */
+static boolean isListing(TextFile file) {
+    try (JsonRows rows = new JsonRows(file, (job, where) -> List.copyOf(job.keySet()))) {
+        Row first = rows.next();
+        return first != null && first.cells().contains("job_state");
+    }
+}
+
+static JsonRows ofSacct(TextFile file) {
+    return new JsonRows(file, (job, where) -> {
+        if (!job.has("time")) {
+            throw new InputException(where, "the job has no \"time\", so this is not an accounting record", "export with sacct --json");
+        }
+        return new JsonJob(job).cells();
+    });
+}
+
+static JsonRows ofSqueue(TextFile file, DateReader moments) {
+    return new JsonRows(file, (job, where) -> {
+        ListedJob listed = QueueJson.of(job);
+        if (!listed.isWhole()) {
+            throw new InputException(where, "the job lacks its state, submit time, partition or CPUs", "save the whole of: squeue --json");
+        }
+        return listed.cells(moments, where);
+    });
+}
 }

@@ -1,9 +1,10 @@
 package dev.slurmlab.formats.history;
+
 import dev.slurmlab.api.Durations;
-import java.util.Optional;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Tres;
+import java.util.Optional;
 
 /** Whose jobs those of an export without users are. */
 public final class UnknownUsers {
@@ -14,13 +15,19 @@ public final class UnknownUsers {
 
     /** People repeat themselves, so under ByRequest each pair of time limit and CPUs stands for a user. */
     public static History applyTo(History history, Settings settings) {
-        Optional<Setting> given = settings.get(KEY).filter(setting -> !setting.value().equalsIgnoreCase("One"));
-        if (given.isEmpty()) { return history; }
+        Optional<Setting> given =
+                settings.get(KEY).filter(setting -> !setting.value().equalsIgnoreCase("One"));
+        if (given.isEmpty()) {
+            return history;
+        }
         if (!given.get().value().equalsIgnoreCase(BY_REQUEST)) {
             throw given.get().invalid("is not a known value", "write One or " + BY_REQUEST);
         }
         return history.mapped(job -> job.user().isEmpty() && job.uid() < 0
-                ? job.toBuilder().user("t" + Math.min(job.timeLimit(), Durations.YEAR) / 60 + "c" + job.requested().get(Tres.CPU)).build()
+                ? job.toBuilder()
+                        .user("t" + Math.min(job.timeLimit(), Durations.YEAR) / 60 + "c"
+                                + job.requested().get(Tres.CPU))
+                        .build()
                 : job);
     }
 }

@@ -1,4 +1,6 @@
 package dev.slurmlab.formats.replay;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
 
 import dev.slurmlab.formats.internal.config.ScontrolOutput;
 import dev.slurmlab.formats.internal.config.SiteFolder;
@@ -12,11 +14,20 @@ import java.util.stream.Stream;
 
 /** The shell script that exports a cluster into a folder which {@link SiteFolder} reads. */
 public final class ExportScript {
-    private static final String REPLACING = "(?s)# Names are replaced from here\n(.*)# to here\\.\n";
+    public static final int DAYS = 30;
+public static final int SNAPSHOT_DAYS = 14;
+
+private static final int MAX_DAYS = 36_500;
+private static final String REPLACING = "(?s)# Names are replaced from here\n(.*)# to here\\.\n";
 
     private ExportScript() {}
 
-    public static String text(int days, boolean anonymize) {
+    /** The script that also lists the controller's jobs. */
+public static String snapshot(int days) {
+    return text(days, false).replace("\nsnapshot=\n", "\nsnapshot=yes\n");
+}
+
+public static String text(int days, boolean anonymize) {
         String script = TextFile.ofResource(ExportScript.class, "export.sh").text();
         List<Catalogue.Entry> keys = Catalogue.entries().stream()
                 .filter(entry -> entry.scope().equals(Catalogue.SLURM_CONF))
@@ -50,4 +61,11 @@ public final class ExportScript {
     private static String words(Stream<String> names) {
         return names.distinct().collect(Collectors.joining(" ")).replaceAll("(.{90,}?) ", "$1 \\\\\n    ");
     }
+
+public static int checkDays(int days) {
+    if (days < 1 || days > MAX_DAYS) {
+        throw new InputException(Location.of("--days"), days + " is out of range", "give a number from 1 to " + MAX_DAYS);
+    }
+    return days;
+}
 }

@@ -1,5 +1,4 @@
 package dev.slurmlab.formats.replay;
-import java.time.ZoneId;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
@@ -12,6 +11,7 @@ import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.history.Histories;
+import java.time.ZoneId;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -62,11 +62,13 @@ public record Narrowing(Optional<String> from, Optional<String> until, Site site
     }
 
     private long time(Setting setting, long now) {
-        return moment(setting, now, site.zone()); }
+        return moment(setting, now, site.zone());
+    }
 
     /** Reads a date, or epoch seconds. */
     public static long moment(Setting setting, long now, ZoneId zone) {
-        return setting.parse(text -> text.matches("\\d{1,11}") ? Long.parseLong(text) : Times.parsePast(text, now, zone));
+        return setting.parse(
+                text -> text.matches("\\d{1,11}") ? Long.parseLong(text) : Times.parsePast(text, now, zone));
     }
 
     private String format(long time) {

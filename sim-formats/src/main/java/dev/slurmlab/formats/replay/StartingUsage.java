@@ -151,4 +151,7 @@ public final class StartingUsage {
             default -> 0;
         };
     }
+
+/** An association's account, user and partition. */
+public static List<String> keyOf(Association association) { return AccountIndex.keyOf(association); }
 }

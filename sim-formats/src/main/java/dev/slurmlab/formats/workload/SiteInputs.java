@@ -1,18 +1,19 @@
 package dev.slurmlab.formats.workload;
-import dev.slurmlab.api.workload.Window;
-import dev.slurmlab.formats.history.KnownAt;
-import dev.slurmlab.api.Times;
-import dev.slurmlab.formats.history.UnknownUsers;
+import dev.slurmlab.formats.replay.Snapshot;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.formats.history.Export;
 import dev.slurmlab.formats.history.History;
+import dev.slurmlab.formats.history.KnownAt;
+import dev.slurmlab.formats.history.UnknownUsers;
 import dev.slurmlab.formats.internal.config.SiteFolder;
 import dev.slurmlab.formats.internal.config.SiteText;
 import dev.slurmlab.formats.internal.config.SubmitScripts;
@@ -27,7 +28,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +46,8 @@ public final class SiteInputs {
     private Optional<Path> eventsFile = Optional.empty();
     private Optional<String> from = Optional.empty();
     private Optional<String> until = Optional.empty();
-    private long knownAt = Times.NEVER; private SiteFolder.@Nullable Contents contents;
+    private long knownAt = Times.NEVER;
+    private SiteFolder.@Nullable Contents contents;
     private @Nullable Workload events;
     private @Nullable Site present;
     private @Nullable Read read;
@@ -90,10 +91,15 @@ public final class SiteInputs {
     }
 
     /** Moves the beginning of a history's window later. */
-    public SiteInputs from(long time) { return between(Optional.of(Long.toString(time)), until); }
+    public SiteInputs from(long time) {
+        return between(Optional.of(Long.toString(time)), until);
+    }
 
     /** Reads a history as an export made at that moment would have shown it. */
-    public SiteInputs knownAt(long time) { knownAt = time; return this; }
+    public SiteInputs knownAt(long time) {
+        knownAt = time;
+        return this;
+    }
 
     /** The same inputs with other files in place of some. Accounts that define users replace those of the folder. */
     public SiteInputs with(Optional<Path> otherConfig, Optional<Path> otherAccounts, Optional<Path> otherWorkload) {
@@ -159,7 +165,9 @@ public final class SiteInputs {
     }
 
     /** The window that export.conf gives this history, if it describes it. */
-    public Optional<Window> statedWindow(Path history) { return exportFor(List.of(history)).window(); }
+    public Optional<Window> statedWindow(Path history) {
+        return exportFor(List.of(history)).window();
+    }
 
     /** Another configuration's site, for this workload. A history changes there only what it changes here. */
     public Site siteOf(SiteInputs other) {
@@ -215,7 +223,11 @@ public final class SiteInputs {
         Site site = global.size() == overrides.size()
                 ? whole
                 : readFolder(global, options.withWarnings(Warnings.IGNORE)).site();
-        return withEvents(knownAt != Times.NEVER && contents().export().showsUsage() ? StartingUsage.withUsage(site, Map.of()) : site); }
+        return withEvents(
+                knownAt != Times.NEVER && contents().export().showsUsage()
+                        ? StartingUsage.withUsage(site, Map.of())
+                        : site);
+    }
 
     private Site overridden(Site site) {
         return SiteText.override(
@@ -223,8 +235,10 @@ public final class SiteInputs {
     }
 
     private Export exportFor(List<Path> histories) {
-        boolean own = histories.size() == 1 && new SiteFolder(config, options.files()).isOwnWorkload(histories.get(0), contents().site().settings());
-        return own ? contents().export() : contents().export().withoutWindow();
+        boolean own = histories.size() == 1
+                && new SiteFolder(config, options.files())
+                        .isOwnWorkload(histories.get(0), contents().site().settings());
+        return own || (Snapshot.is(config) && histories.equals(Snapshot.exports(config))) ? contents().export() : contents().export().withoutWindow();
     }
 
     private Read read() {
@@ -239,7 +253,8 @@ public final class SiteInputs {
 
     private Read ofHistory(Path file, History all) {
         Site files = unedited();
-        History history = UnknownUsers.applyTo(all.ofCluster(files.settings().text("ClusterName", "")), files.settings());
+        History history =
+                UnknownUsers.applyTo(all.ofCluster(files.settings().text("ClusterName", "")), files.settings());
         Export export = exportFor(List.of(file));
         if (knownAt != Times.NEVER) {
             history = KnownAt.history(history, knownAt);
@@ -301,4 +316,7 @@ public final class SiteInputs {
         }
         throw new InputException(event.location(), "--events takes no jobs", "keep only the lines of scontrol");
     }
+
+/** What of other users PrivateData hid from whoever exported the site. */
+public String hidden() { return contents().export().hidden(); }
 }

@@ -4,6 +4,8 @@
 # Where PrivateData is set, run it as an operator.
 set -eu
 days=30
+# A snapshot adds the controller's listing of its jobs, and needs less history.
+snapshot=
 out=${1:-slurm-export}
 out=${out%/}
 # awk would take a name such as site=a for an assignment.
@@ -40,6 +42,7 @@ trap 'exit 130' HUP INT TERM
 save() {
     file=$new/$1
     shift
+    [ "$1" != sacctmgr ] || [ -z "$no_database" ] || return 0
     "$@" >"$file" || { echo "left out, because it failed: $*" >&2; rm "$file"; }
 }
 setting() { awk -v key="$1" '$1 == key { print $3 }'; }
@@ -47,6 +50,7 @@ setting() { awk -v key="$1" '$1 == key { print $3 }'; }
 scontrol show config >"$new/scontrol-show-config.txt" || true
 cluster=$(setting ClusterName <"$new/scontrol-show-config.txt")
 [ -n "$cluster" ] || fail "scontrol cannot reach a cluster; run this on a login node"
+no_database=$(setting AccountingStorageType <"$new/scontrol-show-config.txt" | grep -E 'none|null' || true)
 
 # Fair-share usage at the window's beginning is rebuilt from five half-lives of earlier jobs, or 180 days.
 lead=$(setting PriorityDecayHalfLife <"$new/scontrol-show-config.txt" | awk -F '[-:]' '
@@ -60,6 +64,7 @@ lead=$(setting PriorityDecayHalfLife <"$new/scontrol-show-config.txt" | awk -F '
     QUARTERLY) lead=$((93 * 86400)) ;;
     YEARLY) lead=$((367 * 86400)) ;;
 esac
+[ -z "$snapshot" ] || lead=0
 first=$((since - lead))
 
 private=$({ cat "$new/scontrol-show-config.txt"; sacctmgr show config 2>/dev/null || true; } | setting PrivateData |
@@ -91,6 +96,23 @@ for column in Flags Reason Constraints Licenses JobName SubmitLine; do
     if sacct --helpformat 2>/dev/null | grep -qw "$column"; then jobs=$jobs,$column; fi
 done
 
+if [ -n "$snapshot" ]; then
+    scontrol -a -o show job >"$new/live" || fail "scontrol cannot list the jobs; try again"
+    now=$(date +%s)
+    # From Command on come paths, comments and command lines, which may hold secrets.
+    awk 'function flush(    at, n, i, word) {
+            if (job == "") return
+            at = index(job, " Command=")
+            n = at ? split(substr(job, at), word, " ") : 0
+            if (at) job = substr(job, 1, at - 1)
+            for (i = 1; i <= n; i++) if (word[i] ~ /^TresPer(Node|Job)=gres[:\/]/) job = job " " word[i]
+            print job
+        }
+        /^JobId=[0-9]+ / { flush(); job = $0; next }
+        job != "" { job = job " " $0 }
+        END { flush() }' "$new/live" >"$new/scontrol-show-job.txt"
+    rm "$new/live"
+fi
 save scontrol-show-node.txt scontrol -a -o show node
 save scontrol-show-partition.txt scontrol -a -o show partition
 save scontrol-show-reservation.txt scontrol -a -o show reservation
@@ -132,6 +154,7 @@ rows() {
 all_jobs() {
     echo "$jobs" | sed 's/,/^|^/g'
     slice=86400
+    [ -z "$snapshot" ] || slice=$((now - first))
     from=$first
     while [ "$from" -lt "$now" ]; do
         to=$((from + slice < now ? from + slice : now))
@@ -142,9 +165,10 @@ all_jobs() {
             from=$to
         else
             slice=$((slice / 2))
-            [ "$slice" -ge 300 ] || return 1
+            [ "$slice" -ge 300 ] && ! grep -q 'storage is disabled' "$new/errors" || return 1
         fi
     done
+    [ -z "$snapshot" ] || return 0
     squeue -a -h -t PD -o %A >"$new/slice" || echo "left out, because squeue failed: jobs not yet eligible" >&2
     sort -un "$new/slice" | xargs -r -n 500 | tr ' ' , | while read -r ids; do
         rows '!eligible && !end' -j "$ids" || exit 1
@@ -154,9 +178,13 @@ all_jobs() {
 status=0
 if ! all_jobs >"$new/workload.sacct"; then
     cat "$new/errors" >&2
-    echo "THE JOBS ARE LEFT OUT, because sacct failed. Under MaxQueryTimeRange, run this as an operator." >&2
     rm "$new/workload.sacct"
-    status=1
+    if [ -n "$snapshot" ]; then
+        echo "Past jobs are left out, because sacct failed, so predictions have little to learn from." >&2
+    else
+        echo "THE JOBS ARE LEFT OUT, because sacct failed. Under MaxQueryTimeRange, run this as an operator." >&2
+        status=1
+    fi
 fi
 rm -f "$new/rows" "$new/errors" "$new/slice"
 
@@ -269,6 +297,8 @@ if [ -n "$private" ]; then
     echo "THE EXPORT IS INCOMPLETE: PrivateData hides other users' $private from you. Run this as an operator." >&2
     status=1
 fi
-echo "Copy $out to your own machine, and run there: slurmlab check $out"
+next="check $out"
+[ -z "$snapshot" ] || next="import $out --out queue"
+echo "Copy $out to your own machine, and run there: slurmlab $next"
 case $zone in [A-Z]*) echo "To see this cluster's local times there, set TZ=$zone" ;; esac
 exit $status

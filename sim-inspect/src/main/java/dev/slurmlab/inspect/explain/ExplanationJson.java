@@ -11,9 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** An explanation as JSON, with nothing left out. */
 public record ExplanationJson(ZoneId zone) {
 
-    public Json of(Explanation explanation) {
-        JobRecord job = explanation.job();
-        return Json.object()
+    static Json identity(JobRecord job) { return Json.object()
                 .put("job_id", job.displayId())
                 .put("name", job.name())
                 .put("user", job.user())
@@ -21,7 +19,11 @@ public record ExplanationJson(ZoneId zone) {
                 .put("qos", job.qos())
                 .put("partition", job.partition())
                 .put("state", job.state())
-                .put("restarts", job.restarts())
+                .put("restarts", job.restarts()); }
+
+public Json of(Explanation explanation, Suspensions suspensions) {
+    JobRecord job = explanation.job();
+    return identity(job)
                 .put("submit", time(job.submit()))
                 .put("eligible", time(job.eligible()))
                 .put("start", time(job.start()))
@@ -35,7 +37,10 @@ public record ExplanationJson(ZoneId zone) {
                 .put("overtaken_by", Lists.transform(explanation.overtakers(), this::overtaker))
                 .put("started_by", job.started() ? lower(job.startedBy()) : null)
                 .put("freed_by", explanation.outcome().freedBy())
-                .put("outcome", explanation.outcome().text());
+                .put("outcome", explanation.outcome().text())
+.put("suspensions", suspensions.count().isPresent() ? suspensions.count().getAsInt() : null)
+.put("suspended_s", suspensions.seconds())
+.put("suspended_by", Lists.transform(suspensions.by(), one -> Json.object().put("job_id", one.jobId()).put("user", one.user()).put("seconds", one.seconds())));
     }
 
     private Json spell(Explanation.Spell spell) {
@@ -47,7 +52,7 @@ public record ExplanationJson(ZoneId zone) {
                 .put("detail", spell.detail());
     }
 
-    private Json standing(Explanation.Standing standing) {
+    Json standing(Explanation.Standing standing) {
         return Json.object()
                 .put("at", time(standing.time()))
                 .put("partition", standing.partition())
@@ -75,7 +80,7 @@ public record ExplanationJson(ZoneId zone) {
                 .put("detail", other.detail());
     }
 
-    private @Nullable String time(long time) {
+    @Nullable String time(long time) {
         return time == Times.UNKNOWN ? null : Times.format(time, zone);
     }
 

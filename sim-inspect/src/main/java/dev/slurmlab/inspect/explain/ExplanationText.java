@@ -16,20 +16,18 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** An explanation for people, with each list cut to its most telling rows. */
-public record ExplanationText(Explanation explanation, ZoneId zone, int mostRows, PrintWriter out) {
+public record ExplanationText(Explanation explanation, Suspensions suspensions, ZoneId zone, int mostRows, PrintWriter out) {
 
     public void print() {
         JobRecord job = explanation.job();
-        line("Job " + job.displayId() + (job.name().isEmpty() ? "" : " (" + job.name() + ")") + " of " + job.user()
-                + " asked for " + job.requested() + " for " + Durations.format(job.timeLimit()) + " in partition "
-                + job.partition()
-                + (job.restarts() == 0
+        line(request(job, "asked") + (job.restarts() == 0
                         ? "."
                         : ". This is its run after " + Figures.count(job.restarts(), "requeue") + "."));
         line("Submitted " + time(job.submit()) + ", eligible " + time(job.eligible()) + ", started " + time(job.start())
                 + ". It waited " + duration(explanation.waited()) + " while eligible.");
         line(explanation.outcome().text());
-        causes();
+suspensions().text().ifPresent(this::line);
+causes();
         section(
                 "Over time",
                 explanation.spells(),
@@ -80,22 +78,14 @@ public record ExplanationText(Explanation explanation, ZoneId zone, int mostRows
                 .collect(Collectors.joining(", "));
     }
 
-    private <T> void section(String title, List<T> items, TextTable table, Function<T, List<?>> row) {
-        if (items.isEmpty()) {
-            return;
-        }
-        out.println();
-        line(title);
-        items.stream().limit(mostRows).forEach(item -> table.row(row.apply(item)));
-        table.toString().lines().forEach(text -> out.println("  " + text));
-        if (items.size() > mostRows) {
-            line("  and " + Figures.count(items.size() - mostRows) + " more; --all shows them");
-        }
-    }
+    private <T> void section(String title, List<T> items, TextTable table, Function<T, List<?>> row) { new Sections(mostRows, out).section(title, items, table, row); }
 
-    private void line(String text) {
-        out.println(Harmless.line(text));
-    }
+private void line(String text) { new Sections(mostRows, out).line(text); }
+
+static String request(JobRecord job, String verb) {
+    return "Job " + job.displayId() + (job.name().isEmpty() ? "" : " (" + job.name() + ")") + " of " + job.user() + " " + verb + " for "
+        + job.requested() + " for " + Durations.format(job.timeLimit()) + " in partition " + job.partition();
+}
 
     private String time(long time) {
         return time == Times.UNKNOWN ? "never" : Times.format(time, zone);

@@ -1,4 +1,7 @@
 package dev.slurmlab.inspect.explain;
+import java.util.Comparator;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.Times;
 
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.Job;
@@ -19,18 +22,35 @@ final class QueuePlace {
     private final Job job;
     private final QueueEntry entry;
 
-    /** Of a job in several partitions, this takes the one in which it ran. */
-    QueuePlace(ClusterState state, Job job, String partition) {
+    /** Of a job in several partitions, this takes the one in which it ran. A history is placed, not {@code scheduled}. */
+    QueuePlace(ClusterState state, Job job, String partition, boolean scheduled) {
         this.state = state;
         this.job = job;
-        queue = state.queue();
+        queue = scheduled ? state.queue() : inOrder(state);
         entry = job.entries().stream()
                 .filter(one -> one.partition().name().equals(partition))
                 .findFirst()
                 .orElse(job.entry());
     }
 
-    static boolean couldUse(Job job, NodeMask nodes) {
+    private static List<QueueEntry> inOrder(ClusterState state) {
+    return state.jobs().stream()
+        .filter(one -> one.state() == JobState.PENDING && one.eligibleTime() != Times.UNKNOWN && one.eligibleTime() <= state.now())
+        .flatMap(one -> one.entries().stream())
+        .sorted(Comparator.comparingInt((QueueEntry one) -> -one.partition().priorityTier()).thenComparingLong(one -> -one.priority()))
+        .toList();
+}
+
+/** The pending job of a record. Until it starts, a task is part of its array's. */
+static Optional<Job> find(List<Job> jobs, JobRecord record) {
+    List<Job> pending = jobs.stream().filter(one -> one.state() == JobState.PENDING).toList();
+    return pending.stream().filter(one -> one.displayId().equals(record.displayId())).findFirst()
+        .or(() -> pending.stream().filter(one -> one.id() == record.id()).findFirst())
+        .or(() -> pending.stream().filter(one -> one.id() == record.jobId().number()).findFirst())
+        .or(() -> pending.stream().filter(one -> one.displayId().startsWith(record.jobId().number() + "_[")).findFirst());
+}
+
+static boolean couldUse(Job job, NodeMask nodes) {
         return job.entries().stream().anyMatch(entry -> entry.possibleNodes().intersects(nodes));
     }
 

@@ -1,4 +1,7 @@
 package dev.slurmlab.inspect.explain;
+import java.util.HashSet;
+import dev.slurmlab.inspect.run.NodeLists;
+import java.util.Set;
 
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.TimeSpan;
@@ -15,10 +18,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What the records of a real history show of a wait: who ran in the job's partition meanwhile, and who passed it. */
+/** What the records of a real history show of a wait: who ran meanwhile on the nodes that the job then got, and who passed it there. */
 final class RecordedWait {
     /** Three of Slurm's default scheduling intervals. */
-    private static final long WINDOW = 180;
+    static final long WINDOW = 180;
 
     private final RunStore store;
     private final JobRecord job;
@@ -33,11 +36,12 @@ final class RecordedWait {
     }
 
     Explanation explain() {
-        List<String> partitions = Splitter.on(',').splitToList(job.partition());
+        // Only of these is it certain that the job could use them.
+Set<String> nodes = new HashSet<>(NodeLists.expand(job.nodeList()));
         List<JobRecord> rivals;
         try (Stream<JobRecord> present = store.jobsDuring(new TimeSpan(eligible, until))) {
             rivals = present.filter(other -> other.id() != job.id() && other.started() && other.start() < until)
-                    .filter(other -> partitions.contains(other.partition()))
+                    .filter(other -> NodeLists.expand(other.nodeList()).stream().anyMatch(nodes::contains))
                     .toList();
         }
         return new Explanation(
@@ -62,7 +66,7 @@ final class RecordedWait {
     private List<Spell> spells() {
         boolean hasReason = !job.reason().isEmpty() && !job.reason().equals(PendingReasons.NONE);
         return Stream.of(
-                        new Spell(job.submit(), eligible, "NotEligible", "a dependency, hold or begin time"),
+                        new Spell(job.submit(), eligible, ReasonTexts.NOT_ELIGIBLE, "a dependency, hold or begin time"),
                         new Spell(
                                 eligible,
                                 until,

@@ -1,4 +1,7 @@
 package dev.slurmlab.inspect.explain;
+import java.util.function.LongFunction;
+import dev.slurmlab.inspect.predict.RebuiltPast;
+import dev.slurmlab.engine.Simulation;
 
 import com.google.common.collect.Iterables;
 import dev.slurmlab.api.Warnings;
@@ -23,7 +26,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a pending job through a replay. The main pass keeps its reason on the fast path too. */
+/** Follows a pending job through a replay, whose main pass keeps its reason on the fast path too, or through a rebuilt history. */
 final class ReplayedWait {
     private static final int MOST_READINGS = 20_000;
 
@@ -46,19 +49,20 @@ final class ReplayedWait {
     private String detail = "";
     private int looks;
 
-    private ReplayedWait(JobRecord record, long until) {
-        this.record = record;
+    private final boolean scheduled;
+
+private ReplayedWait(JobRecord record, long until, boolean scheduled) { this.record = record; this.scheduled = scheduled;
         overtaking = new Overtaking(record, until);
     }
 
     /** Empty if the replay does not give the stored schedule. */
     static Optional<Explanation> explain(
             RunStore store, JobRecord record, long until, List<Plugin> plugins, Warnings warnings) {
-        ReplayedWait wait = new ReplayedWait(record, until);
+        ReplayedWait wait = new ReplayedWait(record, until, true);
         long step = 1 + (until - record.submit()) / MOST_READINGS;
         try (Replay replay = Replay.of(store, plugins, warnings, wait.overtaking)) {
             wait.overtaking.observe(replay.simulation().state());
-            wait.follow(replay, until, step);
+            wait.follow(replay::skipTo, until, step);
             replay.skipTo(until);
             replay.planTo(until);
             if (!replay.reproduces()) {
@@ -77,12 +81,24 @@ final class ReplayedWait {
         }
     }
 
-    private void follow(Replay replay, long until, long step) {
+    /** Of a history with its configuration. Who overtook the job, and what ended its wait, come from {@code recorded}. */
+static Explanation rebuilt(RunStore store, Explanation recorded, List<Plugin> plugins, Warnings warnings) {
+    JobRecord record = recorded.job();
+    long until = recorded.until();
+    ReplayedWait wait = new ReplayedWait(record, until, false);
+    long step = 1 + (until - record.submit()) / MOST_LOOKS;
+    try (Simulation simulation = RebuiltPast.inputs(store, until, record.submit(), plugins, warnings).simulation().warnings(Warnings.IGNORE).build()) {
+        wait.overtaking.observe(simulation.state());
+        wait.follow(time -> { simulation.runUntil(time); return simulation.state(); }, until, step);
+    }
+    return new Explanation(record, until, step, wait.spells, wait.standings, wait.obstacles(), recorded.overtakers(), recorded.outcome());
+}
+
+private void follow(LongFunction<ClusterState> replay, long until, long step) {
         long nextLook = record.submit();
         for (long time = record.submit(); time < until; time += step) {
             long end = Math.min(until, time + step);
-            ClusterState state = replay.skipTo(time);
-            boolean changed = job == null || !ReasonTexts.of(state, job).equals(shown);
+            ClusterState state = replay.apply(time); boolean changed = job == null || !scheduled || !ReasonTexts.of(state, job).equals(shown);
             if (time >= nextLook || end == until || (changed && looks < MOST_LOOKS)) {
                 look(state, time);
                 nextLook = time + (until - record.submit()) / REGULAR_LOOKS;
@@ -103,10 +119,8 @@ final class ReplayedWait {
     private void look(ClusterState state, long time) {
         looks++;
         List<Job> jobs = state.jobs();
-        // Until it starts, a task is part of its array's pending job.
-        Job waiting = pending(jobs, record.id())
-                .or(() -> pending(jobs, record.jobId().number()))
-                .orElse(null);
+        
+        Job waiting = QueuePlace.find(jobs, record).orElse(null);
         job = waiting;
         if (waiting == null) {
             reason = ReasonTexts.UNKNOWN;
@@ -115,9 +129,13 @@ final class ReplayedWait {
             return;
         }
         read(state, waiting);
-        QueuePlace place = new QueuePlace(state, waiting, record.partition());
-        List<Job> ahead = place.ahead();
-        if (reason.equals(PendingReasons.PRIORITY) && ahead.isEmpty()) {
+        QueuePlace place = new QueuePlace(state, waiting, record.partition(), scheduled); List<Job> ahead = place.ahead();
+if (!scheduled) {
+    reason = new Room(state, jobs).reason(waiting, ahead);
+// A job that fits still waits for the next pass.
+reason = reason.equals(ReasonTexts.UNKNOWN) && record.started() && record.start() - time <= RecordedWait.WINDOW ? PendingReasons.NONE : reason;
+    detail = ReasonTexts.detail(state, waiting, reason);
+} else if (reason.equals(PendingReasons.PRIORITY) && ahead.isEmpty()) {
             reason = PendingReasons.NONE;
             detail = ReasonTexts.detail(state, waiting, reason);
         }
@@ -134,7 +152,8 @@ final class ReplayedWait {
     }
 
     private List<Obstacle> inTheWay(ClusterState state, Job waiting, List<Job> jobs, List<Job> ahead) {
-        if (!PendingReasons.isContention(reason)) {
+        if (reason.equals(ReasonTexts.UNKNOWN) || reason.equals(ReasonTexts.NOT_ELIGIBLE)) { return List.of(); }
+if (!PendingReasons.isContention(reason)) {
             Role role = reason.equals(PendingReasons.LICENSES) ? Role.HELD_LICENSES : Role.HELD_LIMIT;
             return as(role, ReasonTexts.holders(state, waiting, reason).stream())
                     .toList();
@@ -150,12 +169,6 @@ final class ReplayedWait {
 
     private static Stream<Obstacle> as(Role role, Stream<Job> jobs) {
         return jobs.map(other -> new Obstacle(other.displayId(), other.request().user(), role, 0));
-    }
-
-    private static Optional<Job> pending(List<Job> jobs, long id) {
-        return jobs.stream()
-                .filter(one -> one.id() == id && one.state() == JobState.PENDING)
-                .findFirst();
     }
 
     private void extend(long from, long to) {

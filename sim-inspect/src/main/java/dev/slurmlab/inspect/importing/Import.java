@@ -1,4 +1,10 @@
 package dev.slurmlab.inspect.importing;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import dev.slurmlab.formats.history.ListedJob;
+import java.util.Map;
+import dev.slurmlab.formats.replay.Snapshot;
 
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Release;
@@ -55,7 +61,11 @@ public final class Import {
     private final DistinctRuns distinct;
     private final Set<String> clusters = new TreeSet<>();
     private final NamedNodes nodes = new NamedNodes();
-    private long lastKnown;
+    
+/** The requeues so far of each job that the controller lists as unfinished, by id. */
+private final Map<Long, Integer> listed = new HashMap<>();
+
+private long lastKnown;
 
     private Import(RunStore.Writer store, Optional<SiteInputs> inputs, List<Path> exports, List<History> histories) {
         this.store = store;
@@ -67,6 +77,11 @@ public final class Import {
         whole = inputs.map(site -> site.survey(columns, exports))
                 .orElseGet(() -> new SiteHistory(Optional.empty(), Export.NONE, columns));
         distinct = new DistinctRuns(whole::add, exports.size());
+for (History history : histories) {
+    if (ListedJob.isIn(history.columns())) {
+        history.forEach((job, where) -> { if (!job.state().isEnded()) { listed.put(job.id(), job.restarts()); } });
+    }
+}
     }
 
     public static Result run(
@@ -76,8 +91,8 @@ public final class Import {
                 exports.stream().map(path -> Histories.read(path, options)).toList();
         try (RunStore.Writer store = RunStore.create(dir, output)) {
             Import loader = new Import(store, site, exports, histories);
-            for (int i = 0; i < exports.size(); i++) {
-                store.markImported();
+            store.markImported();
+for (int i = 0; i < exports.size(); i++) {
                 loader.load(histories.get(i), Location.of(exports.get(i).toString()), options.warnings());
             }
             loader.describe(options.warnings());
@@ -89,7 +104,25 @@ public final class Import {
         }
     }
 
-    private void load(History history, Location file, Warnings warnings) {
+    /** Makes a snapshot's folder a run as well. */
+public static Result ofSnapshot(Path folder, SiteInputs site) {
+    Path made = folder.resolve("run");
+    ReadOptions options = site.readOptions();
+    Result result = run(Snapshot.exports(folder), options, Optional.of(site), made, new Output(false, options.files()::opened));
+    try {
+        try (Stream<Path> files = Files.list(made)) {
+            for (Path file : files.toList()) {
+                Files.move(file, folder.resolve(file.getFileName()));
+            }
+        }
+        Files.delete(made);
+    } catch (IOException e) {
+        throw Output.failure(folder, e);
+    }
+    return result;
+}
+
+private void load(History history, Location file, Warnings warnings) {
         boolean hasEligible = history.columns().contains("Eligible");
         if (!hasEligible && !history.columns().contains("Submit")) {
             warnings.warn(file, "the export has neither Submit nor Eligible, so waits and queue lengths are unknown");
@@ -103,7 +136,8 @@ public final class Import {
         Coverage coverage = whole.newCoverage();
         List<JobRecord> inDoubt = new ArrayList<>();
         try (Stream<JobRecord> records = history.records((job, where) -> nodes.add(job.nodeList(), where))) {
-            Stream<JobRecord> surveyed = records.map(row -> {
+            Stream<JobRecord> rows = listed.isEmpty() || ListedJob.isIn(history.columns()) ? records : besideListing(records);
+Stream<JobRecord> surveyed = rows.map(row -> {
                 JobRecord job = hasEligible ? row : eligibleAtOnce(row);
                 coverage.add(job);
                 if (own.isEmpty() || History.isOf(own, job)) {
@@ -125,7 +159,13 @@ public final class Import {
         lastKnown = Math.max(lastKnown, coverage.lastKnown());
     }
 
-    private static JobRecord eligibleAtOnce(JobRecord job) {
+    /** The controller knows more of an unfinished job than accounting does, and whether a run was its last. */
+private Stream<JobRecord> besideListing(Stream<JobRecord> records) {
+    return records.filter(job -> job.state().isEnded() || !listed.containsKey(job.id()))
+        .map(job -> listed.getOrDefault(job.id(), 0) > job.restarts() ? job.toBuilder().requeued(true).build() : job);
+}
+
+private static JobRecord eligibleAtOnce(JobRecord job) {
         return job.toBuilder()
                 .eligible(job.submit() == Times.UNKNOWN ? job.start() : job.submit())
                 .build();
@@ -175,7 +215,8 @@ public final class Import {
                 && !site.map(known -> known.settings().has("SlurmVersion")).orElse(false)) {
             store.meta(Meta.RELEASE, BEFORE_PLANNED.toString());
         }
-        store.meta(Meta.COLUMNS, String.join("\n", columns));
+        inputs.ifPresent(known -> ImportedInputs.saveHidden(known.hidden(), store));
+store.meta(Meta.COLUMNS, String.join("\n", columns));
         store.ended(ended);
     }
 

@@ -1,4 +1,7 @@
 package dev.slurmlab.inspect.moment;
+import dev.slurmlab.inspect.run.ImportedInputs;
+import dev.slurmlab.inspect.predict.RebuiltPast;
+import dev.slurmlab.engine.Simulation;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
@@ -22,8 +25,10 @@ public record Moments(Path run, String at, ZoneId zone, List<Plugin> plugins, Wa
     /** Gives the moment to {@code reader}, having warned of whatever it cannot tell about {@code topic}. */
     public void read(Moment.Topic topic, Consumer<Moment> reader) {
         try (RunStore store = RunStore.open(run)) {
-            long time = timeOf(store);
-            if (store.isImported() || !replayed(store, time, topic, reader)) {
+            long time = timeOf(store, at, zone, warnings);
+if ((topic == Moment.Topic.PRIORITIES || topic == Moment.Topic.SHARES) && ImportedInputs.isListed(store, time) && ImportedInputs.hasSite(store) && !ImportedInputs.lacksOthersJobs(store)) {
+    rebuilt(store, time, reader);
+} else if (store.isImported() || !replayed(store, time, topic, reader)) {
                 Moment moment = new RecordedMoment(store, time);
                 moment.caveat(topic).ifPresent(caveat -> warnings.warn(Location.NONE, caveat));
                 reader.accept(moment);
@@ -31,7 +36,17 @@ public record Moments(Path run, String at, ZoneId zone, List<Plugin> plugins, Wa
         }
     }
 
-    /** Says whether the replay gave the stored schedule, and so the reader its moment. */
+    /** A listing has no parts of priorities, nor fair-share factors. */
+private void rebuilt(RunStore store, long time, Consumer<Moment> reader) {
+    Observer observer = new Observer();
+    try (Simulation simulation = RebuiltPast.inputs(store, time, time, plugins, warnings).simulation().warnings(Warnings.IGNORE).listener(observer).build()) {
+        simulation.runUntil(time);
+        warnings.warn(Location.NONE, "these figures are worked out from the snapshot; squeue -o %Q shows the priorities that Slurm listed");
+        reader.accept(observer.moment(simulation.state()));
+    }
+}
+
+/** Says whether the replay gave the stored schedule, and so the reader its moment. */
     private boolean replayed(RunStore store, long time, Moment.Topic topic, Consumer<Moment> reader) {
         Observer observer = new Observer();
         try (Replay replay = Replay.of(store, plugins, warnings, observer)) {
@@ -53,7 +68,8 @@ public record Moments(Path run, String at, ZoneId zone, List<Plugin> plugins, Wa
         return replay.planTo(time);
     }
 
-    private long timeOf(RunStore store) {
+    /** A time that a person gave, within the run. */
+public static long timeOf(RunStore store, String at, ZoneId zone, Warnings warnings) {
         long time = Times.parsePast(at, store.ended(), zone);
         String asked = Times.format(time, zone);
         String last = Times.format(store.ended(), zone);

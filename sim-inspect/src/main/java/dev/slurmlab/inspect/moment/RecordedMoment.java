@@ -1,4 +1,6 @@
 package dev.slurmlab.inspect.moment;
+import dev.slurmlab.inspect.run.ImportedInputs;
+import dev.slurmlab.formats.history.ListedJob;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.HostList;
@@ -43,6 +45,7 @@ final class RecordedMoment extends Moment {
 
     @Override
     public Optional<String> caveat(Topic topic) {
+if (topic == Topic.JOBS && isListed()) { return Optional.empty(); }
         return Optional.of((store.isImported() ? "an imported history " : "a run that is read from its records ")
                 + switch (topic) {
                     case JOBS ->
@@ -81,7 +84,13 @@ final class RecordedMoment extends Moment {
         if (record.state().isEnded()) {
             return JobView.ended(record, details, false);
         }
-        if (!record.started()) {
+        Optional<ListedJob.Word> word = ListedJob.word(record).filter(any -> isListed());
+if (word.isPresent()) {
+    long start = word.get().expectedStart() == Times.UNKNOWN ? Times.UNKNOWN : Math.max(now, word.get().expectedStart());
+    long end = start == Times.UNKNOWN || record.timeLimit() >= Durations.UNLIMITED ? Times.UNKNOWN : start + record.timeLimit();
+    return new JobView(record, details, false, word.get().reason(), word.get().dependency(), new JobView.Outlook(start, end, word.get().plannedNodes(), now));
+}
+if (!record.started()) {
             JobView.Outlook unknown = new JobView.Outlook(Times.UNKNOWN, Times.UNKNOWN, "", Times.UNKNOWN);
             return new JobView(record, details, false, "Unknown", "", unknown);
         }
@@ -221,4 +230,6 @@ final class RecordedMoment extends Moment {
                 ? TresSums.tracked(resources, settings().options("AccountingStorageTRES")::has)
                 : resources;
     }
+
+private boolean isListed() { return ImportedInputs.isListed(store, now); }
 }

@@ -8,32 +8,18 @@ import java.util.List;
  * When one request would start. A time is {@link Times#NEVER} where it would not.
  *
  * @param change the option that sets this request apart from the one asked about; empty for that one
- * @param starts the start in each draw, earliest first
+ * @param early the start that one in ten comes before, as one in ten comes after {@code late}
  * @param atLimits the start if every job runs to its limit and none arrives
  * @param obstacle why it did not start in some draw; empty if it always did
  */
-public record Forecast(String change, List<Long> starts, long atLimits, String obstacle) {
+public record Forecast(String change, int draws, long early, long median, long late, long atLimits, String obstacle) {
     static Forecast of(String change, List<Trial.Outcome> draws, Trial.Outcome atLimits) {
-        return new Forecast(
-                change,
-                draws.stream().map(Trial.Outcome::start).sorted().toList(),
-                atLimits.start(),
-                draws.stream()
-                        .map(Trial.Outcome::obstacle)
-                        .filter(text -> !text.isEmpty())
-                        .findFirst()
-                        .orElse(""));
+        List<Long> starts = draws.stream().map(Trial.Outcome::start).sorted().toList();
+        return new Forecast(change, starts.size(), Percentiles.of(starts, 10), Percentiles.of(starts, 50), Percentiles.of(starts, 90), atLimits.start(),
+                draws.stream().map(Trial.Outcome::obstacle).filter(text -> !text.isEmpty()).findFirst().orElse(""));
     }
 
-    public long early() {
-        return Percentiles.of(starts, 10);
-    }
-
-    public long median() {
-        return Percentiles.of(starts, 50);
-    }
-
-    public long late() {
-        return Percentiles.of(starts, 90);
+    Forecast between(long earliest, long likely, long latest) {
+        return new Forecast(change, draws, earliest, likely, latest, atLimits, obstacle);
     }
 }

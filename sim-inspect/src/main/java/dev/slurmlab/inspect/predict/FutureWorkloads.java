@@ -1,4 +1,6 @@
 package dev.slurmlab.inspect.predict;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.JobRequest;
@@ -27,7 +29,7 @@ final class FutureWorkloads {
     FutureWorkloads(Past past, boolean wantsArrivals) {
         this.past = past;
         arrivals = wantsArrivals
-                && past.events().stream().filter(Submission.class::isInstance).count() >= ENOUGH_FOR_ARRIVALS;
+                && past.events().stream().filter(Submission.class::isInstance).count() + past.finished().size() >= ENOUGH_FOR_ARRIVALS;
     }
 
     boolean hasArrivals() {
@@ -54,7 +56,11 @@ final class FutureWorkloads {
                 events.add(event);
             }
         }
-        events.addAll(later);
+        past.finished().stream()
+    .filter(job -> job.time() > copyAfter && !job.request().has(JobRequest.Flag.HOLD))
+    .forEach(job -> later.add(JobEvents.again(job, lag)));
+later.sort(Comparator.comparingLong(WorkloadEvent::time));
+events.addAll(later);
         return events;
     }
 
@@ -84,7 +90,8 @@ final class FutureWorkloads {
 
     /** How far back the stretch begins that is played again: whole weeks or days where it can, to keep their rhythm. */
     private long lag(SplittableRandom random) {
-        long first = Math.max(past.since(), past.origin() + past.events().get(0).time() - 1);
+        long oldest = Stream.concat(past.events().stream().limit(1), past.finished().stream().limit(1)).mapToLong(WorkloadEvent::time).min().orElseThrow();
+long first = Math.max(past.since(), past.origin() + oldest - 1);
         long span = Math.max(1, Math.min(4 * WEEK, past.now() - first));
         long period = span >= 2 * WEEK ? WEEK : DAY;
         return span >= 2 * DAY ? period * random.nextLong(1, span / period + 1) : random.nextLong(span / 2, span + 1);

@@ -22,9 +22,10 @@ import java.util.stream.Stream;
  * @param knownUntil the last second of which anything was used
  * @param job the job with its defaults filled in
  * @param arrivals whether recent submissions stood in for later ones
+ * @param calibratedOn the earlier moments by which the range was scaled; 0 if it is as simulated
  */
 public record Prediction(
-        long time, long knownUntil, JobRecord job, boolean arrivals, Forecast asked, List<Forecast> alternatives) {
+        long time, long knownUntil, JobRecord job, boolean arrivals, int calibratedOn, Forecast asked, List<Forecast> alternatives) {
     public Json json(ZoneId zone) {
         Json head = Json.object()
                 .put("at", Times.format(time, zone))
@@ -34,7 +35,7 @@ public record Prediction(
                 .put("qos", job.qos())
                 .put("partition", job.partition())
                 .put("time_limit_s", job.timeLimit() >= Durations.UNLIMITED ? null : job.timeLimit())
-                .put("draws", asked.starts().size())
+                .put("draws", asked.draws()).put("calibrated_on", calibratedOn)
                 .put("arrivals", arrivals ? "recent" : "none");
         return describe(head, asked, zone)
                 .put(
@@ -63,8 +64,13 @@ public record Prediction(
                         one.obstacle()));
         table.print(out);
         out.println();
-        out.println("Early and Late are the 10th and 90th percentile of the wait in "
-                + Figures.count(asked.starts().size(), "draw") + ".");
+        printMethod(out, zone);
+}
+
+void printMethod(PrintWriter out, ZoneId zone) {
+    out.println(calibratedOn == 0
+        ? "Early and Late are the 10th and 90th percentile of the wait in " + Figures.count(asked.draws(), "draw") + "."
+        : "Early to Late should hold 8 starts in 10, going by how predictions fared here at " + calibratedOn + " earlier moments.");
         out.println("Nothing after " + Times.format(knownUntil, zone)
                 + " was used: run times are drawn from each user's past,");
         out.println(
@@ -83,7 +89,7 @@ public record Prediction(
                 : "It would start between " + moment(asked.early(), zone) + " and " + moment(asked.late(), zone) + ".";
     }
 
-    private Json describe(Json json, Forecast forecast, ZoneId zone) {
+    Json describe(Json json, Forecast forecast, ZoneId zone) {
         return json.put("start", range(forecast, start -> Times.format(start, zone)))
                 .put("wait_s", range(forecast, start -> Math.max(0, start - time)))
                 .put("obstacle", forecast.obstacle().isEmpty() ? null : forecast.obstacle());
@@ -99,11 +105,11 @@ public record Prediction(
                 .put("at_limits", value.apply(forecast.atLimits()));
     }
 
-    private String waitText(long start) {
+    String waitText(long start) {
         return start == Times.NEVER ? "-" : Figures.duration((double) Math.max(0, start - time));
     }
 
-    private static String moment(long start, ZoneId zone) {
+    static String moment(long start, ZoneId zone) {
         return start == Times.NEVER ? "never" : Times.format(start, zone);
     }
 }

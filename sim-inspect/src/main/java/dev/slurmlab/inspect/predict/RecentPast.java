@@ -100,7 +100,7 @@ public final class RecentPast {
         RunInputs inputs = whole.with(events, whole.inputs().seed())
                 .withSite(warmStarted(whole.inputs().site(), whole.now()));
         return new Past(
-                inputs, events, whole.origin(), since, whole.now(), unfinished, pending, whole.runTimes(), true);
+                inputs, events, List.of(), whole.origin(), since, whole.now(), unfinished, pending, whole.runTimes(), true);
     }
 
     private static boolean isPlain(Submission job, JobRecord record) {
@@ -131,7 +131,7 @@ public final class RecentPast {
                 .build();
     }
 
-    private static boolean hasBudgets(Accounts accounts) {
+    static boolean hasBudgets(Accounts accounts) {
         return Stream.concat(
                         accounts.associations().stream().map(Association::limits),
                         accounts.qos().stream().map(Qos::limits))

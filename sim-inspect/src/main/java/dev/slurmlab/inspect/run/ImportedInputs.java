@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.run;
-import dev.slurmlab.formats.history.UnknownUsers;
+import dev.slurmlab.formats.history.ListedJob;
+import dev.slurmlab.formats.internal.config.SiteText;
 
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
@@ -14,6 +15,7 @@ import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.formats.history.Export;
 import dev.slurmlab.formats.history.Histories;
 import dev.slurmlab.formats.history.History;
+import dev.slurmlab.formats.history.UnknownUsers;
 import dev.slurmlab.formats.replay.Coverage;
 import dev.slurmlab.formats.replay.SiteHistory;
 import dev.slurmlab.formats.text.ReadOptions;
@@ -31,7 +33,22 @@ public final class ImportedInputs {
     /** The stored fact that holds an imported history's whole window. */
     private static final String WINDOW = "history_window";
 
-    private ImportedInputs() {}
+    private static final String HIDDEN = "private_data";
+
+private ImportedInputs() {}
+
+public static void saveHidden(String hidden, RunStore.Writer store) {
+    if (!hidden.isEmpty()) { store.meta(HIDDEN, hidden); }
+}
+
+/** Whether PrivateData hid other users' jobs, so that the queue and the nodes cannot be rebuilt. */
+public static boolean lacksOthersJobs(RunStore store) {
+    return store.meta(HIDDEN).orElse("").contains("jobs");
+}
+
+public static boolean hasSite(RunStore store) {
+    return RunInputs.storedSite(store).isPresent();
+}
 
     public static void saveWindow(Window window, RunStore.Writer store) {
         store.meta(WINDOW, window.since() + "," + window.from() + "," + window.until() + "," + window.stop());
@@ -65,7 +82,7 @@ public final class ImportedInputs {
                         .mapToLong(Long::parseLong)
                         .toArray())
                 .map(times -> new Window(times[0], times[1], times[2], times[3]));
-        return new Export(Times.UNKNOWN, window, store.isImported() && window.isEmpty(), List.of(), Map.of());
+        return new Export(Times.UNKNOWN, window, store.isImported() && window.isEmpty(), List.of(), Map.of(), store.meta(HIDDEN).orElse(""));
     }
 
     /** Some of the store's records as a workload. The line of a submission's place counts its last record from 1. */
@@ -88,7 +105,8 @@ public final class ImportedInputs {
                         clusters,
                         ReadOptions.of(site.zone(), warnings).withSkipBadRows(true))
                 .ofCluster(site.settings().text("ClusterName", ""));
-        history = UnknownUsers.applyTo(history, site.settings()); SiteHistory whole = SiteHistory.of(Optional.of(site), export, history, warnings);
+        history = UnknownUsers.applyTo(history, site.settings());
+        SiteHistory whole = SiteHistory.of(Optional.of(site), export, history, warnings);
         // The import made the changes that the history calls for, and then those of --set.
         boolean amended = store.meta(WINDOW).isPresent() || !store.isImported();
         return new RunInputs(amended ? site : whole.amend(site), history.workload(whole), 1, plugins);
@@ -103,4 +121,9 @@ public final class ImportedInputs {
         Settings kept = site.settings().without("TimeStart", "SecondsBeforeFirstJob", "TimeStop", "WarmStart");
         return site.toBuilder().settings(kept).build();
     }
+
+/** Whether the store holds the controller's own listing of that moment. */
+public static boolean isListed(RunStore store, long time) {
+    return time >= store.ended() && ListedJob.isIn(store.meta(Meta.COLUMNS).orElse("").lines().toList());
+}
 }

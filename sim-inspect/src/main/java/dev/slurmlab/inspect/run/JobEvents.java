@@ -1,7 +1,7 @@
 package dev.slurmlab.inspect.run;
+
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Settings;
-
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
@@ -74,7 +74,8 @@ public final class JobEvents {
                 .build();
     }
 
-/** An {@code scontrol update} of some nodes. */
-public static AdminCommand nodeUpdate(long time, String nodeList, Settings options) { return new AdminCommand(time, AdminCommand.Verb.UPDATE_NODE, List.of(nodeList), options, Location.NONE); }
+    /** An {@code scontrol update} of some nodes. */
+    public static AdminCommand nodeUpdate(long time, String nodeList, Settings options) {
+        return new AdminCommand(time, AdminCommand.Verb.UPDATE_NODE, List.of(nodeList), options, Location.NONE);
+    }
 }
-

@@ -8,13 +8,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class FutureMasks {
     private static final int SLOT_BITS = 10;
-/** Spans that begin far apart take different slots, so that neither drives out the other's masks. */
-private static final int WORDS_APART = 64;
+    /** Spans that begin far apart take different slots, so that neither drives out the other's masks. */
+    private static final int WORDS_APART = 64;
 
-    private final Ledger ledger; private final WordSpan span;
+    private final Ledger ledger;
+    private final WordSpan span;
     private final @Nullable Future[] slots = new Future[1 << SLOT_BITS];
 
-    FutureMasks(Ledger ledger, WordSpan span) { this.ledger = ledger; this.span = span; }
+    FutureMasks(Ledger ledger, WordSpan span) {
+        this.ledger = ledger;
+        this.span = span;
+    }
 
     /** The answer is good within the span, and until the next call. */
     Future after(long upTo) {
@@ -42,7 +46,9 @@ private static final int WORDS_APART = 64;
     final class Future {
         private final long[] idle = new long[ledger.wordVersions.length];
         private final long[] open = new long[idle.length];
-        private long upTo = -1; private int first; private int end;
+        private long upTo = -1;
+        private int first;
+        private int end;
 
         // The ledger's versions at which the masks were right.
         private long idleAt;

@@ -66,7 +66,8 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
     public long willRun(NodeMask candidates, List<Victim> victims, long trialTime, long giveUpAfter, Estimate answer) {
         long now = space.context.now();
         long[] nodes = candidates.words();
-        view.focus(rule, nodes); boolean fromTrialTime = trialTime > now && selector.batches().beginAtTrialTime();
+        view.focus(rule, nodes);
+        boolean fromTrialTime = trialTime > now && selector.batches().beginAtTrialTime();
         view.showPresent();
         if (!fromTrialTime && fitsAsShown(nodes, answer)) {
             return now;

@@ -89,12 +89,15 @@ public final class Offers {
                     if (offer > 0) {
                         nodesLeft--;
                         cpusLeft -= offer;
-                        if (nodesLeft <= 0 && cpusLeft <= 0) { return true; }
+                        if (nodesLeft <= 0 && cpusLeft <= 0) {
+                            return true;
+                        }
                     }
                 }
             }
         }
-        return false; }
+        return false;
+    }
 
     private int offerOf(int node, OfferRule rule) {
         int kind = machine.kindOf[node];

@@ -11,15 +11,21 @@ import org.jspecify.annotations.Nullable;
 final class Placements {
     private static final int SLOT_BITS = 10;
 
-    private final Ledger ledger; private final WordSpan span;
+    private final Ledger ledger;
+    private final WordSpan span;
     private final @Nullable Placement[] slots = new Placement[1 << SLOT_BITS];
 
-    Placements(Ledger ledger, WordSpan span) { this.ledger = ledger; this.span = span; }
+    Placements(Ledger ledger, WordSpan span) {
+        this.ledger = ledger;
+        this.span = span;
+    }
 
     /** What was last found for a demand on these candidates; a blank entry if the cache has lost it. */
     Placement of(OfferRule rule, long[] candidates) {
         long hash = rule.serial;
-        for (int word = span.first; word < span.end; word++) { hash = Long.rotateLeft(hash, 7) + candidates[word]; }
+        for (int word = span.first; word < span.end; word++) {
+            hash = Long.rotateLeft(hash, 7) + candidates[word];
+        }
         int slot = Bits.slot(hash ^ hash >>> 31, SLOT_BITS);
         Placement placement = slots[slot];
         if (placement == null) {

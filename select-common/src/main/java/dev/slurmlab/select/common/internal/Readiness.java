@@ -22,7 +22,6 @@ final class Readiness {
     /** The known nodes that offer something before they are idle. Of a whole-node demand there are none. */
     private final long[] early;
 
-
     private OfferRule rule;
 
     private Readiness(Machine machine, Ledger ledger, OfferRule rule) {
@@ -32,7 +31,8 @@ final class Readiness {
         free = new Free(machine);
         keys = new long[machine.size()];
         known = new long[machine.words];
-        knownAt = new long[machine.words]; early = new long[machine.words];
+        knownAt = new long[machine.words];
+        early = new long[machine.words];
     }
 
     /** Those of a word's {@code bits} that offer something once the jobs up to {@code upTo} have ended. None may be idle by then. */
@@ -45,7 +45,7 @@ final class Readiness {
         }
         long ready = 0;
         for (long rest = bits & early[word]; rest != 0; rest &= rest - 1) {
- // Adds the node's bit, rest & -rest, if its key is at most upTo: a negative difference masks it out.
+            // Adds the node's bit, rest & -rest, if its key is at most upTo: a negative difference masks it out.
             ready |= rest & -rest & ~((upTo - keys[Bits.lowest(word, rest)]) >> 63);
         }
         return ready;

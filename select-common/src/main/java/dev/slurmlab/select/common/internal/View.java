@@ -29,8 +29,8 @@ public final class View {
     private FutureMasks.@Nullable Future future;
 
     final long[] nothing;
-/** Only here is a view of the future right. */
-final WordSpan span;
+    /** Only here is a view of the future right. */
+    final WordSpan span;
 
     /** Nodes without jobs. */
     long[] idle;
@@ -42,7 +42,8 @@ final WordSpan span;
         this.context = context;
         this.machine = machine;
         this.ledger = ledger;
-        span = new WordSpan(machine.words); futureMasks = new FutureMasks(ledger, span);
+        span = new WordSpan(machine.words);
+        futureMasks = new FutureMasks(ledger, span);
         readiness = new Readiness.Pool(machine, ledger);
         free = new Free(machine);
         victimNodes = new long[machine.words];

@@ -8,13 +8,19 @@ final class WordSpan {
     int first;
     int end;
 
-    WordSpan(int words) { end = words; }
+    WordSpan(int words) {
+        end = words;
+    }
 
     void around(long[] nodes) {
         int high = nodes.length;
-        while (high > 0 && nodes[high - 1] == 0) { high--; }
+        while (high > 0 && nodes[high - 1] == 0) {
+            high--;
+        }
         int low = 0;
-        while (low < high && nodes[low] == 0) { low++; }
+        while (low < high && nodes[low] == 0) {
+            low++;
+        }
         first = low;
         end = high;
     }

@@ -61,7 +61,9 @@ class LedgerTest {
         afterEachChange(time -> {
             long[] ready = where(node -> engine.freeCores(node, time) >= 3 && engine.freeMemory(node, time) >= 950);
             long[] asked = FakeEngine.randomMask(random, SIZE, 0.5).words();
-            long[] idle = new FutureMasks(ledger, new WordSpan(asked.length)).after(ReleaseOrder.lastKeyAt(time)).idle();
+            long[] idle = new FutureMasks(ledger, new WordSpan(asked.length))
+                    .after(ReleaseOrder.lastKeyAt(time))
+                    .idle();
             for (int word = 0; word < asked.length; word++) {
                 asked[word] &= ~idle[word];
                 assertThat(readiness.readyBy(ReleaseOrder.lastKeyAt(time), word, asked[word]))

@@ -60,7 +60,8 @@ public final class Priorities {
     /** Draws fresh priorities for a job. */
     public void assign(LiveJob job) {
         queue.rekey(job);
-        job.priorityIsFixed = false; for (Entry entry : job.entries) {
+        job.priorityIsFixed = false;
+        for (Entry entry : job.entries) {
             entry.priority = clamp(policy.priority(entry));
         }
     }

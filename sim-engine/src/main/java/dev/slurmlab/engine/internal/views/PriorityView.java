@@ -10,11 +10,15 @@ import java.util.Optional;
 /** The engine as a priority plugin sees it. */
 public final class PriorityView extends BaseContext implements PriorityContext {
     private final Bounds bounds;
-    private final LimitKeeper limits; private final boolean wholeNodes;
+    private final LimitKeeper limits;
+    private final boolean wholeNodes;
 
     private final Optional<SiteFactor> siteFactor;
 
-    public PriorityView(BaseContext base, Bounds bounds, LimitKeeper limits, Optional<SiteFactor> siteFactor, boolean wholeNodes) { super(base); this.wholeNodes = wholeNodes;
+    public PriorityView(
+            BaseContext base, Bounds bounds, LimitKeeper limits, Optional<SiteFactor> siteFactor, boolean wholeNodes) {
+        super(base);
+        this.wholeNodes = wholeNodes;
         this.siteFactor = siteFactor;
         this.bounds = bounds;
         this.limits = limits;
@@ -41,5 +45,8 @@ public final class PriorityView extends BaseContext implements PriorityContext {
         return siteFactor;
     }
 
-@Override public boolean allocatesWholeNodes() { return wholeNodes; }
+    @Override
+    public boolean allocatesWholeNodes() {
+        return wholeNodes;
+    }
 }

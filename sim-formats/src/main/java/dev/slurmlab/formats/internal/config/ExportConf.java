@@ -58,4 +58,6 @@ record ExportConf(Settings settings) {
             return new Window(settings.number("JobsFrom", from, 0, from), from, end, end + Export.GRACE);
         });
     }
+
+String hidden() { return settings.text("PrivateData", ""); }
 }

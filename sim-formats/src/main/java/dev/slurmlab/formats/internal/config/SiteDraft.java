@@ -164,8 +164,7 @@ final class SiteDraft {
                 exportedAt(),
                 export.window(),
                 accountFiles.stream().anyMatch(AccountFiles::showsUsage),
-                book.takeDeleted(),
-                outSince);
+                book.takeDeleted(), outSince, export.hidden());
         return new SiteFolder.Contents(
                 finish(site, book, overrides, options.warnings()),
                 facts,

@@ -129,7 +129,10 @@ public final class SiteFolder {
     public boolean isOwnWorkload(Path file, Settings settings) {
         return (isWorkload(file) && isSame(file.toAbsolutePath().resolveSibling(""), folder))
                 || (files(folder).stream().noneMatch(SiteFolder::isWorkload)
-                        && settings.get("EventsFile").filter(named -> !named.location().equals(Overrides.WHERE) && isSame(resolve(named, named.value()), file)).isPresent());
+                        && settings.get("EventsFile")
+                                .filter(named -> !named.location().equals(Overrides.WHERE)
+                                        && isSame(resolve(named, named.value()), file))
+                                .isPresent());
     }
 
     /** Reads what slurm.conf cannot hold, from what scontrol printed: reservations and remote licences. */

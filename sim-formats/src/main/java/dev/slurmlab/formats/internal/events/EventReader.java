@@ -37,7 +37,10 @@ public interface EventReader extends Cursor<WorkloadEvent> {
         int order = Long.compare(
                 one.arrayJob() > 0 ? one.arrayJob() : one.label(),
                 other.arrayJob() > 0 ? other.arrayJob() : other.label());
-        return order != 0 ? order : HostList.NATURAL_ORDER.compare(tasks(one), tasks(other)); }
+        return order != 0 ? order : HostList.NATURAL_ORDER.compare(tasks(one), tasks(other));
+    }
 
-    private static String tasks(Submission job) { return job.arrayJob() == 0 ? "" : job.request().array(); }
+    private static String tasks(Submission job) {
+        return job.arrayJob() == 0 ? "" : job.request().array();
+    }
 }
