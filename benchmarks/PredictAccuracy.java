@@ -50,8 +50,16 @@ public final class PredictAccuracy {
             boolean recorded = Files.exists(folder.resolve("jobs.psv"));
             String site = (recorded ? folder.getParent() : folder).getFileName().toString();
             List<Case> cases = cases(folder, recorded, Path.of(args[0]));
-            long inside = cases.stream().filter(one -> one.forecast.early() <= one.truth && one.truth <= one.forecast.late()).count();
-            row(table, site, "predict", cases, one -> one.forecast.median(), Figures.percent((double) inside / cases.size()));
+            long inside = cases.stream()
+                    .filter(one -> one.forecast.early() <= one.truth && one.truth <= one.forecast.late())
+                    .count();
+            row(
+                    table,
+                    site,
+                    "predict",
+                    cases,
+                    one -> one.forecast.median(),
+                    Figures.percent((double) inside / cases.size()));
             row(table, site, "at limits", cases, one -> one.forecast.atLimits(), "");
             row(table, site, "last ten waits", cases, Case::byLastWaits, "");
             if (recorded) {
@@ -67,29 +75,48 @@ public final class PredictAccuracy {
         Path history = folder.resolve(recorded ? "jobs.psv" : "history.psv.gz");
         Import.run(List.of(history), options, Optional.of(site), scratch, new Output(true, Set::of));
         List<Case> cases = new ArrayList<>();
-        try (RunStore store = RunStore.open(scratch); Stream<JobRecord> all = store.jobs()) {
-            List<JobRecord> started = all.filter(JobRecord::started).sorted(Comparator.comparingLong(JobRecord::start)).toList();
-            Map<String, JobRecord> byId = started.stream().collect(Collectors.toMap(JobRecord::displayId, job -> job, (one, other) -> other));
+        try (RunStore store = RunStore.open(scratch);
+                Stream<JobRecord> all = store.jobs()) {
+            List<JobRecord> started = all.filter(JobRecord::started)
+                    .sorted(Comparator.comparingLong(JobRecord::start))
+                    .toList();
+            Map<String, JobRecord> byId =
+                    started.stream().collect(Collectors.toMap(JobRecord::displayId, job -> job, (one, other) -> other));
             Map<String, List<JobRecord>> byUser = started.stream().collect(Collectors.groupingBy(JobRecord::user));
-            (recorded ? estimates(folder.resolve("snapshots/squeue.txt")) : moments(store)).forEach((now, estimates) -> {
-                // In a recording, only the jobs for which Slurm had an estimate are scored.
-                List<Prediction> queue = Predictor.at(store, now, Predictor.DEFAULT_DRAWS, true, List.of(), Warnings.IGNORE).queue().stream()
-                        .filter(one -> byId.containsKey(one.job().displayId()) && byId.get(one.job().displayId()).eligible() <= now)
-                        .filter(one -> !recorded || estimates.containsKey(one.job().displayId()))
-                        .toList();
-                int step = recorded ? 1 : 1 + (queue.size() - 1) / MOST_OF_A_QUEUE;
-                for (int index = 0; index < queue.size(); index += step) {
-                    JobRecord job = byId.get(queue.get(index).job().displayId());
-                    cases.add(new Case(job.start(), estimates.getOrDefault(job.displayId(), Times.NEVER), byLastWaits(job, byUser.get(job.user()), now), queue.get(index).asked()));
-                }
-            });
+            (recorded ? estimates(folder.resolve("snapshots/squeue.txt")) : moments(store))
+                    .forEach((now, estimates) -> {
+                        // In a recording, only the jobs for which Slurm had an estimate are scored.
+                        List<Prediction> queue = Predictor.at(
+                                        store, now, Predictor.DEFAULT_DRAWS, true, List.of(), Warnings.IGNORE)
+                                .queue()
+                                .stream()
+                                .filter(one -> byId.containsKey(one.job().displayId())
+                                        && byId.get(one.job().displayId()).eligible() <= now)
+                                .filter(one -> !recorded
+                                        || estimates.containsKey(one.job().displayId()))
+                                .toList();
+                        int step = recorded ? 1 : 1 + (queue.size() - 1) / MOST_OF_A_QUEUE;
+                        for (int index = 0; index < queue.size(); index += step) {
+                            JobRecord job = byId.get(queue.get(index).job().displayId());
+                            cases.add(new Case(
+                                    job.start(),
+                                    estimates.getOrDefault(job.displayId(), Times.NEVER),
+                                    byLastWaits(job, byUser.get(job.user()), now),
+                                    queue.get(index).asked()));
+                        }
+                    });
         }
         return cases;
     }
 
     private static long byLastWaits(JobRecord job, List<JobRecord> ofUser, long now) {
-        List<JobRecord> before = ofUser.stream().takeWhile(other -> other.start() <= now).toList();
-        long[] waits = before.stream().skip(Math.max(0, before.size() - LAST_WAITS)).mapToLong(other -> other.start() - other.eligible()).sorted().toArray();
+        List<JobRecord> before =
+                ofUser.stream().takeWhile(other -> other.start() <= now).toList();
+        long[] waits = before.stream()
+                .skip(Math.max(0, before.size() - LAST_WAITS))
+                .mapToLong(other -> other.start() - other.eligible())
+                .sorted()
+                .toArray();
         return Math.max(now, job.eligible() + (waits.length == 0 ? 0 : waits[waits.length / 2]));
     }
 
@@ -115,13 +142,16 @@ public final class PredictAccuracy {
                 now = Times.parsePast(line.split(" ", -1)[1], 0, ZONE);
             } else if (cells.length > 6 && cells[3].equals("PENDING") && !cells[6].equals("N/A")) {
                 // squeue shows an estimate that has passed as the present.
-                estimates.computeIfAbsent(now, time -> new LinkedHashMap<>()).put(cells[0], Math.max(now, Times.parsePast(cells[6], 0, ZONE)));
+                estimates
+                        .computeIfAbsent(now, time -> new LinkedHashMap<>())
+                        .put(cells[0], Math.max(now, Times.parsePast(cells[6], 0, ZONE)));
             }
         }
         return estimates;
     }
 
-    private static void row(TextTable table, String name, String method, List<Case> cases, ToLongFunction<Case> guess, String covered) {
+    private static void row(
+            TextTable table, String name, String method, List<Case> cases, ToLongFunction<Case> guess, String covered) {
         long[] errors = cases.stream()
                 .filter(one -> guess.applyAsLong(one) != Times.NEVER)
                 .mapToLong(one -> guess.applyAsLong(one) - one.truth())

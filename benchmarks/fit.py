@@ -186,7 +186,7 @@ def judge_history(lab: Lab, folder: Path) -> bool:
         *(f"{key} {old - 1:+.0%} to {new - 1:+.0%};" for key, old, new in zip(WAITS, before, after)),
         flush=True,
     )
-    return abs(after[0] - 1) <= 0.25 and 0.5 <= after[1] <= 2 and abs(after[2] - 1) <= 0.25
+    return bool(abs(after[0] - 1) <= 0.25 and 0.5 <= after[1] <= 2 and abs(after[2] - 1) <= 0.25)
 
 
 def main() -> int:

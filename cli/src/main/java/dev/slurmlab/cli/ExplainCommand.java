@@ -1,12 +1,12 @@
 package dev.slurmlab.cli;
-import dev.slurmlab.inspect.moment.Moments;
-import dev.slurmlab.inspect.explain.Suspensions;
-import dev.slurmlab.inspect.explain.WaitingView;
 
 import dev.slurmlab.inspect.explain.Explainer;
 import dev.slurmlab.inspect.explain.Explanation;
 import dev.slurmlab.inspect.explain.ExplanationJson;
 import dev.slurmlab.inspect.explain.ExplanationText;
+import dev.slurmlab.inspect.explain.Suspensions;
+import dev.slurmlab.inspect.explain.WaitingView;
+import dev.slurmlab.inspect.moment.Moments;
 import dev.slurmlab.store.RunStore;
 import java.nio.file.Path;
 import java.util.OptionalInt;
@@ -23,7 +23,11 @@ import picocli.CommandLine.Parameters;
 final class ExplainCommand extends Subcommand {
     private static final int ROWS = 10;
 
-    @Option(names = "--run", required = true, paramLabel = "DIR", description = "The run, snapshot or imported history.")
+    @Option(
+            names = "--run",
+            required = true,
+            paramLabel = "DIR",
+            description = "The run, snapshot or imported history.")
     Path run = Path.of("");
 
     @Parameters(paramLabel = "JOBID", description = "The job, such as 12, 12_3 or 12+1.")
@@ -36,13 +40,19 @@ final class ExplainCommand extends Subcommand {
     @Nullable
     Integer restart;
 
-    @Option(names = "--at", paramLabel = "TIME", description = "Explain the wait as it stood then. A snapshot's pending jobs need none.")
-@Nullable String at;
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description = "Explain the wait as it stood then. A snapshot's pending jobs need none.")
+    @Nullable
+    String at;
 
-@Option(names = "--no-prediction", description = "Of a waiting job, leave out when it will start. That is much quicker.")
-boolean noPrediction;
+    @Option(
+            names = "--no-prediction",
+            description = "Of a waiting job, leave out when it will start. That is much quicker.")
+    boolean noPrediction;
 
-@Option(names = "--all", description = "Show every row of each list, not the first ten.")
+    @Option(names = "--all", description = "Show every row of each list, not the first ten.")
     boolean all;
 
     @Option(names = "--json", description = "Print JSON.")
@@ -55,16 +65,23 @@ boolean noPrediction;
     void execute() {
         try (RunStore store = RunStore.open(run)) {
             int rows = all ? Integer.MAX_VALUE : ROWS;
-if (at != null || (restart == null && Explainer.isListedAsPending(store, jobId))) {
-    long time = Moments.timeOf(store, at == null ? "now" : at, zone(), warnings());
-    WaitingView view = new WaitingView(Explainer.waitingAt(store, jobId, time, !noPrediction, plugins.load(warnings()), warnings()), zone());
-    if (json) { view.json().print(out()); } else { view.print(rows, out()); }
-    return;
-}
-OptionalInt which = restart == null ? OptionalInt.empty() : OptionalInt.of(restart);
+            if (at != null || (restart == null && Explainer.isListedAsPending(store, jobId))) {
+                long time = Moments.timeOf(store, at == null ? "now" : at, zone(), warnings());
+                WaitingView view = new WaitingView(
+                        Explainer.waitingAt(store, jobId, time, !noPrediction, plugins.load(warnings()), warnings()),
+                        zone());
+                if (json) {
+                    view.json().print(out());
+                } else {
+                    view.print(rows, out());
+                }
+                return;
+            }
+            OptionalInt which = restart == null ? OptionalInt.empty() : OptionalInt.of(restart);
             Explanation explanation = Explainer.explain(store, jobId, which, plugins.load(warnings()), warnings());
             Suspensions suspensions = Suspensions.of(store, explanation.job());
-if (json) { new ExplanationJson(zone()).of(explanation, suspensions).print(out());
+            if (json) {
+                new ExplanationJson(zone()).of(explanation, suspensions).print(out());
             } else {
                 new ExplanationText(explanation, suspensions, zone(), rows, out()).print();
             }

@@ -1,10 +1,10 @@
 package dev.slurmlab.cli;
-import dev.slurmlab.formats.replay.Snapshot;
 
 import dev.slurmlab.analysis.metrics.SummaryText;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
+import dev.slurmlab.formats.replay.Snapshot;
 import dev.slurmlab.formats.text.ReadOptions;
 import dev.slurmlab.formats.workload.SiteInputs;
 import dev.slurmlab.inspect.importing.Import;
@@ -28,7 +28,8 @@ final class ImportCommand extends Subcommand {
             arity = "1..*",
             paramLabel = "EXPORT",
             converter = Bundled.class,
-            description = "Output of sacct, scontrol show job or squeue --json, a jobcomp log, or a snapshot's folder. They may overlap.")
+            description =
+                    "Output of sacct, scontrol show job or squeue --json, a jobcomp log, or a snapshot's folder. They may overlap.")
     List<Path> exports = new ArrayList<>();
 
     @Option(names = "--out", required = true, paramLabel = "DIR", description = "The folder to make.")
@@ -64,10 +65,10 @@ final class ImportCommand extends Subcommand {
     @Override
     void execute() {
         if (exports.size() == 1 && Snapshot.is(exports.get(0))) {
-    config = config == null ? exports.get(0) : config;
-    exports = Snapshot.exports(exports.get(0));
-}
-ReadOptions options = reading.options(warnings());
+            config = config == null ? exports.get(0) : config;
+            exports = Snapshot.exports(exports.get(0));
+        }
+        ReadOptions options = reading.options(warnings());
         Import.Result result =
                 Import.run(exports, options, site(options), dir, new Output(force, options.files()::opened));
         out().println("Imported " + result.jobs() + " job records into " + dir);

@@ -1,5 +1,7 @@
 package dev.slurmlab.cli;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.plugin.PluginException;
@@ -14,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.slf4j.helpers.NOP_FallbackServiceProvider;
 import picocli.CommandLine;
@@ -30,37 +33,45 @@ public final class Main {
     private static final int BAD_INPUT = 2;
     private static final int OUR_FAULT = 1;
 
-    /** In the order of the help text. Naming a class here neither initialises it nor describes it to picocli. */
-    private static final List<Class<? extends Subcommand>> COMMANDS = List.of(
-            RunCommand.class,
-            CheckCommand.class,
-            InitCommand.class,
-            SweepCommand.class,
-            OptimizeCommand.class,
-            PatchCommand.class,
-            ReportCommand.class,
-            CompareCommand.class,
-            GenerateCommand.class,
-            ValidateCommand.class,
-            FitCommand.class,
-            CalibrateCommand.class,
-            ExplainCommand.class,
-            PredictCommand.class,
-            AdviseCommand.class,
-            ImportCommand.class, SnapshotCommand.class,
-            SacctCommand.class,
-            TimelineCommand.class,
-            SreportCommand.class,
-            SqueueCommand.class,
-            SinfoCommand.class,
-            SprioCommand.class,
-            SshareCommand.class,
-            SdiagCommand.class,
-            ScontrolCommand.class,
-            ConvertCommand.class,
-            FairnessCommand.class,
-            PluginsCommand.class,
-            CompletionCommand.class);
+    /** By what a person is doing, as the help text lists them. Naming a class here neither initialises it nor describes it to picocli. */
+    private static final Map<String, List<Class<? extends Subcommand>>> GROUPS = ImmutableMap.of(
+            "Bring a site in",
+                    List.of(
+                            InitCommand.class,
+                            SnapshotCommand.class,
+                            CheckCommand.class,
+                            ImportCommand.class,
+                            ValidateCommand.class,
+                            FitCommand.class,
+                            CalibrateCommand.class,
+                            GenerateCommand.class,
+                            ConvertCommand.class),
+            "Ask what if",
+                    List.of(
+                            RunCommand.class,
+                            SweepCommand.class,
+                            OptimizeCommand.class,
+                            PatchCommand.class,
+                            CompareCommand.class),
+            "Question a run",
+                    List.of(
+                            ReportCommand.class,
+                            ExplainCommand.class,
+                            PredictCommand.class,
+                            AdviseCommand.class,
+                            SacctCommand.class,
+                            TimelineCommand.class,
+                            SreportCommand.class,
+                            SqueueCommand.class,
+                            SinfoCommand.class,
+                            SprioCommand.class,
+                            SshareCommand.class,
+                            SdiagCommand.class,
+                            ScontrolCommand.class),
+            "Extend", List.of(PluginsCommand.class, FairnessCommand.class, CompletionCommand.class));
+
+    private static final List<Class<? extends Subcommand>> COMMANDS =
+            GROUPS.values().stream().flatMap(List::stream).toList();
 
     @Option(
             names = {"-h", "--help"},
@@ -142,6 +153,8 @@ public final class Main {
             }
         }
 
+        line.getHelpSectionMap().remove(CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING);
+        line.getHelpSectionMap().put(CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Main::commandList);
         Handler handler = new Handler(err);
         line.setExecutionStrategy(handler).setExecutionExceptionHandler(handler).setParameterExceptionHandler(handler);
         try {
@@ -152,6 +165,15 @@ public final class Main {
         } catch (Error e) {
             return explain(e, err);
         }
+    }
+
+    private static String commandList(CommandLine.Help help) {
+        StringBuilder text = new StringBuilder();
+        GROUPS.forEach((task, types) -> text.append(help.createHeading("%n" + task + ":%n"))
+                .append(help.commandList(Maps.filterValues(
+                        help.subcommands(),
+                        one -> types.contains(one.commandSpec().userObject().getClass())))));
+        return text.toString();
     }
 
     // squeue, sinfo and sprio keep -h for --noheader.

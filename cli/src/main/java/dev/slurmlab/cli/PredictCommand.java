@@ -1,13 +1,13 @@
 package dev.slurmlab.cli;
-import com.google.common.primitives.Booleans;
-import dev.slurmlab.inspect.predict.QueuePrediction;
 
+import com.google.common.primitives.Booleans;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.formats.sbatch.Sbatch;
 import dev.slurmlab.inspect.predict.Prediction;
 import dev.slurmlab.inspect.predict.Predictor;
+import dev.slurmlab.inspect.predict.QueuePrediction;
 import dev.slurmlab.store.RunStore;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,12 +48,15 @@ final class PredictCommand extends Subcommand {
     String job = "";
 
     @Option(names = "--all", description = "Predict for every pending job.")
-boolean all;
+    boolean all;
 
-@Option(names = "--set", paramLabel = "KEY=VALUE", description = "A change that is made at that time, such as NodeName.n[1-4].State=DRAIN. May be repeated.")
-List<String> changes = new ArrayList<>();
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "A change that is made at that time, such as NodeName.n[1-4].State=DRAIN. May be repeated.")
+    List<String> changes = new ArrayList<>();
 
-@Option(
+    @Option(
             names = "--draws",
             paramLabel = "N",
             description = "Futures to simulate. Default: 21, or fewer after a long past.")
@@ -85,22 +88,30 @@ List<String> changes = new ArrayList<>();
         if (draws != null && (draws < 1 || draws > MOST_DRAWS)) {
             throw new InputException("--draws " + draws + " is out of range", "give a number from 1 to " + MOST_DRAWS);
         }
-        List<JobRequest> components = !words.isEmpty() ? Sbatch.parseComponents(
+        List<JobRequest> components = !words.isEmpty()
+                ? Sbatch.parseComponents(
                         user.isEmpty() ? System.getProperty("user.name", "root") : user, words, warnings())
                 : List.of();
         try (RunStore store = RunStore.open(run)) {
             long time = Times.parsePast(at, store.ended(), zone());
-int futures = draws == null ? Predictor.DEFAULT_DRAWS : draws;
-Predictor today = changes.isEmpty()
-    ? Predictor.at(store, time, futures, !noArrivals, plugins.load(warnings()), warnings())
-    : Predictor.fromRecords(store, time, futures, !noArrivals, plugins.load(warnings()), warnings());
-Predictor predictor = changes.isEmpty() ? today : today.after(changes, warnings());
-if (all) {
-    QueuePrediction queue = new QueuePrediction(time, today.queue(), changes, changes.isEmpty() ? List.of() : predictor.queue());
-    if (json) { queue.json(zone()).print(out()); } else { queue.print(out(), zone()); }
-    return;
-}
-Prediction prediction = job.isEmpty() ? predictor.submit(components, zone(), !noAlternatives) : predictor.waiting(job, false);
+            int futures = draws == null ? Predictor.DEFAULT_DRAWS : draws;
+            Predictor today = changes.isEmpty()
+                    ? Predictor.at(store, time, futures, !noArrivals, plugins.load(warnings()), warnings())
+                    : Predictor.fromRecords(store, time, futures, !noArrivals, plugins.load(warnings()), warnings());
+            Predictor predictor = changes.isEmpty() ? today : today.after(changes, warnings());
+            if (all) {
+                QueuePrediction queue = new QueuePrediction(
+                        time, today.queue(), changes, changes.isEmpty() ? List.of() : predictor.queue());
+                if (json) {
+                    queue.json(zone()).print(out());
+                } else {
+                    queue.print(out(), zone());
+                }
+                return;
+            }
+            Prediction prediction = job.isEmpty()
+                    ? predictor.submit(components, zone(), !noAlternatives)
+                    : predictor.waiting(job, false);
             if (json) {
                 prediction.json(zone()).print(out());
             } else {

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -177,5 +178,35 @@ class StudiesTest {
             assertThat(inFocus(variant, "mean_submit_to_start_s")).isGreaterThan(2 * 86_400);
             assertThat(inFocus(variant, "mean_wait_s")).isGreaterThan(inFocus("no-limit", "mean_wait_s"));
         });
+    }
+
+    @Test
+    void aSearchCutsTheWaitsOfSmallAndGpuJobsWithinItsBound() throws IOException {
+        JsonObject answer = new JsonObject();
+        for (String command : Files.readAllLines(Checkout.ROOT.resolve("examples/best-settings/README.md"))) {
+            if (command.startsWith("./slurmlab")) {
+                boolean searches = command.contains("optimize");
+                Cli call = Cli.ok(Splitter.on(' ')
+                        .splitToStream(command.replace("'", "") + (searches ? " --json" : ""))
+                        .skip(1)
+                        .<Object>map(word -> word.startsWith("examples/")
+                                ? Checkout.ROOT.resolve(word)
+                                : word.matches("jobs.events|search") ? temp.resolve(word) : word)
+                        .toArray());
+                answer = searches ? call.json() : answer;
+            }
+        }
+        assertThat(answer.get("changes").toString()).contains("PriorityWeightTRES.GRES/gpu", "bf_window=360");
+        assertThat(answer.getAsJsonArray("changes")).hasSize(4);
+        BiFunction<JsonObject, Integer, Double> change = (best, place) -> (place < 2
+                        ? best.getAsJsonArray("goals").get(place)
+                        : best.getAsJsonArray("constraints").get(0))
+                .getAsJsonObject()
+                .get("relative")
+                .getAsDouble();
+        JsonObject best = answer.getAsJsonObject("best");
+        assertThat(change.apply(best, 0)).isBetween(-0.45, -0.34);
+        assertThat(change.apply(best, 1)).isBetween(-0.8, -0.7);
+        assertThat(change.apply(best, 2)).isBetween(0.0, 0.1);
     }
 }

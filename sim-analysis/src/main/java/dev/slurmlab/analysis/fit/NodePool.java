@@ -20,7 +20,7 @@ final class NodePool {
 
     /** Nodes that jobs or a known outage had for a time. Without names, {@code amount} says how many they would fill. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
- private record Taken(TimeSpan span, int[] nodes, double amount) {}
+    private record Taken(TimeSpan span, int[] nodes, double amount) {}
 
     private record Edge(long time, int sign, Taken taken) {}
 

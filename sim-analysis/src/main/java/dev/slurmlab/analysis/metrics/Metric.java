@@ -101,6 +101,8 @@ public final class Metric {
     public static final Metric TIMEOUTS = new Metric("timeouts", "Timeouts", Unit.COUNT, Better.LOWER, Amount.TIMEOUTS);
     public static final Metric SUSPENSIONS =
             new Metric("suspensions", "Suspensions", Unit.COUNT, Better.LOWER, Amount.SUSPENSIONS);
+    public static final Metric SUSPENDED =
+            new Metric("suspended_s", "Time suspended", Unit.SECONDS, Better.LOWER, Amount.SUSPENDED);
     public static final Metric PREEMPTIONS =
             new Metric("preemptions", "Preemptions", Unit.COUNT, Better.LOWER, Amount.PREEMPTIONS);
     public static final Metric PREEMPTED_CPU = new Metric(

@@ -13,6 +13,7 @@ import java.util.Map;
  * @param states the accepted jobs by their last state
  * @param rejections the refused submissions by cause, the commonest first
  * @param neverStartedReasons the accepted jobs that never started by reason, the commonest first
+ * @param suspenders the suspensions by the user for whose job they were, the commonest first
  */
 public record Summary(
         Scope scope,
@@ -21,7 +22,8 @@ public record Summary(
         long rowsLeftOut,
         Map<JobState, Long> states,
         List<Cause> rejections,
-        List<Cause> neverStartedReasons) {
+        List<Cause> neverStartedReasons,
+        List<Cause> suspenders) {
     /** Why some jobs did not run; the example is the first one's {@code file:line} or job id, and may be empty. */
     public record Cause(String cause, long jobs, String example) {}
 

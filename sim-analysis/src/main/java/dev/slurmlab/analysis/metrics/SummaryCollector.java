@@ -22,6 +22,7 @@ public final class SummaryCollector extends OutcomeCollector {
     private final Map<JobState, Long> states = new EnumMap<>(JobState.class);
     private final Causes rejections = new Causes();
     private final Causes neverStarted = new Causes();
+    private final Causes suspenders = new Causes();
     private @Nullable Site site;
     private @Nullable Defaults defaults;
     private long rowsLeftOut;
@@ -94,6 +95,11 @@ public final class SummaryCollector extends OutcomeCollector {
         }
         if (job.jobs() > 0) {
             states.merge(record.state(), job.jobs(), Long::sum);
+            record.suspenders()
+                    .forEach(one -> suspenders.add(
+                            "for jobs of " + one.user(),
+                            one.times(),
+                            "job " + record.displayId() + " for job " + one.jobId()));
         }
         if (job.jobs() > 0 && !job.started()) {
             neverStarted.add(JobRecords.whyNotStarted(record), job.jobs(), "job " + record.displayId());
@@ -112,7 +118,8 @@ public final class SummaryCollector extends OutcomeCollector {
                 rowsLeftOut,
                 new EnumMap<>(states),
                 rejections.commonestFirst(),
-                neverStarted.commonestFirst());
+                neverStarted.commonestFirst(),
+                suspenders.commonestFirst());
     }
 
     private Defaults defaults() {

@@ -19,7 +19,8 @@ public final class SummaryJson {
                 .put("lost_to_other_requeues", loss(total, Metric.REQUEUES, Metric.REQUEUED_CPU, Metric.REQUEUED_GPU))
                 .put("states", summary.states())
                 .put("rejections", causes(summary.rejections()))
-                .put("never_started_reasons", causes(summary.neverStartedReasons()));
+                .put("never_started_reasons", causes(summary.neverStartedReasons()))
+                .put("suspenders", causes(summary.suspenders()));
     }
 
     public static Json addWindow(Optional<TimeSpan> window, Json json) {

@@ -31,7 +31,8 @@ public final class SummaryText {
             Metric.CPU_SECONDS,
             Metric.UTILIZATION,
             Metric.PREEMPTED_CPU,
-            Metric.SUSPENSIONS);
+            Metric.SUSPENSIONS,
+            Metric.SUSPENDED);
 
     private SummaryText() {}
 
@@ -73,7 +74,12 @@ public final class SummaryText {
         loss("Preempted", total, List.of(Metric.PREEMPTIONS, Metric.PREEMPTED_CPU, Metric.PREEMPTED_GPU), out);
         loss("Requeued", total, List.of(Metric.REQUEUES, Metric.REQUEUED_CPU, Metric.REQUEUED_GPU), out);
         if (total.get(Metric.SUSPENSIONS) > 0) {
-            line("Suspended", Figures.count(total.count(Metric.SUSPENSIONS), "time"), out);
+            line(
+                    "Suspended",
+                    Figures.count(total.count(Metric.SUSPENSIONS), "time") + ", for " + total.text(Metric.SUSPENDED)
+                            + " in all",
+                    out);
+            causes("", summary.suspenders(), out);
         }
         String label = "Listeners";
         for (Metric metric : total.ofPlugins()) {

@@ -26,6 +26,7 @@ final class ReportPage {
             Metric.PREEMPTED_GPU,
             Metric.REQUEUED_CPU,
             Metric.SUSPENSIONS,
+            Metric.SUSPENDED,
             Metric.TIMEOUTS,
             Metric.NEVER_STARTED,
             Metric.REJECTED);
@@ -99,6 +100,7 @@ final class ReportPage {
         for (RunProfile run : runs) {
             addCauses(run, "Rejected", run.summary().rejections(), causes);
             addCauses(run, "Never started", run.summary().neverStartedReasons(), causes);
+            addCauses(run, "Suspended", run.summary().suspenders(), causes);
         }
         if (!causes.rows().isEmpty()) {
             page.table(causes);

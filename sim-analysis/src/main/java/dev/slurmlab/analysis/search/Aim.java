@@ -37,8 +37,8 @@ public record Aim(List<Goal> goals, List<Keep> keeps) {
 
     /**
      * A bound on a figure.
- *
- * @param sign 1 for an upper bound, -1 for a lower
+     *
+     * @param sign 1 for an upper bound, -1 for a lower
      * @param relative whether {@code bound} is a share of today's figure by which it may change
      */
     public record Keep(Question figure, int sign, double bound, boolean relative) {

@@ -57,6 +57,11 @@ final class Confirmation {
         return keep.sign() * (keep.limit(before) - before - difference);
     }
 
+    /** Whether the bound holds on average. */
+    boolean keeps(Aim.Keep keep) {
+        return room(keep, of(keep.figure()).difference()) >= 0;
+    }
+
     Standing standing(Aim.Keep keep) {
         Change change = of(keep.figure());
         double low = room(keep, change.low());
@@ -82,7 +87,7 @@ final class Confirmation {
             return Optional.of("it only holds or suspends jobs in place of their waiting");
         }
         Optional<String> broken = aim.keeps().stream()
-                .filter(keep -> !(room(keep, of(keep.figure()).difference()) >= 0))
+                .filter(keep -> !keeps(keep))
                 .findFirst()
                 .map(keep -> "it does not keep the " + keep.figure().noun() + " " + keep.bounded()
                         + (standing(keep) == Standing.UNSETTLED

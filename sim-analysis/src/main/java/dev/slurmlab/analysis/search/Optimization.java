@@ -60,8 +60,8 @@ public final class Optimization {
 
     /**
      * What to search.
- *
- * @param ranges of {@code --search}; with none, the site's usual settings are screened
+     *
+     * @param ranges of {@code --search}; with none, the site's usual settings are screened
      * @param common changes that today and every candidate share
      */
     public record Request(Aim aim, List<String> ranges, List<Setting> common, int runs, long seed) {}

@@ -153,7 +153,10 @@ public final class SearchReport {
                         .toList());
         for (Confirmation one : curve) {
             table.row(Streams.concat(
-                            Stream.of(one.name + (one.comparison.losesWork() ? " (loses work)" : "")),
+                            Stream.of(one.name
+                                    + (one.comparison.losesWork()
+                                            ? " (loses work)"
+                                            : aim.keeps().stream().allMatch(one::keeps) ? "" : " (breaks a bound)")),
                             figures.stream()
                                     .map(figure -> figure.metric()
                                             .formatChange(

@@ -23,6 +23,9 @@ public abstract class JobRecord {
     /** The key in {@link #columns} of the seconds for which enough nodes were free for the job, but in the wrong blocks. */
     public static final String SHAPE_WAIT = "ShapeWait";
 
+    /** The key in {@link #columns} of the jobs for which the run was suspended: a line for each, of how often, its id and its user. */
+    public static final String SUSPENDED_BY = "SuspendedBy";
+
     /** What started the job. */
     public enum StartedBy {
         UNKNOWN,
@@ -259,5 +262,20 @@ public abstract class JobRecord {
         Map<String, String> all = new TreeMap<>(columns());
         figures.forEach((name, value) -> all.put(name, value.toString()));
         return toBuilder().columns(all).build();
+    }
+
+    /** A job for which this run was suspended so many times. */
+    public record Suspender(String jobId, String user, int times) {}
+
+    /** None for a history, or for suspensions by an administrator. */
+    public final List<Suspender> suspenders() {
+        String text = columns().getOrDefault(SUSPENDED_BY, "");
+        return text.isEmpty()
+                ? List.of()
+                : text.lines()
+                        .map(line -> line.split(" ", 3))
+                        .filter(words -> words.length == 3 && words[0].matches("\\d{1,9}"))
+                        .map(words -> new Suspender(words[1], words[2], Integer.parseInt(words[0])))
+                        .toList();
     }
 }

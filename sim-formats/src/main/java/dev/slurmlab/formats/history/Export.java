@@ -22,7 +22,8 @@ public record Export(
         Optional<Window> window,
         boolean showsUsage,
         List<Association> deleted,
-        Map<String, Long> outSince, String hidden) {
+        Map<String, Long> outSince,
+        String hidden) {
     /** A replay goes on for so many seconds after the export, so that a job that is a moment late still starts. */
     public static final long GRACE = 60;
 

@@ -1,14 +1,13 @@
 package dev.slurmlab.formats.history;
-import dev.slurmlab.formats.internal.rows.DateReader;
-import dev.slurmlab.formats.internal.rows.DayOrder;
-import java.util.function.Function;
-import dev.slurmlab.formats.internal.rows.Tally;
 
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.formats.internal.rows.Cells;
+import dev.slurmlab.formats.internal.rows.DateReader;
+import dev.slurmlab.formats.internal.rows.DayOrder;
 import dev.slurmlab.formats.internal.rows.Header;
+import dev.slurmlab.formats.internal.rows.Tally;
 import dev.slurmlab.formats.text.Excerpts;
 import dev.slurmlab.formats.text.InputLimits;
 import dev.slurmlab.formats.text.Lines;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Scanner;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -63,16 +63,22 @@ public final class Histories {
     /** The history in the file, if it holds one. */
     public static Optional<History> find(TextFile file, ReadOptions options) {
         ColumnLayout listed = new ColumnLayout(ListedJob.COLUMNS, false);
-Function<Tally, DateReader> moments = tally -> new DateReader(options.zone(), new DayOrder(file), true, tally);
-if (isJson(file)) {
-    return Optional.of(JsonRows.isListing(file)
-        ? History.of(file, listed, tally -> JsonRows.ofSqueue(file, moments.apply(tally)), options)
-        : History.of(file, new ColumnLayout(JsonJob.COLUMNS, false), tally -> JsonRows.ofSacct(file), options));
-}
-List<String> sample = sample(file);
-if (sample.stream().anyMatch(ScontrolJobRows::begins)) {
-    return Optional.of(History.of(file, listed, tally -> new ScontrolJobRows(file, moments.apply(tally), tally), options));
-}
+        Function<Tally, DateReader> moments = tally -> new DateReader(options.zone(), new DayOrder(file), true, tally);
+        if (isJson(file)) {
+            return Optional.of(
+                    JsonRows.isListing(file)
+                            ? History.of(file, listed, tally -> JsonRows.ofSqueue(file, moments.apply(tally)), options)
+                            : History.of(
+                                    file,
+                                    new ColumnLayout(JsonJob.COLUMNS, false),
+                                    tally -> JsonRows.ofSacct(file),
+                                    options));
+        }
+        List<String> sample = sample(file);
+        if (sample.stream().anyMatch(ScontrolJobRows::begins) || sample.equals(List.of("No jobs in the system"))) {
+            return Optional.of(
+                    History.of(file, listed, tally -> new ScontrolJobRows(file, moments.apply(tally), tally), options));
+        }
         if (sample.stream().anyMatch(JobcompRows::begins)) {
             ColumnLayout layout = new ColumnLayout(JobcompRows.COLUMNS, false);
             return Optional.of(History.of(file, layout, tally -> new JobcompRows(file, tally), options));

@@ -134,10 +134,11 @@ final class JobcompRows implements Cursor<Row> {
                 : value.apply("HetJobId") + "+" + value.apply("HetJobOffset");
     }
 
-
-/** Splits {@code alice(2001)}. */
-static List<String> nameAndNumber(String owner) {
-    int bracket = owner.endsWith(")") ? owner.lastIndexOf('(') : -1;
-    return bracket < 0 ? List.of(owner, "") : List.of(owner.substring(0, bracket), owner.substring(bracket + 1, owner.length() - 1));
-}
+    /** Splits {@code alice(2001)}. */
+    static List<String> nameAndNumber(String owner) {
+        int bracket = owner.endsWith(")") ? owner.lastIndexOf('(') : -1;
+        return bracket < 0
+                ? List.of(owner, "")
+                : List.of(owner.substring(0, bracket), owner.substring(bracket + 1, owner.length() - 1));
+    }
 }

@@ -1,7 +1,4 @@
 package dev.slurmlab.formats.history;
-import java.util.function.BiFunction;
-import dev.slurmlab.formats.internal.rows.DateReader;
-import java.util.List;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
@@ -11,11 +8,14 @@ import com.google.gson.stream.JsonToken;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.formats.internal.rows.Cursor;
+import dev.slurmlab.formats.internal.rows.DateReader;
 import dev.slurmlab.formats.internal.rows.JsonInput;
 import dev.slurmlab.formats.text.Excerpts;
 import dev.slurmlab.formats.text.InputLimits;
 import dev.slurmlab.formats.text.TextFile;
 import java.io.IOException;
+import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The jobs of {@code sacct --json} or {@code squeue --json}, one in memory at a time. Several documents may follow each other. */
@@ -23,11 +23,14 @@ final class JsonRows implements Cursor<Row> {
 
     private final TextFile file;
 
-    private final JsonInput json; private final BiFunction<JsonObject, Location, List<String>> cells;
+    private final JsonInput json;
+    private final BiFunction<JsonObject, Location, List<String>> cells;
     private boolean inDocument;
     private boolean inJobs;
 
-    JsonRows(TextFile file, BiFunction<JsonObject, Location, List<String>> cells) { this.file = file; this.cells = cells;
+    JsonRows(TextFile file, BiFunction<JsonObject, Location, List<String>> cells) {
+        this.file = file;
+        this.cells = cells;
         this.json = new JsonInput(file, JsonRows::checkSize);
         json.setStrictness(Strictness.LENIENT);
     }
@@ -118,31 +121,36 @@ final class JsonRows implements Cursor<Row> {
         }
     }
 
-
-/** Whether the first job is one of the controller's, and not an accounting record. */
-static boolean isListing(TextFile file) {
-    try (JsonRows rows = new JsonRows(file, (job, where) -> List.copyOf(job.keySet()))) {
-        Row first = rows.next();
-        return first != null && first.cells().contains("job_state");
+    /** Whether the first job is one of the controller's, and not an accounting record. */
+    static boolean isListing(TextFile file) {
+        try (JsonRows rows = new JsonRows(file, (job, where) -> List.copyOf(job.keySet()))) {
+            Row first = rows.next();
+            return first != null && first.cells().contains("job_state");
+        }
     }
-}
 
-static JsonRows ofSacct(TextFile file) {
-    return new JsonRows(file, (job, where) -> {
-        if (!job.has("time")) {
-            throw new InputException(where, "the job has no \"time\", so this is not an accounting record", "export with sacct --json");
-        }
-        return new JsonJob(job).cells();
-    });
-}
+    static JsonRows ofSacct(TextFile file) {
+        return new JsonRows(file, (job, where) -> {
+            if (!job.has("time")) {
+                throw new InputException(
+                        where,
+                        "the job has no \"time\", so this is not an accounting record",
+                        "export with sacct --json");
+            }
+            return new JsonJob(job).cells();
+        });
+    }
 
-static JsonRows ofSqueue(TextFile file, DateReader moments) {
-    return new JsonRows(file, (job, where) -> {
-        ListedJob listed = QueueJson.of(job);
-        if (!listed.isWhole()) {
-            throw new InputException(where, "the job lacks its state, submit time, partition or CPUs", "save the whole of: squeue --json");
-        }
-        return listed.cells(moments, where);
-    });
-}
+    static JsonRows ofSqueue(TextFile file, DateReader moments) {
+        return new JsonRows(file, (job, where) -> {
+            ListedJob listed = QueueJson.of(job);
+            if (!listed.isWhole()) {
+                throw new InputException(
+                        where,
+                        "the job lacks its state, submit time, partition or CPUs",
+                        "save the whole of: squeue --json");
+            }
+            return listed.cells(moments, where);
+        });
+    }
 }

@@ -1,20 +1,21 @@
 package dev.slurmlab.formats.history;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.Collection;
-import dev.slurmlab.formats.internal.rows.DateReader;
+
+import dev.slurmlab.api.Location;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.PendingReasons;
+import dev.slurmlab.formats.internal.rows.DateReader;
+import dev.slurmlab.formats.internal.rows.Numbers;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import dev.slurmlab.api.Location;
 import java.util.Map;
-import dev.slurmlab.formats.internal.rows.Numbers;
 import java.util.Optional;
-import dev.slurmlab.api.result.PendingReasons;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.StringJoiner;
-import dev.slurmlab.api.Times;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** One job of the controller's listing, by scontrol's keys, as the cells that sacct would print and a few more. */
 public final class ListedJob {
@@ -23,16 +24,62 @@ public final class ListedJob {
     private static final String PLANNED_NODES = "SchedNodeList";
 
     static final List<String> COLUMNS = List.of(
-            "JobID", "JobIDRaw", "JobName", "User", "UID", "Group", "GID", "Account", "QOS", "Partition", "Reservation", "Submit",
-            "Eligible", "Start", "End", "Elapsed", "Timelimit", "State", "ExitCode", "Reason", "Priority", "Restarts", "NodeList",
-            "ReqTRES", "AllocTRES", "Constraints", "Licenses", "SubmitLine", DEPENDENCY, EXPECTED_START, PLANNED_NODES);
+            "JobID",
+            "JobIDRaw",
+            "JobName",
+            "User",
+            "UID",
+            "Group",
+            "GID",
+            "Account",
+            "QOS",
+            "Partition",
+            "Reservation",
+            "Submit",
+            "Eligible",
+            "Start",
+            "End",
+            "Elapsed",
+            "Timelimit",
+            "State",
+            "ExitCode",
+            "Reason",
+            "Priority",
+            "Restarts",
+            "NodeList",
+            "ReqTRES",
+            "AllocTRES",
+            "Constraints",
+            "Licenses",
+            "SubmitLine",
+            DEPENDENCY,
+            EXPECTED_START,
+            PLANNED_NODES);
 
     private static final Set<String> UNSET = Set.of("(null)", "N/A", "None", "Unknown", "*", "Partition_Limit");
 
     /** The states that only the controller shows. */
     private static final Map<String, String> STATES = Map.of(
-            "CONFIGURING", "RUNNING", "SIGNALING", "RUNNING", "RESIZING", "RUNNING", "STOPPED", "SUSPENDED", "COMPLETING", "COMPLETED",
-            "STAGE_OUT", "COMPLETED", "REQUEUED", "PENDING", "REQUEUE_HOLD", "PENDING", "RESV_DEL_HOLD", "PENDING", "SPECIAL_EXIT", "PENDING");
+            "CONFIGURING",
+            "RUNNING",
+            "SIGNALING",
+            "RUNNING",
+            "RESIZING",
+            "RUNNING",
+            "STOPPED",
+            "SUSPENDED",
+            "COMPLETING",
+            "COMPLETED",
+            "STAGE_OUT",
+            "COMPLETED",
+            "REQUEUED",
+            "PENDING",
+            "REQUEUE_HOLD",
+            "PENDING",
+            "RESV_DEL_HOLD",
+            "PENDING",
+            "SPECIAL_EXIT",
+            "PENDING");
 
     private final Map<String, String> shown;
 
@@ -71,13 +118,16 @@ public final class ListedJob {
         for (String owner : List.of(get("UserId"), get("GroupId"))) {
             cells.addAll(JobcompRows.nameAndNumber(owner));
         }
-        Stream.of("Account", "QOS", "Partition", "Reservation", "SubmitTime").map(this::get).forEach(cells::add);
+        Stream.of("Account", "QOS", "Partition", "Reservation", "SubmitTime")
+                .map(this::get)
+                .forEach(cells::add);
         cells.add(pending && get("Priority").equals("0") ? "" : get("EligibleTime"));
         // Until they happen, the start and the end are estimates.
         cells.add(pending ? "" : get("StartTime"));
         cells.add(live ? "" : get("EndTime"));
         cells.addAll(List.of(pending ? "" : get("RunTime"), get("TimeLimit"), state, get("ExitCode")));
-        cells.addAll(List.of(get("Reason").replace('_', ' '), get("Priority"), get("Restarts"), pending ? "" : get("NodeList")));
+        cells.addAll(List.of(
+                get("Reason").replace('_', ' '), get("Priority"), get("Restarts"), pending ? "" : get("NodeList")));
         cells.add(either("ReqTRES", "TRES"));
         cells.add(pending ? "" : either("AllocTRES", "TRES"));
         cells.addAll(List.of(get("Features"), get("Licenses"), options(pending), get(DEPENDENCY)));
@@ -111,7 +161,9 @@ public final class ListedJob {
         option.accept("mem", get("MinMemoryNode"));
         option.accept("mem-per-cpu", get("MinMemoryCPU"));
         option.accept("gres", gres("TresPerNode"));
-        option.accept("gpus", gres("TresPerJob").matches("gpu:[^,]*") ? gres("TresPerJob").substring("gpu:".length()) : "");
+        option.accept(
+                "gpus",
+                gres("TresPerJob").matches("gpu:[^,]*") ? gres("TresPerJob").substring("gpu:".length()) : "");
         option.accept("nodelist", get("ReqNodeList"));
         option.accept("exclude", get("ExcNodeList"));
         option.accept("prefer", get("Prefer"));
@@ -120,7 +172,9 @@ public final class ListedJob {
         option.accept("dependency", get(DEPENDENCY).replaceAll("\\(\\w+\\)|_\\*", ""));
         option.accept("array", get("ArrayTaskThrottle").matches("0*") ? "" : "0%" + get("ArrayTaskThrottle"));
         // Releases without Exclusive show it as OverSubscribe=NO.
-        String exclusive = shown.containsKey("Exclusive") ? get("Exclusive") : get("OverSubscribe").replace("NO", "NODE");
+        String exclusive = shown.containsKey("Exclusive")
+                ? get("Exclusive")
+                : get("OverSubscribe").replace("NO", "NODE");
         if (exclusive.equals("NODE")) {
             line.add("--exclusive");
         } else if (Set.of("USER", "MCS", "TOPO").contains(exclusive)) {

@@ -1,16 +1,17 @@
 package dev.slurmlab.formats.history;
-import com.google.common.base.CharMatcher;
-import java.util.HashMap;
-import com.google.gson.JsonObject;
-import java.util.List;
-import java.util.Map;
-import dev.slurmlab.formats.internal.rows.Numbers;
-import java.util.Set;
-import com.google.common.collect.Sets;
-import com.google.common.base.Splitter;
-import java.util.function.UnaryOperator;
 
 import static dev.slurmlab.formats.internal.rows.JsonInput.find;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Sets;
+import com.google.gson.JsonObject;
+import dev.slurmlab.formats.internal.rows.Numbers;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** One job of {@code squeue --json} or {@code scontrol --json show job}, under scontrol's keys. */
 final class QueueJson {
@@ -33,11 +34,21 @@ final class QueueJson {
     /** The members of a job that are read. */
     static final Set<String> MEMBERS = Sets.union(
                     KEYS.keySet(),
-                    Set.of("user_name", "user_id", "group_name", "group_id", "array_task_id", "array_task_string", "het_job_id",
-                            "max_nodes", "shared", "exclusive"))
+                    Set.of(
+                            "user_name",
+                            "user_id",
+                            "group_name",
+                            "group_id",
+                            "array_task_id",
+                            "array_task_string",
+                            "het_job_id",
+                            "max_nodes",
+                            "shared",
+                            "exclusive"))
             .immutableCopy();
 
-    private static final Map<String, String> SHARING = Map.of("none", "NO", "user", "USER", "mcs", "MCS", "topo", "TOPO", "shared", "YES", "oversubscribe", "YES");
+    private static final Map<String, String> SHARING =
+            Map.of("none", "NO", "user", "USER", "mcs", "MCS", "topo", "TOPO", "shared", "YES", "oversubscribe", "YES");
 
     private QueueJson() {}
 
@@ -58,7 +69,9 @@ final class QueueJson {
         shown.put("UserId", text.apply("user_name") + "(" + text.apply("user_id") + ")");
         shown.put("GroupId", text.apply("group_name") + "(" + text.apply("group_id") + ")");
         if (Numbers.digits(text.apply("array_job_id")) > 0) {
-            shown.put("ArrayTaskId", text.apply(text.apply("array_task_string").isEmpty() ? "array_task_id" : "array_task_string"));
+            shown.put(
+                    "ArrayTaskId",
+                    text.apply(text.apply("array_task_string").isEmpty() ? "array_task_id" : "array_task_string"));
         }
         if (Numbers.digits(text.apply("het_job_id")) > 0) {
             shown.put("HetJobId", text.apply("het_job_id"));
@@ -66,7 +79,9 @@ final class QueueJson {
         if (Numbers.digits(text.apply("max_nodes")) > 0) {
             shown.merge("NumNodes", "-" + text.apply("max_nodes"), String::concat);
         }
-        shown.put("OverSubscribe", text.apply("exclusive").equals("true") ? "NO" : SHARING.getOrDefault(text.apply("shared"), "OK"));
+        shown.put(
+                "OverSubscribe",
+                text.apply("exclusive").equals("true") ? "NO" : SHARING.getOrDefault(text.apply("shared"), "OK"));
         return new ListedJob(shown);
     }
 }

@@ -1,18 +1,19 @@
 package dev.slurmlab.formats.history;
+
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
 import dev.slurmlab.formats.internal.rows.Cursor;
 import dev.slurmlab.formats.internal.rows.DateReader;
-import java.util.HashMap;
-import dev.slurmlab.api.InputException;
+import dev.slurmlab.formats.internal.rows.Tally;
 import dev.slurmlab.formats.text.InputLimits;
 import dev.slurmlab.formats.text.Lines;
-import dev.slurmlab.api.Location;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Set;
-import dev.slurmlab.formats.internal.rows.Tally;
 import dev.slurmlab.formats.text.TextFile;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code scontrol show job} prints, on one line for each job or on many, as rows of sacct's fields. */
 final class ScontrolJobRows implements Cursor<Row> {
@@ -56,7 +57,10 @@ final class ScontrolJobRows implements Cursor<Row> {
                 if (job.isWhole()) {
                     return new Row(job.cells(moments, where), where);
                 }
-                tally.drop(where, "job", new InputException("the job's record is cut short", "save the whole of: scontrol show job"));
+                tally.drop(
+                        where,
+                        "job",
+                        new InputException("the job's record is cut short", "save the whole of: scontrol show job"));
             } catch (InputException e) {
                 throw e.at(where);
             }
@@ -84,7 +88,8 @@ final class ScontrolJobRows implements Cursor<Row> {
             String known = key.group(1);
             int from = key.end();
             more = key.find();
-            String value = rest.substring(from, more ? key.start() : rest.length()).strip();
+            String value =
+                    rest.substring(from, more ? key.start() : rest.length()).strip();
             free |= known.equals("Command");
             if (!free) {
                 values.putIfAbsent(known, value);

@@ -1,7 +1,7 @@
 package dev.slurmlab.formats.replay;
+
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
-
 import dev.slurmlab.formats.internal.config.ScontrolOutput;
 import dev.slurmlab.formats.internal.config.SiteFolder;
 import dev.slurmlab.formats.settings.Catalogue;
@@ -15,19 +15,19 @@ import java.util.stream.Stream;
 /** The shell script that exports a cluster into a folder which {@link SiteFolder} reads. */
 public final class ExportScript {
     public static final int DAYS = 30;
-public static final int SNAPSHOT_DAYS = 14;
+    public static final int SNAPSHOT_DAYS = 14;
 
-private static final int MAX_DAYS = 36_500;
-private static final String REPLACING = "(?s)# Names are replaced from here\n(.*)# to here\\.\n";
+    private static final int MAX_DAYS = 36_500;
+    private static final String REPLACING = "(?s)# Names are replaced from here\n(.*)# to here\\.\n";
 
     private ExportScript() {}
 
     /** The script that also lists the controller's jobs. */
-public static String snapshot(int days) {
-    return text(days, false).replace("\nsnapshot=\n", "\nsnapshot=yes\n");
-}
+    public static String snapshot(int days) {
+        return text(days, false).replace("\nsnapshot=\n", "\nsnapshot=yes\n");
+    }
 
-public static String text(int days, boolean anonymize) {
+    public static String text(int days, boolean anonymize) {
         String script = TextFile.ofResource(ExportScript.class, "export.sh").text();
         List<Catalogue.Entry> keys = Catalogue.entries().stream()
                 .filter(entry -> entry.scope().equals(Catalogue.SLURM_CONF))
@@ -62,10 +62,11 @@ public static String text(int days, boolean anonymize) {
         return names.distinct().collect(Collectors.joining(" ")).replaceAll("(.{90,}?) ", "$1 \\\\\n    ");
     }
 
-public static int checkDays(int days) {
-    if (days < 1 || days > MAX_DAYS) {
-        throw new InputException(Location.of("--days"), days + " is out of range", "give a number from 1 to " + MAX_DAYS);
+    public static int checkDays(int days) {
+        if (days < 1 || days > MAX_DAYS) {
+            throw new InputException(
+                    Location.of("--days"), days + " is out of range", "give a number from 1 to " + MAX_DAYS);
+        }
+        return days;
     }
-    return days;
-}
 }

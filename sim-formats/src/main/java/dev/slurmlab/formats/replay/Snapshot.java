@@ -1,13 +1,14 @@
 package dev.slurmlab.formats.replay;
-import java.nio.file.Files;
-import java.io.IOException;
+
 import dev.slurmlab.api.InputException;
-import java.util.List;
 import dev.slurmlab.api.Location;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
 import dev.slurmlab.api.Warnings;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** A folder with a cluster's files, its recent history and the controller's listing of its jobs. */
 public final class Snapshot {
@@ -18,7 +19,8 @@ public final class Snapshot {
     /** Asks the cluster on whose login node this runs. What the script has to say becomes warnings. */
     public static void take(Path folder, int days, Warnings warnings) {
         if (Files.exists(folder)) {
-            throw new InputException(Location.of(folder.toString()), "already exists", "name a new folder for each snapshot");
+            throw new InputException(
+                    Location.of(folder.toString()), "already exists", "name a new folder for each snapshot");
         }
         List<String> said;
         try {
@@ -26,13 +28,18 @@ public final class Snapshot {
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                     .start();
             shell.getOutputStream().close();
-            said = new String(shell.getErrorStream().readAllBytes(), StandardCharsets.UTF_8).lines().distinct().toList();
+            said = new String(shell.getErrorStream().readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .distinct()
+                    .toList();
             shell.onExit().join();
         } catch (IOException e) {
             throw new InputException("sh cannot be run: " + e.getMessage(), "take the snapshot on a login node");
         }
         if (!is(folder)) {
-            throw new InputException("no snapshot was taken: " + String.join("; ", said), "run it where scontrol works, and name a folder that you can make");
+            throw new InputException(
+                    "no snapshot was taken: " + String.join("; ", said),
+                    "run it where scontrol works, and name a folder that you can make");
         }
         said.forEach(line -> warnings.warn(Location.NONE, line));
     }
@@ -43,6 +50,9 @@ public final class Snapshot {
 
     /** Its files of jobs. The listing of an idle cluster is empty. */
     public static List<Path> exports(Path folder) {
-        return Stream.of("workload.sacct", LISTING).map(folder::resolve).filter(file -> file.toFile().length() > 0).toList();
+        return Stream.of("workload.sacct", LISTING)
+                .map(folder::resolve)
+                .filter(file -> file.toFile().length() > 0)
+                .toList();
     }
 }

@@ -152,6 +152,8 @@ public final class StartingUsage {
         };
     }
 
-/** An association's account, user and partition. */
-public static List<String> keyOf(Association association) { return AccountIndex.keyOf(association); }
+    /** An association's account, user and partition. */
+    public static List<String> keyOf(Association association) {
+        return AccountIndex.keyOf(association);
+    }
 }

@@ -1,5 +1,4 @@
 package dev.slurmlab.formats.workload;
-import dev.slurmlab.formats.replay.Snapshot;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
@@ -19,6 +18,7 @@ import dev.slurmlab.formats.internal.config.SiteText;
 import dev.slurmlab.formats.internal.config.SubmitScripts;
 import dev.slurmlab.formats.replay.Narrowing;
 import dev.slurmlab.formats.replay.SiteHistory;
+import dev.slurmlab.formats.replay.Snapshot;
 import dev.slurmlab.formats.replay.StartingUsage;
 import dev.slurmlab.formats.settings.NeededSettings;
 import dev.slurmlab.formats.text.ReadOptions;
@@ -238,7 +238,9 @@ public final class SiteInputs {
         boolean own = histories.size() == 1
                 && new SiteFolder(config, options.files())
                         .isOwnWorkload(histories.get(0), contents().site().settings());
-        return own || (Snapshot.is(config) && histories.equals(Snapshot.exports(config))) ? contents().export() : contents().export().withoutWindow();
+        return own || (Snapshot.is(config) && histories.equals(Snapshot.exports(config)))
+                ? contents().export()
+                : contents().export().withoutWindow();
     }
 
     private Read read() {
@@ -317,6 +319,8 @@ public final class SiteInputs {
         throw new InputException(event.location(), "--events takes no jobs", "keep only the lines of scontrol");
     }
 
-/** What of other users PrivateData hid from whoever exported the site. */
-public String hidden() { return contents().export().hidden(); }
+    /** What of other users PrivateData hid from whoever exported the site. */
+    public String hidden() {
+        return contents().export().hidden();
+    }
 }

@@ -1,19 +1,19 @@
 package dev.slurmlab.inspect.explain;
-import dev.slurmlab.inspect.run.ImportedInputs;
-import dev.slurmlab.api.result.JobState;
-import dev.slurmlab.formats.history.KnownAt;
-import dev.slurmlab.formats.history.ListedJob;
-import dev.slurmlab.api.TaskRange;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
+import dev.slurmlab.api.TaskRange;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.formats.history.KnownAt;
+import dev.slurmlab.formats.history.ListedJob;
 import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.output.Harmless;
+import dev.slurmlab.inspect.run.ImportedInputs;
 import dev.slurmlab.store.RunStore;
 import java.util.Comparator;
 import java.util.List;
@@ -39,28 +39,42 @@ public final class Explainer {
                     "the history does not say when job " + jobId + " was submitted", "export Submit too");
         }
         Explanation recorded = new RecordedWait(store, job, until).explain();
-if (store.isImported() && ImportedInputs.hasSite(store) && !ImportedInputs.lacksOthersJobs(store) && job.restarts() == 0) {
-    warnings.warn(Location.NONE, "a history holds no pending reasons or priority parts, so they are worked out from its configuration");
-    return ReplayedWait.rebuilt(store, recorded, plugins, warnings);
-}
-warnings.warn(Location.NONE, (store.isImported() ? "a history holds" : "records hold") + " no pending reasons or priority parts, so this is only what the records show");
-return recorded;
-}
+        if (store.isImported()
+                && ImportedInputs.hasSite(store)
+                && !ImportedInputs.lacksOthersJobs(store)
+                && job.restarts() == 0) {
+            warnings.warn(
+                    Location.NONE,
+                    "a history holds no pending reasons or priority parts, so they are worked out from its configuration");
+            return ReplayedWait.rebuilt(store, recorded, plugins, warnings);
+        }
+        warnings.warn(
+                Location.NONE,
+                (store.isImported() ? "a history holds" : "records hold")
+                        + " no pending reasons or priority parts, so this is only what the records show");
+        return recorded;
+    }
 
-/** Whether the job is one that the controller listed as pending, so that its wait is a matter of the present. */
-public static boolean isListedAsPending(RunStore store, String jobId) {
-    return ListedJob.word(find(store, jobId, OptionalInt.empty())).isPresent();
-}
+    /** Whether the job is one that the controller listed as pending, so that its wait is a matter of the present. */
+    public static boolean isListedAsPending(RunStore store, String jobId) {
+        return ListedJob.word(find(store, jobId, OptionalInt.empty())).isPresent();
+    }
 
-/** Explains why the job is waiting at a moment, and with {@code predicts} when it will start. */
-public static Waiting waitingAt(RunStore store, String jobId, long time, boolean predicts, List<Plugin> plugins, Warnings warnings) {
-    JobRecord last = find(store, jobId, OptionalInt.empty());
-    JobRecord job = store.jobs(last.jobId().number()).stream()
-        .filter(run -> run.displayId().equals(last.displayId()) && run.submit() <= time && KnownAt.row(run, time).state() == JobState.PENDING)
-        .findFirst()
-        .orElseThrow(() -> new InputException("job " + jobId + " is not pending at that time", "leave out --at to see why it waited, or list the pending jobs with slurmlab squeue --at TIME"));
-    return PresentWait.explain(store, job, time, predicts, plugins, warnings);
-}
+    /** Explains why the job is waiting at a moment, and with {@code predicts} when it will start. */
+    public static Waiting waitingAt(
+            RunStore store, String jobId, long time, boolean predicts, List<Plugin> plugins, Warnings warnings) {
+        JobRecord last = find(store, jobId, OptionalInt.empty());
+        JobRecord job = store.jobs(last.jobId().number()).stream()
+                .filter(run -> run.displayId().equals(last.displayId())
+                        && run.submit() <= time
+                        && KnownAt.row(run, time).state() == JobState.PENDING)
+                .findFirst()
+                .orElseThrow(
+                        () -> new InputException(
+                                "job " + jobId + " is not pending at that time",
+                                "leave out --at to see why it waited, or list the pending jobs with slurmlab squeue --at TIME"));
+        return PresentWait.explain(store, job, time, predicts, plugins, warnings);
+    }
 
     private static JobRecord find(RunStore store, String jobId, OptionalInt restart) {
         if (!jobId.matches("\\d{1,18}([_+]\\d{1,18}|_\\[.*])?")) {
@@ -69,14 +83,18 @@ public static Waiting waitingAt(RunStore store, String jobId, long time, boolean
         List<JobRecord> family = store.jobs(JobId.parse(jobId).number());
         List<JobRecord> runs = family.stream()
                 .filter(job ->
-                        job.displayId().equals(jobId) || Long.toString(job.id()).equals(jobId)) .toList();
-if (runs.isEmpty() && JobId.parse(jobId).task() >= 0) {
-    // The tasks that have not started share a record.
-    long task = JobId.parse(jobId).task();
-    runs = family.stream().filter(job -> job.displayId().endsWith("]") && job.jobId().indices().limit(TaskRange.MOST_TASKS).anyMatch(index -> index == task)).toList();
-}
-int count = runs.size();
-if (runs.isEmpty()) {
+                        job.displayId().equals(jobId) || Long.toString(job.id()).equals(jobId))
+                .toList();
+        if (runs.isEmpty() && JobId.parse(jobId).task() >= 0) {
+            // The tasks that have not started share a record.
+            long task = JobId.parse(jobId).task();
+            runs = family.stream()
+                    .filter(job -> job.displayId().endsWith("]")
+                            && job.jobId().indices().limit(TaskRange.MOST_TASKS).anyMatch(index -> index == task))
+                    .toList();
+        }
+        int count = runs.size();
+        if (runs.isEmpty()) {
             throw new InputException(
                     "this run has no job " + jobId,
                     family.isEmpty()

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** An explanation as JSON, with nothing left out. */
 public record ExplanationJson(ZoneId zone) {
 
-    static Json identity(JobRecord job) { return Json.object()
+    static Json identity(JobRecord job) {
+        return Json.object()
                 .put("job_id", job.displayId())
                 .put("name", job.name())
                 .put("user", job.user())
@@ -19,11 +20,12 @@ public record ExplanationJson(ZoneId zone) {
                 .put("qos", job.qos())
                 .put("partition", job.partition())
                 .put("state", job.state())
-                .put("restarts", job.restarts()); }
+                .put("restarts", job.restarts());
+    }
 
-public Json of(Explanation explanation, Suspensions suspensions) {
-    JobRecord job = explanation.job();
-    return identity(job)
+    public Json of(Explanation explanation, Suspensions suspensions) {
+        JobRecord job = explanation.job();
+        return identity(job)
                 .put("submit", time(job.submit()))
                 .put("eligible", time(job.eligible()))
                 .put("start", time(job.start()))
@@ -38,9 +40,18 @@ public Json of(Explanation explanation, Suspensions suspensions) {
                 .put("started_by", job.started() ? lower(job.startedBy()) : null)
                 .put("freed_by", explanation.outcome().freedBy())
                 .put("outcome", explanation.outcome().text())
-.put("suspensions", suspensions.count().isPresent() ? suspensions.count().getAsInt() : null)
-.put("suspended_s", suspensions.seconds())
-.put("suspended_by", Lists.transform(suspensions.by(), one -> Json.object().put("job_id", one.jobId()).put("user", one.user()).put("seconds", one.seconds())));
+                .put(
+                        "suspensions",
+                        suspensions.count().isPresent() ? suspensions.count().getAsInt() : null)
+                .put("suspended_s", suspensions.seconds())
+                .put(
+                        "suspended_by",
+                        Lists.transform(
+                                suspensions.by(),
+                                one -> Json.object()
+                                        .put("job_id", one.jobId())
+                                        .put("user", one.user())
+                                        .put("times", one.times())));
     }
 
     private Json spell(Explanation.Spell spell) {
@@ -80,7 +91,8 @@ public Json of(Explanation explanation, Suspensions suspensions) {
                 .put("detail", other.detail());
     }
 
-    @Nullable String time(long time) {
+    @Nullable
+    String time(long time) {
         return time == Times.UNKNOWN ? null : Times.format(time, zone);
     }
 

@@ -5,7 +5,6 @@ import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.formats.output.Figures;
-import dev.slurmlab.formats.output.Harmless;
 import dev.slurmlab.formats.output.TextTable;
 import java.io.PrintWriter;
 import java.time.ZoneId;
@@ -16,18 +15,20 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** An explanation for people, with each list cut to its most telling rows. */
-public record ExplanationText(Explanation explanation, Suspensions suspensions, ZoneId zone, int mostRows, PrintWriter out) {
+public record ExplanationText(
+        Explanation explanation, Suspensions suspensions, ZoneId zone, int mostRows, PrintWriter out) {
 
     public void print() {
         JobRecord job = explanation.job();
-        line(request(job, "asked") + (job.restarts() == 0
+        line(request(job, "asked")
+                + (job.restarts() == 0
                         ? "."
                         : ". This is its run after " + Figures.count(job.restarts(), "requeue") + "."));
         line("Submitted " + time(job.submit()) + ", eligible " + time(job.eligible()) + ", started " + time(job.start())
                 + ". It waited " + duration(explanation.waited()) + " while eligible.");
         line(explanation.outcome().text());
-suspensions().text().ifPresent(this::line);
-causes();
+        suspensions().text().ifPresent(this::line);
+        causes();
         section(
                 "Over time",
                 explanation.spells(),
@@ -78,14 +79,19 @@ causes();
                 .collect(Collectors.joining(", "));
     }
 
-    private <T> void section(String title, List<T> items, TextTable table, Function<T, List<?>> row) { new Sections(mostRows, out).section(title, items, table, row); }
+    private <T> void section(String title, List<T> items, TextTable table, Function<T, List<?>> row) {
+        new Sections(mostRows, out).section(title, items, table, row);
+    }
 
-private void line(String text) { new Sections(mostRows, out).line(text); }
+    private void line(String text) {
+        new Sections(mostRows, out).line(text);
+    }
 
-static String request(JobRecord job, String verb) {
-    return "Job " + job.displayId() + (job.name().isEmpty() ? "" : " (" + job.name() + ")") + " of " + job.user() + " " + verb + " for "
-        + job.requested() + " for " + Durations.format(job.timeLimit()) + " in partition " + job.partition();
-}
+    static String request(JobRecord job, String verb) {
+        return "Job " + job.displayId() + (job.name().isEmpty() ? "" : " (" + job.name() + ")") + " of " + job.user()
+                + " " + verb + " for " + job.requested() + " for " + Durations.format(job.timeLimit())
+                + " in partition " + job.partition();
+    }
 
     private String time(long time) {
         return time == Times.UNKNOWN ? "never" : Times.format(time, zone);

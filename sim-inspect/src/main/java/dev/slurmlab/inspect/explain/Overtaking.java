@@ -76,7 +76,8 @@ final class Overtaking implements RunListener {
         boolean later = other.submitTime() > record.submit()
                 || (other.submitTime() == record.submit() && family(other) > job.id());
         if ((later || other.entry().priority() < own.priority())
-                && QueuePlace.couldUse(job, other.allocation().nodes())) {
+                && QueuePlace.usable(requireNonNull(state).site().cluster(), job)
+                        .intersects(other.allocation().nodes())) {
             overtakers.add(why(other, own));
         }
     }

@@ -1,34 +1,35 @@
 package dev.slurmlab.inspect.explain;
-import java.util.ArrayList;
-import dev.slurmlab.api.result.ClusterState;
-import java.util.Comparator;
-import dev.slurmlab.api.Durations;
-import dev.slurmlab.inspect.run.ImportedInputs;
-import dev.slurmlab.api.plugin.Job;
-import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.api.result.JobState;
-import dev.slurmlab.formats.history.KnownAt;
-import java.util.List;
-import dev.slurmlab.formats.history.ListedJob;
-import dev.slurmlab.api.Location;
-import java.util.Optional;
-import dev.slurmlab.api.result.PendingReasons;
-import dev.slurmlab.api.plugin.Plugin;
-import dev.slurmlab.inspect.predict.Prediction;
-import dev.slurmlab.inspect.predict.Predictor;
-import dev.slurmlab.inspect.internal.replay.Replay;
-import dev.slurmlab.inspect.run.RunInputs;
-import dev.slurmlab.store.RunStore;
-import dev.slurmlab.engine.Simulation;
+
 import com.google.common.base.Splitter;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import com.google.common.base.Suppliers;
+import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.Location;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.result.ClusterState;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.result.PendingReasons;
+import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.formats.history.KnownAt;
+import dev.slurmlab.formats.history.ListedJob;
 import dev.slurmlab.inspect.explain.Explanation.Role;
 import dev.slurmlab.inspect.explain.Explanation.Standing;
+import dev.slurmlab.inspect.internal.replay.Replay;
+import dev.slurmlab.inspect.predict.Prediction;
+import dev.slurmlab.inspect.predict.Predictor;
+import dev.slurmlab.inspect.run.ImportedInputs;
+import dev.slurmlab.inspect.run.RunInputs;
+import dev.slurmlab.store.RunStore;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Works out why a job is waiting at one moment, from what was known then. */
 final class PresentWait {
@@ -46,7 +47,8 @@ final class PresentWait {
         this.time = time;
     }
 
-    static Waiting explain(RunStore store, JobRecord record, long time, boolean predicts, List<Plugin> plugins, Warnings warnings) {
+    static Waiting explain(
+            RunStore store, JobRecord record, long time, boolean predicts, List<Plugin> plugins, Warnings warnings) {
         PresentWait wait = new PresentWait(store, KnownAt.row(record, time), time);
         Optional<Prediction> prediction = Optional.empty();
         if (!ImportedInputs.hasSite(store)) {
@@ -54,7 +56,8 @@ final class PresentWait {
         } else if (ImportedInputs.lacksOthersJobs(store)) {
             wait.particulars = "PrivateData hid other users' jobs";
         } else {
-            Supplier<Predictor> predictor = Suppliers.memoize(() -> Predictor.at(store, time, Predictor.DEFAULT_DRAWS, true, plugins, warnings));
+            Supplier<Predictor> predictor = Suppliers.memoize(
+                    () -> Predictor.at(store, time, Predictor.DEFAULT_DRAWS, true, plugins, warnings));
             Optional<String> id = store.isImported() ? Optional.empty() : wait.replay(plugins, warnings);
             id = id.or(() -> wait.rebuild(predictor.get().atLimits()).map(any -> record.displayId()));
             prediction = id.filter(any -> predicts).map(known -> predictor.get().waiting(known, true));
@@ -62,11 +65,23 @@ final class PresentWait {
         if (wait.reason.equals(ReasonTexts.UNKNOWN) && wait.record.eligible() == Times.UNKNOWN) {
             wait.reason = ReasonTexts.NOT_ELIGIBLE;
         }
-        if (prediction.isEmpty() && wait.standing.isEmpty() && !wait.particulars.isEmpty() && wait.blockers.isEmpty() && wait.listed().isPresent()
+        if (prediction.isEmpty()
+                && wait.standing.isEmpty()
+                && !wait.particulars.isEmpty()
+                && wait.blockers.isEmpty()
+                && wait.listed().isPresent()
                 && wait.reason.equals(ReasonTexts.UNKNOWN)) {
             warnings.warn(Location.NONE, "only Slurm's own word is shown: " + wait.particulars);
         }
-        return new Waiting(wait.record, time, wait.reason, wait.particulars, wait.standing, wait.blockers, wait.listed(), prediction);
+        return new Waiting(
+                wait.record,
+                time,
+                wait.reason,
+                wait.particulars,
+                wait.standing,
+                wait.blockers,
+                wait.listed(),
+                prediction);
     }
 
     /** Returns the pending job's id, unless the replay does not give the stored schedule. */
@@ -78,7 +93,8 @@ final class PresentWait {
     }
 
     private Optional<Job> rebuild(RunInputs inputs) {
-        try (Simulation simulation = inputs.simulation().warnings(Warnings.IGNORE).build()) {
+        try (Simulation simulation =
+                inputs.simulation().warnings(Warnings.IGNORE).build()) {
             simulation.runUntil(time);
             Optional<Job> job = look(simulation.state(), false);
             if (job.isEmpty()) {
@@ -86,8 +102,11 @@ final class PresentWait {
             } else if (reason.equals(ReasonTexts.UNKNOWN) || PendingReasons.isContention(reason)) {
                 // Only a pass finds licences, reservations, closed partitions and missing nodes.
                 simulation.runUntil(time + 1);
-                String found = job.get().state() == JobState.PENDING ? simulation.state().reason(job.get()) : PendingReasons.NONE;
-                if (!PendingReasons.isContention(found) && simulation.state().limitInTheWay(job.get()).isEmpty()) {
+                String found = job.get().state() == JobState.PENDING
+                        ? simulation.state().reason(job.get())
+                        : PendingReasons.NONE;
+                if (!PendingReasons.isContention(found)
+                        && simulation.state().limitInTheWay(job.get()).isEmpty()) {
                     adopt(simulation.state(), job.get(), found);
                 }
             }
@@ -105,7 +124,11 @@ final class PresentWait {
             standing = place.standing(time);
             adopt(state, job, scheduled ? ReasonTexts.of(state, job) : room.reason(job, ahead));
             if (reason.equals(PendingReasons.PRIORITY) || reason.equals(PendingReasons.RESOURCES)) {
-                add(state, Role.AHEAD, ahead.stream().filter(other -> state.limitInTheWay(other).isEmpty()));
+                add(
+                        state,
+                        Role.AHEAD,
+                        ahead.stream()
+                                .filter(other -> state.limitInTheWay(other).isEmpty()));
                 add(state, Role.HELD_NODES, room.holders(job));
             }
         });
@@ -115,7 +138,8 @@ final class PresentWait {
     private void adopt(ClusterState state, Job job, String found) {
         reason = found;
         blockers.clear();
-        Optional<ClusterState.LimitInTheWay> limit = state.limitInTheWay(job).filter(one -> one.reason().equals(found));
+        Optional<ClusterState.LimitInTheWay> limit =
+                state.limitInTheWay(job).filter(one -> one.reason().equals(found));
         particulars = switch (found) {
             case ReasonTexts.UNKNOWN -> "by the files it could start, so something that they do not show holds it";
             case PendingReasons.LICENSES -> job.request().licenses();
@@ -123,29 +147,46 @@ final class PresentWait {
             default -> limit.map(ClusterState.LimitInTheWay::limit).orElse("");
         };
         if (limit.isPresent() || found.equals(PendingReasons.LICENSES)) {
-            add(state, limit.isPresent() ? Role.HELD_LIMIT : Role.HELD_LICENSES,
+            add(
+                    state,
+                    limit.isPresent() ? Role.HELD_LIMIT : Role.HELD_LICENSES,
                     ReasonTexts.holders(state, job, found).stream().filter(other -> other.startTime() <= time));
         }
     }
 
     private void add(ClusterState state, Role role, Stream<Job> jobs) {
-        jobs.map(job -> new Waiting.Blocker(role, state.record(job),
-                        role == Role.AHEAD || job.entry().timeLimit() >= Durations.UNLIMITED ? Times.UNKNOWN : job.limitEnd()))
+        jobs.map(job -> new Waiting.Blocker(
+                        role,
+                        state.record(job),
+                        role == Role.AHEAD || job.entry().timeLimit() >= Durations.UNLIMITED
+                                ? Times.UNKNOWN
+                                : job.limitEnd()))
                 .sorted(Comparator.comparingLong(one -> one.endsBy() == Times.UNKNOWN ? Times.NEVER : one.endsBy()))
                 .forEach(blockers::add);
     }
 
     private Optional<Waiting.Listed> listed() {
-        return ListedJob.word(record).filter(any -> ImportedInputs.isListed(store, time)).map(word -> {
-            String partition = standing.map(Standing::partition).orElse(record.partition());
-            try (Stream<JobRecord> present = store.jobsDuring(new TimeSpan(time - 1, time + 1))) {
-                List<String> queue = present.filter(job -> job.state() == JobState.PENDING && job.eligible() != Times.UNKNOWN && job.eligible() <= time)
-                        .filter(job -> job.partition().equals(partition) || Splitter.on(',').splitToList(job.partition()).contains(partition))
-                        .sorted(Comparator.comparingLong((JobRecord job) -> -job.priority()).thenComparingLong(JobRecord::id))
-                        .map(JobRecord::displayId)
-                        .toList();
-                return new Waiting.Listed(word, queue.indexOf(record.displayId()) + 1, ImportedInputs.lacksOthersJobs(store) ? 0 : queue.size());
-            }
-        });
+        return ListedJob.word(record)
+                .filter(any -> ImportedInputs.isListed(store, time))
+                .map(word -> {
+                    String partition = standing.map(Standing::partition).orElse(record.partition());
+                    try (Stream<JobRecord> present = store.jobsDuring(new TimeSpan(time - 1, time + 1))) {
+                        List<String> queue = present.filter(job -> job.state() == JobState.PENDING
+                                        && job.eligible() != Times.UNKNOWN
+                                        && job.eligible() <= time)
+                                .filter(job -> job.partition().equals(partition)
+                                        || Splitter.on(',')
+                                                .splitToList(job.partition())
+                                                .contains(partition))
+                                .sorted(Comparator.comparingLong((JobRecord job) -> -job.priority())
+                                        .thenComparingLong(JobRecord::id))
+                                .map(JobRecord::displayId)
+                                .toList();
+                        return new Waiting.Listed(
+                                word,
+                                queue.indexOf(record.displayId()) + 1,
+                                ImportedInputs.lacksOthersJobs(store) ? 0 : queue.size());
+                    }
+                });
     }
 }

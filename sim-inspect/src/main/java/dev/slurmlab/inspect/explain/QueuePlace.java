@@ -1,14 +1,18 @@
 package dev.slurmlab.inspect.explain;
-import java.util.Comparator;
-import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.api.Times;
 
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.PriorityTerm;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.result.ClusterState;
+import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Gres;
+import dev.slurmlab.api.site.Node;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,24 +38,63 @@ final class QueuePlace {
     }
 
     private static List<QueueEntry> inOrder(ClusterState state) {
-    return state.jobs().stream()
-        .filter(one -> one.state() == JobState.PENDING && one.eligibleTime() != Times.UNKNOWN && one.eligibleTime() <= state.now())
-        .flatMap(one -> one.entries().stream())
-        .sorted(Comparator.comparingInt((QueueEntry one) -> -one.partition().priorityTier()).thenComparingLong(one -> -one.priority()))
-        .toList();
-}
+        return state.jobs().stream()
+                .filter(one -> one.state() == JobState.PENDING
+                        && one.eligibleTime() != Times.UNKNOWN
+                        && one.eligibleTime() <= state.now())
+                .flatMap(one -> one.entries().stream())
+                .sorted(Comparator.comparingInt(
+                                (QueueEntry one) -> -one.partition().priorityTier())
+                        .thenComparingLong(one -> -one.priority()))
+                .toList();
+    }
 
-/** The pending job of a record. Until it starts, a task is part of its array's. */
-static Optional<Job> find(List<Job> jobs, JobRecord record) {
-    List<Job> pending = jobs.stream().filter(one -> one.state() == JobState.PENDING).toList();
-    return pending.stream().filter(one -> one.displayId().equals(record.displayId())).findFirst()
-        .or(() -> pending.stream().filter(one -> one.id() == record.id()).findFirst())
-        .or(() -> pending.stream().filter(one -> one.id() == record.jobId().number()).findFirst())
-        .or(() -> pending.stream().filter(one -> one.displayId().startsWith(record.jobId().number() + "_[")).findFirst());
-}
+    /** The pending job of a record. Until it starts, a task is part of its array's. */
+    static Optional<Job> find(List<Job> jobs, JobRecord record) {
+        List<Job> pending =
+                jobs.stream().filter(one -> one.state() == JobState.PENDING).toList();
+        return pending.stream()
+                .filter(one -> one.displayId().equals(record.displayId()))
+                .findFirst()
+                .or(() ->
+                        pending.stream().filter(one -> one.id() == record.id()).findFirst())
+                .or(() -> pending.stream()
+                        .filter(one -> one.id() == record.jobId().number())
+                        .findFirst())
+                .or(() -> pending.stream()
+                        .filter(one -> one.displayId().startsWith(record.jobId().number() + "_["))
+                        .findFirst());
+    }
 
-static boolean couldUse(Job job, NodeMask nodes) {
-        return job.entries().stream().anyMatch(entry -> entry.possibleNodes().intersects(nodes));
+    /** The nodes of its partitions and features that also have the GRES, CPUs and memory that the job needs on each. */
+    static NodeMask usable(Cluster cluster, Job job) {
+        NodeMask usable = new NodeMask(cluster.size());
+        for (QueueEntry entry : job.entries()) {
+            Demand demand = entry.demand();
+            List<Gres> needed = Stream.of(
+                            demand.gresPerNode(), demand.gresPerJob(), demand.gresPerTask(), demand.gresPerSocket())
+                    .flatMap(List::stream)
+                    .toList();
+            for (int index : entry.possibleNodes().toArray()) {
+                Node node = cluster.node(index);
+                if (node.cpus() >= demand.minCpusPerNode()
+                        && (demand.memoryPerNode() == Demand.ALL_MEMORY || node.memory() >= demand.memoryPerNode())
+                        && needed.stream()
+                                .allMatch(gres ->
+                                        has(node, gres) >= (demand.gresPerNode().contains(gres) ? gres.count() : 1))) {
+                    usable.add(index);
+                }
+            }
+        }
+        return usable;
+    }
+
+    private static long has(Node node, Gres wanted) {
+        return Stream.concat(node.gres().stream(), node.unconsumedGres().stream())
+                .filter(gres -> gres.name().equals(wanted.name())
+                        && (wanted.type().isEmpty() || gres.type().equalsIgnoreCase(wanted.type())))
+                .mapToLong(Gres::count)
+                .sum();
     }
 
     /** The weighted parts of a pending entry's priority, without those that are not in use. */
@@ -70,10 +113,11 @@ static boolean couldUse(Job job, NodeMask nodes) {
         if (!queue.contains(entry)) {
             return List.of();
         }
+        NodeMask usable = usable(state.site().cluster(), job);
         return pending(queue.stream()
                 .takeWhile(other -> !other.job().equals(job))
                 .filter(other ->
-                        other.partitionIndex() == entry.partitionIndex() || couldUse(job, other.possibleNodes())));
+                        other.partitionIndex() == entry.partitionIndex() || usable.intersects(other.possibleNodes())));
     }
 
     /** Empty while the job is not eligible. */

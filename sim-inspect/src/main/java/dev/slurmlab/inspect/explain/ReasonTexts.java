@@ -8,7 +8,8 @@ import java.util.List;
 
 /** Slurm's pending reasons, in plain words. */
 final class ReasonTexts {
-    static final String UNKNOWN = "Unknown"; static final String NOT_ELIGIBLE = "NotEligible";
+    static final String UNKNOWN = "Unknown";
+    static final String NOT_ELIGIBLE = "NotEligible";
 
     private ReasonTexts() {}
 
@@ -34,8 +35,8 @@ final class ReasonTexts {
         JobRequest request = job.request();
         return switch (shown) {
             case UNKNOWN -> "by the files it could have started, so something that they do not show held it";
-case NOT_ELIGIBLE -> "a dependency, hold or begin time";
-case PendingReasons.NONE -> "no scheduling pass had taken it up yet";
+            case NOT_ELIGIBLE -> "a dependency, hold or begin time";
+            case PendingReasons.NONE -> "no scheduling pass had taken it up yet";
             case PendingReasons.PRIORITY -> "jobs that rank higher were waiting too";
             case PendingReasons.RESOURCES -> "its turn had come, but too little was free";
             case PendingReasons.LICENSES -> "it needs " + request.licenses();
@@ -50,31 +51,32 @@ case PendingReasons.NONE -> "no scheduling pass had taken it up yet";
     }
 
     /** What a reason means for a job that is waiting now. {@code particulars} are its limit or dependency, if they are known. */
-static String now(String reason, String particulars) {
-    String which = particulars.isEmpty() ? "" : ": " + particulars;
-    return switch (PendingReasons.name(reason)) {
-        case UNKNOWN -> "the cause is unknown" + which;
-        case NOT_ELIGIBLE -> "it is not in the queue yet, because of a dependency, a hold or a begin time";
-        case PendingReasons.NONE -> "no scheduling pass has taken it up yet";
-        case PendingReasons.PRIORITY -> "jobs that rank higher are waiting for the same nodes";
-        case PendingReasons.RESOURCES -> "its turn has come, but too little is free";
-        case PendingReasons.LICENSES -> "the licences that it needs are in use" + which;
-        case PendingReasons.DEPENDENCY -> "it depends on other jobs" + which;
-        case PendingReasons.NEVER_SATISFIED -> "it depends on a job that ended in the wrong way" + which;
-        case PendingReasons.BEGIN_TIME -> "its begin time has not come";
-        case PendingReasons.HELD_BY_USER -> "its user holds it";
-        case PendingReasons.HELD_BY_ADMIN -> "an administrator holds it";
-        case PendingReasons.ARRAY_LIMIT -> "its array has as many tasks running as it allows";
-        case PendingReasons.RESERVATION -> "its reservation is not open, or is full";
-        case PendingReasons.NODE_NOT_AVAILABLE -> "nodes that it needs are down, drained or reserved";
-        case PendingReasons.PARTITION_DOWN, PendingReasons.PARTITION_INACTIVE -> "its partition is closed";
-        case PendingReasons.PARTITION_TIME_LIMIT -> "it asks for more time than its partition allows";
-        case PendingReasons.PARTITION_NODE_LIMIT -> "its partition does not allow that number of nodes";
-        default -> reason.matches("(?:QOS|Assoc|Max|Account).*") ? "a limit of its QOS or account binds" + which : reason;
-    };
-}
+    static String now(String reason, String particulars) {
+        String which = particulars.isEmpty() ? "" : ": " + particulars;
+        return switch (PendingReasons.name(reason)) {
+            case UNKNOWN -> "the cause is unknown" + which;
+            case NOT_ELIGIBLE -> "it is not in the queue yet, because of a dependency, a hold or a begin time";
+            case PendingReasons.NONE -> "no scheduling pass has taken it up yet";
+            case PendingReasons.PRIORITY -> "jobs that rank higher are waiting for the same nodes";
+            case PendingReasons.RESOURCES -> "its turn has come, but too little is free";
+            case PendingReasons.LICENSES -> "the licences that it needs are in use" + which;
+            case PendingReasons.DEPENDENCY -> "it depends on other jobs" + which;
+            case PendingReasons.NEVER_SATISFIED -> "it depends on a job that ended in the wrong way" + which;
+            case PendingReasons.BEGIN_TIME -> "its begin time has not come";
+            case PendingReasons.HELD_BY_USER -> "its user holds it";
+            case PendingReasons.HELD_BY_ADMIN -> "an administrator holds it";
+            case PendingReasons.ARRAY_LIMIT -> "its array has as many tasks running as it allows";
+            case PendingReasons.RESERVATION -> "its reservation is not open, or is full";
+            case PendingReasons.NODE_NOT_AVAILABLE -> "nodes that it needs are down, drained or reserved";
+            case PendingReasons.PARTITION_DOWN, PendingReasons.PARTITION_INACTIVE -> "its partition is closed";
+            case PendingReasons.PARTITION_TIME_LIMIT -> "it asks for more time than its partition allows";
+            case PendingReasons.PARTITION_NODE_LIMIT -> "its partition does not allow that number of nodes";
+            default ->
+                reason.matches("(?:QOS|Assoc|Max|Account).*") ? "a limit of its QOS or account binds" + which : reason;
+        };
+    }
 
-private static String limit(ClusterState state, Job job, String reason) {
+    private static String limit(ClusterState state, Job job, String reason) {
         return state.limitInTheWay(job)
                 .filter(limit -> limit.reason().equals(reason))
                 .map(limit -> "the limit " + limit.limit())

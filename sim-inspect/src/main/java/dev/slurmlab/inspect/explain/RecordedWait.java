@@ -1,9 +1,5 @@
 package dev.slurmlab.inspect.explain;
-import java.util.HashSet;
-import dev.slurmlab.inspect.run.NodeLists;
-import java.util.Set;
 
-import com.google.common.base.Splitter;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
@@ -13,9 +9,12 @@ import dev.slurmlab.inspect.explain.Explanation.Obstacle;
 import dev.slurmlab.inspect.explain.Explanation.Overtaker;
 import dev.slurmlab.inspect.explain.Explanation.Role;
 import dev.slurmlab.inspect.explain.Explanation.Spell;
+import dev.slurmlab.inspect.run.NodeLists;
 import dev.slurmlab.store.RunStore;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What the records of a real history show of a wait: who ran meanwhile on the nodes that the job then got, and who passed it there. */
@@ -37,7 +36,7 @@ final class RecordedWait {
 
     Explanation explain() {
         // Only of these is it certain that the job could use them.
-Set<String> nodes = new HashSet<>(NodeLists.expand(job.nodeList()));
+        Set<String> nodes = new HashSet<>(NodeLists.expand(job.nodeList()));
         List<JobRecord> rivals;
         try (Stream<JobRecord> present = store.jobsDuring(new TimeSpan(eligible, until))) {
             rivals = present.filter(other -> other.id() != job.id() && other.started() && other.start() < until)

@@ -1,7 +1,4 @@
 package dev.slurmlab.inspect.explain;
-import java.util.function.LongFunction;
-import dev.slurmlab.inspect.predict.RebuiltPast;
-import dev.slurmlab.engine.Simulation;
 
 import com.google.common.collect.Iterables;
 import dev.slurmlab.api.Warnings;
@@ -9,13 +6,14 @@ import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobRecord;
-import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.PendingReasons;
+import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.inspect.explain.Explanation.Obstacle;
 import dev.slurmlab.inspect.explain.Explanation.Role;
 import dev.slurmlab.inspect.explain.Explanation.Spell;
 import dev.slurmlab.inspect.explain.Explanation.Standing;
 import dev.slurmlab.inspect.internal.replay.Replay;
+import dev.slurmlab.inspect.predict.RebuiltPast;
 import dev.slurmlab.store.RunStore;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +50,9 @@ final class ReplayedWait {
 
     private final boolean scheduled;
 
-private ReplayedWait(JobRecord record, long until, boolean scheduled) { this.record = record; this.scheduled = scheduled;
+    private ReplayedWait(JobRecord record, long until, boolean scheduled) {
+        this.record = record;
+        this.scheduled = scheduled;
         overtaking = new Overtaking(record, until);
     }
 
@@ -82,23 +83,42 @@ private ReplayedWait(JobRecord record, long until, boolean scheduled) { this.rec
     }
 
     /** Of a history with its configuration. Who overtook the job, and what ended its wait, come from {@code recorded}. */
-static Explanation rebuilt(RunStore store, Explanation recorded, List<Plugin> plugins, Warnings warnings) {
-    JobRecord record = recorded.job();
-    long until = recorded.until();
-    ReplayedWait wait = new ReplayedWait(record, until, false);
-    long step = 1 + (until - record.submit()) / MOST_LOOKS;
-    try (Simulation simulation = RebuiltPast.inputs(store, until, record.submit(), plugins, warnings).simulation().warnings(Warnings.IGNORE).build()) {
-        wait.overtaking.observe(simulation.state());
-        wait.follow(time -> { simulation.runUntil(time); return simulation.state(); }, until, step);
+    static Explanation rebuilt(RunStore store, Explanation recorded, List<Plugin> plugins, Warnings warnings) {
+        JobRecord record = recorded.job();
+        long until = recorded.until();
+        ReplayedWait wait = new ReplayedWait(record, until, false);
+        long step = 1 + (until - record.submit()) / MOST_LOOKS;
+        try (Simulation simulation = RebuiltPast.inputs(store, until, record.submit(), plugins, warnings)
+                .simulation()
+                .warnings(Warnings.IGNORE)
+                .build()) {
+            wait.overtaking.observe(simulation.state());
+            wait.follow(
+                    time -> {
+                        simulation.runUntil(time);
+                        return simulation.state();
+                    },
+                    until,
+                    step);
+        }
+        return new Explanation(
+                record,
+                until,
+                step,
+                wait.spells,
+                wait.standings,
+                wait.obstacles(),
+                recorded.overtakers(),
+                recorded.outcome());
     }
-    return new Explanation(record, until, step, wait.spells, wait.standings, wait.obstacles(), recorded.overtakers(), recorded.outcome());
-}
 
-private void follow(LongFunction<ClusterState> replay, long until, long step) {
+    private void follow(LongFunction<ClusterState> replay, long until, long step) {
         long nextLook = record.submit();
         for (long time = record.submit(); time < until; time += step) {
             long end = Math.min(until, time + step);
-            ClusterState state = replay.apply(time); boolean changed = job == null || !scheduled || !ReasonTexts.of(state, job).equals(shown);
+            ClusterState state = replay.apply(time);
+            boolean changed =
+                    job == null || !scheduled || !ReasonTexts.of(state, job).equals(shown);
             if (time >= nextLook || end == until || (changed && looks < MOST_LOOKS)) {
                 look(state, time);
                 nextLook = time + (until - record.submit()) / REGULAR_LOOKS;
@@ -119,7 +139,7 @@ private void follow(LongFunction<ClusterState> replay, long until, long step) {
     private void look(ClusterState state, long time) {
         looks++;
         List<Job> jobs = state.jobs();
-        
+
         Job waiting = QueuePlace.find(jobs, record).orElse(null);
         job = waiting;
         if (waiting == null) {
@@ -129,13 +149,18 @@ private void follow(LongFunction<ClusterState> replay, long until, long step) {
             return;
         }
         read(state, waiting);
-        QueuePlace place = new QueuePlace(state, waiting, record.partition(), scheduled); List<Job> ahead = place.ahead();
-if (!scheduled) {
-    reason = new Room(state, jobs).reason(waiting, ahead);
-// A job that fits still waits for the next pass.
-reason = reason.equals(ReasonTexts.UNKNOWN) && record.started() && record.start() - time <= RecordedWait.WINDOW ? PendingReasons.NONE : reason;
-    detail = ReasonTexts.detail(state, waiting, reason);
-} else if (reason.equals(PendingReasons.PRIORITY) && ahead.isEmpty()) {
+        QueuePlace place = new QueuePlace(state, waiting, record.partition(), scheduled);
+        List<Job> ahead = place.ahead();
+        if (!scheduled) {
+            reason = new Room(state, jobs).reason(waiting, ahead);
+            // A job that fits still waits for the next pass.
+            reason = reason.equals(ReasonTexts.UNKNOWN)
+                            && record.started()
+                            && record.start() - time <= RecordedWait.WINDOW
+                    ? PendingReasons.NONE
+                    : reason;
+            detail = ReasonTexts.detail(state, waiting, reason);
+        } else if (reason.equals(PendingReasons.PRIORITY) && ahead.isEmpty()) {
             reason = PendingReasons.NONE;
             detail = ReasonTexts.detail(state, waiting, reason);
         }
@@ -152,15 +177,15 @@ reason = reason.equals(ReasonTexts.UNKNOWN) && record.started() && record.start(
     }
 
     private List<Obstacle> inTheWay(ClusterState state, Job waiting, List<Job> jobs, List<Job> ahead) {
-        if (reason.equals(ReasonTexts.UNKNOWN) || reason.equals(ReasonTexts.NOT_ELIGIBLE)) { return List.of(); }
-if (!PendingReasons.isContention(reason)) {
+        if (reason.equals(ReasonTexts.UNKNOWN) || reason.equals(ReasonTexts.NOT_ELIGIBLE)) {
+            return List.of();
+        }
+        if (!PendingReasons.isContention(reason)) {
             Role role = reason.equals(PendingReasons.LICENSES) ? Role.HELD_LICENSES : Role.HELD_LIMIT;
             return as(role, ReasonTexts.holders(state, waiting, reason).stream())
                     .toList();
         }
-        Stream<Job> running = jobs.stream()
-                .filter(other -> other.state() == JobState.RUNNING
-                        && QueuePlace.couldUse(waiting, other.allocation().nodes()));
+        Stream<Job> running = new Room(state, jobs).holders(waiting);
         return reason.equals(PendingReasons.NONE)
                 ? List.of()
                 : Stream.concat(as(Role.AHEAD, ahead.stream()), as(Role.HELD_NODES, running))

@@ -1,28 +1,30 @@
 package dev.slurmlab.inspect.explain;
+
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Allocation;
-import dev.slurmlab.api.site.Cluster;
-import dev.slurmlab.api.result.ClusterState;
-import java.util.Collections;
 import dev.slurmlab.api.plugin.Demand;
-import java.util.EnumSet;
-import dev.slurmlab.api.site.Gres;
-import java.util.HashMap;
 import dev.slurmlab.api.plugin.Job;
+import dev.slurmlab.api.plugin.QueueEntry;
+import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.result.PendingReasons;
+import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Gres;
+import dev.slurmlab.api.site.Node;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.slurmlab.api.site.Node;
-import dev.slurmlab.api.NodeMask;
 import java.util.Optional;
-import dev.slurmlab.api.result.PendingReasons;
-import dev.slurmlab.api.plugin.QueueEntry;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.slurmlab.api.Times;
 
 /** Whether the nodes that a job could use have too little free for it. It counts only, so it may miss a shortage, but invents none. */
 final class Room {
-    private static final Set<ClusterState.NodeFlag> OUT = EnumSet.of(ClusterState.NodeFlag.DOWN, ClusterState.NodeFlag.DRAIN);
+    private static final Set<ClusterState.NodeFlag> OUT =
+            EnumSet.of(ClusterState.NodeFlag.DOWN, ClusterState.NodeFlag.DRAIN);
 
     private final ClusterState state;
     private final Cluster cluster;
@@ -38,7 +40,8 @@ final class Room {
             for (int position = 0; held.hasGres() && position < held.size(); position++) {
                 List<Gres> kinds = cluster.node(held.node(position)).gres();
                 for (int kind = 0; kind < kinds.size(); kind++) {
-                    gpusInUse.merge(held.node(position), isGpu(kinds.get(kind)) ? held.gres(position, kind) : 0, Long::sum);
+                    gpusInUse.merge(
+                            held.node(position), isGpu(kinds.get(kind)) ? held.gres(position, kind) : 0, Long::sum);
                 }
             }
         }
@@ -74,7 +77,10 @@ final class Room {
             boolean fits = Collections.disjoint(status.flags(), OUT)
                     && freeCpus >= Math.max(1, demand.minCpusPerNode())
                     && freeGpus >= Math.max(gpus(demand.gresPerNode()), Long.signum(gpus(demand.gresPerJob())))
-                    && (status.allocatedMemory() == 0 || freeMemory >= Math.max(demand.memoryPerNode(), demand.memoryPerCpu() * demand.minCpusPerNode()))
+                    && (status.allocatedMemory() == 0
+                            || freeMemory
+                                    >= Math.max(
+                                            demand.memoryPerNode(), demand.memoryPerCpu() * demand.minCpusPerNode()))
                     && !(demand.exclusive() && status.allocatedCpus() > 0);
             if (fits) {
                 nodes++;
@@ -87,7 +93,9 @@ final class Room {
 
     /** The running jobs on nodes that the job could use. */
     Stream<Job> holders(Job job) {
-        return running.stream().filter(other -> QueuePlace.couldUse(job, other.allocation().nodes()));
+        NodeMask usable = QueuePlace.usable(cluster, job);
+        return running.stream()
+                .filter(other -> usable.intersects(other.allocation().nodes()));
     }
 
     /** Why an eligible job waits where no pass has looked at it, as in a history; unknown if it seems that it could start. */
@@ -95,13 +103,17 @@ final class Room {
         if (job.eligibleTime() == Times.UNKNOWN || job.eligibleTime() > state.now()) {
             // A hold or a begin time stands in for whatever the records do not name.
             String shown = state.reason(job);
-            return shown.equals(PendingReasons.DEPENDENCY) || shown.equals(PendingReasons.ARRAY_LIMIT) ? shown : ReasonTexts.NOT_ELIGIBLE;
+            return shown.equals(PendingReasons.DEPENDENCY) || shown.equals(PendingReasons.ARRAY_LIMIT)
+                    ? shown
+                    : ReasonTexts.NOT_ELIGIBLE;
         }
         Optional<ClusterState.LimitInTheWay> limit = state.limitInTheWay(job);
         if (limit.isPresent()) {
             return limit.get().reason();
         }
-        boolean behind = ahead.stream().anyMatch(other -> isShortFor(other) && state.limitInTheWay(other).isEmpty());
+        boolean behind = ahead.stream()
+                .anyMatch(
+                        other -> isShortFor(other) && state.limitInTheWay(other).isEmpty());
         return behind ? PendingReasons.PRIORITY : isShortFor(job) ? PendingReasons.RESOURCES : ReasonTexts.UNKNOWN;
     }
 }

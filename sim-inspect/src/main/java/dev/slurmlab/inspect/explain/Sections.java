@@ -1,10 +1,11 @@
 package dev.slurmlab.inspect.explain;
+
 import dev.slurmlab.formats.output.Figures;
-import java.util.function.Function;
 import dev.slurmlab.formats.output.Harmless;
-import java.util.List;
-import java.io.PrintWriter;
 import dev.slurmlab.formats.output.TextTable;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.function.Function;
 
 /** Prints lines, and tables that are cut to their first rows. */
 record Sections(int mostRows, PrintWriter out) {

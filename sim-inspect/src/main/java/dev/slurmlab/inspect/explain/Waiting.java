@@ -1,13 +1,14 @@
 package dev.slurmlab.inspect.explain;
-import java.util.Comparator;
-import dev.slurmlab.inspect.predict.Forecast;
-import dev.slurmlab.api.result.JobRecord;
-import java.util.List;
-import dev.slurmlab.formats.history.ListedJob;
-import java.util.Optional;
-import dev.slurmlab.api.result.PendingReasons;
-import dev.slurmlab.inspect.predict.Prediction;
+
 import dev.slurmlab.api.Times;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.PendingReasons;
+import dev.slurmlab.formats.history.ListedJob;
+import dev.slurmlab.inspect.predict.Forecast;
+import dev.slurmlab.inspect.predict.Prediction;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Why a job is waiting at one moment.
@@ -42,20 +43,27 @@ public record Waiting(
     }
 
     private boolean isVague() {
-        return PendingReasons.isContention(reason) || reason.equals(ReasonTexts.UNKNOWN) || reason.equals(ReasonTexts.NOT_ELIGIBLE);
+        return PendingReasons.isContention(reason)
+                || reason.equals(ReasonTexts.UNKNOWN)
+                || reason.equals(ReasonTexts.NOT_ELIGIBLE);
     }
 
     String meaning() {
         String dependency = listed.map(one -> one.word().dependency()).orElse("");
         String leading = leadingReason();
-        return ReasonTexts.now(leading, leading.startsWith(PendingReasons.DEPENDENCY) && !dependency.isEmpty() ? dependency : leading.equals(reason) ? particulars : "");
+        return ReasonTexts.now(
+                leading,
+                leading.startsWith(PendingReasons.DEPENDENCY) && !dependency.isEmpty()
+                        ? dependency
+                        : leading.equals(reason) ? particulars : "");
     }
 
     /** The changes that would bring the likely start forward by a tenth of the wait and a minute, the best first. */
     List<Forecast> remedies() {
         return prediction.stream()
                 .flatMap(one -> one.alternatives().stream()
-                        .filter(other -> other.median() != Times.NEVER && one.asked().median() - other.median() > Math.max(60, (other.median() - at) / 9)))
+                        .filter(other -> other.median() != Times.NEVER
+                                && one.asked().median() - other.median() > Math.max(60, (other.median() - at) / 9)))
                 .sorted(Comparator.comparingLong(Forecast::median))
                 .toList();
     }

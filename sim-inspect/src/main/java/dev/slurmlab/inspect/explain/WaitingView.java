@@ -1,21 +1,22 @@
 package dev.slurmlab.inspect.explain;
-import dev.slurmlab.inspect.predict.Prediction;
-import dev.slurmlab.formats.output.Figures;
-import dev.slurmlab.inspect.predict.Forecast;
-import com.google.common.collect.ImmutableMap;
-import dev.slurmlab.api.result.JobRecord;
+
 import com.google.common.base.Joiner;
-import dev.slurmlab.formats.output.Json;
-import java.util.List;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import dev.slurmlab.api.Times;
+import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.PendingReasons;
+import dev.slurmlab.formats.output.Figures;
+import dev.slurmlab.formats.output.Json;
+import dev.slurmlab.formats.output.TextTable;
+import dev.slurmlab.inspect.explain.Explanation.Role;
+import dev.slurmlab.inspect.predict.Forecast;
+import dev.slurmlab.inspect.predict.Prediction;
+import java.io.PrintWriter;
+import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.slurmlab.api.result.PendingReasons;
-import java.io.PrintWriter;
-import dev.slurmlab.formats.output.TextTable;
-import dev.slurmlab.api.Times;
-import java.time.ZoneId;
-import dev.slurmlab.inspect.explain.Explanation.Role;
 
 /** A present wait, for people and as JSON. */
 public record WaitingView(Waiting waiting, ZoneId zone) {
@@ -30,58 +31,105 @@ public record WaitingView(Waiting waiting, ZoneId zone) {
         Sections text = new Sections(mostRows, out);
         text.line(ExplanationText.request(job, "asks") + ". At " + time(waiting.at()) + " it has waited "
                 + Figures.duration((double) (waiting.at() - job.submit())) + ".");
-        text.line("It is waiting because " + waiting.meaning() + " (" + PendingReasons.name(waiting.leadingReason()) + ").");
+        text.line("It is waiting because " + waiting.meaning() + " (" + PendingReasons.name(waiting.leadingReason())
+                + ").");
         disagreement().ifPresent(text::line);
         rank().ifPresent(text::line);
         waiting.prediction().map(this::start).ifPresent(text::line);
-        waiting.listed().map(one -> one.word().expectedStart()).filter(start -> start != Times.UNKNOWN)
-                .ifPresent(start -> text.line("Slurm's own estimate, for which every job runs to its limit, is " + time(Math.max(start, waiting.at())) + "."));
+        waiting.listed()
+                .map(one -> one.word().expectedStart())
+                .filter(start -> start != Times.UNKNOWN)
+                .ifPresent(start -> text.line("Slurm's own estimate, for which every job runs to its limit, is "
+                        + time(Math.max(start, waiting.at())) + "."));
         advice().ifPresent(text::line);
-        text.section("To start sooner, with scontrol update or by submitting again", waiting.remedies(), TextTable.of("Change", "Likely start", "In"),
+        text.section(
+                "To start sooner, with scontrol update or by submitting again",
+                waiting.remedies(),
+                TextTable.of("Change", "Likely start", "In"),
                 one -> List.of(one.change(), time(one.median()), inTime(one.median())));
         TITLES.forEach((role, title) -> text.section(
                 title,
                 waiting.blockers().stream().filter(one -> one.role() == role).toList(),
-                TextTable.of("Job", "User", role == Role.AHEAD ? "Asks for" : "Has", role == Role.AHEAD ? "Priority" : "Ends by"),
-                one -> List.of(one.job().displayId(), one.job().user(), resources(one.job()), role == Role.AHEAD ? one.job().priority() : time(one.endsBy()))));
+                TextTable.of(
+                        "Job",
+                        "User",
+                        role == Role.AHEAD ? "Asks for" : "Has",
+                        role == Role.AHEAD ? "Priority" : "Ends by"),
+                one -> List.of(
+                        one.job().displayId(),
+                        one.job().user(),
+                        resources(one.job()),
+                        role == Role.AHEAD ? one.job().priority() : time(one.endsBy()))));
     }
 
     private Optional<String> disagreement() {
-        return waiting.listed().map(one -> PendingReasons.name(one.word().reason()))
-                .filter(slurms -> !slurms.equals(PendingReasons.name(waiting.reason())) && !waiting.reason().equals(ReasonTexts.NOT_ELIGIBLE))
+        return waiting.listed()
+                .map(one -> PendingReasons.name(one.word().reason()))
+                .filter(slurms -> !slurms.equals(PendingReasons.name(waiting.reason()))
+                        && !waiting.reason().equals(ReasonTexts.NOT_ELIGIBLE))
                 .map(slurms -> "Slurm says " + slurms + "; slurmlab finds " + PendingReasons.name(waiting.reason())
                         + (waiting.particulars().isEmpty() ? "" : ": " + waiting.particulars()) + ".");
     }
 
     private Optional<String> rank() {
         Optional<Waiting.Listed> listed = waiting.listed().filter(one -> one.rank() > 0 && one.queued() > 0);
-        Optional<String> slurms = listed.map(one -> "In Slurm's listing it is " + one.rank() + " of " + one.queued() + ", with priority " + waiting.job().priority() + ".");
+        Optional<String> slurms = listed.map(one -> "In Slurm's listing it is " + one.rank() + " of " + one.queued()
+                + ", with priority " + waiting.job().priority() + ".");
         return waiting.standing()
-                .map(own -> "It is " + own.rank() + " of " + own.queued() + " in the queue of " + own.partition() + ", with priority " + own.priority()
-                        + (own.parts().isEmpty() ? "" : " (" + Joiner.on(", ").withKeyValueSeparator(' ').join(own.parts()) + ")") + "."
-                        + (listed.filter(one -> one.rank() != own.rank() || (!own.parts().isEmpty() && waiting.job().priority() != own.priority())).isPresent() ? " " + slurms.orElseThrow() : ""))
+                .map(own -> "It is " + own.rank() + " of " + own.queued() + " in the queue of " + own.partition()
+                        + ", with priority " + own.priority()
+                        + (own.parts().isEmpty()
+                                ? ""
+                                : " ("
+                                        + Joiner.on(", ")
+                                                .withKeyValueSeparator(' ')
+                                                .join(own.parts()) + ")")
+                        + "."
+                        + (listed.filter(one -> one.rank() != own.rank()
+                                                || (!own.parts().isEmpty()
+                                                        && waiting.job().priority() != own.priority()))
+                                        .isPresent()
+                                ? " " + slurms.orElseThrow()
+                                : ""))
                 .or(() -> slurms);
     }
 
-    private String start(Prediction prediction) { Forecast forecast = prediction.asked();
+    private String start(Prediction prediction) {
+        Forecast forecast = prediction.asked();
         if (forecast.median() == Times.NEVER) {
             return "It is not expected to start as things stand.";
         }
         return "It is likely to start at " + time(forecast.median()) + ", in " + inTime(forecast.median())
-                + (forecast.early() == forecast.late() ? "" : ", and between " + time(forecast.early()) + " and " + time(forecast.late()) + (prediction.calibratedOn() > 0 ? " in 8 cases of 10" : " in 8 of 10 simulated futures")) + ".";
+                + (forecast.early() == forecast.late()
+                        ? ""
+                        : ", and between " + time(forecast.early()) + " and " + time(forecast.late())
+                                + (prediction.calibratedOn() > 0
+                                        ? " in 8 cases of 10"
+                                        : " in 8 of 10 simulated futures"))
+                + ".";
     }
 
     private Optional<String> advice() {
         String id = Long.toString(waiting.job().jobId().number());
-        return Optional.ofNullable(switch (waiting.leadingReason()) {
-            case PendingReasons.HELD_BY_USER -> "To let it start: scontrol release " + id;
-            case PendingReasons.HELD_BY_ADMIN -> "Only an administrator can release it.";
-            case PendingReasons.NEVER_SATISFIED -> "Cancel it, or free it with: scontrol update JobId=" + id + " Dependency=";
-            case PendingReasons.BEGIN_TIME -> "To let it start now: scontrol update JobId=" + id + " StartTime=now";
-            case PendingReasons.ARRAY_LIMIT -> "To run more tasks at once: scontrol update JobId=" + id + " ArrayTaskThrottle=N";
-            default -> waiting.prediction().filter(one -> !one.alternatives().isEmpty() && waiting.remedies().isEmpty())
-                    .map(any -> "No shorter limit, and no other QOS, account or partition, would start it much sooner.").orElse(null);
-        });
+        return Optional.ofNullable(
+                switch (waiting.leadingReason()) {
+                    case PendingReasons.HELD_BY_USER -> "To let it start: scontrol release " + id;
+                    case PendingReasons.HELD_BY_ADMIN -> "Only an administrator can release it.";
+                    case PendingReasons.NEVER_SATISFIED ->
+                        "Cancel it, or free it with: scontrol update JobId=" + id + " Dependency=";
+                    case PendingReasons.BEGIN_TIME ->
+                        "To let it start now: scontrol update JobId=" + id + " StartTime=now";
+                    case PendingReasons.ARRAY_LIMIT ->
+                        "To run more tasks at once: scontrol update JobId=" + id + " ArrayTaskThrottle=N";
+                    default ->
+                        waiting.prediction()
+                                .filter(one -> !one.alternatives().isEmpty()
+                                        && waiting.remedies().isEmpty())
+                                .map(
+                                        any ->
+                                                "No shorter limit, and no other QOS, account or partition, would start it much sooner.")
+                                .orElse(null);
+                });
     }
 
     public Json json() {
@@ -95,18 +143,29 @@ public record WaitingView(Waiting waiting, ZoneId zone) {
                 .put("reason", PendingReasons.name(waiting.leadingReason()))
                 .put("meaning", waiting.meaning())
                 .put("own_reason", PendingReasons.name(waiting.reason()))
-                .put("standings", waiting.standing().map(parts::standing).stream().toList())
-                .put("in_the_way", Lists.transform(waiting.blockers(), one -> Json.object()
-                        .put("job_id", one.job().displayId())
-                        .put("user", one.job().user())
-                        .put("role", ExplanationJson.lower(one.role()))
-                        .put("tres", resources(one.job()))
-                        .put("ends_by", parts.time(one.endsBy()))))
-                .put("slurm", waiting.listed().map(one -> Json.object()
-                        .put("reason", PendingReasons.name(one.word().reason()))
-                        .put("priority", job.priority())
-                        .put("rank", one.rank() == 0 || one.queued() == 0 ? null : one.rank())
-                        .put("start", parts.time(one.word().expectedStart()))))
+                .put(
+                        "standings",
+                        waiting.standing().map(parts::standing).stream().toList())
+                .put(
+                        "in_the_way",
+                        Lists.transform(
+                                waiting.blockers(),
+                                one -> Json.object()
+                                        .put("job_id", one.job().displayId())
+                                        .put("user", one.job().user())
+                                        .put("role", ExplanationJson.lower(one.role()))
+                                        .put("tres", resources(one.job()))
+                                        .put("ends_by", parts.time(one.endsBy()))))
+                .put(
+                        "slurm",
+                        waiting.listed()
+                                .map(one -> Json.object()
+                                        .put(
+                                                "reason",
+                                                PendingReasons.name(one.word().reason()))
+                                        .put("priority", job.priority())
+                                        .put("rank", one.rank() == 0 || one.queued() == 0 ? null : one.rank())
+                                        .put("start", parts.time(one.word().expectedStart()))))
                 .put("prediction", waiting.prediction().map(one -> one.json(zone)));
     }
 

@@ -1,10 +1,4 @@
 package dev.slurmlab.inspect.importing;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.slurmlab.formats.history.ListedJob;
-import java.util.Map;
-import dev.slurmlab.formats.replay.Snapshot;
 
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Release;
@@ -27,8 +21,10 @@ import dev.slurmlab.formats.history.Amounts;
 import dev.slurmlab.formats.history.Export;
 import dev.slurmlab.formats.history.Histories;
 import dev.slurmlab.formats.history.History;
+import dev.slurmlab.formats.history.ListedJob;
 import dev.slurmlab.formats.replay.Coverage;
 import dev.slurmlab.formats.replay.SiteHistory;
+import dev.slurmlab.formats.replay.Snapshot;
 import dev.slurmlab.formats.text.ReadOptions;
 import dev.slurmlab.formats.workload.SiteInputs;
 import dev.slurmlab.inspect.run.ImportedInputs;
@@ -37,10 +33,14 @@ import dev.slurmlab.store.RunStore;
 import dev.slurmlab.store.output.Output;
 import dev.slurmlab.store.query.Database;
 import dev.slurmlab.store.query.Meta;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -61,11 +61,11 @@ public final class Import {
     private final DistinctRuns distinct;
     private final Set<String> clusters = new TreeSet<>();
     private final NamedNodes nodes = new NamedNodes();
-    
-/** The requeues so far of each job that the controller lists as unfinished, by id. */
-private final Map<Long, Integer> listed = new HashMap<>();
 
-private long lastKnown;
+    /** The requeues so far of each job that the controller lists as unfinished, by id. */
+    private final Map<Long, Integer> listed = new HashMap<>();
+
+    private long lastKnown;
 
     private Import(RunStore.Writer store, Optional<SiteInputs> inputs, List<Path> exports, List<History> histories) {
         this.store = store;
@@ -77,11 +77,15 @@ private long lastKnown;
         whole = inputs.map(site -> site.survey(columns, exports))
                 .orElseGet(() -> new SiteHistory(Optional.empty(), Export.NONE, columns));
         distinct = new DistinctRuns(whole::add, exports.size());
-for (History history : histories) {
-    if (ListedJob.isIn(history.columns())) {
-        history.forEach((job, where) -> { if (!job.state().isEnded()) { listed.put(job.id(), job.restarts()); } });
-    }
-}
+        for (History history : histories) {
+            if (ListedJob.isIn(history.columns())) {
+                history.forEach((job, where) -> {
+                    if (!job.state().isEnded()) {
+                        listed.put(job.id(), job.restarts());
+                    }
+                });
+            }
+        }
     }
 
     public static Result run(
@@ -91,8 +95,11 @@ for (History history : histories) {
                 exports.stream().map(path -> Histories.read(path, options)).toList();
         try (RunStore.Writer store = RunStore.create(dir, output)) {
             Import loader = new Import(store, site, exports, histories);
-            store.markImported();
-for (int i = 0; i < exports.size(); i++) {
+            if (exports.isEmpty()) {
+                store.markImported();
+            }
+            for (int i = 0; i < exports.size(); i++) {
+                store.markImported();
                 loader.load(histories.get(i), Location.of(exports.get(i).toString()), options.warnings());
             }
             loader.describe(options.warnings());
@@ -105,24 +112,25 @@ for (int i = 0; i < exports.size(); i++) {
     }
 
     /** Makes a snapshot's folder a run as well. */
-public static Result ofSnapshot(Path folder, SiteInputs site) {
-    Path made = folder.resolve("run");
-    ReadOptions options = site.readOptions();
-    Result result = run(Snapshot.exports(folder), options, Optional.of(site), made, new Output(false, options.files()::opened));
-    try {
-        try (Stream<Path> files = Files.list(made)) {
-            for (Path file : files.toList()) {
-                Files.move(file, folder.resolve(file.getFileName()));
+    public static Result ofSnapshot(Path folder, SiteInputs site) {
+        Path made = folder.resolve("run");
+        ReadOptions options = site.readOptions();
+        Result result = run(
+                Snapshot.exports(folder), options, Optional.of(site), made, new Output(false, options.files()::opened));
+        try {
+            try (Stream<Path> files = Files.list(made)) {
+                for (Path file : files.toList()) {
+                    Files.move(file, folder.resolve(file.getFileName()));
+                }
             }
+            Files.delete(made);
+        } catch (IOException e) {
+            throw Output.failure(folder, e);
         }
-        Files.delete(made);
-    } catch (IOException e) {
-        throw Output.failure(folder, e);
+        return result;
     }
-    return result;
-}
 
-private void load(History history, Location file, Warnings warnings) {
+    private void load(History history, Location file, Warnings warnings) {
         boolean hasEligible = history.columns().contains("Eligible");
         if (!hasEligible && !history.columns().contains("Submit")) {
             warnings.warn(file, "the export has neither Submit nor Eligible, so waits and queue lengths are unknown");
@@ -136,8 +144,9 @@ private void load(History history, Location file, Warnings warnings) {
         Coverage coverage = whole.newCoverage();
         List<JobRecord> inDoubt = new ArrayList<>();
         try (Stream<JobRecord> records = history.records((job, where) -> nodes.add(job.nodeList(), where))) {
-            Stream<JobRecord> rows = listed.isEmpty() || ListedJob.isIn(history.columns()) ? records : besideListing(records);
-Stream<JobRecord> surveyed = rows.map(row -> {
+            Stream<JobRecord> rows =
+                    listed.isEmpty() || ListedJob.isIn(history.columns()) ? records : besideListing(records);
+            Stream<JobRecord> surveyed = rows.map(row -> {
                 JobRecord job = hasEligible ? row : eligibleAtOnce(row);
                 coverage.add(job);
                 if (own.isEmpty() || History.isOf(own, job)) {
@@ -160,12 +169,14 @@ Stream<JobRecord> surveyed = rows.map(row -> {
     }
 
     /** The controller knows more of an unfinished job than accounting does, and whether a run was its last. */
-private Stream<JobRecord> besideListing(Stream<JobRecord> records) {
-    return records.filter(job -> job.state().isEnded() || !listed.containsKey(job.id()))
-        .map(job -> listed.getOrDefault(job.id(), 0) > job.restarts() ? job.toBuilder().requeued(true).build() : job);
-}
+    private Stream<JobRecord> besideListing(Stream<JobRecord> records) {
+        return records.filter(job -> job.state().isEnded() || !listed.containsKey(job.id()))
+                .map(job -> listed.getOrDefault(job.id(), 0) > job.restarts()
+                        ? job.toBuilder().requeued(true).build()
+                        : job);
+    }
 
-private static JobRecord eligibleAtOnce(JobRecord job) {
+    private static JobRecord eligibleAtOnce(JobRecord job) {
         return job.toBuilder()
                 .eligible(job.submit() == Times.UNKNOWN ? job.start() : job.submit())
                 .build();
@@ -174,7 +185,10 @@ private static JobRecord eligibleAtOnce(JobRecord job) {
     private void add(JobRecord job) {
         clusters.add(job.columns().getOrDefault("Cluster", ""));
         long suspended = job.started() ? Amounts.suspended(job) : 0;
-        store.recorded(suspended > 0 ? withSuspension(job, suspended) : job);
+        store.recorded(
+                suspended > 0 || (job.started() && job.state() == JobState.SUSPENDED)
+                        ? withSuspension(job, suspended)
+                        : job);
     }
 
     /** Only the total is exported. It is put in the middle of the run, or at its end if the job is still suspended. */
@@ -216,7 +230,7 @@ private static JobRecord eligibleAtOnce(JobRecord job) {
             store.meta(Meta.RELEASE, BEFORE_PLANNED.toString());
         }
         inputs.ifPresent(known -> ImportedInputs.saveHidden(known.hidden(), store));
-store.meta(Meta.COLUMNS, String.join("\n", columns));
+        store.meta(Meta.COLUMNS, String.join("\n", columns));
         store.ended(ended);
     }
 

@@ -1,7 +1,4 @@
 package dev.slurmlab.inspect.moment;
-import dev.slurmlab.inspect.run.ImportedInputs;
-import dev.slurmlab.inspect.predict.RebuiltPast;
-import dev.slurmlab.engine.Simulation;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
@@ -9,7 +6,10 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.result.ClusterState;
+import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.inspect.internal.replay.Replay;
+import dev.slurmlab.inspect.predict.RebuiltPast;
+import dev.slurmlab.inspect.run.ImportedInputs;
 import dev.slurmlab.store.RunStore;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -26,9 +26,12 @@ public record Moments(Path run, String at, ZoneId zone, List<Plugin> plugins, Wa
     public void read(Moment.Topic topic, Consumer<Moment> reader) {
         try (RunStore store = RunStore.open(run)) {
             long time = timeOf(store, at, zone, warnings);
-if ((topic == Moment.Topic.PRIORITIES || topic == Moment.Topic.SHARES) && ImportedInputs.isListed(store, time) && ImportedInputs.hasSite(store) && !ImportedInputs.lacksOthersJobs(store)) {
-    rebuilt(store, time, reader);
-} else if (store.isImported() || !replayed(store, time, topic, reader)) {
+            if ((topic == Moment.Topic.PRIORITIES || topic == Moment.Topic.SHARES)
+                    && ImportedInputs.isListed(store, time)
+                    && ImportedInputs.hasSite(store)
+                    && !ImportedInputs.lacksOthersJobs(store)) {
+                rebuilt(store, time, reader);
+            } else if (store.isImported() || !replayed(store, time, topic, reader)) {
                 Moment moment = new RecordedMoment(store, time);
                 moment.caveat(topic).ifPresent(caveat -> warnings.warn(Location.NONE, caveat));
                 reader.accept(moment);
@@ -37,16 +40,22 @@ if ((topic == Moment.Topic.PRIORITIES || topic == Moment.Topic.SHARES) && Import
     }
 
     /** A listing has no parts of priorities, nor fair-share factors. */
-private void rebuilt(RunStore store, long time, Consumer<Moment> reader) {
-    Observer observer = new Observer();
-    try (Simulation simulation = RebuiltPast.inputs(store, time, time, plugins, warnings).simulation().warnings(Warnings.IGNORE).listener(observer).build()) {
-        simulation.runUntil(time);
-        warnings.warn(Location.NONE, "these figures are worked out from the snapshot; squeue -o %Q shows the priorities that Slurm listed");
-        reader.accept(observer.moment(simulation.state()));
+    private void rebuilt(RunStore store, long time, Consumer<Moment> reader) {
+        Observer observer = new Observer();
+        try (Simulation simulation = RebuiltPast.inputs(store, time, time, plugins, warnings)
+                .simulation()
+                .warnings(Warnings.IGNORE)
+                .listener(observer)
+                .build()) {
+            simulation.runUntil(time);
+            warnings.warn(
+                    Location.NONE,
+                    "these figures are worked out from the snapshot; squeue -o %Q shows the priorities that Slurm listed");
+            reader.accept(observer.moment(simulation.state()));
+        }
     }
-}
 
-/** Says whether the replay gave the stored schedule, and so the reader its moment. */
+    /** Says whether the replay gave the stored schedule, and so the reader its moment. */
     private boolean replayed(RunStore store, long time, Moment.Topic topic, Consumer<Moment> reader) {
         Observer observer = new Observer();
         try (Replay replay = Replay.of(store, plugins, warnings, observer)) {
@@ -69,7 +78,7 @@ private void rebuilt(RunStore store, long time, Consumer<Moment> reader) {
     }
 
     /** A time that a person gave, within the run. */
-public static long timeOf(RunStore store, String at, ZoneId zone, Warnings warnings) {
+    public static long timeOf(RunStore store, String at, ZoneId zone, Warnings warnings) {
         long time = Times.parsePast(at, store.ended(), zone);
         String asked = Times.format(time, zone);
         String last = Times.format(store.ended(), zone);

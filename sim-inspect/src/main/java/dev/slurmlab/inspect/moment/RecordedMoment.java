@@ -1,6 +1,4 @@
 package dev.slurmlab.inspect.moment;
-import dev.slurmlab.inspect.run.ImportedInputs;
-import dev.slurmlab.formats.history.ListedJob;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.HostList;
@@ -12,6 +10,8 @@ import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.Reservation;
+import dev.slurmlab.formats.history.ListedJob;
+import dev.slurmlab.inspect.run.ImportedInputs;
 import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import dev.slurmlab.store.query.Meta;
@@ -45,7 +45,9 @@ final class RecordedMoment extends Moment {
 
     @Override
     public Optional<String> caveat(Topic topic) {
-if (topic == Topic.JOBS && isListed()) { return Optional.empty(); }
+        if (topic == Topic.JOBS && isListed()) {
+            return Optional.empty();
+        }
         return Optional.of((store.isImported() ? "an imported history " : "a run that is read from its records ")
                 + switch (topic) {
                     case JOBS ->
@@ -85,12 +87,22 @@ if (topic == Topic.JOBS && isListed()) { return Optional.empty(); }
             return JobView.ended(record, details, false);
         }
         Optional<ListedJob.Word> word = ListedJob.word(record).filter(any -> isListed());
-if (word.isPresent()) {
-    long start = word.get().expectedStart() == Times.UNKNOWN ? Times.UNKNOWN : Math.max(now, word.get().expectedStart());
-    long end = start == Times.UNKNOWN || record.timeLimit() >= Durations.UNLIMITED ? Times.UNKNOWN : start + record.timeLimit();
-    return new JobView(record, details, false, word.get().reason(), word.get().dependency(), new JobView.Outlook(start, end, word.get().plannedNodes(), now));
-}
-if (!record.started()) {
+        if (word.isPresent()) {
+            long start = word.get().expectedStart() == Times.UNKNOWN
+                    ? Times.UNKNOWN
+                    : Math.max(now, word.get().expectedStart());
+            long end = start == Times.UNKNOWN || record.timeLimit() >= Durations.UNLIMITED
+                    ? Times.UNKNOWN
+                    : start + record.timeLimit();
+            return new JobView(
+                    record,
+                    details,
+                    false,
+                    word.get().reason(),
+                    word.get().dependency(),
+                    new JobView.Outlook(start, end, word.get().plannedNodes(), now));
+        }
+        if (!record.started()) {
             JobView.Outlook unknown = new JobView.Outlook(Times.UNKNOWN, Times.UNKNOWN, "", Times.UNKNOWN);
             return new JobView(record, details, false, "Unknown", "", unknown);
         }
@@ -231,5 +243,7 @@ if (!record.started()) {
                 : resources;
     }
 
-private boolean isListed() { return ImportedInputs.isListed(store, now); }
+    private boolean isListed() {
+        return ImportedInputs.isListed(store, now);
+    }
 }

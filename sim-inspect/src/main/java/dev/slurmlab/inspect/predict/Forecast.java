@@ -15,8 +15,18 @@ import java.util.List;
 public record Forecast(String change, int draws, long early, long median, long late, long atLimits, String obstacle) {
     static Forecast of(String change, List<Trial.Outcome> draws, Trial.Outcome atLimits) {
         List<Long> starts = draws.stream().map(Trial.Outcome::start).sorted().toList();
-        return new Forecast(change, starts.size(), Percentiles.of(starts, 10), Percentiles.of(starts, 50), Percentiles.of(starts, 90), atLimits.start(),
-                draws.stream().map(Trial.Outcome::obstacle).filter(text -> !text.isEmpty()).findFirst().orElse(""));
+        return new Forecast(
+                change,
+                starts.size(),
+                Percentiles.of(starts, 10),
+                Percentiles.of(starts, 50),
+                Percentiles.of(starts, 90),
+                atLimits.start(),
+                draws.stream()
+                        .map(Trial.Outcome::obstacle)
+                        .filter(text -> !text.isEmpty())
+                        .findFirst()
+                        .orElse(""));
     }
 
     Forecast between(long earliest, long likely, long latest) {

@@ -1,6 +1,4 @@
 package dev.slurmlab.inspect.predict;
-import java.util.Comparator;
-import java.util.stream.Stream;
 
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.workload.JobRequest;
@@ -8,9 +6,11 @@ import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.inspect.run.JobEvents;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** Makes the workloads of possible futures: the past, with run times drawn for its unfinished jobs, and perhaps arrivals. */
 final class FutureWorkloads {
@@ -29,7 +29,9 @@ final class FutureWorkloads {
     FutureWorkloads(Past past, boolean wantsArrivals) {
         this.past = past;
         arrivals = wantsArrivals
-                && past.events().stream().filter(Submission.class::isInstance).count() + past.finished().size() >= ENOUGH_FOR_ARRIVALS;
+                && past.events().stream().filter(Submission.class::isInstance).count()
+                                + past.finished().size()
+                        >= ENOUGH_FOR_ARRIVALS;
     }
 
     boolean hasArrivals() {
@@ -57,10 +59,10 @@ final class FutureWorkloads {
             }
         }
         past.finished().stream()
-    .filter(job -> job.time() > copyAfter && !job.request().has(JobRequest.Flag.HOLD))
-    .forEach(job -> later.add(JobEvents.again(job, lag)));
-later.sort(Comparator.comparingLong(WorkloadEvent::time));
-events.addAll(later);
+                .filter(job -> job.time() > copyAfter && !job.request().has(JobRequest.Flag.HOLD))
+                .forEach(job -> later.add(JobEvents.again(job, lag)));
+        later.sort(Comparator.comparingLong(WorkloadEvent::time));
+        events.addAll(later);
         return events;
     }
 
@@ -90,8 +92,13 @@ events.addAll(later);
 
     /** How far back the stretch begins that is played again: whole weeks or days where it can, to keep their rhythm. */
     private long lag(SplittableRandom random) {
-        long oldest = Stream.concat(past.events().stream().limit(1), past.finished().stream().limit(1)).mapToLong(WorkloadEvent::time).min().orElseThrow();
-long first = Math.max(past.since(), past.origin() + oldest - 1);
+        long oldest = Stream.concat(
+                        past.events().stream().limit(1),
+                        past.finished().stream().limit(1))
+                .mapToLong(WorkloadEvent::time)
+                .min()
+                .orElseThrow();
+        long first = Math.max(past.since(), past.origin() + oldest - 1);
         long span = Math.max(1, Math.min(4 * WEEK, past.now() - first));
         long period = span >= 2 * WEEK ? WEEK : DAY;
         return span >= 2 * DAY ? period * random.nextLong(1, span / period + 1) : random.nextLong(span / 2, span + 1);

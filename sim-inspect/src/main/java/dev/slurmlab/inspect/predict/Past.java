@@ -1,28 +1,28 @@
 package dev.slurmlab.inspect.predict;
-import java.util.ArrayList;
-import dev.slurmlab.api.site.Cluster;
-import dev.slurmlab.inspect.run.JobEvents;
-import java.util.regex.Matcher;
-import dev.slurmlab.api.NodeMask;
-import java.util.regex.Pattern;
-import dev.slurmlab.api.Settings;
-import dev.slurmlab.engine.Simulation;
-import dev.slurmlab.formats.internal.config.SiteText;
-import dev.slurmlab.api.workload.Submission;
-import dev.slurmlab.api.Warnings;
 
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.formats.internal.config.SiteText;
+import dev.slurmlab.inspect.run.JobEvents;
 import dev.slurmlab.inspect.run.RunInputs;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * All that was known at one moment. Nothing later is in it, so no prediction can use the future.
@@ -38,7 +38,10 @@ import java.util.OptionalLong;
  */
 record Past(
         RunInputs inputs,
-        List<WorkloadEvent> events, List<Submission> finished, long origin, long since,
+        List<WorkloadEvent> events,
+        List<Submission> finished,
+        long origin,
+        long since,
         long now,
         Map<Integer, Unfinished> unfinished,
         Map<String, Integer> pending,
@@ -70,30 +73,35 @@ record Past(
                 .build();
     }
 
-
-/** The same moment, at which settings change, or nodes are taken out or resumed. */
-Past changed(List<String> assignments, Warnings warnings) {
-    List<WorkloadEvent> more = new ArrayList<>(events);
-    List<String> settings = new ArrayList<>();
-    // This also refuses what makes no sense.
-    SiteText.override(inputs.site(), assignments, warnings);
-    for (String word : assignments) {
-        Matcher state = Pattern.compile("(?i)NodeName\\.(.+)\\.State=(\\w+)").matcher(word);
-        if (state.matches()) {
-            Cluster cluster = inputs.site().cluster();
-            String nodes = state.group(1).equalsIgnoreCase("ALL") ? cluster.hostList(NodeMask.all(cluster.size())) : state.group(1);
-            String wanted = state.group(2).equalsIgnoreCase("UP") ? "RESUME" : state.group(2);
-            more.add(JobEvents.nodeUpdate(now + 1 - origin, nodes, Settings.of("State=" + wanted, "Reason=what-if")));
-        } else {
-            settings.add(word);
+    /** The same moment, at which settings change, or nodes are taken out or resumed. */
+    Past changed(List<String> assignments, Warnings warnings) {
+        List<WorkloadEvent> more = new ArrayList<>(events);
+        List<String> settings = new ArrayList<>();
+        // This also refuses what makes no sense.
+        SiteText.override(inputs.site(), assignments, warnings);
+        for (String word : assignments) {
+            Matcher state =
+                    Pattern.compile("(?i)NodeName\\.(.+)\\.State=(\\w+)").matcher(word);
+            if (state.matches()) {
+                Cluster cluster = inputs.site().cluster();
+                String nodes = state.group(1).equalsIgnoreCase("ALL")
+                        ? cluster.hostList(NodeMask.all(cluster.size()))
+                        : state.group(1);
+                String wanted = state.group(2).equalsIgnoreCase("UP") ? "RESUME" : state.group(2);
+                more.add(JobEvents.nodeUpdate(
+                        now + 1 - origin, nodes, Settings.of("State=" + wanted, "Reason=what-if")));
+            } else {
+                settings.add(word);
+            }
         }
+        RunInputs edited =
+                with(more, inputs.seed()).withSite(SiteText.override(inputs.site(), settings, Warnings.IGNORE));
+        Refusals refusals = new Refusals();
+        try (Simulation simulation =
+                edited.simulation().warnings(Warnings.IGNORE).listener(refusals).build()) {
+            simulation.runUntil(now);
+        }
+        refusals.warn(warnings);
+        return new Past(edited, more, finished, origin, since, now, unfinished, pending, runTimes, warmStarted);
     }
-    RunInputs edited = with(more, inputs.seed()).withSite(SiteText.override(inputs.site(), settings, Warnings.IGNORE));
-    Refusals refusals = new Refusals();
-    try (Simulation simulation = edited.simulation().warnings(Warnings.IGNORE).listener(refusals).build()) {
-        simulation.runUntil(now);
-    }
-    refusals.warn(warnings);
-    return new Past(edited, more, finished, origin, since, now, unfinished, pending, runTimes, warmStarted);
-}
 }

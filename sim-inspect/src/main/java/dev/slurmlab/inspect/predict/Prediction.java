@@ -25,7 +25,13 @@ import java.util.stream.Stream;
  * @param calibratedOn the earlier moments by which the range was scaled; 0 if it is as simulated
  */
 public record Prediction(
-        long time, long knownUntil, JobRecord job, boolean arrivals, int calibratedOn, Forecast asked, List<Forecast> alternatives) {
+        long time,
+        long knownUntil,
+        JobRecord job,
+        boolean arrivals,
+        int calibratedOn,
+        Forecast asked,
+        List<Forecast> alternatives) {
     public Json json(ZoneId zone) {
         Json head = Json.object()
                 .put("at", Times.format(time, zone))
@@ -35,7 +41,8 @@ public record Prediction(
                 .put("qos", job.qos())
                 .put("partition", job.partition())
                 .put("time_limit_s", job.timeLimit() >= Durations.UNLIMITED ? null : job.timeLimit())
-                .put("draws", asked.draws()).put("calibrated_on", calibratedOn)
+                .put("draws", asked.draws())
+                .put("calibrated_on", calibratedOn)
                 .put("arrivals", arrivals ? "recent" : "none");
         return describe(head, asked, zone)
                 .put(
@@ -65,12 +72,15 @@ public record Prediction(
         table.print(out);
         out.println();
         printMethod(out, zone);
-}
+    }
 
-void printMethod(PrintWriter out, ZoneId zone) {
-    out.println(calibratedOn == 0
-        ? "Early and Late are the 10th and 90th percentile of the wait in " + Figures.count(asked.draws(), "draw") + "."
-        : "Early to Late should hold 8 starts in 10, going by how predictions fared here at " + calibratedOn + " earlier moments.");
+    void printMethod(PrintWriter out, ZoneId zone) {
+        out.println(
+                calibratedOn == 0
+                        ? "Early and Late are the 10th and 90th percentile of the wait in "
+                                + Figures.count(asked.draws(), "draw") + "."
+                        : "Early to Late should hold 8 starts in 10, going by how predictions fared here at "
+                                + calibratedOn + " earlier moments.");
         out.println("Nothing after " + Times.format(knownUntil, zone)
                 + " was used: run times are drawn from each user's past,");
         out.println(

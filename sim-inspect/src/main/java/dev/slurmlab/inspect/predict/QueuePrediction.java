@@ -1,14 +1,15 @@
 package dev.slurmlab.inspect.predict;
-import java.util.ArrayList;
+
+import dev.slurmlab.api.Times;
 import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.output.Harmless;
-import java.util.stream.IntStream;
 import dev.slurmlab.formats.output.Json;
-import java.util.List;
-import java.io.PrintWriter;
 import dev.slurmlab.formats.output.TextTable;
-import dev.slurmlab.api.Times;
+import java.io.PrintWriter;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The answer of {@code predict --all}.
@@ -21,8 +22,18 @@ public record QueuePrediction(long time, List<Prediction> jobs, List<String> cha
         for (int index = 0; index < jobs.size(); index++) {
             Prediction one = jobs.get(index);
             Json row = one.describe(
-                    Json.object().put("job_id", one.job().displayId()).put("user", one.job().user()).put("partition", one.job().partition()), one.asked(), zone);
-            rows.add(after.isEmpty() ? row : row.put("after", one.describe(Json.object(), after.get(index).asked(), zone)));
+                    Json.object()
+                            .put("job_id", one.job().displayId())
+                            .put("user", one.job().user())
+                            .put("partition", one.job().partition()),
+                    one.asked(),
+                    zone);
+            rows.add(
+                    after.isEmpty()
+                            ? row
+                            : row.put(
+                                    "after",
+                                    one.describe(Json.object(), after.get(index).asked(), zone)));
         }
         return Json.object()
                 .put("at", Times.format(time, zone))
@@ -32,22 +43,40 @@ public record QueuePrediction(long time, List<Prediction> jobs, List<String> cha
     }
 
     public void print(PrintWriter out, ZoneId zone) {
-        out.println("At " + Times.format(time, zone) + ", " + Figures.count(jobs.size(), "job") + (jobs.size() == 1 ? " is" : " are") + " pending.");
+        out.println("At " + Times.format(time, zone) + ", " + Figures.count(jobs.size(), "job")
+                + (jobs.size() == 1 ? " is" : " are") + " pending.");
         if (jobs.isEmpty()) {
             return;
         }
         if (!after.isEmpty()) {
-            out.println(Harmless.line("With " + String.join(" ", changes) + ", " + moved(-1) + " would start sooner and " + moved(1) + " later, by over a tenth."));
+            out.println(Harmless.line("With " + String.join(" ", changes) + ", " + moved(-1)
+                    + " would start sooner and " + moved(1) + " later, by over a tenth."));
         }
         out.println();
-        TextTable table = TextTable.of("Job", "User", "Partition", "Likely start", "Wait", "Early", "Late", after.isEmpty() ? "At limits" : "Wait after", "");
+        TextTable table = TextTable.of(
+                "Job",
+                "User",
+                "Partition",
+                "Likely start",
+                "Wait",
+                "Early",
+                "Late",
+                after.isEmpty() ? "At limits" : "Wait after",
+                "");
         for (int index = 0; index < jobs.size(); index++) {
             Prediction one = jobs.get(index);
             Forecast own = one.asked();
             Forecast last = after.isEmpty() ? own : after.get(index).asked();
-            table.row(one.job().displayId(), one.job().user(), one.job().partition(), Prediction.moment(own.median(), zone),
-                    one.waitText(own.median()), one.waitText(own.early()), one.waitText(own.late()),
-                    one.waitText(after.isEmpty() ? own.atLimits() : last.median()), last.obstacle());
+            table.row(
+                    one.job().displayId(),
+                    one.job().user(),
+                    one.job().partition(),
+                    Prediction.moment(own.median(), zone),
+                    one.waitText(own.median()),
+                    one.waitText(own.early()),
+                    one.waitText(own.late()),
+                    one.waitText(after.isEmpty() ? own.atLimits() : last.median()),
+                    last.obstacle());
         }
         table.print(out);
         out.println();

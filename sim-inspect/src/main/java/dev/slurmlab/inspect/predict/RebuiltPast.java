@@ -1,23 +1,15 @@
 package dev.slurmlab.inspect.predict;
-import dev.slurmlab.api.site.Accounts;
-import dev.slurmlab.api.result.ClusterState;
-import java.util.stream.Collectors;
-import java.util.OptionalLong;
-import java.util.regex.Pattern;
-import dev.slurmlab.api.plugin.Share;
-import java.util.function.Supplier;
-import dev.slurmlab.api.TimeSpan;
-import java.util.TreeMap;
 
 import com.google.common.collect.Sets;
-import dev.slurmlab.api.Location;
+import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
+import dev.slurmlab.api.plugin.Share;
+import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
-import dev.slurmlab.api.result.Rejection;
-import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.Accounts;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
@@ -26,7 +18,6 @@ import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.history.Export;
 import dev.slurmlab.formats.history.KnownAt;
-import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.replay.StartingUsage;
 import dev.slurmlab.inspect.run.ImportedInputs;
 import dev.slurmlab.inspect.run.JobEvents;
@@ -39,12 +30,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A real history as an export made at some moment would have shown it, with its jobs placed when and where they ran. */
 public final class RebuiltPast {
     private static final long DAY = 86_400;
+    private static final long LEAST_STEP = 30;
     private static final long RUN_TIMES_SPAN = 90 * DAY;
     private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
 
@@ -62,13 +59,16 @@ public final class RebuiltPast {
     private RebuiltPast(RunStore store, long now, long reach, List<Plugin> plugins, Warnings warnings) {
         this.now = now;
         since = Math.min(reach, RecentPast.since(ImportedInputs.site(store), now));
-        try (Stream<JobRecord> all = store.jobsDuring(new TimeSpan(Math.max(0, Math.min(since, now - RUN_TIMES_SPAN)), now + 1))) {
+        try (Stream<JobRecord> all =
+                store.jobsDuring(new TimeSpan(Math.max(0, Math.min(since, now - RUN_TIMES_SPAN)), now + 1))) {
             records = all.filter(job -> job.submit() <= now)
                     .map(job -> KnownAt.row(job, now))
-                    .sorted(Comparator.comparingLong((JobRecord job) -> lastSeen(job, now)).thenComparingLong(JobRecord::id))
+                    .sorted(Comparator.comparingLong((JobRecord job) -> lastSeen(job, now))
+                            .thenComparingLong(JobRecord::id))
                     .toList();
         }
-        List<JobRecord> recent = records.stream().filter(job -> lastSeen(job, now) >= since).toList();
+        List<JobRecord> recent =
+                records.stream().filter(job -> lastSeen(job, now) >= since).toList();
         RunInputs known = known(store, recent, since, now, plugins, warnings);
         origin = known.workload().origin().orElse(store.began());
         try (Stream<Submission> all = JobEvents.submissions(known.workload())) {
@@ -79,7 +79,8 @@ public final class RebuiltPast {
         }
         Optional<Window> window = known.workload().window().map(whole -> whole.narrowed(now + 1, Times.NEVER));
         complete = Math.max(since, window.map(Window::since).orElse(since));
-        List<WorkloadEvent> events = entries.stream().<WorkloadEvent>map(Entry::submission).toList();
+        List<WorkloadEvent> events =
+                entries.stream().<WorkloadEvent>map(Entry::submission).toList();
         inputs = new RunInputs(Past.knownAt(known.site(), now), Past.workload(events, origin, window, now), 1, plugins);
     }
 
@@ -102,10 +103,12 @@ public final class RebuiltPast {
     private Moments moments(int count, long span, Warnings warnings) {
         Refusals refusals = new Refusals();
         List<Supplier<Earlier>> earlier = new ArrayList<>();
-        try (Simulation simulation = inputs.simulation().warnings(warnings).listener(refusals).build()) {
+        try (Simulation simulation =
+                inputs.simulation().warnings(warnings).listener(refusals).build()) {
             // The first fifth of a short past is left to learn run times from.
             long step = Math.min(span, (now - complete) * 4 / 5) / Math.max(1, count);
-            for (int back = step > 0 ? count : 0; back > 0; back--) {
+            // Moments closer together than this would all show the same queue.
+            for (int back = step >= LEAST_STEP ? count : 0; back > 0; back--) {
                 long moment = now - back * step + step / 2;
                 simulation.runUntil(moment);
                 Site site = siteAt(simulation.state());
@@ -144,10 +147,13 @@ public final class RebuiltPast {
     }
 
     private Earlier at(long moment, Site site) {
-        List<Entry> submitted = entries.stream().filter(entry -> origin + entry.submission.time() <= moment).toList();
+        List<Entry> submitted = entries.stream()
+                .filter(entry -> origin + entry.submission.time() <= moment)
+                .toList();
         Set<Long> awaited = submitted.stream()
                 .filter(entry -> lastSeen(entry.record, Times.NEVER) > moment)
-                .flatMap(entry -> NUMBER.matcher(entry.submission.request().dependency()).results())
+                .flatMap(entry ->
+                        NUMBER.matcher(entry.submission.request().dependency()).results())
                 .map(number -> Long.parseLong(number.group()))
                 .collect(Collectors.toSet());
         boolean whole = needsFinishedJobs();
@@ -164,20 +170,34 @@ public final class RebuiltPast {
                     pending.put(job.displayId(), events.size());
                     waiting.put(events.size(), entry.record);
                 }
-                events.add(moment == now ? entry.submission : entry.submission.toBuilder()
-                        .cancelAfter(OptionalLong.empty()).earlierRuns(List.of()).build());
-            } else if (whole || awaited.contains(job.id()) || awaited.contains(job.jobId().number())) {
+                events.add(
+                        moment == now
+                                ? entry.submission
+                                : entry.submission.toBuilder()
+                                        .cancelAfter(OptionalLong.empty())
+                                        .earlierRuns(List.of())
+                                        .build());
+            } else if (whole
+                    || awaited.contains(job.id())
+                    || awaited.contains(job.jobId().number())) {
                 events.add(entry.submission);
             } else {
                 finished.add(entry.submission);
             }
         }
         RunTimes runTimes = new RunTimes();
-        records.stream().filter(job -> job.started() && job.start() <= moment).forEach(job -> runTimes.add(KnownAt.row(job, moment), moment));
+        records.stream()
+                .filter(job -> job.started() && job.start() <= moment)
+                .forEach(job -> runTimes.add(KnownAt.row(job, moment), moment));
         long usageFrom = whole ? inputs.workload().window().map(Window::since).orElse(origin) : moment + 1;
         Window window = new Window(Math.min(usageFrom, moment + 1), moment + 1, Times.NEVER, Times.NEVER);
-        RunInputs then = new RunInputs(Past.knownAt(site, moment), Past.workload(events, origin, Optional.of(window), moment), 1, inputs.plugins());
-        return new Earlier(new Past(then, events, finished, origin, since, moment, unfinished, pending, runTimes, true), waiting);
+        RunInputs then = new RunInputs(
+                Past.knownAt(site, moment),
+                Past.workload(events, origin, Optional.of(window), moment),
+                1,
+                inputs.plugins());
+        return new Earlier(
+                new Past(then, events, finished, origin, since, moment, unfinished, pending, runTimes, true), waiting);
     }
 
     /** The recent records as a history that is placed, not scheduled, up to now. */
@@ -185,7 +205,7 @@ public final class RebuiltPast {
             RunStore store, List<JobRecord> recent, long since, long now, List<Plugin> plugins, Warnings warnings) {
         Export export = ImportedInputs.export(store);
         long complete = Math.min(now + 1, export.window().map(Window::since).orElse(store.began()));
-        Window window = new Window(complete, now + 1, now + 1, Times.NEVER);
+        Window window = new Window(complete, now + 1, now + 1, now + 1);
         RunInputs inputs = recent.isEmpty()
                 ? new RunInputs(
                         ImportedInputs.site(store),
@@ -195,7 +215,13 @@ public final class RebuiltPast {
                 : ImportedInputs.load(
                         store,
                         recent::stream,
-                        new Export(store.ended(), Optional.of(window), export.showsUsage(), List.of(), Map.of(), export.hidden()),
+                        new Export(
+                                store.ended(),
+                                Optional.of(window),
+                                export.showsUsage(),
+                                List.of(),
+                                Map.of(),
+                                export.hidden()),
                         plugins,
                         warnings);
         // Usage that is older than the jobs which are left out has decayed too, and sshare's is of a later day.

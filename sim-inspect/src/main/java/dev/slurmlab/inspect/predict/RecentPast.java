@@ -100,7 +100,16 @@ public final class RecentPast {
         RunInputs inputs = whole.with(events, whole.inputs().seed())
                 .withSite(warmStarted(whole.inputs().site(), whole.now()));
         return new Past(
-                inputs, events, List.of(), whole.origin(), since, whole.now(), unfinished, pending, whole.runTimes(), true);
+                inputs,
+                events,
+                List.of(),
+                whole.origin(),
+                since,
+                whole.now(),
+                unfinished,
+                pending,
+                whole.runTimes(),
+                true);
     }
 
     private static boolean isPlain(Submission job, JobRecord record) {

@@ -1,6 +1,4 @@
 package dev.slurmlab.inspect.run;
-import dev.slurmlab.formats.history.ListedJob;
-import dev.slurmlab.formats.internal.config.SiteText;
 
 import com.google.common.base.Splitter;
 import dev.slurmlab.api.InputException;
@@ -15,6 +13,7 @@ import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.formats.history.Export;
 import dev.slurmlab.formats.history.Histories;
 import dev.slurmlab.formats.history.History;
+import dev.slurmlab.formats.history.ListedJob;
 import dev.slurmlab.formats.history.UnknownUsers;
 import dev.slurmlab.formats.replay.Coverage;
 import dev.slurmlab.formats.replay.SiteHistory;
@@ -35,20 +34,22 @@ public final class ImportedInputs {
 
     private static final String HIDDEN = "private_data";
 
-private ImportedInputs() {}
+    private ImportedInputs() {}
 
-public static void saveHidden(String hidden, RunStore.Writer store) {
-    if (!hidden.isEmpty()) { store.meta(HIDDEN, hidden); }
-}
+    public static void saveHidden(String hidden, RunStore.Writer store) {
+        if (!hidden.isEmpty()) {
+            store.meta(HIDDEN, hidden);
+        }
+    }
 
-/** Whether PrivateData hid other users' jobs, so that the queue and the nodes cannot be rebuilt. */
-public static boolean lacksOthersJobs(RunStore store) {
-    return store.meta(HIDDEN).orElse("").contains("jobs");
-}
+    /** Whether PrivateData hid other users' jobs, so that the queue and the nodes cannot be rebuilt. */
+    public static boolean lacksOthersJobs(RunStore store) {
+        return store.meta(HIDDEN).orElse("").contains("jobs");
+    }
 
-public static boolean hasSite(RunStore store) {
-    return RunInputs.storedSite(store).isPresent();
-}
+    public static boolean hasSite(RunStore store) {
+        return RunInputs.storedSite(store).isPresent();
+    }
 
     public static void saveWindow(Window window, RunStore.Writer store) {
         store.meta(WINDOW, window.since() + "," + window.from() + "," + window.until() + "," + window.stop());
@@ -82,7 +83,13 @@ public static boolean hasSite(RunStore store) {
                         .mapToLong(Long::parseLong)
                         .toArray())
                 .map(times -> new Window(times[0], times[1], times[2], times[3]));
-        return new Export(Times.UNKNOWN, window, store.isImported() && window.isEmpty(), List.of(), Map.of(), store.meta(HIDDEN).orElse(""));
+        return new Export(
+                Times.UNKNOWN,
+                window,
+                store.isImported() && window.isEmpty(),
+                List.of(),
+                Map.of(),
+                store.meta(HIDDEN).orElse(""));
     }
 
     /** Some of the store's records as a workload. The line of a submission's place counts its last record from 1. */
@@ -122,8 +129,9 @@ public static boolean hasSite(RunStore store) {
         return site.toBuilder().settings(kept).build();
     }
 
-/** Whether the store holds the controller's own listing of that moment. */
-public static boolean isListed(RunStore store, long time) {
-    return time >= store.ended() && ListedJob.isIn(store.meta(Meta.COLUMNS).orElse("").lines().toList());
-}
+    /** Whether the store holds the controller's own listing of that moment. */
+    public static boolean isListed(RunStore store, long time) {
+        return time >= store.ended()
+                && ListedJob.isIn(store.meta(Meta.COLUMNS).orElse("").lines().toList());
+    }
 }

@@ -10,6 +10,7 @@ import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.engine.internal.time.Timers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,9 @@ public final class JobRun {
     List<TimeSpan> suspensions = List.of();
     public long suspendedAt = Times.UNKNOWN;
     public boolean suspendedByAdmin;
+
+    /** How often it has been suspended for each job, by that job's id and user. */
+    public Map<String, Integer> suspendedBy = Map.of();
 
     /** The node on which its script still runs although it has left the job, or -1. */
     public int lostHost = -1;

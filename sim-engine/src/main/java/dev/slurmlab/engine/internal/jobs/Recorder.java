@@ -127,7 +127,8 @@ public final class Recorder {
                 .constraints(job.request.constraint())
                 .restarts(job.restarts);
         boolean cancelledByUser = job.state == JobState.CANCELLED && job.cancelledBy >= 0;
-        if (cancelledByUser || job.shapeWait > 0) {
+        Map<String, Integer> suspenders = job.run == null ? Map.of() : job.run.suspendedBy;
+        if (cancelledByUser || job.shapeWait > 0 || !suspenders.isEmpty()) {
             Map<String, String> columns = new TreeMap<>();
             if (cancelledByUser) {
                 columns.put("State", "CANCELLED by " + job.cancelledBy);
@@ -135,6 +136,8 @@ public final class Recorder {
             if (job.shapeWait > 0) {
                 columns.put(JobRecord.SHAPE_WAIT, Long.toString(job.shapeWait));
             }
+            suspenders.forEach((other, times) ->
+                    columns.merge(JobRecord.SUSPENDED_BY, times + " " + other, (lines, line) -> lines + "\n" + line));
             record.columns(columns);
         }
         JobRun run = job.run;

@@ -11,8 +11,10 @@ import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
 import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Timers;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 
 /** Gang scheduling: of the jobs that share CPUs, decides which run and which are suspended. */
@@ -94,14 +96,19 @@ public final class Gang {
                 .toList();
         Arrays.fill(runningCpus, 0);
         anySuspended = false;
+        List<LiveJob> running = new ArrayList<>();
         for (LiveJob job : jobs) {
             boolean runs = claim(job.allocation());
+            if (runs) {
+                running.add(job);
+            }
             anySuspended |= !runs;
             job.run().hasSlice = runs && (newSlice || job.run().hasSlice);
             if (runs && job.state == JobState.SUSPENDED) {
                 lifecycle.resume(job);
             } else if (!runs && job.state == JobState.RUNNING) {
 
+                noteSuspender(job, running);
                 lifecycle.suspend(job);
             }
         }
@@ -120,6 +127,19 @@ public final class Gang {
                 .thenComparingInt(job -> -job.entry().partition().priorityTier())
                 .thenComparing(job -> !newSlice && job.state != JobState.RUNNING)
                 .thenComparingLong(job -> job.run().gangTurn);
+    }
+
+    /** Of the jobs that keep the CPUs of its nodes, the one that got them last has taken its place. */
+    private void noteSuspender(LiveJob job, List<LiveJob> running) {
+        JobRun run = job.run();
+        running.stream()
+                .filter(other -> other.run().nodes().intersects(run.nodes()))
+                .max(Comparator.comparingLong(other -> other.run().resumedAt))
+                .ifPresent(other -> {
+                    run.suspendedBy = run.suspendedBy.isEmpty() ? new LinkedHashMap<>() : run.suspendedBy;
+                    run.suspendedBy.merge(
+                            other.displayId() + " " + other.request().user(), 1, Integer::sum);
+                });
     }
 
     private boolean claim(Allocation allocation) {

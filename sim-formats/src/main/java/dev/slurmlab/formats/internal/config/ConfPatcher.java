@@ -1,7 +1,6 @@
 package dev.slurmlab.formats.internal.config;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.slurmlab.api.HostList;
@@ -37,14 +36,14 @@ public final class ConfPatcher {
     private final Path main;
     private final ConfEditor editor;
     private final ReadOptions options;
-    
+
     private ConfDifference difference;
 
     /** @param root the folder in which the diff is applied */
     public ConfPatcher(Path main, Path root, ReadOptions options, Function<ReadOptions, Site> reader, Site wanted) {
         this.main = main;
         this.options = options.withWarnings(Warnings.IGNORE);
-        
+
         editor = new ConfEditor(root);
         difference = new ConfDifference(reader.apply(this.options), wanted);
         ReadOptions reading = this.options;

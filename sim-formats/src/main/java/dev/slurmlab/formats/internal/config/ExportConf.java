@@ -59,5 +59,7 @@ record ExportConf(Settings settings) {
         });
     }
 
-String hidden() { return settings.text("PrivateData", ""); }
+    String hidden() {
+        return settings.text("PrivateData", "");
+    }
 }

@@ -164,7 +164,9 @@ final class SiteDraft {
                 exportedAt(),
                 export.window(),
                 accountFiles.stream().anyMatch(AccountFiles::showsUsage),
-                book.takeDeleted(), outSince, export.hidden());
+                book.takeDeleted(),
+                outSince,
+                export.hidden());
         return new SiteFolder.Contents(
                 finish(site, book, overrides, options.warnings()),
                 facts,
