@@ -200,4 +200,9 @@ public final class RunStore implements AutoCloseable {
     public void close() {
         database.close();
     }
+
+    /** When nodes were powered down, if the run's site gives their watts. */
+    public List<NodeOutage> poweredDown() {
+        return database.poweredDown();
+    }
 }

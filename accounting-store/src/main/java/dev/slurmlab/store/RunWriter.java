@@ -290,4 +290,9 @@ final class RunWriter implements RunStore.Writer {
         String message = destination + ": the run was not stored, and any earlier one is untouched: ";
         return new UncheckedIOException(new IOException(message + cause.getMessage(), cause));
     }
+
+    @Override
+    public void poweredDown(String node, TimeSpan span) {
+        outage(new NodeOutage(node, span, Schema.POWERED_DOWN, ""));
+    }
 }

@@ -209,4 +209,30 @@ class StudiesTest {
         assertThat(change.apply(best, 1)).isBetween(-0.8, -0.7);
         assertThat(change.apply(best, 2)).isBetween(0.0, 0.1);
     }
+
+    @Test
+    void anHoursSuspendTimeGetsMostOfTheSaving() throws IOException {
+        runPage("energy");
+        assertThat(mean("after-an-hour", "energy_kwh") / mean("always-on", "energy_kwh"))
+                .isBetween(0.79, 0.81);
+        assertThat(mean("after-a-minute", "energy_kwh") / mean("always-on", "energy_kwh"))
+                .isBetween(0.74, 0.76);
+        assertThat(mean("after-an-hour", "mean_wait_s") - mean("always-on", "mean_wait_s"))
+                .isBetween(50.0, 90.0);
+        assertThat(mean("clean-hours", "co2_kg") / mean("after-10-minutes", "co2_kg"))
+                .isBetween(0.87, 0.89);
+    }
+
+    @Test
+    void cpuNodesAreTheBetterBuyUntilGpuJobsGrow() throws IOException {
+        runPage("what-to-buy");
+        assertThat(mean("4-gpu-nodes", "hardware_price"))
+                .isEqualTo(mean("40-cpu-nodes", "hardware_price"))
+                .isEqualTo(1_520_000);
+        assertThat(waitRatio("40-cpu-nodes", "today")).isBetween(0.1, 0.2);
+        assertThat(waitRatio("4-gpu-nodes", "today")).isBetween(0.82, 0.92);
+        assertThat(mean("gpu-x1.5", "gpu_seconds") / mean("today", "gpu_seconds"))
+                .isBetween(1.45, 1.55);
+        assertThat(temp.resolve("report.html")).content().contains("for each 1,000 spent", "waits take off");
+    }
 }

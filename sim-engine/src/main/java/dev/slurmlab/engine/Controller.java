@@ -139,7 +139,7 @@ final class Controller {
         NodeTable nodeTable = new NodeTable(cluster);
         NodeStates nodeStates = new NodeStates(cluster, clock, changes, listener);
         PowerSaving power =
-                new PowerSaving(site, partitions.all(), clock, nodeStates, nodeTable.load, warnings, timers);
+                new PowerSaving(site, partitions.all(), clock, nodeStates, nodeTable.load, warnings, timers, listener);
 
         AssociationTree associations = new AssociationTree(site);
         LimitBook book = new LimitBook(site, associations, warnings);
@@ -470,6 +470,7 @@ final class Controller {
                 jobTable,
                 recorder,
                 nodeStates,
+                power,
                 limits,
                 reservations,
                 pending,

@@ -118,11 +118,7 @@ final class EventLoop {
 
     /** Returns whether the run goes on. */
     boolean runUntil(long pause) {
-        if (!begun) {
-            begun = true;
-            listener.began(site, clock.began);
-            bounds.counted().ifPresent(listener::window);
-        }
+        begin();
         if (effort.pauseWanted) {
             // What was started meanwhile is the scheduler's own doing.
             effort.pauseWanted = false;
@@ -132,14 +128,11 @@ final class EventLoop {
             long time = nextTime();
             long last = Math.min(stopTime, next != null ? Times.NEVER : runEnd.lastUsefulTime(time));
             if (pause < Math.min(time, last)) {
-                if (pause >= clock.now()) {
-                    clock.advanceTo(pause);
-                    mainPass.skipTo(pause);
-                }
+                pauseAt(pause);
                 return true;
             }
             if (time > last || time >= Times.NEVER) {
-                long end = last == stopTime && stopTime != Times.NEVER ? stopTime : changes.lastActivity();
+                long end = end();
                 spanLimit.check(end, end, next);
                 finish(end);
             } else {
@@ -151,6 +144,41 @@ final class EventLoop {
             }
         }
         return false;
+    }
+
+    void begin() {
+        if (!begun) {
+            begun = true;
+            listener.began(site, clock.began);
+            bounds.counted().ifPresent(listener::window);
+        }
+    }
+
+    /** When the next thing happens that keeps the run going; {@link Times#NEVER} if it could end. */
+    long upcoming() {
+        long time = nextTime();
+        return time > Math.min(stopTime, next != null ? Times.NEVER : runEnd.lastUsefulTime(time)) ? Times.NEVER : time;
+    }
+
+    /** Does all that is due by then, and does not end: another controller is still at work. */
+    void keepUpTo(long time) {
+        for (long due = nextTime(); due <= Math.min(time, stopTime); due = nextTime()) {
+            spanLimit.check(due, stopTime, next);
+            step(due);
+        }
+    }
+
+    void pauseAt(long time) {
+        if (time >= clock.now()) {
+            clock.advanceTo(time);
+            mainPass.skipTo(time);
+        }
+    }
+
+    /** When the run would end, once nothing is {@link #upcoming}. */
+    long end() {
+        boolean cutOff = stopTime != Times.NEVER && (next != null || runEnd.lastUsefulTime(nextTime()) >= stopTime);
+        return cutOff ? stopTime : changes.lastActivity();
     }
 
     void setEffort(boolean exhaustive, boolean diagnostics) {
@@ -232,7 +260,7 @@ final class EventLoop {
         return tasks;
     }
 
-    private void finish(long time) {
+    void finish(long time) {
         over = true;
         clock.advanceTo(time);
         if (next != null) {

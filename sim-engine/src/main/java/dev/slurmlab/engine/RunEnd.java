@@ -10,6 +10,7 @@ import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.jobs.Recorder;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
+import dev.slurmlab.engine.internal.nodes.PowerSaving;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingJobs;
 import dev.slurmlab.engine.internal.reservations.Reservations;
@@ -33,6 +34,7 @@ final class RunEnd {
     private final JobTable jobTable;
     private final Recorder recorder;
     private final NodeStates nodeStates;
+    private final PowerSaving power;
     private final LimitKeeper limits;
     private final Reservations reservations;
     private final PendingJobs pending;
@@ -54,6 +56,7 @@ final class RunEnd {
             JobTable jobTable,
             Recorder recorder,
             NodeStates nodeStates,
+            PowerSaving power,
             LimitKeeper limits,
             Reservations reservations,
             PendingJobs pending,
@@ -67,6 +70,7 @@ final class RunEnd {
         this.jobTable = jobTable;
         this.recorder = recorder;
         this.nodeStates = nodeStates;
+        this.power = power;
         this.limits = limits;
         this.reservations = reservations;
         this.pending = pending;
@@ -113,6 +117,7 @@ final class RunEnd {
             }
         }
         nodeStates.reportOpenOutages(time);
+        power.reportOff(time);
         reservations.all().forEach(reservation -> reservations.report(reservation, time));
         recorder.close(time);
     }

@@ -29,6 +29,7 @@ import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Latencies;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,33 +45,66 @@ import org.slf4j.LoggerFactory;
  * and a broken plugin {@link PluginException}.
  */
 public final class Simulation implements AutoCloseable {
-    private final Stream<WorkloadEvent> events;
+    private final List<Stream<WorkloadEvent>> events = new ArrayList<>();
+    private final List<Controller> controllers = new ArrayList<>();
     private final Composition plugins;
-    private final Controller controller;
+    private final Site site;
+    private final Split split;
+    private final Lockstep lockstep;
     private final Watchdog watchdog;
 
     private Simulation(Builder builder) {
-        Warnings warnings = builder.warnings;
         watchdog = new Watchdog(builder.site.settings());
-        plugins = Composition.of(builder.site, new Catalog(builder.plugins, watchdog), warnings);
-        Site site = DerivedAccounts.complete(builder.site, builder.workload, warnings);
-        events = builder.workload.events();
+        plugins = Composition.of(builder.site, new Catalog(builder.plugins, watchdog), builder.warnings);
+        site = DerivedAccounts.complete(builder.site, builder.workload, builder.warnings);
+        split = new Split(site);
+        Set<String> said = new HashSet<>();
+        Warnings warnings = split.size() == 1
+                ? builder.warnings
+                : (place, message) -> {
+                    if (said.add(place.prefix(message))) {
+                        builder.warnings.warn(place, message);
+                    }
+                };
         try {
-            PeekingIterator<WorkloadEvent> upcoming = Iterators.peekingIterator(events.iterator());
-            Bounds bounds = Bounds.of(site, builder.workload.window());
-            Latencies latencies = new Latencies(builder.seed);
-            Clock clock = new Clock(
-                    bounds.isHistory() ? withOwnTimes(site, warnings) : site,
-                    builder.workload.origin(),
-                    upcoming.hasNext() ? requireNonNull(upcoming.peek()).time() : 0,
-                    latencies);
             Broadcast listener = new Broadcast(builder.listeners);
-            controller = watchdog.watch(
-                    () -> new Controller(site, plugins, clock, latencies, bounds, listener, warnings, upcoming));
+            for (int index = 0; index < split.size(); index++) {
+                controllers.add(controller(
+                        builder,
+                        index,
+                        split.size() == 1
+                                ? listener
+                                : new Broadcast(List.of(Lockstep.voice(listener, site, split, index, warnings))),
+                        warnings));
+            }
+            lockstep = new Lockstep(
+                    controllers.stream().map(controller -> controller.loop).toList());
             setExhaustive(builder.exhaustive);
         } catch (RuntimeException e) {
-            events.close();
+            events.forEach(Stream::close);
             throw e;
+        }
+    }
+
+    private Controller controller(Builder builder, int index, Broadcast listener, Warnings warnings) {
+        Site own = split.site(index);
+        events.add(split.events(builder.workload.events(), index, warnings));
+        PeekingIterator<WorkloadEvent> upcoming =
+                Iterators.peekingIterator(events.get(index).iterator());
+        Bounds bounds = Bounds.of(own, builder.workload.window());
+        Latencies latencies = new Latencies(builder.seed + 7919L * index);
+        long first = split.size() > 1
+                ? firstTime(builder.workload)
+                : upcoming.hasNext() ? requireNonNull(upcoming.peek()).time() : 0;
+        Clock clock = new Clock(
+                bounds.isHistory() ? withOwnTimes(own, warnings) : own, builder.workload.origin(), first, latencies);
+        return watchdog.watch(
+                () -> new Controller(own, plugins, clock, latencies, bounds, listener, warnings, upcoming));
+    }
+
+    private static long firstTime(Workload workload) {
+        try (Stream<WorkloadEvent> all = workload.events()) {
+            return all.findFirst().map(WorkloadEvent::time).orElse(0L);
         }
     }
 
@@ -114,12 +148,13 @@ public final class Simulation implements AutoCloseable {
      * @return false if the run is over, so that {@link #state} shows its last moment
      */
     public boolean runUntil(long time) {
-        return watchdog.watch(() -> controller.loop.runUntil(time));
+        return watchdog.watch(
+                () -> controllers.size() == 1 ? controllers.get(0).loop.runUntil(time) : lockstep.runUntil(time));
     }
 
     /** Has no shortcut taken, with {@link #setDiagnostics diagnostics} too; or neither. The schedule stays the same. */
     public void setExhaustive(boolean exhaustive) {
-        controller.loop.setEffort(exhaustive, exhaustive);
+        controllers.forEach(controller -> controller.loop.setEffort(exhaustive, exhaustive));
     }
 
     /**
@@ -127,17 +162,24 @@ public final class Simulation implements AutoCloseable {
      * scheduling intervals suffice for that. The other shortcuts are taken, and the schedule stays the same.
      */
     public void setDiagnostics(boolean diagnostics) {
-        controller.loop.setEffort(false, diagnostics);
+        controllers.forEach(controller -> controller.loop.setEffort(false, diagnostics));
     }
 
     /** A live view, to be read while the run is paused. */
     public ClusterState state() {
-        return controller.state.get();
+        return controllers.size() == 1
+                ? controllers.get(0).state.get()
+                : new JointState(
+                        site,
+                        split,
+                        controllers.stream()
+                                .<ClusterState>map(controller -> controller.state.get())
+                                .toList());
     }
 
     /** The epoch second from which the times of the workload's events count. */
     public long origin() {
-        return controller.origin;
+        return controllers.get(0).origin;
     }
 
     /** The names of the plugins in use. */
@@ -157,14 +199,14 @@ public final class Simulation implements AutoCloseable {
      * would be refused, or the reason for which it would stay pending. Do not use this on a run whose schedule matters.
      */
     public Optional<String> whyNever(JobRequest request) {
-        return controller.admission.whyNever(request);
+        return controllers.get(split.of(request)).admission.whyNever(request);
     }
 
     /** Closes the workload and the submit filters. */
     @Override
     public void close() {
-        controller.filters.all().forEach(SubmitFilter::close);
-        events.close();
+        controllers.forEach(controller -> controller.filters.all().forEach(SubmitFilter::close));
+        events.forEach(Stream::close);
     }
 
     /** Sets up a {@link Simulation}. */

@@ -214,8 +214,17 @@ public final class Database implements AutoCloseable {
     }
 
     public List<NodeOutage> outages() {
+        return outages("IS NOT");
+    }
+
+    public List<NodeOutage> poweredDown() {
+        return outages("IS");
+    }
+
+    private List<NodeOutage> outages(String test) {
         return sql.list(
-                "SELECT node, start_time, end_time, state, reason FROM outages ORDER BY rowid",
+                "SELECT node, start_time, end_time, state, reason FROM outages WHERE state " + test + " '"
+                        + Schema.POWERED_DOWN + "' ORDER BY rowid",
                 row -> new NodeOutage(text(row, 1), span(row, 2), text(row, 4), text(row, 5)));
     }
 

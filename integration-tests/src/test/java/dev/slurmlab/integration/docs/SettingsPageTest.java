@@ -95,6 +95,7 @@ class SettingsPageTest {
                 "priority-multifactor")) {
             addWords(Checkout.ROOT.resolve(module + "/src/main/java"), words);
         }
+        addWords(Checkout.ROOT.resolve("sim-formats/src/main/java/dev/slurmlab/formats/energy"), words);
         // The readers turn these into the fields of nodes and partitions, or act on them themselves.
         Set<String> ofReaders = new HashSet<>(words);
         addWords(Checkout.ROOT.resolve("sim-formats/src/main/java/dev/slurmlab/formats/internal/config"), ofReaders);

@@ -29,7 +29,10 @@ public enum Amount {
     SHAPELESS_GPU,
     CPU,
     GPU,
-
+    JOULES,
+    CO2_MILLIGRAMS,
+    /** In millionths of the currency. */
+    COST,
     // Within the window.
     BUSY_CPU,
     BUSY_MEMORY,

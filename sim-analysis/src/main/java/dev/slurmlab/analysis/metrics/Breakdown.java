@@ -110,7 +110,8 @@ public final class Breakdown {
         used.extendTo(scope.window().end());
         tally.amounts.extendTo(scope.window().end());
         Tres capacity = isPartition ? scope.partitions().getOrDefault(plain.name(), Tres.NONE) : scope.machine();
-        Metric.Basis basis = new Metric.Basis(tally, used, capacity, all.amounts.get(Amount.BILLED), scope);
+        Metric.Basis basis =
+                new Metric.Basis(tally, used, capacity, all.amounts.get(Amount.BILLED), scope, group.equals(Group.ALL));
         return new Measures(basis.ofPlugins(), metric -> metric.measure(basis));
     }
 }

@@ -2,6 +2,7 @@ package dev.slurmlab.analysis.metrics;
 
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Tres;
+import dev.slurmlab.formats.energy.Footprint;
 import dev.slurmlab.formats.output.Figures;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -166,6 +167,15 @@ public final class Metric {
             Better.NEITHER,
             of -> of.starts(of.sum(Amount.BACKFILLED)));
 
+    public static final Metric IDLE_ENERGY = ofMachine("idle_energy_kwh", "Idle energy (kWh)");
+    public static final Metric IDLE_CO2 = ofMachine("idle_co2_kg", "Idle CO2 (kg)");
+    public static final Metric IDLE_COST = ofMachine("idle_cost", "Idle cost");
+    public static final Metric ENERGY =
+            withIdle("energy_kwh", "Energy (kWh)", Amount.JOULES, Footprint.JOULES_PER_KWH, IDLE_ENERGY);
+    public static final Metric CO2 = withIdle("co2_kg", "CO2 (kg)", Amount.CO2_MILLIGRAMS, 1e6, IDLE_CO2);
+    public static final Metric COST = withIdle("cost", "Cost", Amount.COST, 1e6, IDLE_COST);
+    public static final Metric HARDWARE_PRICE = ofMachine("hardware_price", "Price of the nodes");
+
     /** Which way is better. */
     public enum Better {
         LOWER,
@@ -188,7 +198,7 @@ public final class Metric {
      * @param used of a partition, what ran there, whoever asked for it; else the group's own use
      * @param billed what all jobs were billed in the window
      */
-    record Basis(GroupTotals jobs, Sums used, Tres capacity, double billed, Scope scope) {
+    record Basis(GroupTotals jobs, Sums used, Tres capacity, double billed, Scope scope, boolean isAll) {
         double sum(Amount amount) {
             return jobs.amounts.get(amount);
         }
@@ -288,6 +298,28 @@ public final class Metric {
         if (index >= 0) {
             OURS.add(this);
         }
+    }
+
+    /** What only the machine as a whole has. */
+    private static Metric ofMachine(String key, String title) {
+        return new Metric(
+                key,
+                title,
+                Unit.NUMBER,
+                Better.LOWER,
+                of -> of.isAll ? of.scope.idle().getOrDefault(key, Double.NaN) : Double.NaN);
+    }
+
+    /** A sum over a group's jobs; of all jobs, with the idle part. */
+    private static Metric withIdle(String key, String title, Amount amount, double unit, Metric idle) {
+        return new Metric(
+                key,
+                title,
+                Unit.NUMBER,
+                Better.LOWER,
+                of -> !of.scope.idle().containsKey(idle.key)
+                        ? Double.NaN
+                        : of.sum(amount) / unit + (of.isAll ? idle.measure(of) : 0));
     }
 
     /** A listener plugin's metric of a whole run, such as {@code queue.peak}, or of a column, such as {@code guess.error.mean}. */

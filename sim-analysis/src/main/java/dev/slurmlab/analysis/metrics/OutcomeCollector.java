@@ -16,6 +16,7 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.site.StatusPolling;
 import dev.slurmlab.api.site.Topology;
 import dev.slurmlab.api.workload.Submission;
+import dev.slurmlab.formats.energy.Energy;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -66,6 +67,8 @@ public abstract class OutcomeCollector implements RunListener {
     private Optional<StatusPolling> polling = Optional.empty();
     private @Nullable Cluster withBlocks;
     private Map<String, Double> measured = Map.of();
+    private @Nullable EnergyTally energy;
+    private Map<String, Double> idle = Map.of();
     private long last = Times.UNKNOWN;
 
     /** Takes a job that was accepted, with its last record. */
@@ -86,6 +89,18 @@ public abstract class OutcomeCollector implements RunListener {
     /** Gives the site whose status polling loads the servers. */
     public final void polledAs(Site site) {
         polling = Optional.of(StatusPolling.of(site));
+    }
+
+    /** Gives the site whose nodes draw power and cost money, if it says so. */
+    public final void poweredAs(Site site) {
+        energy = Energy.of(site).map(EnergyTally::new).orElse(null);
+    }
+
+    @Override
+    public final void poweredDown(String node, TimeSpan span) {
+        if (energy != null) {
+            energy.poweredDown(node, span, arrivals.window(last));
+        }
     }
 
     /** Gives the machine whose blocks jobs span. */
@@ -111,6 +126,7 @@ public abstract class OutcomeCollector implements RunListener {
                         .filter(tree -> tree.associations().stream().anyMatch(Association::isUser)),
                 site.zone());
         polledAs(site);
+        poweredAs(site);
         laidOutAs(cluster);
     }
 
@@ -184,6 +200,9 @@ public abstract class OutcomeCollector implements RunListener {
         // An export may stop between a requeue and the next run.
         requeued.values().forEach(this::finish);
         requeued.clear();
+        if (energy != null) {
+            idle = energy.idle(arrivals.window(last));
+        }
     }
 
     @Override
@@ -203,7 +222,8 @@ public abstract class OutcomeCollector implements RunListener {
                 Entitlements.of(accounts.orElseGet(() -> Entitlements.equalShares(members)), members),
                 polling.map(StatusPolling::controllerLoad).orElse(Double.NaN),
                 polling.map(StatusPolling::databaseLoad).orElse(Double.NaN),
-                measured);
+                measured,
+                idle);
     }
 
     private void add(Heard heard) {
@@ -239,7 +259,11 @@ public abstract class OutcomeCollector implements RunListener {
                 queuedWithin,
                 arrivals.counted.shared(queued) - queuedWithin);
         Tres held = job.allocated();
-        for (TimeSpan span : JobRecords.running(job, last)) {
+        List<TimeSpan> running = JobRecords.running(job, last);
+        if (energy != null) {
+            energy.add(job, running, arrivals.counted, amounts);
+        }
+        for (TimeSpan span : running) {
             long seconds = arrivals.counted.shared(span);
             long within = window.shared(span);
             amounts.add(Amount.CPU, (double) seconds * held.get(Tres.CPU));

@@ -14,6 +14,7 @@ import java.util.Objects;
  * @param batch whether the jobs came all but at once, so that the window is the whole run
  * @param entitled each association's share of 1, by account and user; empty if the tree is unknown
  * @param measured the metrics of the whole run that listener plugins gave
+ * @param idle what the machine used and cost beside its jobs, by the keys of those metrics
  */
 public record Scope(
         TimeSpan arrivals,
@@ -24,10 +25,12 @@ public record Scope(
         Map<String, Double> entitled,
         double controllerLoad,
         double databaseLoad,
-        Map<String, Double> measured) {
+        Map<String, Double> measured,
+        Map<String, Double> idle) {
     public Scope {
-        // A stored result may be older than this component.
+        // A stored result may be older than these components.
         measured = Objects.requireNonNullElse(measured, Map.of());
+        idle = Objects.requireNonNullElse(idle, Map.of());
     }
 
     /** The time over which use is averaged. */
@@ -38,7 +41,16 @@ public record Scope(
     /** With the same kind of window as another run of the same jobs, so that the two can be compared. */
     public Scope like(Scope other) {
         return new Scope(
-                arrivals, whole, other.batch, machine, partitions, entitled, controllerLoad, databaseLoad, measured);
+                arrivals,
+                whole,
+                other.batch,
+                machine,
+                partitions,
+                entitled,
+                controllerLoad,
+                databaseLoad,
+                measured,
+                idle);
     }
 
     /** Says which jobs and which time the figures cover. */

@@ -32,7 +32,10 @@ public final class SummaryText {
             Metric.UTILIZATION,
             Metric.PREEMPTED_CPU,
             Metric.SUSPENSIONS,
-            Metric.SUSPENDED);
+            Metric.SUSPENDED,
+            Metric.ENERGY,
+            Metric.CO2,
+            Metric.COST);
 
     private SummaryText() {}
 
@@ -81,6 +84,9 @@ public final class SummaryText {
                     out);
             causes("", summary.suspenders(), out);
         }
+        withIdle("Energy", total, Metric.ENERGY, Metric.IDLE_ENERGY, " kWh", out);
+        withIdle("CO2", total, Metric.CO2, Metric.IDLE_CO2, " kg", out);
+        withIdle("Cost", total, Metric.COST, Metric.IDLE_COST, "", out);
         String label = "Listeners";
         for (Metric metric : total.ofPlugins()) {
             line(label, metric.key() + " " + total.text(metric), out);
@@ -127,6 +133,12 @@ public final class SummaryText {
     /** What to call a group whose name may be empty. */
     public static String name(String group) {
         return group.isEmpty() ? "(none)" : group;
+    }
+
+    private static void withIdle(String label, Measures total, Metric all, Metric idle, String unit, PrintWriter out) {
+        if (!Double.isNaN(total.get(all))) {
+            line(label, total.text(all) + unit + ", of which " + total.text(idle) + " while idle", out);
+        }
     }
 
     private static String jobs(Measures total) {

@@ -59,6 +59,7 @@ final class ReportPage {
         }
         first.summary().focus().forEach(group -> page.table(ComparisonTables.headlines(runs, group)));
         time.utilisation();
+        time.energy();
         time.jobs();
         time.nodes();
         groups.waits();

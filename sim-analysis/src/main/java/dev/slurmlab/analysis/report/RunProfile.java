@@ -17,6 +17,7 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Accounts;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.formats.energy.Energy;
 import dev.slurmlab.formats.settings.NeededSettings;
 import dev.slurmlab.inspect.run.ImportedInputs;
 import dev.slurmlab.inspect.run.RunInputs;
@@ -48,6 +49,7 @@ public final class RunProfile {
     final RunSeries timeline;
     final AccountTimeline accounts;
     final NodeUse nodes;
+    final Optional<PowerSeries> power;
     private final StrandedGpus stranded;
     /** Evenly picked records, in order of submission. */
     final List<JobRecord> sample = new ArrayList<>();
@@ -80,6 +82,9 @@ public final class RunProfile {
                 .orElse(whole);
         timeline = new RunSeries(Bins.atMost(MOST_BINS, span));
         accounts = new AccountTimeline(span);
+        power = site.flatMap(Energy::of)
+                .filter(Energy::hasWatts)
+                .map(energy -> new PowerSeries(energy, timeline.bins()));
         stranded = new StrandedGpus(span, site.map(Site::cluster));
         nodes = new NodeUse(span, site.map(known -> known.cluster().nodes()).orElse(List.of()));
         stride = Math.max(1, (store.jobCount() + MOST_JOBS_DRAWN - 1) / MOST_JOBS_DRAWN);
@@ -172,12 +177,17 @@ public final class RunProfile {
         collector.submitted(store.lastSubmission());
         site.filter(known -> !store.isImported()).ifPresent(collector::polledAs);
         site.map(Site::cluster).ifPresent(collector::laidOutAs);
+        site.ifPresent(collector::poweredAs);
         window.ifPresent(collector::window);
         collector.rowsLeftOut(RunInputs.rowsLeftOut(store));
         try (Stream<JobRecord> jobs = store.jobs()) {
             jobs.forEach(this::add);
         }
         store.rejections().forEach(collector::rejected);
+        store.poweredDown().forEach(off -> {
+            collector.poweredDown(off.node(), off.span());
+            power.ifPresent(series -> series.add(off));
+        });
         if (!tracksGpus()) {
             collector.untracked(Tres.GPU);
         }
@@ -190,6 +200,7 @@ public final class RunProfile {
         collector.recorded(job);
         timeline.add(job);
         nodes.add(job);
+        power.ifPresent(series -> series.add(job));
         accounts.add(job);
         stranded.add(job);
         fingerprint += BackfillCycles.fingerprint(job);

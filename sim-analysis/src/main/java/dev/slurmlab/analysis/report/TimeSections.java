@@ -1,6 +1,8 @@
 package dev.slurmlab.analysis.report;
 
+import dev.slurmlab.analysis.internal.tables.TableRows;
 import dev.slurmlab.analysis.metrics.Dimension;
+import dev.slurmlab.analysis.metrics.Metric;
 import dev.slurmlab.analysis.metrics.SummaryText;
 import dev.slurmlab.analysis.page.Axis;
 import dev.slurmlab.analysis.page.Chart;
@@ -8,6 +10,7 @@ import dev.slurmlab.analysis.page.Page;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.formats.output.Figures;
+import dev.slurmlab.formats.output.TextTable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +18,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The sections of a page that follow runs through time. */
 final class TimeSections {
@@ -86,6 +90,40 @@ final class TimeSections {
             }
         }
         queue();
+    }
+
+    void energy() {
+        List<Metric> known = Stream.of(
+                        Metric.ENERGY,
+                        Metric.IDLE_ENERGY,
+                        Metric.CO2,
+                        Metric.IDLE_CO2,
+                        Metric.COST,
+                        Metric.IDLE_COST,
+                        Metric.HARDWARE_PRICE)
+                .filter(metric -> runs.stream()
+                        .anyMatch(run -> !Double.isNaN(run.summary().total().get(metric))))
+                .toList();
+        if (known.isEmpty()) {
+            return;
+        }
+        TextTable table = TextTable.of(TableRows.row("Run", known, Metric::title));
+        runs.forEach(
+                run -> table.row(TableRows.row(run.name, known, run.summary().total()::text)));
+        page.section("Energy and cost").table(table);
+        Chart chart = overTime("Power drawn, with the site's overhead", Axis.number("kW"));
+        for (RunProfile run : runs) {
+            run.power.ifPresent(power -> {
+                double[] times = times(run, run.timeline.bins().middles());
+                chart.line(runs.size() == 1 ? "In all" : run.name, times, power.all());
+                if (runs.size() == 1) {
+                    chart.line("By jobs", times, power.ofJobs());
+                }
+            });
+        }
+        if (runs.stream().anyMatch(run -> run.power.isPresent())) {
+            page.chart(chart.zoomable());
+        }
     }
 
     void jobs() {

@@ -5,6 +5,7 @@ import dev.slurmlab.analysis.metrics.Conditions;
 import dev.slurmlab.analysis.metrics.Defaults;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Setting;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import java.util.List;
@@ -27,7 +28,7 @@ public record Rule(Predicate<JobRequest> applies, Defaults defaults, Setting act
 
     /** The actions that need nothing but the request, and so serve in a workload and in a submit filter alike. */
     private static final String REQUEST_ACTIONS =
-            "Partition, AddPartition, QOS, Account, Exclusive, TimeLimit, Constraint, Nice, Segment";
+            "Partition, AddPartition, QOS, Account, Exclusive, TimeLimit, Constraint, Nice, Segment, Begin";
 
     /** Whether a key is a rule that begins with {@code word}. */
     public static boolean isRule(String key, String word) {
@@ -81,6 +82,10 @@ public record Rule(Predicate<JobRequest> applies, Defaults defaults, Setting act
             case "timelimit" -> {
                 long limit = action.asDuration();
                 yield request -> withLimit(request, limit);
+            }
+            case "begin" -> {
+                action.parse(text -> Times.parseFuture(text, 0, site.zone()));
+                yield request -> request.toBuilder().begin(value).build();
             }
             case "segment" -> {
                 int size = (int) action.asLong(0, Integer.MAX_VALUE);

@@ -203,6 +203,8 @@ final class Findings {
         for (int i = aim.goals().size(); i < figures.length; i++) {
             Aim.Keep keep = aim.keeps().get(i - aim.goals().size());
             double bound = keep.sign() * ratio(i, keep.limit(levels[i]));
+            // No luck can bring a figure that has no noise, such as a price, back within its bound.
+            excess += noise[i] == LEAST_NOISE && keep.sign() * figures[i] > bound + 1e-9 ? 1 : 0;
             excess += Math.max(
                     0,
                     keep.sign() * figures[i]

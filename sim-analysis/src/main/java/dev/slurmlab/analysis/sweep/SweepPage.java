@@ -81,6 +81,7 @@ final class SweepPage {
         }
         SweepText.polling(results)
                 .ifPresent(table -> page.section("Status polling").table(table));
+        Capacity.tables(results).forEach((title, table) -> page.section(title).table(table));
         results.question.focus().forEach(group -> page.section(group.title()).table(SweepText.focus(results, group)));
         Stream.concat(results.decisions.stream().map(Decision::subject), all.stream())
                 .distinct()

@@ -42,6 +42,7 @@ final class SweepText {
                     + (more > 0 ? "and " + more + " more, which the page and --csv have\n" : ""));
         }
         polling(results).ifPresent(table -> blocks.add("Status polling\n" + table));
+        Capacity.tables(results).forEach((title, table) -> blocks.add(title + "\n" + table));
         results.question
                 .focus()
                 .forEach(group -> blocks.add(Harmless.line(group.title()) + "\n" + focus(results, group)));

@@ -26,8 +26,15 @@ final class Hardware {
     /** Adds copies of a node, numbered on from its name, to its partitions and its switch or block. */
     static Cluster add(Cluster cluster, String model, int count) {
         Node original = cluster.node(cluster.mask(List.of(model)).next(0));
-        List<String> names = freeNames(cluster, model, count);
         List<Node> nodes = new ArrayList<>(cluster.nodes());
+        if (original.state() == Node.State.FUTURE && count > 0) {
+            // The model of a kind that is yet to come is the first of them.
+            nodes.set(
+                    cluster.indexOf(model),
+                    original.toBuilder().state(Node.State.UP).reason("").build());
+            return add(rebuild(cluster, nodes, members -> members), model, count - 1);
+        }
+        List<String> names = freeNames(cluster, model, count);
         names.forEach(name -> nodes.add(original.toBuilder().name(name).build()));
         return rebuild(
                 cluster,

@@ -17,7 +17,9 @@ import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.inspect.run.JobEvents;
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -36,13 +38,20 @@ public final class WorkloadChanges {
     private final List<Step> steps = new ArrayList<>();
     private double load = 1;
 
+    /** The rules that multiply the number of some jobs. */
+    private final Map<Step, Double> growths = new LinkedHashMap<>();
+
     public WorkloadChanges(List<Setting> changes, Site site) {
         for (Setting change : changes) {
             if (change.key().equalsIgnoreCase("Load")) {
                 load = Fractions.between(change, 0.001, 1000);
             } else {
                 Rule rule = Rule.parse(change, site);
-                steps.add(new Step(change, rule, edit(rule, site)));
+                Step step = new Step(change, rule, edit(rule, site));
+                steps.add(step);
+                if (rule.verb().equals("load")) {
+                    growths.put(step, Fractions.between(rule.action(), 1, 100));
+                }
             }
         }
     }
@@ -62,7 +71,7 @@ public final class WorkloadChanges {
         }
         long first = load == 1 ? 0 : firstTime(original);
         long begins = original.origin().orElse(0) + first;
-        Supplier<Stream<WorkloadEvent>> events = () -> original.events().mapMulti((event, sink) -> {
+        Supplier<Stream<WorkloadEvent>> events = () -> grown(original).mapMulti((event, sink) -> {
             WorkloadEvent changed = event instanceof Submission job ? change(job, step -> {}) : event;
             if (changed != null) {
                 sink.accept(JobEvents.moved(changed, rescale(changed.time(), first) - changed.time()));
@@ -71,6 +80,16 @@ public final class WorkloadChanges {
             }
         });
         return Workload.of(events, original.origin(), original.window().map(window -> rescale(window, begins)));
+    }
+
+    private Stream<WorkloadEvent> grown(Workload original) {
+        Stream<WorkloadEvent> events = original.events();
+        int place = 0;
+        for (Map.Entry<Step, Double> growth : growths.entrySet()) {
+            events = events.mapMulti(
+                    new Growth(growth.getKey().rule.applies(), growth.getValue(), firstTime(original), place++));
+        }
+        return events;
     }
 
     private Window rescale(Window window, long begins) {
@@ -120,6 +139,7 @@ public final class WorkloadChanges {
 
     private static Function<Submission, @Nullable Submission> edit(Rule rule, Site site) {
         return switch (rule.verb()) {
+            case "load" -> job -> job;
             case "drop" -> {
                 boolean drop = rule.action().asBoolean();
                 yield job -> drop ? null : job;
@@ -140,7 +160,7 @@ public final class WorkloadChanges {
                                 .build();
             }
             default -> {
-                UnaryOperator<JobRequest> edit = rule.edit(site, "TimeLimitFactor, RunTimeFactor, Drop");
+                UnaryOperator<JobRequest> edit = rule.edit(site, "TimeLimitFactor, RunTimeFactor, Load, Drop");
                 yield job -> JobEvents.withRequests(job, edit);
             }
         };

@@ -36,6 +36,9 @@ public interface RunListener {
     /** An outage ended, or was still going on when the simulation did. */
     default void outage(NodeOutage outage) {}
 
+    /** A node was powered down for this time. It is heard only where sim.conf gives the nodes' watts. */
+    default void poweredDown(String node, TimeSpan span) {}
+
     /** An occurrence of a reservation ended, or was going on when the simulation did. */
     default void reservation(Reservation reservation) {}
 

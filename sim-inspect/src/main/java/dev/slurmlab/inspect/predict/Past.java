@@ -13,7 +13,7 @@ import dev.slurmlab.api.workload.Window;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.engine.Simulation;
-import dev.slurmlab.formats.internal.config.SiteText;
+import dev.slurmlab.formats.SlurmFiles;
 import dev.slurmlab.inspect.run.JobEvents;
 import dev.slurmlab.inspect.run.RunInputs;
 import java.util.ArrayList;
@@ -78,7 +78,7 @@ record Past(
         List<WorkloadEvent> more = new ArrayList<>(events);
         List<String> settings = new ArrayList<>();
         // This also refuses what makes no sense.
-        SiteText.override(inputs.site(), assignments, warnings);
+        SlurmFiles.override(inputs.site(), assignments, warnings);
         for (String word : assignments) {
             Matcher state =
                     Pattern.compile("(?i)NodeName\\.(.+)\\.State=(\\w+)").matcher(word);
@@ -95,7 +95,7 @@ record Past(
             }
         }
         RunInputs edited =
-                with(more, inputs.seed()).withSite(SiteText.override(inputs.site(), settings, Warnings.IGNORE));
+                with(more, inputs.seed()).withSite(SlurmFiles.override(inputs.site(), settings, Warnings.IGNORE));
         Refusals refusals = new Refusals();
         try (Simulation simulation =
                 edited.simulation().warnings(Warnings.IGNORE).listener(refusals).build()) {

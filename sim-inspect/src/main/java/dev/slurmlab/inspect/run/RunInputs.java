@@ -12,8 +12,11 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
+import dev.slurmlab.formats.energy.Energy;
+import dev.slurmlab.formats.settings.Catalogue;
 import dev.slurmlab.formats.workload.Workloads;
 import dev.slurmlab.store.RunStore;
+import dev.slurmlab.store.query.Database;
 import dev.slurmlab.store.query.Meta;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -170,17 +174,34 @@ public record RunInputs(Site site, Workload workload, long seed, List<Plugin> pl
         }
     }
 
+    /** What the nodes of a run's site draw, if it says. */
+    public static Optional<Energy> storedWatts(Database run) {
+        Map<String, String> files = siteFiles(run.inputNames(), run::input);
+        return files.getOrDefault(Catalogue.SIM_CONF, "").contains(Energy.IDLE)
+                ? Energy.of(SlurmFiles.read(
+                        files, List.of(), ZoneId.of(run.meta(ZONE).orElse("UTC")), Warnings.IGNORE))
+                : Optional.empty();
+    }
+
     private static Site readSite(RunStore store, Warnings warnings) {
+        return SlurmFiles.read(
+                siteFiles(store.inputNames(), store::input),
+                List.of(),
+                ZoneId.of(store.meta(ZONE).orElse("UTC")),
+                warnings);
+    }
+
+    private static Map<String, String> siteFiles(List<String> names, Function<String, InputStream> inputs) {
         Map<String, String> files = new LinkedHashMap<>();
-        for (String name : store.inputNames()) {
+        for (String name : names) {
             if (name.startsWith(CONFIG)) {
-                try (InputStream in = store.input(name)) {
+                try (InputStream in = inputs.apply(name)) {
                     files.put(name.substring(CONFIG.length()), new String(in.readAllBytes(), StandardCharsets.UTF_8));
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }
             }
         }
-        return SlurmFiles.read(files, List.of(), ZoneId.of(store.meta(ZONE).orElse("UTC")), warnings);
+        return files;
     }
 }

@@ -8,6 +8,7 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.inspect.moment.TresSums;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -178,7 +179,10 @@ final class JobRow {
             case "WCKeyID" -> "0";
             case "TotalCPU", "UserCPU", "SystemCPU" -> "00:00:00";
             case "ReqCPUFreq", "ReqCPUFreqGov", "ReqCPUFreqMax", "ReqCPUFreqMin" -> "Unknown";
-            case "ConsumedEnergy", "ConsumedEnergyRaw" -> job.started() ? "" : "0";
+            case "ConsumedEnergyRaw" ->
+                spelling.joules(job).map(Object::toString).orElse(job.started() ? "" : "0");
+            case "ConsumedEnergy" ->
+                spelling.joules(job).map(JobRow::inThousands).orElse(job.started() ? "" : "0");
             default -> "";
         };
     }
@@ -207,5 +211,14 @@ final class JobRow {
             case BACKFILL -> "SchedBackfill," + received;
             case UNKNOWN -> spelling.imported ? "" : received;
         };
+    }
+
+    private static String inThousands(long amount) {
+        int power = Math.min(5, (Long.toString(amount).length() - 1) / 3);
+        double value = (double) amount / Math.pow(1000, power);
+        return power == 0
+                ? Long.toString(amount)
+                : String.format(
+                        Locale.ROOT, value == Math.rint(value) ? "%.0f%c" : "%.2f%c", value, "KMGTP".charAt(power - 1));
     }
 }

@@ -7,8 +7,10 @@ import dev.slurmlab.api.Release.Behaviour;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Association;
+import dev.slurmlab.formats.energy.Energy;
 import dev.slurmlab.inspect.moment.TresSums;
 import dev.slurmlab.inspect.printing.TimeFormat;
+import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.query.Database;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -16,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -41,10 +44,12 @@ final class PrintContext {
     private final boolean noConvert;
     private final Supplier<Map<List<String>, Integer>> associations;
     private final Supplier<List<String>> qos;
+    private final Supplier<Optional<Energy>> energy;
 
     PrintContext(Database run, SacctOptions options, ZoneId zone) {
         associations = Suppliers.memoize(() -> numbered(run.associations()));
         qos = Suppliers.memoize(run::qosNames);
+        energy = Suppliers.memoize(() -> RunInputs.storedWatts(run));
         release = run.release().orElse(Release.NEWEST);
         cluster = run.clusterName();
         now = run.ended();
@@ -114,5 +119,10 @@ final class PrintContext {
             ids.put(List.of(each.account(), each.user(), each.partition()), ++id);
         }
         return ids;
+    }
+
+    /** Empty unless the site gives its nodes' watts. */
+    Optional<Long> joules(JobRecord job) {
+        return energy.get().map(model -> model.joules(job, job.elapsed(now)));
     }
 }

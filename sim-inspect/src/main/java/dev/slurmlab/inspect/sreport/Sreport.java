@@ -6,8 +6,10 @@ import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.Warnings;
+import dev.slurmlab.formats.energy.Energy;
 import dev.slurmlab.inspect.printing.Commas;
 import dev.slurmlab.inspect.printing.ParsableOptions;
+import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.inspect.sreport.HourlyUsage.Owner;
 import dev.slurmlab.store.query.Database;
 import dev.slurmlab.store.query.JobQuery;
@@ -16,11 +18,13 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,6 +42,7 @@ public final class Sreport {
     private final TimeSpan period;
     private final List<HourlyUsage> usages;
     private final List<Map<Owner, Long>> byOwner;
+    private final Map<Owner, Long> joules = new HashMap<>();
     private final UsageTable table;
 
     /** What sreport was asked. */
@@ -80,7 +85,16 @@ public final class Sreport {
         usages = resources(options.resources).stream()
                 .map(name -> new HourlyUsage(run, name, period))
                 .toList();
-        run.jobs(new JobQuery().everyRun().present(period)).forEach(job -> usages.forEach(usage -> usage.add(job)));
+        Optional<Energy> energy = RunInputs.storedWatts(run);
+        run.jobs(new JobQuery().everyRun().present(period)).forEach(job -> {
+            usages.forEach(usage -> usage.add(job));
+            if (job.started() && energy.isPresent()) {
+                TimeSpan span = new TimeSpan(
+                        job.start(), Math.max(job.start(), job.end() == Times.UNKNOWN ? run.ended() : job.end()));
+                long seconds = job.elapsed(run.ended()) * period.shared(span) / Math.max(1, span.length());
+                joules.merge(new Owner(job.account(), job.user()), energy.get().joules(job, seconds), Long::sum);
+            }
+        });
         byOwner = usages.stream().map(HourlyUsage::byOwner).toList();
     }
 
@@ -188,7 +202,12 @@ public final class Sreport {
                     .text("Account", account)
                     .text("Login", user)
                     .amount("Used", used(i, members), usages.get(i).reported())
-                    .amount("Energy", 0, 0);
+                    .amount(
+                            "Energy",
+                            members.stream()
+                                    .mapToLong(owner -> joules.getOrDefault(owner, 0L))
+                                    .sum(),
+                            joules.values().stream().mapToLong(Long::longValue).sum());
         }
     }
 

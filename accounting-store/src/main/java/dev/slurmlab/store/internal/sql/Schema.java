@@ -67,4 +67,7 @@ public final class Schema {
     public static final long UNLIMITED = -1;
 
     private Schema() {}
+
+    /** The state, in the table of outages, of a node that was only switched off. */
+    public static final String POWERED_DOWN = "POWERED_DOWN";
 }

@@ -1,5 +1,4 @@
 package dev.slurmlab.select.common.internal;
-import java.util.concurrent.Future;
 
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.Allocation;

@@ -10,6 +10,7 @@ import dev.slurmlab.analysis.metrics.JobOutcome;
 import dev.slurmlab.analysis.metrics.JobRecords;
 import dev.slurmlab.analysis.metrics.OutcomeCollector;
 import dev.slurmlab.analysis.metrics.Scope;
+import dev.slurmlab.analysis.variant.Growth;
 import dev.slurmlab.analysis.variant.WorkloadChanges;
 import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Times;
@@ -111,7 +112,7 @@ public final class JobLog extends OutcomeCollector {
     private void dropped(Submission job) {
         long place = job.original().orElseThrow().location().line();
         // The workload may be read more than once.
-        if (place > lastDropped) {
+        if (place > lastDropped && !Growth.isCopy(place)) {
             lastDropped = place;
             neverSubmitted(job, "dropped by a Jobs rule");
         }
@@ -120,6 +121,8 @@ public final class JobLog extends OutcomeCollector {
     private void addUnheard(Workload workload) {
         try (Stream<Submission> jobs = JobEvents.submissions(workload)) {
             jobs.filter(job -> job.original().orElseThrow().location().line() > lastHeard)
+                    .filter(job -> !Growth.isCopy(
+                            job.original().orElseThrow().location().line()))
                     .forEach(job -> neverSubmitted(job, "not submitted before TimeStop"));
         }
     }
@@ -170,7 +173,9 @@ public final class JobLog extends OutcomeCollector {
     }
 
     private Asked asked(Submission original, int component) {
-        lastHeard = Math.max(lastHeard, original.location().line());
+        lastHeard = Growth.isCopy(original.location().line())
+                ? lastHeard
+                : Math.max(lastHeard, original.location().line());
         return defaults.complete(original, component, weekOf(origin + original.time()));
     }
 }

@@ -31,7 +31,10 @@ public final class Sentences {
             Metric.MAKESPAN,
             Metric.TIMEOUTS,
             Metric.PREEMPTIONS,
-            Metric.SUSPENSIONS);
+            Metric.SUSPENSIONS,
+            Metric.ENERGY,
+            Metric.CO2,
+            Metric.COST);
 
     private final Question question;
     private final Metric metric;

@@ -109,4 +109,11 @@ public final class Broadcast implements RunListener {
             listener.measured(metrics);
         }
     }
+
+    @Override
+    public void poweredDown(String node, TimeSpan span) {
+        for (RunListener listener : listeners) {
+            listener.poweredDown(node, span);
+        }
+    }
 }

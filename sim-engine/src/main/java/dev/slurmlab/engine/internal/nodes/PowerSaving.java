@@ -5,10 +5,13 @@ import dev.slurmlab.api.Location;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.SlurmDefaults;
+import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
+import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.terms.PartitionPolicy;
 import dev.slurmlab.engine.internal.time.Clock;
@@ -19,10 +22,14 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Powers idle nodes down, and boots them for the jobs that get them. */
 public final class PowerSaving {
     private static final long ALWAYS_ON = -1;
+
+    /** How often a node that its state keeps on is looked at again. */
+    private static final long RECHECK = 60;
 
     public final NodeMask poweredDown;
 
@@ -38,6 +45,16 @@ public final class PowerSaving {
     private final long bootTime;
     private final boolean bootTimeIsGiven;
     private final boolean enabled;
+    private final PowerRate resumes;
+    private final PowerRate suspends;
+    private final Settings exemptStates;
+
+    /** The nodes that have run a job of a partition with PowerDownOnIdle. */
+    private final NodeMask spent;
+
+    private final Cluster cluster;
+    private final @Nullable RunListener metering;
+    private final long[] offSince;
 
     public PowerSaving(
             Site site,
@@ -46,13 +63,26 @@ public final class PowerSaving {
             NodeStates states,
             NodeLoad load,
             Warnings warnings,
-            Timers timers) {
+            Timers timers,
+            RunListener listener) {
         this.timers = timers;
         this.clock = clock;
         this.states = states;
         this.load = load;
-        Cluster cluster = site.cluster();
+        cluster = site.cluster();
         Settings settings = site.settings();
+        resumes = new PowerRate(settings.count("ResumeRate", 300));
+        suspends = new PowerRate(settings.count("SuspendRate", 60));
+        exemptStates = settings.options("SuspendExcStates");
+        exemptStates.all().stream()
+                .filter(state -> !state.key().matches("(?i)DOWN|DRAIN|CLOUD"))
+                .forEach(state -> warnings.warn(
+                        state.location(),
+                        "SuspendExcStates=" + state.key() + " is not modelled: such nodes power down like any other"));
+        spent = new NodeMask(cluster.size());
+        metering = settings.has("WattsIdle") ? listener : null;
+        offSince = new long[cluster.size()];
+        Arrays.fill(offSince, clock.now());
         poweredDown = new NodeMask(cluster.size());
         idleSince = new long[cluster.size()];
         readyAt = new long[cluster.size()];
@@ -139,16 +169,21 @@ public final class PowerSaving {
      *
      * @param onFailure is told of each node that misses ResumeTimeout, once that node is down
      */
-    public long boot(NodeMask nodes, Consumer<NodeMask> onFailure) {
+    public long boot(NodeMask nodes, Partition partition, Consumer<NodeMask> onFailure) {
         long ready = clock.now();
+        if (enabled && partition.options().bool("PowerDownOnIdle", false)) {
+            spent.or(nodes);
+        }
         for (int node = enabled ? nodes.next(0) : -1; node >= 0; node = nodes.next(node + 1)) {
             idleSince[node] = Times.NEVER;
             if (poweredDown.contains(node)) {
                 poweredDown.remove(node);
-                readyAt[node] = clock.now() + bootTime;
+                long turn = resumes.take(clock.now());
+                reportOff(node, turn);
+                readyAt[node] = turn + bootTime;
                 if (bootsTooSlowly(node)) {
                     int slow = node;
-                    timers.at(clock.now() + resumeTimeout[node], () -> giveUp(slow, onFailure));
+                    timers.at(turn + resumeTimeout[node], () -> giveUp(slow, onFailure));
                 }
             }
             ready = Math.max(ready, readyAt[node]);
@@ -159,6 +194,7 @@ public final class PowerSaving {
     private void giveUp(int node, Consumer<NodeMask> onFailure) {
         poweredDown.add(node);
         readyAt[node] = 0;
+        offSince[node] = clock.now();
         states.set(node, Node.State.DOWN, "ResumeTimeout reached");
         onFailure.accept(NodeMask.of(poweredDown.size(), node));
     }
@@ -174,16 +210,45 @@ public final class PowerSaving {
             if (load.jobs(node) == 0 && idleLimit[node] != ALWAYS_ON) {
                 int idle = node;
                 idleSince[node] = since;
-                timers.inBackground(since + idleLimit[node], () -> powerDown(idle, since));
+                timers.inBackground(since + (spent.contains(node) ? 0 : idleLimit[node]), () -> powerDown(idle, since));
             }
         }
     }
 
     private void powerDown(int node, long since) {
-        if (idleSince[node] == since && !poweredDown.contains(node)) {
-            poweredDown.add(node);
-            states.setPoweringDown(node, true);
-            timers.inBackground(clock.now() + suspendTimeout[node], () -> states.setPoweringDown(node, false));
+        if (idleSince[node] != since || poweredDown.contains(node)) {
+            return;
+        }
+        long now = clock.now();
+        long turn = isExempt(node) ? now + RECHECK : suspends.next(now);
+        if (turn > now) {
+            timers.inBackground(turn, () -> powerDown(node, since));
+            return;
+        }
+        suspends.take(now);
+        spent.remove(node);
+        poweredDown.add(node);
+        offSince[node] = now + Math.max(0, suspendTimeout[node]);
+        states.setPoweringDown(node, true);
+        timers.inBackground(now + suspendTimeout[node], () -> states.setPoweringDown(node, false));
+    }
+
+    private boolean isExempt(int node) {
+        NodeStates.Outage outage = states.outage(node);
+        return (outage != null && exemptStates.has(outage.state().name()))
+                || (cluster.node(node).state() == Node.State.CLOUD && exemptStates.has("CLOUD"));
+    }
+
+    private void reportOff(int node, long until) {
+        if (metering != null && until > offSince[node]) {
+            metering.poweredDown(cluster.node(node).name(), new TimeSpan(offSince[node], until));
+        }
+    }
+
+    /** The simulation is over. */
+    public void reportOff(long end) {
+        for (int node = poweredDown.next(0); node >= 0; node = poweredDown.next(node + 1)) {
+            reportOff(node, end);
         }
     }
 }

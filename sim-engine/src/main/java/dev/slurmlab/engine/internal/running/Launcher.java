@@ -72,7 +72,8 @@ public record Launcher(
         Entry entry = job.entries.get(asked.ordinal);
         admission.delist(job);
         JobRun run = new JobRun(entry, allocation, tres, entry.policy().billing.of(tres), by);
-        long ready = power.boot(allocation.nodes(), failed -> failures.wentDown(failed, other -> false));
+        long ready =
+                power.boot(allocation.nodes(), entry.partition(), failed -> failures.wentDown(failed, other -> false));
         run.start = now;
         run.timeLimit = timeLimit;
         run.expectedEnd = ready + Math.min(timeLimit, Durations.YEAR);

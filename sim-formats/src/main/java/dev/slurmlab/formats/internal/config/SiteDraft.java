@@ -10,6 +10,8 @@ import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.site.Topology;
 import dev.slurmlab.api.workload.AdminCommand;
+import dev.slurmlab.formats.energy.Energy;
+import dev.slurmlab.formats.energy.Tariff;
 import dev.slurmlab.formats.history.Export;
 import dev.slurmlab.formats.internal.accounts.AccountBook;
 import dev.slurmlab.formats.internal.accounts.AccountFiles;
@@ -188,7 +190,19 @@ final class SiteDraft {
                 warnings);
     }
 
-    private static Site finish(Site site, AccountBook book, Overrides overrides, Warnings warnings) {
+    private static Site finish(Site draft, AccountBook book, Overrides overrides, Warnings warnings) {
+        Site site = edited(
+                draft.toBuilder()
+                        .settings(Tariff.withSeries(draft.settings(), draft.zone()))
+                        .build(),
+                book,
+                overrides,
+                warnings);
+        Energy.of(site);
+        return site;
+    }
+
+    private static Site edited(Site site, AccountBook book, Overrides overrides, Warnings warnings) {
         Cluster cluster = overrides.applyTo(site.cluster(), warnings);
         // A partition's QOS asks for accounting, unless that is turned off by name.
         if (site.hasAccounting() || !site.settings().has("AccountingStorageType")) {
