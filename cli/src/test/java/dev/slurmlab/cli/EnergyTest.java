@@ -206,4 +206,43 @@ class EnergyTest {
         assertThat(starts(capped)).isNotEqualTo(together);
         assertThat(starts(capped[0], capped[1], "--set=Controllers=b")).isEqualTo(together);
     }
+
+    @Test
+    void aJobForSeveralClustersGoesWhereItIsPromisedTheEarliestStart() throws IOException {
+        // Both are full until their limits of ten hours, but only b has a queue; later, only b has room.
+        site(
+                "Controllers=far=b",
+                "0 600 -n 8",
+                "0 300 -n 8 -M far",
+                "0 60 -n 8 -M far",
+                "10 6000 -n 8 -M far,near",
+                "1000 60 -n 8 -M far,near",
+                "9000 60 -n 1 -M far,near");
+        assertThat(starts("--set=ClusterName=near"))
+                .containsExactly(
+                        "08:00:00|a[1-2]",
+                        "08:00:00|b[1-2]",
+                        "08:05:00|b[1-2]",
+                        "08:10:00|a[1-2]",
+                        "08:16:40|b[1-2]",
+                        "10:30:00|a1");
+        assertThat(Cli.ok("run", site("", "0 60 -M far")).err()).contains("--clusters needs Controllers");
+    }
+
+    @Test
+    void anExportOfTwoClustersIsOneRun() throws IOException {
+        Path site = site("Controllers=far=b");
+        Files.delete(site.resolve("workload.events"));
+        String row = "7|%s|ann|%s|%d|%3$d|%3$d|%d|60|COMPLETED|cpu=8,node=2|cpu=8,node=2%n";
+        Files.writeString(
+                site.resolve("workload.sacct"),
+                "JobID|Cluster|User|Partition|Submit|Eligible|Start|End|TimelimitRaw|State|ReqTRES|AllocTRES\n"
+                        + row.formatted("near", "a", EIGHT, EIGHT + 600)
+                        + row.formatted("far", "b", EIGHT + 5, EIGHT + 600));
+        assertThat(starts("--set=ClusterName=near")).containsExactly("08:00:00|a[1-2]", "08:00:05|b[1-2]");
+        assertThat(Cli.ok("sacct", "--run", temp.resolve("run"), "-X", "-n", "-P", "-o", "JobID")
+                        .out()
+                        .lines())
+                .containsExactly("7", "67108871");
+    }
 }

@@ -23,6 +23,7 @@ import dev.slurmlab.engine.internal.admission.NodeRequests;
 import dev.slurmlab.engine.internal.admission.SubmitFilters;
 import dev.slurmlab.engine.internal.admission.SubmitRetries;
 import dev.slurmlab.engine.internal.admission.Vetting;
+import dev.slurmlab.engine.internal.admission.WillRun;
 import dev.slurmlab.engine.internal.commands.Commands;
 import dev.slurmlab.engine.internal.commands.JobCommands;
 import dev.slurmlab.engine.internal.commands.JobUpdates;
@@ -106,6 +107,7 @@ final class Controller {
     final Admission admission;
     final SubmitFilters filters;
     final EventLoop loop;
+    final WillRun willRun;
     final Supplier<ClusterState> state;
 
     Controller(
@@ -477,6 +479,7 @@ final class Controller {
                 eligibility,
                 reasons,
                 finder);
+        willRun = new WillRun(clock, vetting, jobTable, pending, priorities, nodeStates, placer);
         loop = new EventLoop(
                 clock,
                 schedulerName,

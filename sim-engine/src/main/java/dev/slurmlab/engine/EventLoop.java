@@ -30,6 +30,7 @@ import dev.slurmlab.engine.internal.time.Timers;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,9 @@ final class EventLoop {
     private final String schedulerName;
     private final Iterator<WorkloadEvent> events;
     private final long stopTime;
+
+    /** Gives each event as this controller plays it, or null for another's. */
+    Function<WorkloadEvent, @Nullable WorkloadEvent> router = event -> event;
 
     private @Nullable WorkloadEvent next;
 
@@ -203,8 +207,11 @@ final class EventLoop {
         clock.advanceTo(now);
         timers.fire();
         while (next != null && clock.origin + next.time() <= now) {
-            play(take());
-            timers.fire();
+            WorkloadEvent event = router.apply(take());
+            if (event != null) {
+                play(event);
+                timers.fire();
+            }
         }
         warmStart.placeDue();
         if (priorities.nextRefresh() <= now) {

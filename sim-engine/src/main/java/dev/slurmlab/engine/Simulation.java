@@ -35,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -77,6 +78,9 @@ public final class Simulation implements AutoCloseable {
                                 : new Broadcast(List.of(Lockstep.voice(listener, site, split, index, warnings))),
                         warnings));
             }
+            Router router = new Router(split, controllers, warnings);
+            IntStream.range(0, split.size())
+                    .forEach(index -> controllers.get(index).loop.router = event -> router.route(event, index));
             lockstep = new Lockstep(
                     controllers.stream().map(controller -> controller.loop).toList());
             setExhaustive(builder.exhaustive);
@@ -88,24 +92,16 @@ public final class Simulation implements AutoCloseable {
 
     private Controller controller(Builder builder, int index, Broadcast listener, Warnings warnings) {
         Site own = split.site(index);
-        events.add(split.events(builder.workload.events(), index, warnings));
+        events.add(builder.workload.events());
         PeekingIterator<WorkloadEvent> upcoming =
                 Iterators.peekingIterator(events.get(index).iterator());
         Bounds bounds = Bounds.of(own, builder.workload.window());
         Latencies latencies = new Latencies(builder.seed + 7919L * index);
-        long first = split.size() > 1
-                ? firstTime(builder.workload)
-                : upcoming.hasNext() ? requireNonNull(upcoming.peek()).time() : 0;
+        long first = upcoming.hasNext() ? requireNonNull(upcoming.peek()).time() : 0;
         Clock clock = new Clock(
                 bounds.isHistory() ? withOwnTimes(own, warnings) : own, builder.workload.origin(), first, latencies);
         return watchdog.watch(
                 () -> new Controller(own, plugins, clock, latencies, bounds, listener, warnings, upcoming));
-    }
-
-    private static long firstTime(Workload workload) {
-        try (Stream<WorkloadEvent> all = workload.events()) {
-            return all.findFirst().map(WorkloadEvent::time).orElse(0L);
-        }
     }
 
     /** A history that was moved would miss its outages and reservations. */

@@ -1,77 +1,36 @@
 package dev.slurmlab.engine;
 
-import com.google.common.base.Splitter;
-import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
-import dev.slurmlab.api.Settings;
-import dev.slurmlab.api.Warnings;
+import dev.slurmlab.api.site.ControllerPlan;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
-import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.JobRequest;
-import dev.slurmlab.api.workload.Submission;
-import dev.slurmlab.api.workload.WorkloadEvent;
-import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /**
- * How {@code Controllers} shares a site out. Each item, such as {@code gpu+debug:BackfillJobMicros=500}, gives some partitions a
- * controller with settings of its own; the rest stay with the first. Every controller knows the whole machine, so that
- * nodes and partitions have the same numbers in all, but takes only the jobs of its own partitions.
+ * How a site is shared out among its controllers. Every controller knows the whole machine, so that nodes and partitions
+ * have the same numbers in all, but takes only the jobs of its own partitions.
  */
 final class Split {
-    private static final String KEY = "Controllers";
-    private static final int MOST = 32;
 
-    /** As in a federation, the high bits of a job's id name its controller. */
-    private static final int ID_BITS = 26;
-
-    private static final Set<AdminCommand.Verb> ON_JOBS =
-            EnumSet.range(AdminCommand.Verb.CANCEL, AdminCommand.Verb.UPDATE_JOB);
+    final List<ControllerPlan> plans;
 
     private final Site site;
     private final Map<String, Integer> byPartition = new HashMap<>();
-    private final List<Settings> settings = new ArrayList<>();
     private final int[] byNode;
 
     Split(Site site) {
         this.site = site;
-        settings.add(site.settings());
+        plans = ControllerPlan.of(site);
+        for (int index = 1; index < plans.size(); index++) {
+            for (String partition : plans.get(index).partitions()) {
+                byPartition.put(partition, index);
+            }
+        }
         byNode = new int[site.cluster().size()];
-        site.settings().get(KEY).ifPresent(list -> {
-            list.asList().forEach(item -> add(item, list));
-            shareNodes(list);
-        });
-    }
-
-    private void add(String item, Setting list) {
-        List<String> parts = Splitter.on(':').splitToList(item);
-        for (String name : Splitter.on('+').split(parts.get(0))) {
-            if (site.cluster().partition(name).isEmpty() || byPartition.put(name, settings.size()) != null) {
-                throw list.invalid(
-                        "names '" + name + "', which is no partition or has a controller already",
-                        "write it like gpu+debug,long");
-            }
-        }
-        Settings own = site.settings().with("FirstJobId", Long.toString(((long) settings.size() << ID_BITS) + 1));
-        for (String assignment : parts.subList(1, parts.size())) {
-            if (!assignment.matches(
-                    "(?i)(?:Backfill(?:Job|Cycle)Micros|TimerOffset|S(?:queue|control)(?:Rate|Micros))=.*")) {
-                throw list.invalid(
-                        "gives a controller '" + assignment + "', which is not of its speed or timers",
-                        "use BackfillJobMicros, BackfillCycleMicros, TimerOffset, or the rates and times of squeue and scontrol");
-            }
-            own = own.with(new Setting(assignment.split("=", 2)[0], assignment.split("=", 2)[1], list.location()));
-        }
-        settings.add(own);
-        if (settings.size() > MOST) {
-            throw list.invalid("is past the limit of " + MOST + " controllers", "join some with +");
-        }
+        site.settings().get(ControllerPlan.KEY).ifPresent(this::shareNodes);
     }
 
     private void shareNodes(Setting list) {
@@ -90,7 +49,7 @@ final class Split {
     }
 
     int size() {
-        return settings.size();
+        return plans.size();
     }
 
     int of(String partition) {
@@ -122,55 +81,21 @@ final class Split {
                         : one.toBuilder().state(Partition.State.INACTIVE).build())
                 .toList();
         return site.toBuilder()
-                .settings(settings.get(controller))
+                .settings(plans.get(controller).settings())
                 .cluster(site.cluster().withPartitions(partitions))
                 .build();
     }
 
-    /** A controller's own jobs and the commands on them, and every command on the machine. */
-    Stream<WorkloadEvent> events(Stream<WorkloadEvent> all, int controller, Warnings warnings) {
-        if (size() == 1) {
-            return all;
-        }
-        Map<String, Integer> byLabel = new HashMap<>();
-
-        return all.mapMulti((event, sink) -> {
-            if (event instanceof Submission job) {
-                int owner = of(job.request());
-                if (owner != 0) {
-                    byLabel.put(Long.toString(job.arrayJob() > 0 ? job.arrayJob() : job.label()), owner);
-                }
-                if (owner == controller) {
-                    sink.accept(within(job, controller, warnings));
-                }
-            } else if (event instanceof AdminCommand command
-                    && ON_JOBS.contains(command.verb())
-                    && !command.targets().isEmpty()) {
-                List<String> own = command.targets().stream()
-                        .filter(id -> byLabel.getOrDefault(id.replaceFirst("[_+].*", ""), 0) == controller)
+    /** The request as a controller would get it: with its own of the partitions that it names, or with its default one. */
+    JobRequest within(JobRequest request, int controller) {
+        ControllerPlan plan = plans.get(controller);
+        List<String> own = request.partitions().isEmpty()
+                ? (of(request) == controller
+                        ? List.of()
+                        : plan.partitions().stream().limit(1).toList())
+                : request.partitions().stream()
+                        .flatMap(name -> plan.partition(name).stream())
                         .toList();
-                if (!own.isEmpty()) {
-                    sink.accept(new AdminCommand(
-                            command.time(), command.verb(), own, command.options(), command.location()));
-                }
-            } else {
-                sink.accept(event);
-            }
-        });
-    }
-
-    private Submission within(Submission job, int controller, Warnings warnings) {
-        List<String> own = job.request().partitions().stream()
-                .filter(name -> of(name) == controller)
-                .toList();
-        if (own.size() == job.request().partitions().size()) {
-            return job;
-        }
-        warnings.warn(
-                Location.NONE,
-                "a job that names partitions of several controllers keeps only those of the first one's");
-        return job.toBuilder()
-                .request(job.request().toBuilder().partitions(own).build())
-                .build();
+        return own.isEmpty() ? request : request.toBuilder().partitions(own).build();
     }
 }

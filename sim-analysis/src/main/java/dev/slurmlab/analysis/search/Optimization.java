@@ -25,6 +25,8 @@ import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.formats.SlurmFiles;
 import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.patch.SitePatch;
+import dev.slurmlab.formats.settings.SettingsReview;
+import dev.slurmlab.formats.settings.Support;
 import dev.slurmlab.formats.workload.SiteInputs;
 import dev.slurmlab.store.output.Output;
 import dev.slurmlab.store.output.Staging;
@@ -165,6 +167,12 @@ public final class Optimization {
                 try {
                     Site changed = setups.site(variant);
 
+                    if (SettingsReview.of(changed, means.program.plugins()).stream()
+                            .anyMatch(found -> found.support() == Support.UNKNOWN
+                                    && found.name().equalsIgnoreCase(knob.key()))) {
+                        throw new InputException(
+                                "unknown setting '" + knob.key() + "'", "docs/settings.md lists what is known");
+                    }
                     // Plugins read their settings as a run is set up.
                     Simulation.of(
                                     changed,

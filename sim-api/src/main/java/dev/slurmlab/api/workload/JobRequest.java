@@ -99,6 +99,7 @@ public abstract class JobRequest {
                 .licenses("")
                 .constraint("")
                 .prefer("")
+                .clusters("")
                 .nodeList("")
                 .excludeList("")
                 .switches(0)
@@ -213,6 +214,9 @@ public abstract class JobRequest {
 
     public abstract String prefer();
 
+    /** {@code --clusters}: the controllers among which the job goes to the one that promises the earliest start. */
+    public abstract String clusters();
+
     /** {@code -w}, as a host list. */
     public abstract String nodeList();
 
@@ -320,6 +324,8 @@ public abstract class JobRequest {
         public abstract Builder constraint(String value);
 
         public abstract Builder prefer(String value);
+
+        public abstract Builder clusters(String value);
 
         public abstract Builder nodeList(String value);
 

@@ -4,6 +4,8 @@ import com.google.common.base.Suppliers;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.site.ControllerPlan;
+import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.formats.internal.accounts.AccountFiles;
 import dev.slurmlab.formats.internal.events.ScannedWorkload;
@@ -15,6 +17,7 @@ import dev.slurmlab.formats.text.ReadOptions;
 import dev.slurmlab.formats.text.TextFile;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -95,6 +98,46 @@ public final class History {
     /** The clusters that the records name, in lower case. */
     public Set<String> clusters() {
         return clusters.get();
+    }
+
+    /**
+     * The records of a site: those of its cluster, or with {@code Controllers} those of each cluster that is one. The ids of
+     * different clusters are set apart, as in a federation.
+     */
+    public History ofSite(Site site) {
+        List<ControllerPlan> plans = ControllerPlan.of(site);
+        List<String> names =
+                plans.stream().map(plan -> plan.name().toLowerCase(Locale.ROOT)).toList();
+        if (names.stream().filter(clusters.get()::contains).count() < 2) {
+            return ofCluster(plans.get(0).name());
+        }
+        Function<Tally, Cursor<Placed>> joined = tally -> {
+            Cursor<Placed> all = passes.apply(tally);
+            return Cursor.of(
+                    () -> {
+                        for (Placed next = all.next(); next != null; next = all.next()) {
+                            int place = names.indexOf(next.job
+                                    .columns()
+                                    .getOrDefault(Column.CLUSTER.title, "")
+                                    .toLowerCase(Locale.ROOT));
+                            if (place >= 0) {
+                                return new Placed(OtherCluster.record(next.job, plans, place), next.where);
+                            }
+                            tally.note(
+                                    next.where,
+                                    "the job is of a cluster that is not among the Controllers; it is left out");
+                        }
+                        return null;
+                    },
+                    all::close);
+        };
+        return new History(
+                name,
+                layout,
+                joined,
+                () -> Set.of(names.get(0)),
+                leader -> components.applyAsLong(leader % (1L << ControllerPlan.ID_BITS)),
+                options);
     }
 
     /** The records of the cluster of that name, or of the only one that there is. */

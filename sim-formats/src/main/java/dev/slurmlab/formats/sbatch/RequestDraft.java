@@ -102,6 +102,7 @@ public final class RequestDraft {
         switch (option.name()) {
             case "constraint" -> job.constraint(names.get(value));
             case "prefer" -> job.prefer(value);
+            case "clusters", "cluster" -> job.clusters(value);
             case "nodelist" -> job.nodeList(value);
             case "exclude" -> job.excludeList(value);
             case "switches" -> switches(value);

@@ -44,7 +44,7 @@ public record SbatchOption(String name, String letter, Value value, Clients clie
             qos/q= b:requeue? reservation= sockets-per-node= spread-job switches= threads-per-core= time/t= time-min=
             tmp= tres-per-task= uid= use-min-nodes comment=
             no-kill/k? nodes/N= test-only
-            segment= spread-segments consolidate-segments
+            clusters/M= cluster= segment= spread-segments consolidate-segments
             """;
 
     private static final String APPROXIMATED = """
@@ -57,9 +57,7 @@ public record SbatchOption(String name, String letter, Value value, Clients clie
             bb= burst buffers are not staged
             bbf= burst buffers are not staged
             b:batch= the batch host may be any of the job's nodes
-            cluster-constraint= every job runs on the one cluster
-            clusters/M= every job runs on the one cluster
-            cluster= every job runs on the one cluster
+            cluster-constraint= federation is not modelled
             delay-boot= nodes are not rebooted to change features
             distribution/m= tasks are laid out as by default
             extra= extra constraints are not tested

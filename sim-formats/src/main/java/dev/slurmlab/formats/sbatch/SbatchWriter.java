@@ -121,6 +121,7 @@ public final class SbatchWriter {
     private void placement(JobRequest job) {
         text("-C ", job.constraint());
         text("--prefer=", job.prefer());
+        text("--clusters=", job.clusters());
         text("-w ", job.nodeList());
         text("-x ", job.excludeList());
         if (job.switches() != 0 || job.switchWait() != 0) {

@@ -255,8 +255,7 @@ public final class SiteInputs {
 
     private Read ofHistory(Path file, History all) {
         Site files = unedited();
-        History history =
-                UnknownUsers.applyTo(all.ofCluster(files.settings().text("ClusterName", "")), files.settings());
+        History history = UnknownUsers.applyTo(all.ofSite(files), files.settings());
         Export export = exportFor(List.of(file));
         if (knownAt != Times.NEVER) {
             history = KnownAt.history(history, knownAt);

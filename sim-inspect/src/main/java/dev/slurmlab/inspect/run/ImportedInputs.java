@@ -111,7 +111,7 @@ public final class ImportedInputs {
                         columns,
                         clusters,
                         ReadOptions.of(site.zone(), warnings).withSkipBadRows(true))
-                .ofCluster(site.settings().text("ClusterName", ""));
+                .ofSite(site);
         history = UnknownUsers.applyTo(history, site.settings());
         SiteHistory whole = SiteHistory.of(Optional.of(site), export, history, warnings);
         // The import made the changes that the history calls for, and then those of --set.

@@ -123,6 +123,22 @@ public final class JobTable {
         return job;
     }
 
+    /** A job that is only asked about, and is in no list. Give it back with {@link #endTrial}. */
+    public LiveJob onTrial(Submission submission, Identity identity, JobRequest request, List<Entry.Terms> terms) {
+        LiveJob job =
+                new LiveJob(new Family(submission, 0), submission, 0, jobSlots.take(), identity, request, 0, parts);
+        if (job.slot == bySlot.size()) {
+            bySlot.add(null);
+        }
+        setEntries(job, terms);
+        return job;
+    }
+
+    public void endTrial(LiveJob job) {
+        giveBackEntries(job);
+        discard(job);
+    }
+
     public void discard(LiveJob standIn) {
         jobSlots.giveBack(standIn.slot);
     }
