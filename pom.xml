@@ -22,6 +22,7 @@
     <module>accounting-store</module>
     <module>sim-inspect</module>
     <module>sim-analysis</module>
+    <module>web</module>
     <module>cli</module>
   </modules>
 
@@ -110,6 +111,11 @@
       <dependency>
         <groupId>dev.slurmlab</groupId>
         <artifactId>sim-analysis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slurmlab</groupId>
+        <artifactId>web</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -36,6 +36,10 @@
     </dependency>
     <dependency>
       <groupId>dev.slurmlab</groupId>
+      <artifactId>web</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.slurmlab</groupId>
       <artifactId>sim-testkit</artifactId>
     </dependency>
     <dependency>
@@ -105,6 +109,12 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

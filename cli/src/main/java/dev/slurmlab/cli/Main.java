@@ -48,6 +48,7 @@ public final class Main {
                             ConvertCommand.class),
             "Ask what if",
                     List.of(
+                            ServeCommand.class,
                             RunCommand.class,
                             SweepCommand.class,
                             OptimizeCommand.class,

@@ -62,7 +62,8 @@ class ArchitectureTest {
             testkit         | api engine formats
             inspect         | api engine formats store
             analysis        | api engine formats store inspect
-            cli             | api engine formats store inspect analysis testkit
+            web             | api formats store analysis
+            cli             | api engine formats store inspect analysis testkit web
             """)
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] packages = Splitter.on(' ')

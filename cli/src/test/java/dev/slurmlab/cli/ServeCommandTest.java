@@ -1,0 +1,174 @@
+package dev.slurmlab.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+
+/** A server of its own, under a path prefix, used through a browser and through a plain socket. */
+class ServeCommandTest {
+    private static final Path MICRO = Checkout.ROOT.resolve("examples/micro");
+
+    @TempDir
+    static Path temp;
+
+    private static Process server;
+    private static URI address;
+
+    @BeforeAll
+    static void start() throws IOException {
+        server = new ProcessBuilder(Stream.concat(
+                                RealSlurm.slurmlab().stream(),
+                                Stream.of(
+                                        "serve",
+                                        MICRO.toString(),
+                                        "--port=0",
+                                        "--base-path=/node/a/1",
+                                        "--workspace=" + temp.resolve("workspace")))
+                        .toList())
+                .redirectError(temp.resolve("err").toFile())
+                .start();
+        address = URI.create(new BufferedReader(new InputStreamReader(server.getInputStream(), UTF_8)).readLine());
+    }
+
+    @AfterAll
+    static void stop() throws InterruptedException {
+        server.destroyForcibly().waitFor();
+    }
+
+    private static String token() {
+        return "Authorization: token " + address.getQuery().substring("token=".length());
+    }
+
+    /** The whole response. A client library would not let a test choose Host. */
+    private static String send(String method, String path, String body, String... headers) throws IOException {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), address.getPort())) {
+            String host =
+                    Stream.of(headers).anyMatch(header -> header.startsWith("Host:")) ? "" : "Host: localhost:8000\r\n";
+            socket.getOutputStream()
+                    .write((method + " " + address.getPath() + path + " HTTP/1.1\r\n" + host
+                                    + "Connection: close\r\nContent-Length: " + body.length()
+                                    + (headers.length == 0 ? "" : "\r\n") + String.join("\r\n", headers) + "\r\n\r\n"
+                                    + body)
+                            .getBytes(UTF_8));
+            return new String(socket.getInputStream().readAllBytes(), UTF_8);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "app/main.js", "app/echarts.js", "api/site", "api/variants"})
+    void everyRouteNeedsTheTokenAndOneOfOurNames(String path) throws IOException {
+        assertThat(send("GET", path, "", token())).startsWith("HTTP/1.1 200");
+        assertThat(send("GET", path, "")).startsWith("HTTP/1.1 401");
+        assertThat(send("GET", path + "?token=wrong", "")).startsWith("HTTP/1.1 401");
+        assertThat(send("GET", path, "", token(), "Host: elsewhere.invalid")).startsWith("HTTP/1.1 403");
+        assertThat(send("GET", path, "", token(), "Origin: http://localhost:8001"))
+                .startsWith("HTTP/1.1 403");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Config=other",
+                "workload=other",
+                "Accounts=other",
+                "Generate=other",
+                "Include=other",
+                "PluginDir=other",
+                "JobSubmitScript=other",
+                "JobSubmitPlugins=lua",
+                "LuaFiles=other",
+                "EventsFile=other",
+                "EnergyPrice=other.csv",
+                "EnergyPrice.other=1",
+                "Load=1\\nConfig=other"
+            })
+    void aRequestNamesNoFile(String change) throws IOException {
+        assertThat(send("PUT", "api/variants/x", "{\"changes\":[\"" + change + "\"]}", token()))
+                .startsWith("HTTP/1.1 400");
+        assertThat(send("PUT", "api/searches/x", "{\"search\":[\"" + change + "\"]}", token()))
+                .startsWith("HTTP/1.1 400");
+    }
+
+    @Test
+    void namesAndSizesAreBoundedAndTheWorkspaceIsPrivate() throws IOException {
+        assertThat(address.getHost()).isEqualTo("127.0.0.1");
+        assertThat(send("PUT", "api/variants/a.b", "{\"changes\":[\"Load=2\"]}", token()))
+                .startsWith("HTTP/1.1 400");
+        assertThat(send("PUT", "api/variants/x", " ".repeat(65_537), token())).startsWith("HTTP/1.1 413");
+        assertThat(send("PUT", "api/variants/x", "{\"changes\":[\"Load=2\"],\"replicas\":201}", token()))
+                .startsWith("HTTP/1.1 400");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(temp.resolve("workspace"))))
+                .isEqualTo("rwx------");
+    }
+
+    @Test
+    void aChangeGivesTheCommandsAnswerAndItsRunCanBeExplored() throws IOException {
+        String key = "SchedulerParameters.bf_max_job_user";
+        JsonObject sweep = Cli.ok("sweep", MICRO, "--vary", key + "=3", "--out", temp.resolve("sweep"), "--json")
+                .json();
+        ChromeDriver browser = Chromium.open(temp);
+        try {
+            browser.get(address.toString());
+            browser.findElement(By.linkText("Change something, and see what happens"))
+                    .click();
+            assertThat(browser.getCurrentUrl()).doesNotContain("token");
+            WebElement field = browser.findElement(By.name(key));
+            field.clear();
+            field.sendKeys("lots", Keys.ENTER);
+            assertThat(browser.findElement(By.cssSelector("[aria-invalid] ~ .error"))
+                            .getText())
+                    .contains("is not a whole number");
+            field.clear();
+            field.sendKeys("3", Keys.ENTER);
+            assertThat(browser.findElement(By.xpath("//section[h2='To apply it']"))
+                            .getText())
+                    .contains("+SchedulerParameters=bf_max_job_user=3");
+            assertThat(browser.findElement(By.id("answer")).getText())
+                    .isEqualTo(sweep.getAsJsonArray("answers")
+                            .get(0)
+                            .getAsJsonObject()
+                            .get("text")
+                            .getAsString());
+            assertThat(browser.findElement(By.xpath("//section[h2='Who loses']"))
+                            .getText())
+                    .contains("user user1");
+
+            browser.findElement(By.linkText("Explore its run")).click();
+            browser.findElement(By.name("search")).sendKeys("200");
+            assertThat(browser.findElement(By.xpath("//small[.='1 jobs']")).isDisplayed())
+                    .isTrue();
+            assertThat(browser.findElements(By.tagName("canvas"))).isNotEmpty();
+            browser.findElement(By.linkText("200")).click();
+            List<String> story = Cli.ok("explain", "--run", temp.resolve("workspace/runs/variant-1"), 200)
+                    .out()
+                    .lines()
+                    .toList();
+            assertThat(browser.findElement(By.cssSelector("#story pre")).getText())
+                    .contains(story.subList(0, 3));
+        } finally {
+            browser.quit();
+        }
+    }
+}
