@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -167,6 +168,39 @@ class ServeCommandTest {
                     .toList();
             assertThat(browser.findElement(By.cssSelector("#story pre")).getText())
                     .contains(story.subList(0, 3));
+        } finally {
+            browser.quit();
+        }
+    }
+
+    @Test
+    void aReportStatesItsTruePeakFitsAPhoneAndPrintsWhole() throws IOException {
+        Path run = temp.resolve("run");
+        Cli.ok("run", MICRO, "--out", run);
+        Cli.ok("report", run);
+        List<String> rows =
+                Cli.ok("timeline", "--run", run, "--step", "1s").out().lines().toList();
+        int column = List.of(rows.get(0).split(",", -1)).indexOf("pending_jobs");
+        long peak = rows.stream()
+                .skip(1)
+                .mapToLong(row -> Long.parseLong(row.split(",", -1)[column]))
+                .max()
+                .orElseThrow();
+        ChromeDriver browser = Chromium.open(temp);
+        try {
+            browser.executeCdpCommand(
+                    "Emulation.setDeviceMetricsOverride",
+                    Map.of("width", 390, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+            browser.get(run.resolve("report.html").toUri().toString());
+            assertThat(browser.findElement(By.tagName("main")).getText())
+                    .contains("The queue peaked at " + peak + " jobs");
+            assertThat((Long) browser.executeScript("return document.documentElement.scrollWidth"))
+                    .isLessThanOrEqualTo(390);
+            browser.executeScript("dispatchEvent(new Event('beforeprint'))");
+            assertThat(browser.findElements(By.className("paper")))
+                    .hasSameSizeAs(browser.findElements(By.className("chart")));
+            assertThat(browser.findElements(By.cssSelector("main details")))
+                    .allMatch(folded -> folded.getDomAttribute("open") != null);
         } finally {
             browser.quit();
         }

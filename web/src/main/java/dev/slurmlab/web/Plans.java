@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** The commands that answer each kind of study. */
 record Plans(Subject subject, WorkspaceFolder workspace) {
-    private static final int FIRST_REPLICAS = 2;
+
     private static final int MOST_REPLICAS = 200;
     private static final int MOST_RUNS = 2000;
 
@@ -61,7 +61,7 @@ record Plans(Subject subject, WorkspaceFolder workspace) {
         int replicas = count(request, "replicas", 10, MOST_REPLICAS);
         List<Step> steps = new ArrayList<>();
         for (int reached = 0; reached < replicas; ) {
-            reached = Math.min(replicas, Math.max(FIRST_REPLICAS, reached * 5 / 2));
+            reached = Math.min(replicas, reached * 3 + 1);
             steps.add(new Step(
                     "result",
                     subject.command(

@@ -22,6 +22,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.stream.Stream;
 
 /** The jobs of one stored run, held in memory so that any page of its table and any zoom of its charts is quick. */
@@ -50,6 +52,10 @@ final class RunIndex {
             String nodes) {
         long waited() {
             return queuedUntil - queuedFrom;
+        }
+
+        long area() {
+            return ran() * cpus;
         }
 
         long ran() {
@@ -183,7 +189,8 @@ final class RunIndex {
         Bins bins = Bins.atMost(BINS, span);
         Load waiting = new Load(bins);
         Load cpus = new Load(bins);
-        List<Row> placed = new ArrayList<>();
+        Queue<Row> largest = new PriorityQueue<>(Comparator.comparingLong(Row::area));
+        int placed = 0;
         for (Row row : rows) {
             if (row.queuedFrom < span.end() && row.queuedUntil > span.start()) {
                 waiting.add(new TimeSpan(row.queuedFrom, row.queuedUntil), row.tasks);
@@ -191,15 +198,21 @@ final class RunIndex {
             if (row.start != Times.UNKNOWN && row.start < span.end() && row.end > span.start()) {
                 cpus.add(new TimeSpan(row.start, row.end), row.cpus);
                 if (!row.nodes.isEmpty()) {
-                    placed.add(row);
+                    placed++;
+                    if (largest.size() < MOST_BOXES) {
+                        largest.add(row);
+                    } else if (row.area() > largest.element().area()) {
+                        largest.remove();
+                        largest.add(row);
+                    }
                 }
             }
         }
         List<Json> drawn = new ArrayList<>();
         int boxes = 0;
-        for (Row row : placed.stream()
-                .collect(Comparators.greatest(
-                        MOST_BOXES, Comparator.comparingLong((Row one) -> one.ran() * one.cpus)))) {
+        for (Row row : largest.stream()
+                .sorted(Comparator.comparingLong(Row::area).reversed())
+                .toList()) {
             List<String> nodes = HostList.expand(row.nodes);
             boxes += nodes.size();
             if (boxes > MOST_BOXES && !drawn.isEmpty()) {
@@ -216,7 +229,7 @@ final class RunIndex {
                 .put("times", Doubles.asList(bins.middles()))
                 .put("waiting", Doubles.asList(waiting.means()))
                 .put("cpus", Doubles.asList(cpus.means()))
-                .put("placed", placed.size())
+                .put("placed", placed)
                 .put("jobs", drawn);
     }
 }

@@ -1,6 +1,7 @@
 package dev.slurmlab.analysis.page;
 
 import dev.slurmlab.formats.output.Json;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -37,6 +38,7 @@ public final class Chart {
     private String tooltip = "axis";
     private int height = 280;
     private int rows;
+    private boolean weekly;
     private double largestX;
     private double largestY;
 
@@ -130,6 +132,28 @@ public final class Chart {
         return this;
     }
 
+    /** Dots that say nothing when pointed at, and are not in the legend. */
+    public Chart marks(double[] xs, double[] ys) {
+        margins.add((x, y) -> Json.object()
+                .put("type", "scatter")
+                .put("symbolSize", 2)
+                .put("silent", true)
+                .put("progressive", 0)
+                .put("color", COLOURS.get(0))
+                .put(
+                        "data",
+                        IntStream.range(0, xs.length)
+                                .mapToObj(i -> List.of(x.position(xs[i]), ys[i]))
+                                .toList()));
+        return this;
+    }
+
+    /** Keeps the ticks of a time axis a week apart. */
+    public Chart weekly() {
+        weekly = true;
+        return this;
+    }
+
     /** One bar in each row. */
     public Chart bars(String name, double[] values) {
         measure(values, new double[0]);
@@ -214,7 +238,12 @@ public final class Chart {
                 .put("legend", legend())
                 .put("dataZoom", sliders)
                 .put("grid", grid())
-                .put("xAxis", across.option(true))
+                .put(
+                        "xAxis",
+                        weekly
+                                ? across.option(true)
+                                        .put("minInterval", Duration.ofDays(7).toMillis())
+                                : across.option(true))
                 .put("yAxis", up.option(false))
                 .put(
                         "series",

@@ -1,5 +1,6 @@
 package dev.slurmlab.analysis.report;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.slurmlab.analysis.metrics.Dimension;
 import dev.slurmlab.analysis.metrics.Group;
@@ -10,7 +11,10 @@ import dev.slurmlab.analysis.metrics.Weeks;
 import dev.slurmlab.analysis.page.Axis;
 import dev.slurmlab.analysis.page.Chart;
 import dev.slurmlab.analysis.page.Page;
+import dev.slurmlab.formats.output.Figures;
+import dev.slurmlab.formats.output.TextTable;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +22,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The sections of a page that set partitions, accounts, users and kinds of job side by side. */
 final class GroupSections {
@@ -53,13 +60,54 @@ final class GroupSections {
         }
     }
 
+    /** The groups whose mean wait differs most from that in the first run. */
+    void changes() {
+        for (RunProfile run : runs.subList(1, runs.size())) {
+            ToDoubleFunction<Group> change = group -> run.summary().of(group).get(Metric.MEAN_WAIT)
+                    - first.summary().of(group).get(Metric.MEAN_WAIT);
+            List<Group> moved = first.summary().groups().keySet().stream()
+                    .filter(group -> !group.equals(Group.ALL)
+                            && !group.isOf(Dimension.WEEK)
+                            && Math.abs(change.applyAsDouble(group)) >= 1)
+                    .sorted(Comparator.comparingDouble(change))
+                    .toList();
+            TextTable table = TextTable.of("Group", "Jobs", first.name, run.name, "Change");
+            Stream.concat(
+                            moved.stream()
+                                    .filter(group -> change.applyAsDouble(group) < 0)
+                                    .limit(MOST_BARS),
+                            Lists.reverse(moved).stream()
+                                    .filter(group -> change.applyAsDouble(group) > 0)
+                                    .limit(MOST_BARS))
+                    .forEach(group -> table.row(
+                            group.label(),
+                            first.summary().of(group).text(Metric.STARTED),
+                            first.summary().of(group).text(Metric.MEAN_WAIT),
+                            run.summary().of(group).text(Metric.MEAN_WAIT),
+                            Figures.signed(Figures.duration(change.applyAsDouble(group)))));
+            if (!moved.isEmpty()) {
+                page.section("Who waits less, and who more, in " + run.name)
+                        .text("Mean waits, of up to " + MOST_BARS
+                                + " groups each way. A sweep tells which are beyond noise.")
+                        .table(table);
+            }
+        }
+    }
+
     void shares() {
         page.section("Shares")
                 .text(
                         "Delivered is the share of the time billed in the window, or of CPU time where there is no billing. Entitled is the"
                                 + " share that the fair-share tree gives, divided among those who submitted jobs. Those who ask for"
                                 + " less than their share get less.");
-        page.charts(List.of(shareChart(Dimension.ACCOUNT), shareChart(Dimension.USER)));
+        Map<Boolean, List<Dimension>> unknown = Stream.of(Dimension.ACCOUNT, Dimension.USER)
+                .collect(Collectors.partitioningBy(dimension -> first.lacks(dimension.title())));
+        page.charts(unknown.getOrDefault(false, List.of()).stream()
+                .map(this::shareChart)
+                .toList());
+        unknown.getOrDefault(true, List.of())
+                .forEach(dimension ->
+                        page.note("The export has no " + dimension.title() + ", so those shares are unknown."));
         if (first.summary().scope().entitled().isEmpty()) {
             page.note("Entitled shares are unknown without the accounts. Import with --config to get them.");
         }
@@ -75,7 +123,8 @@ final class GroupSections {
     private Chart weekChart() {
         List<String> weeks = busiest(Dimension.WEEK, Integer.MAX_VALUE);
         double[] mondays = Weeks.mondays(weeks, first.zone);
-        Chart chart = Chart.of(waitTitle(Dimension.WEEK), Axis.time(first.zone), Axis.duration("Wait"));
+        Chart chart = Chart.of(waitTitle(Dimension.WEEK), Axis.time(first.zone), Axis.duration("Wait"))
+                .weekly();
         addWaits(Dimension.WEEK, weeks, (name, waits) -> chart.line(name, mondays, waits));
         return chart;
     }

@@ -52,10 +52,11 @@ final class ReportPage {
         GroupSections groups = new GroupSections(runs, page);
         runs.forEach(run -> run.leftOut().ifPresent(page::note));
         if (runs.size() == 1) {
-            page.figures(figures(first.summary().total()));
+            page.figures(figures(first.summary().total(), first.store.isImported()));
         } else {
             comparison();
             time.startDifferences(differences);
+            groups.changes();
         }
         first.summary().focus().forEach(group -> page.table(ComparisonTables.headlines(runs, group)));
         time.utilisation();
@@ -90,8 +91,12 @@ final class ReportPage {
     private void waste() {
         TextTable table = TextTable.of(row("", runs, run -> run.name))
                 .row(row("Stranded GPU-hours", runs, run -> Figures.decimal(run.strandedGpuSeconds() / 3600, 1)));
-        WASTE.forEach(metric ->
-                table.row(row(metric.title(), runs, run -> run.summary().total().text(metric))));
+        WASTE.forEach(metric -> table.row(row(
+                metric.title(),
+                runs,
+                run -> metric.equals(Metric.REJECTED) && run.store.isImported()
+                        ? "not recorded"
+                        : run.summary().total().text(metric))));
         page.section("Waste")
                 .table(table)
                 .text(
@@ -114,9 +119,11 @@ final class ReportPage {
         }
     }
 
-    private static List<Page.Figure> figures(Measures total) {
+    private static List<Page.Figure> figures(Measures total, boolean imported) {
         return List.of(
-                figure(Metric.JOBS, total, Metric.NEVER_STARTED, Metric.REJECTED),
+                imported
+                        ? figure(Metric.JOBS, total, Metric.NEVER_STARTED)
+                        : figure(Metric.JOBS, total, Metric.NEVER_STARTED, Metric.REJECTED),
                 figure(Metric.MEAN_WAIT, total, Metric.MEDIAN_WAIT, Metric.P90_WAIT),
                 figure(Metric.UTILIZATION, total, Metric.MEMORY_UTILIZATION, Metric.GPU_UTILIZATION),
                 figure(Metric.QUEUE_LENGTH, total, Metric.SLOWDOWN),

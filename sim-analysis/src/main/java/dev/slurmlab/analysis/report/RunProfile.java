@@ -2,6 +2,7 @@ package dev.slurmlab.analysis.report;
 
 import dev.slurmlab.analysis.metrics.Dimension;
 import dev.slurmlab.analysis.metrics.Group;
+import dev.slurmlab.analysis.metrics.JobRecords;
 import dev.slurmlab.analysis.metrics.Metric;
 import dev.slurmlab.analysis.metrics.Summary;
 import dev.slurmlab.analysis.metrics.SummaryCollector;
@@ -22,6 +23,7 @@ import dev.slurmlab.formats.settings.NeededSettings;
 import dev.slurmlab.inspect.run.ImportedInputs;
 import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
+import dev.slurmlab.store.query.Meta;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,6 +51,8 @@ public final class RunProfile {
     final RunSeries timeline;
     final AccountTimeline accounts;
     final NodeUse nodes;
+    final Extremes.Ranges queue;
+    private final Extremes waiting;
     final Optional<PowerSeries> power;
     private final StrandedGpus stranded;
     /** Evenly picked records, in order of submission. */
@@ -82,6 +86,7 @@ public final class RunProfile {
                 .orElse(whole);
         timeline = new RunSeries(Bins.atMost(MOST_BINS, span));
         accounts = new AccountTimeline(span);
+        waiting = new Extremes(timeline.bins());
         power = site.flatMap(Energy::of)
                 .filter(Energy::hasWatts)
                 .map(energy -> new PowerSeries(energy, timeline.bins()));
@@ -89,6 +94,7 @@ public final class RunProfile {
         nodes = new NodeUse(span, site.map(known -> known.cluster().nodes()).orElse(List.of()));
         stride = Math.max(1, (store.jobCount() + MOST_JOBS_DRAWN - 1) / MOST_JOBS_DRAWN);
         summary = read();
+        queue = waiting.ranges();
         sample.sort(Comparator.comparingLong(JobRecord::submit).thenComparingLong(JobRecord::id));
         if (store.isImported()) {
             cycles = BackfillCycles.absent("An imported history does not record backfill's cycles.");
@@ -115,6 +121,14 @@ public final class RunProfile {
     /** Says how many rows of the run's input are missing from it, if any are. */
     Optional<String> leftOut() {
         return SummaryText.leftOut(summary.rowsLeftOut()).map(rows -> "Left out of " + name + ": " + rows + ".");
+    }
+
+    /** Whether it is a history whose export has no such column. */
+    boolean lacks(String column) {
+        return store.isImported()
+                && store.meta(Meta.COLUMNS)
+                        .filter(names -> names.lines().noneMatch(column::equals))
+                        .isPresent();
     }
 
     /** Says which jobs count. */
@@ -199,6 +213,7 @@ public final class RunProfile {
     private void add(JobRecord job) {
         collector.recorded(job);
         timeline.add(job);
+        waiting.add(JobRecords.queued(job, span.end()), job.jobId().count());
         nodes.add(job);
         power.ifPresent(series -> series.add(job));
         accounts.add(job);

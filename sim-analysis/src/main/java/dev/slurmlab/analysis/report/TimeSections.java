@@ -8,15 +8,18 @@ import dev.slurmlab.analysis.page.Axis;
 import dev.slurmlab.analysis.page.Chart;
 import dev.slurmlab.analysis.page.Page;
 import dev.slurmlab.api.Times;
+import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.output.TextTable;
+import dev.slurmlab.formats.text.Excerpts;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -147,6 +150,10 @@ final class TimeSections {
                         "The share of each node's CPUs that was allocated. A job's CPUs are spread over its nodes by their size;"
                                 + " a node that is not in the configuration is measured against its own peak.");
         for (RunProfile run : runs) {
+            if (run.lacks("NodeList")) {
+                page.note("The export of " + run.name + " has no NodeList, so what each node did is unknown.");
+                continue;
+            }
             NodeUse.Grid grid = run.nodes.grid(Math.max(4, MOST_NODE_ROWS / runs.size()));
             List<String> columns = IntStream.range(0, grid.bins().count())
                     .mapToObj(bin -> minute(grid.bins().start(bin), run.zone))
@@ -232,24 +239,43 @@ final class TimeSections {
         if (runs.size() == 1) {
             addLine(chart, "Waiting", first, RunSeries.Quantity.WAITING, false);
             addLine(chart, "Running", first, RunSeries.Quantity.RUNNING, false);
+            double[] times = times(first, first.timeline.bins().middles());
+            chart.line("Most waiting", times, first.queue.greatest())
+                    .line("Fewest waiting", times, first.queue.least());
         } else {
             runs.forEach(run -> addLine(chart, run.name, run, RunSeries.Quantity.WAITING, false));
         }
         page.chart(chart.zoomable());
+        page.text("A curve is the mean of each step of "
+                + Figures.duration((double) first.timeline.bins().width()) + ". The queue peaked at "
+                + runs.stream()
+                        .map(run -> Figures.count(run.queue.peak(), "job") + " on "
+                                + minute(run.queue.peakAt(), run.zone) + (runs.size() > 1 ? " in " + run.name : ""))
+                        .collect(Collectors.joining("; "))
+                + ".");
     }
 
     private Chart jobLines(String title, RunProfile run, List<JobRecord> jobs) {
         List<String> labels = jobs.stream()
-                .map(job -> "Job " + job.displayId() + " of " + job.user() + ", " + job.state()
-                        + (job.started() ? "\nwaited " + Figures.duration((double) job.waitSeconds()) : ""))
+                .map(job -> "Job " + job.displayId() + (job.user().isEmpty() ? "" : " of " + job.user()) + ", "
+                        + job.state()
+                        + "\n" + Figures.count((job.started() ? job.allocated() : job.requested()).get(Tres.CPU), "CPU")
+                        + (job.nodeList().isEmpty() ? "" : " on " + Excerpts.brief(job.nodeList()))
+                        + "\nsubmitted " + minute(job.submit(), run.zone)
+                        + (job.started()
+                                ? "\nwaited " + Figures.duration((double) job.waitSeconds()) + ", ran "
+                                        + Figures.duration((double) job.elapsed(run.span.end()))
+                                : ""))
                 .toList();
         double[] rows = IntStream.rangeClosed(1, jobs.size()).asDoubleStream().toArray();
         ToLongFunction<JobRecord> end = job -> job.end() == Times.UNKNOWN ? run.span.end() : job.end();
         double[] submits = times(run, jobs, JobRecord::submit);
         double[] starts = times(run, jobs, job -> job.started() ? job.start() : end.applyAsLong(job));
-        return overTime(title, Axis.number("Job"))
+        return overTime(title, Axis.number("Place in order of submission"))
                 .spans("Running", labels, starts, times(run, jobs, end), rows)
                 .spans("Pending", labels, submits, starts, rows)
+                // A stroke of a short job would be thinner than a pixel.
+                .marks(starts, rows)
                 .height(440)
                 .zoomableBothWays();
     }

@@ -2,6 +2,7 @@ package dev.slurmlab.analysis.sweep;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.slurmlab.analysis.internal.study.Change;
 import dev.slurmlab.analysis.internal.study.Comparison;
@@ -75,7 +76,9 @@ final class SweepPage {
         if (all.size() > 1) {
             page.chart(intervals(
                     "Change in the " + results.question.noun(),
-                    Lists.transform(all, one -> one.variant + (one.losesWork() ? " (loses work)" : "")),
+                    Lists.transform(
+                            all,
+                            one -> one.variant.substring(sharedStart(all)) + (one.losesWork() ? " (loses work)" : "")),
                     metric,
                     Lists.transform(all, Comparison::headline)));
         }
@@ -91,6 +94,16 @@ final class SweepPage {
             page.note("Only " + MOST_DETAILED + " variants have a section; summary.json and the CSV files have all.");
         }
         results.runWarnings().forEach(message -> page.text("Warning: " + message));
+    }
+
+    /** A label has little room, so the keys that all names begin with are left out. */
+    private static int sharedStart(List<Comparison> all) {
+        String shared = all.stream()
+                .map(one -> one.variant)
+                .reduce(Strings::commonPrefix)
+                .orElse("");
+        int equals = shared.lastIndexOf('=');
+        return 1 + shared.lastIndexOf('.', equals < 0 ? shared.length() : equals);
     }
 
     private void details(Comparison one) {
@@ -119,6 +132,15 @@ final class SweepPage {
         }
         one.weeks().ifPresent(weeks -> charts.add(weekChart(one, weeks)));
         page.charts(charts);
+        List<Group> moved =
+                Stream.concat(one.gainers().stream(), one.losers().stream()).toList();
+        if (moved.size() > largest.size()) {
+            TextTable table = TextTable.of("Group", "Change (95% interval)");
+            moved.forEach(group ->
+                    table.row(group.label(), requireNonNull(changes.get(group)).format(one.ofGroups())));
+            page.foldedTable(
+                    "All " + moved.size() + " groups that gain or lose; the chart has " + largest.size(), table);
+        }
         if (one.losesWork()) {
             TextTable lost = TextTable.of("Who loses work", "Jobs", "Reason");
             one.losers().stream()
@@ -154,6 +176,7 @@ final class SweepPage {
         ZoneId zone = ZoneId.of(results.manifest.zone());
         double[] mondays = Weeks.mondays(weeks.weeks().keySet(), zone);
         return Chart.of("By week of submission", Axis.time(zone), Axis.of(metric, metric.title()))
+                .weekly()
                 .joined(one.baseline, mondays, Chart.values(weeks.weeks().values(), Change::before))
                 .joined(one.variant, mondays, Chart.values(weeks.weeks().values(), Change::after));
     }

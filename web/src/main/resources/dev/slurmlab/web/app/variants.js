@@ -42,7 +42,8 @@ function answer(study) {
   if (!own?.headline.change) return [];
   return [
     h('section', {}, h('p', {className: 'lead', id: 'answer'}, study.result.answers[0].text),
-        h('small', {}, `Intervals are 95%, from ${study.result.replicas} paired replicas. They do not cover the model's error.`)),
+        h('small', {}, study.result.replicas < 2 ? 'This is one run against one, so it may be luck.'
+          : `Intervals are 95%, from ${study.result.replicas} paired replicas. They do not cover the model's error.`)),
     section('All jobs', table(['Figure', 'Today', 'With the change', 'Change (95% interval)'],
         FIGURES.filter(([key]) => own[key] !== null).map(([key, title, format, gain]) => {
           const change = own.metrics[key].change;

@@ -1,0 +1,63 @@
+package dev.slurmlab.analysis.report;
+
+import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
+import java.util.stream.LongStream;
+
+/** The least and the greatest that a count reached in each bin of time, which a mean would hide. */
+final class Extremes {
+    private static final int COUNT_BITS = 25;
+    private static final long BIAS = 1L << (COUNT_BITS - 1);
+
+    /** {@code peakAt} is when the greatest of all was first reached. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+ record Ranges(double[] least, double[] greatest, long peak, long peakAt) {}
+
+    private final Bins bins;
+
+    /** Each change as its time and then its size, so that sorting numbers sorts them. */
+    private final LongStream.Builder changes = LongStream.builder();
+
+    Extremes(Bins bins) {
+        this.bins = bins;
+    }
+
+    void add(TimeSpan span, long count) {
+        long from = bins.clip(span.start()) - bins.span().start();
+        long until = bins.clip(span.end()) - bins.span().start();
+        long size = Math.min(count, BIAS - 1);
+        if (from < until) {
+            changes.add(from << COUNT_BITS | (BIAS + size)).add(until << COUNT_BITS | (BIAS - size));
+        }
+    }
+
+    /** It can be asked once. */
+    Ranges ranges() {
+        long[] sorted = changes.build().sorted().toArray();
+        double[] least = new double[bins.count()];
+        double[] greatest = new double[bins.count()];
+        long level = 0;
+        long peak = 0;
+        long peakAt = bins.span().start();
+        int next = 0;
+        for (int bin = 0; bin < least.length; bin++) {
+            least[bin] = Double.POSITIVE_INFINITY;
+            for (long time = bins.start(bin);
+                    time < bins.start(bin + 1);
+                    time = next < sorted.length ? timeOf(sorted[next]) : Times.NEVER) {
+                for (; next < sorted.length && timeOf(sorted[next]) <= time; next++) {
+                    level += (sorted[next] & (2 * BIAS - 1)) - BIAS;
+                }
+                least[bin] = Math.min(least[bin], (double) level);
+                greatest[bin] = Math.max(greatest[bin], (double) level);
+                peakAt = level > peak ? time : peakAt;
+                peak = Math.max(peak, level);
+            }
+        }
+        return new Ranges(least, greatest, peak, peakAt);
+    }
+
+    private long timeOf(long change) {
+        return bins.span().start() + (change >> COUNT_BITS);
+    }
+}
