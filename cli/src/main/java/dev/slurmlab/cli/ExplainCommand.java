@@ -1,5 +1,8 @@
 package dev.slurmlab.cli;
 
+import dev.slurmlab.analysis.metrics.JobRecords;
+import dev.slurmlab.analysis.metrics.Metric;
+import dev.slurmlab.formats.output.Json;
 import dev.slurmlab.inspect.explain.Explainer;
 import dev.slurmlab.inspect.explain.Explanation;
 import dev.slurmlab.inspect.explain.ExplanationJson;
@@ -7,8 +10,10 @@ import dev.slurmlab.inspect.explain.ExplanationText;
 import dev.slurmlab.inspect.explain.Suspensions;
 import dev.slurmlab.inspect.explain.WaitingView;
 import dev.slurmlab.inspect.moment.Moments;
+import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -80,10 +85,17 @@ final class ExplainCommand extends Subcommand {
             OptionalInt which = restart == null ? OptionalInt.empty() : OptionalInt.of(restart);
             Explanation explanation = Explainer.explain(store, jobId, which, plugins.load(warnings()), warnings());
             Suspensions suspensions = Suspensions.of(store, explanation.job());
+            Map<Metric, Double> footprint = RunInputs.storedSite(store)
+                    .map(site -> JobRecords.footprint(explanation.job(), site, store.ended()))
+                    .orElse(Map.of());
             if (json) {
-                new ExplanationJson(zone()).of(explanation, suspensions).print(out());
+                Json all = new ExplanationJson(zone()).of(explanation, suspensions);
+                footprint.forEach((metric, value) -> all.put(metric.key(), value));
+                all.print(out());
             } else {
                 new ExplanationText(explanation, suspensions, zone(), rows, out()).print();
+                out().print(footprint.isEmpty() ? "" : "\n");
+                footprint.forEach((metric, value) -> out().println(metric.title() + ": " + metric.format(value)));
             }
         }
     }

@@ -90,6 +90,8 @@ class EnergyTest {
                                 "end=2025-03-04")
                         .out())
                 .contains("|504000");
+        assertThat(figure(Cli.ok("explain", "--run", run, 1, "--json").json(), "cost"))
+                .isCloseTo(0.14 + 1, within(0.001));
         Cli.ok("report", run);
         assertThat(run.resolve("report.html")).content().contains("Power drawn");
         assertThat(Cli.ok("run", site("", "0 60 -n 1"), "--json")

@@ -5,8 +5,13 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.site.Site;
+import dev.slurmlab.formats.energy.Energy;
+import dev.slurmlab.formats.energy.Footprint;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What the analyses need to know of a record beyond its fields. */
 public final class JobRecords {
@@ -66,5 +71,25 @@ public final class JobRecords {
 
     private static long endOr(JobRecord job, long now) {
         return job.end() == Times.UNKNOWN ? now : job.end();
+    }
+
+    /** The energy, CO2 and cost of one run up to {@code now}, as far as its site gives them. */
+    public static Map<Metric, Double> footprint(JobRecord job, Site site, long now) {
+        Map<Metric, Double> figures = new LinkedHashMap<>();
+        Energy.of(site).filter(any -> job.started()).ifPresent(energy -> {
+            Footprint own = running(job, now).stream()
+                    .map(span -> energy.over(span, energy.of(job)))
+                    .reduce(Footprint.NONE, Footprint::plus);
+            if (energy.hasWatts()) {
+                figures.put(Metric.ENERGY, own.joules() / Footprint.JOULES_PER_KWH);
+            }
+            if (energy.hasCarbon()) {
+                figures.put(Metric.CO2, own.grams() / 1e3);
+            }
+            if (energy.hasCost()) {
+                figures.put(Metric.COST, own.money());
+            }
+        });
+        return figures;
     }
 }

@@ -11,7 +11,7 @@ final class Extremes {
 
     /** {@code peakAt} is when the greatest of all was first reached. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
- record Ranges(double[] least, double[] greatest, long peak, long peakAt) {}
+    record Ranges(double[] least, double[] greatest, long peak, long peakAt) {}
 
     private final Bins bins;
 

@@ -1,6 +1,8 @@
 package dev.slurmlab.formats.energy;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
@@ -103,15 +105,14 @@ public final class Tariff {
         try (Lines lines = file.open()) {
             boolean first = true;
             for (String line = lines.nextRecord("#"); line != null; line = lines.nextRecord("#"), first = false) {
-                List<String> cells =
-                        Cells.split(line.strip(), line.contains(";") ? ";" : line.contains("\t") ? "\t" : ",");
-                String value = cells.size() == 2 ? cells.get(1).strip() : "";
+                List<String> cells = cells(line);
+                String value = cells.size() == 2 ? cells.get(1) : "";
                 if (NUMBER.matcher(value).matches()) {
-                    steps.add(step(dates, cells.get(0).strip(), value, steps, lines.location()));
-                } else if (!first || cells.size() != 2) {
+                    steps.add(step(dates, cells.get(0), value, steps, lines.location()));
+                } else if (!cells.isEmpty() && (!first || cells.size() != 2)) {
                     throw new InputException(
                             lines.location(),
-                            "the row is not a time and a number",
+                            "the row is not a time and a number, and no more",
                             "write it like 2025-03-03T00:00,0.21");
                 }
             }
@@ -140,6 +141,20 @@ public final class Tariff {
                         .map(step -> step.time + ":" + (float) step.value + ",")
                         .collect(Collectors.joining())
                 + (steps.get(steps.size() - 1).time + lengths[lengths.length - 1]) + ":0";
+    }
+
+    /** Those that hold anything, with a date first. */
+    private static List<String> cells(String line) {
+        List<String> cells =
+                Cells.split(line.strip(), line.contains(";") ? ";" : line.contains("\t") ? "\t" : ",").stream()
+                        .map(cell -> CharMatcher.anyOf("\" ").trimFrom(cell))
+                        .filter(cell -> !cell.isEmpty())
+                        .toList();
+        return cells.size() == 2
+                        && NUMBER.matcher(cells.get(0)).matches()
+                        && cells.get(1).contains(":")
+                ? Lists.reverse(cells)
+                : cells;
     }
 
     private static Step step(DateReader dates, String moment, String value, List<Step> earlier, Location where) {
