@@ -79,7 +79,9 @@ final class Ending {
     private String withoutEvent() {
         return since <= Math.max(job.submit(), job.eligible())
                 ? "at the first chance, as there was room"
-                : "when its turn came: no job had just ended on its nodes, so the queue or the plan had changed";
+                : nodes.isEmpty()
+                        ? "on nodes that the records do not name"
+                        : "when its turn came: no job had just ended on its nodes, so the queue or the plan had changed";
     }
 
     private String starter() {

@@ -90,7 +90,7 @@ public record ExplanationText(
     static String request(JobRecord job, String verb) {
         return "Job " + job.displayId() + (job.name().isEmpty() ? "" : " (" + job.name() + ")") + " of " + job.user()
                 + " " + verb + " for " + job.requested() + " for " + Durations.format(job.timeLimit())
-                + " in partition " + job.partition();
+                + (job.partition().isEmpty() ? "" : " in partition " + job.partition());
     }
 
     private String time(long time) {

@@ -54,7 +54,7 @@ final class ReasonTexts {
     static String now(String reason, String particulars) {
         String which = particulars.isEmpty() ? "" : ": " + particulars;
         return switch (PendingReasons.name(reason)) {
-            case UNKNOWN -> "the cause is unknown" + which;
+            case UNKNOWN -> "of something unknown" + which;
             case NOT_ELIGIBLE -> "it is not in the queue yet, because of a dependency, a hold or a begin time";
             case PendingReasons.NONE -> "no scheduling pass has taken it up yet";
             case PendingReasons.PRIORITY -> "jobs that rank higher are waiting for the same nodes";
