@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import com.google.gson.Gson;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.slurmlab.formats.output.Harmless;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,7 @@ final class Questions {
         return "slurmlab "
                 + words.stream()
                         .filter(word -> !word.equals("--json") && !word.equals("--force"))
-                        .map(word -> word.matches("[\\w./:,+=@%-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+                        .map(Harmless::word)
                         .collect(Collectors.joining(" "));
     }
 

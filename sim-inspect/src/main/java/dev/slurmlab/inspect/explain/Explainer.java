@@ -14,6 +14,7 @@ import dev.slurmlab.formats.history.ListedJob;
 import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.output.Harmless;
 import dev.slurmlab.inspect.run.ImportedInputs;
+import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.util.Comparator;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class Explainer {
         }
         Explanation recorded = new RecordedWait(store, job, until).explain();
         if (store.isImported()
-                && ImportedInputs.hasSite(store)
+                && RunInputs.hasSite(store)
                 && !ImportedInputs.lacksOthersJobs(store)
                 && job.restarts() == 0) {
             warnings.warn(

@@ -51,7 +51,7 @@ final class PresentWait {
             RunStore store, JobRecord record, long time, boolean predicts, List<Plugin> plugins, Warnings warnings) {
         PresentWait wait = new PresentWait(store, KnownAt.row(record, time), time);
         Optional<Prediction> prediction = Optional.empty();
-        if (!ImportedInputs.hasSite(store)) {
+        if (!RunInputs.hasSite(store)) {
             wait.particulars = "it cannot be worked out without the configuration (import --config)";
         } else if (ImportedInputs.lacksOthersJobs(store)) {
             wait.particulars = "PrivateData hid other users' jobs";
@@ -65,23 +65,17 @@ final class PresentWait {
         if (wait.reason.equals(ReasonTexts.UNKNOWN) && wait.record.eligible() == Times.UNKNOWN) {
             wait.reason = ReasonTexts.NOT_ELIGIBLE;
         }
+        Optional<Waiting.Listed> listed = wait.listed();
         if (prediction.isEmpty()
                 && wait.standing.isEmpty()
                 && !wait.particulars.isEmpty()
                 && wait.blockers.isEmpty()
-                && wait.listed().isPresent()
+                && listed.isPresent()
                 && wait.reason.equals(ReasonTexts.UNKNOWN)) {
             warnings.warn(Location.NONE, "only Slurm's own word is shown: " + wait.particulars);
         }
         return new Waiting(
-                wait.record,
-                time,
-                wait.reason,
-                wait.particulars,
-                wait.standing,
-                wait.blockers,
-                wait.listed(),
-                prediction);
+                wait.record, time, wait.reason, wait.particulars, wait.standing, wait.blockers, listed, prediction);
     }
 
     /** Returns the pending job's id, unless the replay does not give the stored schedule. */

@@ -92,7 +92,7 @@ final class ReplayedWait {
                 .simulation()
                 .warnings(Warnings.IGNORE)
                 .build()) {
-            wait.overtaking.observe(simulation.state());
+
             wait.follow(
                     time -> {
                         simulation.runUntil(time);
@@ -169,7 +169,9 @@ final class ReplayedWait {
             lastHolders = current.stream().map(Obstacle::jobId).toList();
             lastLimit = reason;
         }
-        overtaking.follow(waiting, ahead);
+        if (scheduled) {
+            overtaking.follow(waiting, ahead);
+        }
         place.standing(time).ifPresent(standing -> {
             standings.subList(Math.min(1, standings.size()), standings.size()).clear();
             standings.add(standing);

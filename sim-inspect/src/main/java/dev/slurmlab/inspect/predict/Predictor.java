@@ -181,7 +181,7 @@ public final class Predictor {
                                 + trials.get(0).obstacle(position),
                         "import the history with the configuration and accounts that it ran under"));
         Forecast asked = forecast(trials, position, "");
-        List<Forecast> others = withAlternatives ? updated(position, accepted, trials) : List.of();
+        List<Forecast> others = withAlternatives ? updated(position, accepted, trials, asked) : List.of();
         return prediction(
                 accepted.toBuilder().displayId(jobId).build(),
                 calibrated(asked, position),
@@ -190,13 +190,13 @@ public final class Predictor {
     }
 
     /** What {@code scontrol update} could do for a waiting job. Each change meets the first of the same futures. */
-    private List<Forecast> updated(int position, JobRecord accepted, List<Trial> unchanged) {
+    private List<Forecast> updated(int position, JobRecord accepted, List<Trial> unchanged, Forecast asked) {
         Submission job = (Submission) past.events().stream()
                 .filter(Submission.class::isInstance)
                 .skip(position)
                 .findFirst()
                 .orElseThrow();
-        Forecast asked = forecast(unchanged, position, "");
+
         if (!job.components().isEmpty() || !past.warmStarted()) {
             return List.of();
         }

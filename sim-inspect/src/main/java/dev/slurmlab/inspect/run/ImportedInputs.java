@@ -47,10 +47,6 @@ public final class ImportedInputs {
         return store.meta(HIDDEN).orElse("").contains("jobs");
     }
 
-    public static boolean hasSite(RunStore store) {
-        return RunInputs.storedSite(store).isPresent();
-    }
-
     public static void saveWindow(Window window, RunStore.Writer store) {
         store.meta(WINDOW, window.since() + "," + window.from() + "," + window.until() + "," + window.stop());
         store.window(window.counted());

@@ -79,9 +79,11 @@ public record RunInputs(Site site, Workload workload, long seed, List<Plugin> pl
 
     /** The site of a run, or of a history that was imported with one. */
     public static Optional<Site> storedSite(RunStore store) {
-        return store.inputNames().stream().anyMatch(name -> name.startsWith(CONFIG))
-                ? Optional.of(readSite(store, Warnings.IGNORE))
-                : Optional.empty();
+        return hasSite(store) ? Optional.of(readSite(store, Warnings.IGNORE)) : Optional.empty();
+    }
+
+    public static boolean hasSite(RunStore store) {
+        return store.inputNames().stream().anyMatch(name -> name.startsWith(CONFIG));
     }
 
     /** Stores a site as {@link #storedSite} reads it: normalised, with includes resolved and overrides applied. */
