@@ -215,8 +215,9 @@ final class Distributor {
                 : rule.sockets(space.machine.kindOf(nodes[i]), space.view.read(nodes[i], rule));
         if (sockets != null && layout.coresFor((int) used) < sockets.leastCores()) {
             used = (long) sockets.leastCores() * layout.threads;
-            // It is given no more than it has memory for.
-            used = rule.memoryPerCpu > 0 ? Math.min(used, space.offers.cpus(nodes[i])) : used;
+// It is given no more than it has memory for; in older releases, no more than its share.
+used = rule.memoryPerCpu > 0 ? Math.min(used, space.offers.cpus(nodes[i])) : used;
+used = rule.takesWholeOffers ? used : Math.min(used, choice.share(nodes[i]));
         }
         cores[i] = layout.coresFor((int) used);
         cpus[i] = layout.chargedCpus((int) used);
