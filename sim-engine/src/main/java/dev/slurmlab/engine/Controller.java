@@ -414,7 +414,8 @@ final class Controller {
                 jobCommands,
                 reservationCommands);
 
-        ShortcutView shortcuts = new ShortcutView(changes, horizon, effort, limits, reservations, queue, eligibility);
+        ShortcutView shortcuts =
+                new ShortcutView(changes, horizon, effort, limits, reservations, queue, eligibility, nodeTable);
         String schedulerName = plugins.schedule().name();
         Scheduler scheduler = plugins.schedule()
                 .create(new SchedulerView(

@@ -82,6 +82,33 @@ class ShortcutsTest {
         assertSameSchedule(scenario.site(), scenario.workload(), jobs);
     }
 
+    /** A long queue of wide jobs makes many trials for each plan, and overlapping partitions hold each other's nodes. */
+    @ParameterizedTest
+    @CsvSource({"22.05, cons_tres, 1", "26.05, cons_tres, 2", "26.05, cons_tres, 3", "22.05, linear, 4"})
+    void soItDoesWherePlansLieFarAhead(String release, String selector, long seed) {
+        Scenario scenario = Scenario.of("""
+                NodeName=n[1-90] CPUs=4
+                PartitionName=all Nodes=ALL Default=YES
+                PartitionName=half Nodes=n[41-90]
+                """, "add account empty,lab\nadd user alice Account=lab\n")
+                .set(
+                        "SlurmVersion=" + release,
+                        "SelectType=select/" + selector,
+                        "SelectTypeParameters=" + (selector.equals("linear") ? "CR_Memory" : "CR_Core"),
+                        "SchedulerType=sched/backfill");
+        Random dice = new Random(seed);
+        int jobs = 150;
+        for (int job = 0; job < jobs; job++) {
+            int minutes = 1 + dice.nextInt(20);
+            String size = job % 3 == 0 ? "-n " + (1 + dice.nextInt(12)) : "--exclusive -N " + (1 + dice.nextInt(30));
+            scenario = scenario.job(
+                    "0:" + 15 * job,
+                    minutes + ":00",
+                    size + (job % 4 == 0 ? " -p half" : "") + " -t " + (minutes + dice.nextInt(40)));
+        }
+        assertSameSchedule(scenario.site(), scenario.workload(), jobs);
+    }
+
     @ParameterizedTest
     @CsvSource({"22.05, 1", "26.05, 2", "26.05, 3"})
     void soItDoesAmongManyReservations(String release, long seed) {

@@ -27,6 +27,7 @@ final class Planner {
     /** The nodes that the entry could use if nothing were held. */
     private final NodeMask base;
 
+    private final Leaps leaps;
     private final int largestNode;
 
     private boolean tested;
@@ -45,6 +46,7 @@ final class Planner {
         estimate = new Estimate(cluster.size());
         candidates = new NodeMask(cluster.size());
         base = new NodeMask(cluster.size());
+        leaps = new Leaps(shortcuts, space, cluster.size());
         largestNode = cluster.nodes().stream().mapToInt(Node::cpus).max().orElse(1);
     }
 
@@ -101,17 +103,31 @@ final class Planner {
      * @return its start, which may lie beyond the window; or {@link Times#NEVER}
      */
     long plan(QueueEntry entry, long earliest, long duration, boolean nowOnly) {
+        boolean fixed = !Cycle.inFull(context) && shortcuts.hasFixedCandidates(entry);
+        boolean mayLeap = fixed && !nowOnly && !parameters.plansLicenses && !parameters.collisionsComeFirst;
+        long start = plan(entry, earliest, duration, nowOnly, fixed, mayLeap);
+        if (mayLeap) {
+            leaps.planned(entry, start);
+        }
+        // One of the trials that were passed over may have got as far as will-run.
+        return mayLeap && !tested ? plan(entry, earliest, duration, false, true, false) : start;
+    }
+
+    private long plan(QueueEntry entry, long earliest, long duration, boolean nowOnly, boolean fixed, boolean mayLeap) {
         tested = false;
         long trial = earliest;
         long limit = parameters.limit(entry);
+        if (fixed) {
+            context.candidates(entry, trial, limit, base);
+        }
         while (trial < Times.NEVER) {
-            trial = licensed(entry, trial, duration);
+            trial = mayLeap ? leaps.past(entry, base, trial, duration) : licensed(entry, trial, duration);
             if (trial >= space.end() || (nowOnly && trial > context.now())) {
                 space.beyondWindow(Math.max(trial, space.end()));
                 break;
             }
-            long reservationEnd = context.candidates(entry, trial, limit, base);
-            long ownersLeave = context.ownersLeave(entry, trial, limit);
+            long reservationEnd = fixed ? Times.NEVER : context.candidates(entry, trial, limit, base);
+            long ownersLeave = fixed ? Times.NEVER : context.ownersLeave(entry, trial, limit);
             if (ownersLeave != Times.NEVER) {
                 askedAboutFuture = true;
                 if (base.count() < entry.demand().minNodes() || !entry.demand().hasRequiredNodes(base)) {

@@ -27,6 +27,14 @@ public interface Fitter {
     }
 
     /**
+     * Another quick test. It must be true whenever {@link #willRun} without victims would answer {@code time} or sooner, on
+     * these candidates or on any subset of them.
+     */
+    default boolean mayFitBy(NodeMask candidates, long time) {
+        return true;
+    }
+
+    /**
      * Finds when and where the demand will fit, as running jobs reach their expected ends. It is now if the demand fits
      * as things are or with {@code victims} gone; otherwise it is later than now.
      *

@@ -1,5 +1,6 @@
 package dev.slurmlab.api.plugin;
 
+import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
 import java.util.List;
 
@@ -26,6 +27,16 @@ public interface Shortcuts {
 
     /** False only if the TRES limits would refuse the entry now, wherever it were placed. */
     boolean mayPassLimits(QueueEntry entry);
+
+    /** Whether the entry's {@link SchedulerContext#candidates} are the same for every span, and no node's owner is awaited. */
+    default boolean hasFixedCandidates(QueueEntry entry) {
+        return false;
+    }
+
+    /** False only if {@link SchedulerContext#willRun} would answer later than {@code time} on every subset of these nodes. */
+    default boolean mayFitBy(QueueEntry entry, NodeMask nodes, long time) {
+        return true;
+    }
 
     /**
      * A time until which reservations leave the entry no candidates, or not all of its required nodes, at any start from

@@ -5,6 +5,7 @@ import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
+import org.jspecify.annotations.Nullable;
 
 /** An allocation's {@link Allocation#detail}: its cores, which the charged CPUs do not always tell. */
 public final class Claim {
@@ -14,6 +15,7 @@ public final class Claim {
     final int partition;
     final Sharing sharing;
     final boolean wholeBlocks;
+    private @Nullable SparseMask nodes;
 
     /** By position, what it holds of the {@link Parts} of nodes that have them. */
     private long[][] parts = NO_PARTS;
@@ -44,6 +46,22 @@ public final class Claim {
         }
         Demand demand = job.entry().demand();
         return new Claim(cores, demand, Sharing.of(demand, cluster));
+    }
+
+    /** Whether a job of this rule with so many cores on one node could have this claim too. */
+    public boolean isAlike(OfferRule rule, int nodeCores) {
+        return cores[0] == nodeCores
+                && partition == rule.demand.partitionIndex()
+                && sharing == rule.sharing
+                && wholeBlocks == rule.demand.wholeBlocks();
+    }
+
+    /** The nodes of its allocation. */
+    SparseMask nodes(Allocation allocation) {
+        if (nodes == null) {
+            nodes = new SparseMask(allocation);
+        }
+        return nodes;
     }
 
     boolean lacksParts(int position) {

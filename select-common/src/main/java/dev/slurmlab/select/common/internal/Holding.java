@@ -31,8 +31,7 @@ final class Holding {
         this.job = job;
         this.allocation = job.allocation();
         this.claim = claim;
-        this.nodes =
-                ownsBlocks() ? new SparseMask(job.entry().footprint(allocation.nodes())) : new SparseMask(allocation);
+        this.nodes = ownsBlocks() ? new SparseMask(job.entry().footprint(allocation.nodes())) : claim.nodes(allocation);
         this.sequence = sequence;
         this.key = ReleaseOrder.keyOf(job);
     }

@@ -61,6 +61,16 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
         return countsSuffice(candidates.words());
     }
 
+    @Override
+    public boolean mayFitBy(NodeMask candidates, long time) {
+        if (!skipsByCounts()) {
+            return true;
+        }
+        view.focus(rule, candidates.words());
+        view.showAt(time);
+        return countsSuffice(candidates.words());
+    }
+
     /** Tries the present, then without the victims, then releases jobs as Slurm's {@code _future_run_test} does. */
     @Override
     public long willRun(NodeMask candidates, List<Victim> victims, long trialTime, long giveUpAfter, Estimate answer) {

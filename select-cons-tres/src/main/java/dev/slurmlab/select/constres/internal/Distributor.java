@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Distributes tasks and GRES over the chosen nodes within their shares, and rounds up to cores or sockets. */
 final class Distributor {
-    private static final int MOST_BLANK_BITS = 1 << 27;
+    private static final int MOST_KEPT_BITS = 1 << 27;
 
     private final Workspace space;
     private final Choice choice;
     private final boolean byCores;
 
-    /** Empty one-node allocations, whose masks jobs share: on a large cluster a mask is most of a job's memory. */
-    private final @Nullable Allocation[] blanks;
+    /** The latest one-node allocations. Jobs share them, or else their masks: on a large cluster that is most of a job's memory. */
+    private final @Nullable Allocation[] latest;
 
     // By position among the chosen nodes.
     private final int[] nodes;
@@ -41,7 +41,7 @@ final class Distributor {
         this.byCores = byCores;
         choice = space.choice;
         int most = space.machine.size();
-        blanks = new Allocation[Math.max(1, Math.min(most, MOST_BLANK_BITS / Math.max(1, most)))];
+        latest = new Allocation[Math.max(1, Math.min(most, MOST_KEPT_BITS / Math.max(1, most)))];
         nodes = new int[most];
         tasks = new int[most];
         room = new int[most];
@@ -52,14 +52,21 @@ final class Distributor {
 
     Allocation allocate(ConsRule rule) {
         distribute(rule);
-        Allocation.Builder allocation = size == 1 ? alone(nodes[0]).onSameNodes() : Allocation.on(choice.nodes());
+        boolean plain = rule.gres.length == 0 && !rule.wholeNodes && !space.machine.hasParts;
+        int slot = nodes[0] % latest.length;
+        Allocation before = size == 1 ? latest[slot] : null;
+        before = before != null && before.node(0) == nodes[0] ? before : null;
+        if (plain && before != null && repeats(rule, before)) {
+            return before;
+        }
+        Allocation.Builder allocation = before != null ? before.onSameNodes() : Allocation.on(choice.nodes());
         Claim claim = new Claim(rule, Arrays.copyOf(cores, size));
         for (int i = 0; i < size; i++) {
             allocation.cpus(i, cpus[i]);
             if (rule.tracksMemory) {
                 allocation.memory(i, memory[i]);
             }
-            if (rule.gres.length > 0 || rule.wholeNodes || space.machine.hasParts) {
+            if (!plain) {
                 Free free = space.view.readAll(nodes[i], rule);
                 takeCores(rule, i, free);
                 takeGres(rule, i, free);
@@ -70,17 +77,19 @@ final class Distributor {
                 }
             }
         }
-        return allocation.detail(claim).build();
+        Allocation made = allocation.detail(claim).build();
+        if (size == 1) {
+            latest[slot] = made;
+        }
+        return made;
     }
 
-    private Allocation alone(int node) {
-        int slot = node % blanks.length;
-        Allocation blank = blanks[slot];
-        if (blank == null || blank.node(0) != node) {
-            blank = Allocation.on(choice.nodes()).build();
-            blanks[slot] = blank;
-        }
-        return blank;
+    private boolean repeats(ConsRule rule, Allocation before) {
+        return before.cpus(0) == cpus[0]
+                && before.memory(0) == (rule.tracksMemory ? memory[0] : 0)
+                && !before.hasGres()
+                && before.detail() instanceof Claim claim
+                && claim.isAlike(rule, cores[0]);
     }
 
     void charge(ConsRule rule, Estimate answer) {
@@ -215,9 +224,9 @@ final class Distributor {
                 : rule.sockets(space.machine.kindOf(nodes[i]), space.view.read(nodes[i], rule));
         if (sockets != null && layout.coresFor((int) used) < sockets.leastCores()) {
             used = (long) sockets.leastCores() * layout.threads;
-// It is given no more than it has memory for; in older releases, no more than its share.
-used = rule.memoryPerCpu > 0 ? Math.min(used, space.offers.cpus(nodes[i])) : used;
-used = rule.takesWholeOffers ? used : Math.min(used, choice.share(nodes[i]));
+            // It is given no more than it has memory for; in older releases, no more than its share.
+            used = rule.memoryPerCpu > 0 ? Math.min(used, space.offers.cpus(nodes[i])) : used;
+            used = rule.takesWholeOffers ? used : Math.min(used, choice.share(nodes[i]));
         }
         cores[i] = layout.coresFor((int) used);
         cpus[i] = layout.chargedCpus((int) used);

@@ -177,8 +177,7 @@ public final class Admission {
         long begin = time(request.begin(), Times.UNKNOWN);
         long deadline = time(request.deadline(), Times.NEVER);
 
-        Family family = jobTable.familyFor(submission, count);
-        family.isArray = tasks != null;
+        Family family = jobTable.familyFor(submission, count, tasks != null);
         family.throttle = Math.max(family.throttle, tasks == null ? 0 : tasks.throttle);
         List<LiveJob> members = new ArrayList<>(parts.size());
         for (Vetting.Vetted part : parts) {

@@ -66,6 +66,8 @@ public final class Vetting {
     private final NodeRequests nodeRequests;
     private final Enforcement enforcement;
     private boolean warnedOfQosList;
+    /** The jobs of a burst share it. */
+    private Entry.@Nullable Terms latest;
 
     public Vetting(
             Site site,
@@ -209,8 +211,10 @@ public final class Vetting {
             long timeLimit = timeLimit(request, partition, rules, requested, qos);
             Misfit misfit = misfit(vetted, policy, nodeRequest, timeLimit, reservation);
             if (misfit == null || kind != Entry.Kind.MAGNETIC) {
-                vetted.terms.add(
-                        new Entry.Terms(policy, nodeRequest, rules, timeLimit, requested, kind, reservation, misfit));
+                Entry.Terms terms =
+                        new Entry.Terms(policy, nodeRequest, rules, timeLimit, requested, kind, reservation, misfit);
+                latest = latest != null && latest.repeats(terms) ? latest : terms;
+                vetted.terms.add(latest);
             }
         }
     }

@@ -33,7 +33,20 @@ public final class Entry implements QueueEntry {
             Tres requested,
             Kind kind,
             @Nullable AdvanceReservation reservation,
-            @Nullable Misfit misfit) {}
+            @Nullable Misfit misfit) {
+        /** As {@code equals}, which is slow to link for a record. */
+        @SuppressWarnings("ReferenceEquality") // Its parts are shared where they are alike.
+        public boolean repeats(Terms other) {
+            return policy == other.policy
+                    && nodeRequest == other.nodeRequest
+                    && rules == other.rules
+                    && timeLimit == other.timeLimit
+                    && requested == other.requested
+                    && kind == other.kind
+                    && reservation == other.reservation
+                    && misfit == other.misfit;
+        }
+    }
 
     public final LiveJob job;
     final int slot;

@@ -20,12 +20,12 @@ public final class Family {
     /** Those that have not finished completing, in order of creation. */
     public final Set<LiveJob> members = new JobSet();
     /** Jobs whose dependency names this family. */
-    public final List<LiveJob> dependents = new ArrayList<>(0);
+    public List<LiveJob> dependents = List.of();
 
     /** The pending members of an array. */
-    public final Set<LiveJob> waitingTasks = new JobSet();
+    public final Set<LiveJob> waitingTasks;
 
-    public boolean isArray;
+    public final boolean isArray;
     /** The most tasks that may be active at once; 0 for no limit. */
     public int throttle;
     /** Members that hold resources. */
@@ -48,10 +48,17 @@ public final class Family {
 
     private final boolean heterogeneous;
 
-    public Family(Submission submission, long id) {
+    public Family(Submission submission, long id, boolean isArray) {
         heterogeneous = !submission.components().isEmpty();
+        waitingTasks = isArray ? new JobSet() : Set.of();
+        this.isArray = isArray;
         label = submission.arrayJob() > 0 ? submission.arrayJob() : submission.label();
         this.id = id;
+    }
+
+    public void addDependent(LiveJob job) {
+        dependents = dependents.isEmpty() ? new ArrayList<>() : dependents;
+        dependents.add(job);
     }
 
     public void awaitStart(int task) {

@@ -33,7 +33,9 @@ public final class JobTable {
     private final Slots entrySlots = new Slots();
     private final List<@Nullable LiveJob> bySlot = new ArrayList<>();
     private final Map<Long, Family> byLabel = new HashMap<>();
+    /** Only those without a label: one that merely happens to have an id is not the job that a trace means by it. */
     private final Map<Long, Family> byId = new HashMap<>();
+
     private final Map<Long, BitSet> usedIds = new HashMap<>();
     private final Deque<Ended> recentlyEnded = new ArrayDeque<>();
     private BitSet page = new BitSet();
@@ -70,14 +72,18 @@ public final class JobTable {
     }
 
     /** Makes room for {@code count} jobs in a new family, or in that of the array to which they belong. */
-    public Family familyFor(Submission submission, int count) {
+    public Family familyFor(Submission submission, int count, boolean isArray) {
         Family family = submission.arrayJob() > 0 ? byLabel.get(submission.arrayJob()) : null;
         if (family == null || !family.isArray || family.members.isEmpty()) {
             family = new Family(
-                    submission, submission.arrayJob() > 0 ? submission.arrayJob() : takeId(submission.label()));
-            byId.put(family.id, family);
+                    submission,
+                    submission.arrayJob() > 0 ? submission.arrayJob() : takeId(submission.label()),
+                    isArray);
             if (family.label > 0) {
                 byLabel.put(family.label, family);
+                byId.remove(family.id);
+            } else {
+                byId.put(family.id, family);
             }
         }
         family.unstarted += count;
@@ -125,8 +131,8 @@ public final class JobTable {
 
     /** A job that is only asked about, and is in no list. Give it back with {@link #endTrial}. */
     public LiveJob onTrial(Submission submission, Identity identity, JobRequest request, List<Entry.Terms> terms) {
-        LiveJob job =
-                new LiveJob(new Family(submission, 0), submission, 0, jobSlots.take(), identity, request, 0, parts);
+        LiveJob job = new LiveJob(
+                new Family(submission, 0, false), submission, 0, jobSlots.take(), identity, request, 0, parts);
         if (job.slot == bySlot.size()) {
             bySlot.add(null);
         }
@@ -183,9 +189,7 @@ public final class JobTable {
         if (labelled != null) {
             return labelled;
         }
-        // A labelled family that only happens to have this id is not the job that the trace meant.
-        Family numbered = byId.get(number);
-        return numbered != null && numbered.label == 0 ? numbered : null;
+        return byId.get(number);
     }
 
     public boolean isEmpty() {

@@ -166,7 +166,7 @@ public final class Eligibility {
             dependency.terms().stream()
                     .map(Dependency.Term::target)
                     .filter(Objects::nonNull)
-                    .forEach(target -> target.dependents.add(job));
+                    .forEach(target -> target.addDependent(job));
         }
     }
 

@@ -202,6 +202,10 @@ public final class Reservations {
                 : index.take(nodes, now, start, duration, binds);
     }
 
+    public boolean isEmpty() {
+        return byName.isEmpty();
+    }
+
     /** A time until which reservations leave the entry no start, from {@code start} on; see {@link Closures}. */
     public long closedUntil(Entry entry, long start, long duration, long enough) {
         return entry.reservation() == null ? closures.closedUntil(entry.nodeRequest, start, duration, enough) : start;

@@ -1,12 +1,14 @@
 package dev.slurmlab.engine.internal.views;
 
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.plugin.Shortcuts;
 import dev.slurmlab.engine.internal.accounts.LimitKeeper;
 import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.nodes.NodeTable;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingQueue;
 import dev.slurmlab.engine.internal.reservations.Reservations;
@@ -29,6 +31,7 @@ public final class ShortcutView implements Shortcuts {
     private final Reservations reservations;
     private final PendingQueue queue;
     private final Eligibility eligibility;
+    private final NodeTable nodeTable;
 
     public ShortcutView(
             Changes changes,
@@ -37,7 +40,9 @@ public final class ShortcutView implements Shortcuts {
             LimitKeeper limits,
             Reservations reservations,
             PendingQueue queue,
-            Eligibility eligibility) {
+            Eligibility eligibility,
+            NodeTable nodeTable) {
+        this.nodeTable = nodeTable;
         this.effort = effort;
         this.changes = changes;
         this.horizon = horizon;
@@ -74,6 +79,18 @@ public final class ShortcutView implements Shortcuts {
         return own.rules.afterSelection.length == 0
                 || own.job.deadline != Times.NEVER
                 || limits.anyPlacement(own, own.shortestLimit()) == null;
+    }
+
+    @Override
+    public boolean hasFixedCandidates(QueueEntry entry) {
+        Entry own = (Entry) entry;
+        return reservations.isEmpty() && own.reservation() == null && nodeTable.foreignNodes(own) == null;
+    }
+
+    @Override
+    public boolean mayFitBy(QueueEntry entry, NodeMask nodes, long time) {
+        Entry own = (Entry) entry;
+        return own.canPreempt || own.nodeRequest.relaxed.mayFitBy(nodes, time);
     }
 
     @Override

@@ -25,7 +25,7 @@ class JobTableTest {
     private Family submitAndEnd(long label) {
         JobRequest request = JobRequest.builder("alice").build();
         Submission submission = Submission.builder(0, request, 1).label(label).build();
-        Family family = table.familyFor(submission, 1);
+        Family family = table.familyFor(submission, 1, false);
         table.remove(table.newJob(family, submission, null, request, 0));
         return family;
     }

@@ -72,7 +72,11 @@ class PendingQueueTest {
         List<Entry> entries = new ArrayList<>();
         for (int id = 0; id < JOBS; id++) {
             LiveJob job = table.newJob(
-                    table.familyFor(sample.submission, 1), sample.submission, sample.identity, sample.request, 0);
+                    table.familyFor(sample.submission, 1, false),
+                    sample.submission,
+                    sample.identity,
+                    sample.request,
+                    0);
             table.setEntries(job, List.of(sample.entry().terms));
             Entry entry = job.entry();
             job.submitTime = random.nextInt(5);
