@@ -103,6 +103,12 @@ public record Release(int year, int month) implements Comparable<Release> {
         LUA_SEES_IMPLIED_NODES(26_05),
         /** An error in job_submit.lua refuses the job. */
         LUA_ERRORS_REFUSE(26_05),
+        /** Only the last of a job's bracketed features preempts, once all have been tried on free nodes. */
+        FEATURES_BEFORE_PREEMPTION(25_11),
+        /** A job that ends by itself within its grace time counts as preempted. */
+        GRACE_ENDS_AS_PREEMPTED(24_05),
+        /** Under preempt/partition_prio, PreemptExemptTime protects from suspension too. */
+        EXEMPT_FROM_SUSPENSION(26_05),
         /** afterok and afternotok must name a known job. */
         DEPENDENCY_TARGET_MUST_EXIST(23_02),
         /** Of a QOS's accrual limits the smallest applies, not the first. */

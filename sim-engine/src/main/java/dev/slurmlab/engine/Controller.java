@@ -258,7 +258,7 @@ final class Controller {
                 admission,
                 lengths,
                 completeWait);
-        Gang gang = new Gang(site, clock, timers, nodeTable, lifecycle);
+        Gang gang = new Gang(site, clock, timers, nodeTable, lifecycle, selector.allocatesWholeNodes(), warnings);
         Charges charges = new Charges(site, selector.allocatesWholeNodes());
         NodeFailures failures = new NodeFailures(
                 site, clock, timers, changes, recorder, nodeTable, limits, priorities, charges, lifecycle);
@@ -405,6 +405,8 @@ final class Controller {
                 site,
                 warnings,
                 changes,
+                clock,
+                timers,
                 partitions,
                 jobTable,
                 nodeStates,

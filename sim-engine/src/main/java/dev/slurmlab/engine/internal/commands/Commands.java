@@ -19,6 +19,8 @@ import dev.slurmlab.engine.internal.nodes.Partitions;
 import dev.slurmlab.engine.internal.running.NodeFailures;
 import dev.slurmlab.engine.internal.terms.PartitionPolicy;
 import dev.slurmlab.engine.internal.time.Changes;
+import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Timers;
 import java.util.Arrays;
 import java.util.Locale;
 
@@ -27,6 +29,8 @@ public record Commands(
         Site site,
         Warnings warnings,
         Changes changes,
+        Clock clock,
+        Timers timers,
         Partitions partitions,
         JobTable jobTable,
         NodeStates nodeStates,
@@ -43,7 +47,7 @@ public record Commands(
     public void execute(AdminCommand command, boolean reallyHappened) {
         try {
             switch (command.verb()) {
-                case UPDATE_NODE -> updateNodes(command);
+                case UPDATE_NODE -> updateNodes(command, reallyHappened);
                 case UPDATE_PARTITION -> updatePartition(command);
                 case CREATE_RESERVATION -> reservationCommands.create(command, reallyHappened);
                 case UPDATE_RESERVATION -> reservationCommands.update(command);
@@ -59,8 +63,9 @@ public record Commands(
         warnings.warn(command.location(), "Slurm refuses this command: " + refusal.problem() + "; " + refusal.remedy());
     }
 
-    private void updateNodes(AdminCommand command) {
+    private void updateNodes(AdminCommand command, boolean reallyHappened) {
         NodeMask nodes = site.cluster().mask(HostList.expand(String.join(",", command.targets())));
+        NodeMask returning = nodeStates.down(nodes);
         for (Setting setting : command.options().all()) {
             if (setting.key().equalsIgnoreCase("State")) {
                 setState(nodes, setting, command.options());
@@ -71,7 +76,22 @@ public record Commands(
                         "is not modelled in scontrol update");
             }
         }
-        changes.wantPass(StateChange.NODES, null);
+        returning.andNot(nodeStates.down(nodes));
+        if (reallyHappened || command.options().has("Recorded") || returning.isEmpty()) {
+            changes.wantPass(StateChange.NODES, null);
+        } else {
+            awaitAnswers(returning);
+        }
+    }
+
+    /** A node that was DOWN takes no job until it has answered a ping, which is just after the pass that its return asks for. */
+    private void awaitAnswers(NodeMask nodes) {
+        nodeStates.setSilent(nodes, true);
+        timers.at(clock.now() + 1, () -> changes.wantPass(StateChange.NODES, null));
+        timers.at(clock.now() + 2, () -> {
+            nodeStates.setSilent(nodes, false);
+            changes.wantPass(StateChange.NODES, null);
+        });
     }
 
     private void setState(NodeMask nodes, Setting setting, Settings options) {

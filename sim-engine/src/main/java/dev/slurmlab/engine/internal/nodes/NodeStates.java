@@ -27,6 +27,7 @@ public final class NodeStates {
     private final RunListener listener;
     private final Map<Integer, Outage> outages = new TreeMap<>();
     private final NodeMask poweringDown;
+    private final NodeMask silent;
     private long transitions;
 
     public NodeStates(Cluster cluster, Clock clock, Changes changes, RunListener listener) {
@@ -36,6 +37,7 @@ public final class NodeStates {
         this.listener = listener;
         up = NodeMask.all(cluster.size());
         poweringDown = new NodeMask(cluster.size());
+        silent = new NodeMask(cluster.size());
         for (int node = 0; node < cluster.size(); node++) {
             Node.State state = cluster.node(node).state();
             if (state != Node.State.UP && state != Node.State.CLOUD) {
@@ -59,8 +61,23 @@ public final class NodeStates {
         refresh(node);
     }
 
+    /** Notes whether nodes that are back in service have yet to answer the controller. */
+    public void setSilent(NodeMask nodes, boolean value) {
+        for (int node : nodes.toArray()) {
+            silent.set(node, value);
+            refresh(node);
+        }
+    }
+
+    /** Those of some nodes that are DOWN. */
+    public NodeMask down(NodeMask among) {
+        NodeMask nodes = new NodeMask(cluster.size());
+        outages.forEach((node, outage) -> nodes.set(node, outage.state == Node.State.DOWN && among.contains(node)));
+        return nodes;
+    }
+
     private void refresh(int node) {
-        up.set(node, !outages.containsKey(node) && !poweringDown.contains(node));
+        up.set(node, !outages.containsKey(node) && !poweringDown.contains(node) && !silent.contains(node));
         transitions++;
         changes.note(StateChange.NODES, null);
     }

@@ -1,10 +1,13 @@
 package dev.slurmlab.engine.internal.running;
 
+import dev.slurmlab.api.Location;
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.jobs.JobRun;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
@@ -14,8 +17,10 @@ import dev.slurmlab.engine.internal.time.Timers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Gang scheduling: of the jobs that share CPUs, decides which run and which are suspended. */
 public final class Gang {
@@ -25,6 +30,7 @@ public final class Gang {
     private final Lifecycle lifecycle;
     private final Clock clock;
     private final boolean on;
+    private final boolean wholeNodes;
     private final long slice;
     private final NodeMask overloaded;
     private final int[] runningCpus;
@@ -32,7 +38,15 @@ public final class Gang {
     private boolean anySuspended;
     private boolean sliceTimerSet;
 
-    public Gang(Site site, Clock clock, Timers timers, NodeTable nodeTable, Lifecycle lifecycle) {
+    public Gang(
+            Site site,
+            Clock clock,
+            Timers timers,
+            NodeTable nodeTable,
+            Lifecycle lifecycle,
+            boolean wholeNodes,
+            Warnings warnings) {
+        this.wholeNodes = wholeNodes;
         this.site = site;
         this.timers = timers;
         this.nodeTable = nodeTable;
@@ -43,6 +57,24 @@ public final class Gang {
         overloaded = new NodeMask(site.cluster().size());
         runningCpus = new int[site.cluster().size()];
         lifecycle.ended.connect(run -> changed(run.nodes()));
+        if (on && !wholeNodes) {
+            warnOfPeers(warnings);
+        }
+    }
+
+    private void warnOfPeers(Warnings warnings) {
+        Map<Integer, NodeMask> byTier = new HashMap<>();
+        for (Partition partition : site.cluster().partitions()) {
+            NodeMask nodes = site.cluster().mask(partition.nodes());
+            NodeMask peers = byTier.computeIfAbsent(partition.priorityTier(), tier -> new NodeMask(nodes.size()));
+            if (peers.intersects(nodes)) {
+                warnings.warn(
+                        Location.NONE,
+                        "PreemptMode=GANG lets partition " + partition.name()
+                                + " start jobs on the cores of others of its PriorityTier; that is not modelled, so they wait");
+            }
+            peers.or(nodes);
+        }
     }
 
     public boolean isOn() {
@@ -55,7 +87,8 @@ public final class Gang {
         for (Victim victim : victims) {
             JobRun below = ((LiveJob) victim.job()).run();
             below.gangTurn = ++turns;
-            below.preempted = true;
+            // The cons selectors only lay the job over the others' cores, and never name them as preempted.
+            below.preempted |= wholeNodes;
             // Within one partition a victim takes turns with its preemptor.
             if (below.entry.partitionIndex != run.entry.partitionIndex) {
                 run.gangLevel = Math.max(run.gangLevel, below.gangLevel + 1);

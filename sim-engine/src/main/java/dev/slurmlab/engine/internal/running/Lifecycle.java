@@ -162,6 +162,8 @@ public final class Lifecycle {
         JobState recorded = job.run().requeuesAs;
         if (recorded != null) {
             end(job, recorded, true);
+        } else if (job.run().graceEnd != Times.NEVER && release.has(Release.Behaviour.GRACE_ENDS_AS_PREEMPTED)) {
+            end(job, JobState.PREEMPTED, job.run().requeueIfPreempted);
         } else if (!job.family.isHeterogeneous() && mayRequeue(job) && requeueExit.requeues(job)) {
             job.hold = requeueExit.holds(job) ? PendingReasons.HELD_BY_USER : job.hold;
             end(job, JobState.REQUEUED, true);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Allocation;
@@ -56,8 +57,11 @@ public final class Preemption {
     private final @Nullable PreemptPolicy policy;
     private final long exemptTime;
     private final long pause;
+    private final boolean wholeNodes;
     private final int searches;
     private final boolean strictOrder;
+    private final boolean exemptsFromSuspension;
+    private final boolean featuresComeFirst;
     private final boolean youngestFirst;
     private final Map<Object, Candidates> known = new HashMap<>();
     private long knownAt = -1;
@@ -81,9 +85,13 @@ public final class Preemption {
         this.placer = placer;
         this.lifecycle = lifecycle;
         this.policy = policy;
+        this.wholeNodes = wholeNodes;
         pausedUntil = jobTable.newPart(() -> 0L);
         Settings settings = site.settings();
         exemptTime = settings.duration("PreemptExemptTime", 0);
+        exemptsFromSuspension = site.release().has(Release.Behaviour.EXEMPT_FROM_SUSPENSION)
+                && settings.text("PreemptType", "").equalsIgnoreCase("preempt/partition_prio");
+        featuresComeFirst = site.release().has(Release.Behaviour.FEATURES_BEFORE_PREEMPTION);
         pause = killWait + settings.count("MessageTimeout", 10);
         // These moved from SchedulerParameters to PreemptParameters in 23.02, and lost their prefix.
         Settings older = settings.options("SchedulerParameters");
@@ -135,7 +143,8 @@ public final class Preemption {
                     && isPreemptable(job)
                     && job.run().nodes().intersects(entry.policy().nodes)) {
                 PreemptMode mode = rules.mode(leader(job).entry());
-                long exemptUntil = mode == PreemptMode.SUSPEND ? 0 : job.startTime() + exemptTime(job);
+                long exemptUntil =
+                        mode == PreemptMode.SUSPEND && !exemptsFromSuspension ? 0 : job.startTime() + exemptTime(job);
                 if (exemptUntil > clock.now()) {
                     validUntil = Math.min(validUntil, exemptUntil);
                 } else if (mode != PreemptMode.SUSPEND || !job.family.isHeterogeneous()) {
@@ -177,16 +186,46 @@ public final class Preemption {
         return known(entry).nodes.intersects(nodes);
     }
 
-    /** Finds the fewest victims that make room on {@code nodes}, or returns null if even all of them would not. */
+    /**
+     * Where an entry would go on {@code nodes}, given where it would go without victims, if anywhere. Older releases preempt
+     * for one of its bracketed features before they try the next, and newer ones only for the last.
+     */
     @Nullable
-    Plan plan(Entry entry, Fitter fitter, NodeMask nodes, List<Victim> all) {
+    Plan plan(Entry entry, Fitter fitter, NodeMask nodes, List<Victim> all, @Nullable Allocation free) {
+        List<NodeMask> features = entry.nodeRequest.constraint.alternatives();
+        Plan plan = null;
+        if (features.isEmpty() || all.isEmpty()) {
+            plan = free != null || all.isEmpty() ? null : fewestVictims(entry, fitter, nodes, all);
+        } else if (free == null || !featuresComeFirst) {
+            for (NodeMask feature : featuresComeFirst && !onlySuspends(all)
+                    ? features.subList(features.size() - 1, features.size())
+                    : features) {
+                if (plan != null || (free != null && feature.containsAll(free.nodes()))) {
+                    break;
+                }
+                NodeMask some = nodes.copy();
+                some.and(feature);
+                plan = fewestVictims(entry, fitter, some, all);
+            }
+        }
+        return plan == null && free != null ? new Plan(free, List.of()) : plan;
+    }
+
+    /** Returns null if even all of them would not make room. */
+    private @Nullable Plan fewestVictims(Entry entry, Fitter fitter, NodeMask nodes, List<Victim> all) {
         Allocation allocation = placer.place(entry.nodeRequest, fitter, nodes, all);
         if (allocation == null) {
             return null;
         }
         Plan plan = new Plan(allocation, all);
-        for (int search = 0; search < searches && plan.victims.size() > 1; search++) {
-            plan = shortestPrefix(entry, fitter, nodes, search == 0 ? plan : reordered(plan));
+        if (!wholeNodes
+                && onlySuspends(all)
+                && all.stream().allMatch(victim -> victim.job().entry().partitionIndex() != entry.partitionIndex)) {
+            plan = sparePartitions(entry, fitter, nodes, plan);
+        } else {
+            for (int search = 0; search < searches && plan.victims.size() > 1; search++) {
+                plan = shortestPrefix(entry, fitter, nodes, search == 0 ? plan : reordered(plan));
+            }
         }
         NodeMask chosen = entry.footprint(plan.allocation.nodes());
         return new Plan(
@@ -194,6 +233,30 @@ public final class Preemption {
                 plan.victims.stream()
                         .filter(victim -> footprint(victim).intersects(chosen))
                         .toList());
+    }
+
+    private static boolean onlySuspends(List<Victim> victims) {
+        return victims.stream().allMatch(victim -> victim.mode() == PreemptMode.SUSPEND);
+    }
+
+    /** The cons selectors do not count whom they suspend. They only keep off whole partitions, from the highest, while they can. */
+    private Plan sparePartitions(Entry entry, Fitter fitter, NodeMask nodes, Plan whole) {
+        Plan best = whole;
+        while (true) {
+            int spared = best.victims.stream()
+                    .map(victim -> victim.job().entry())
+                    .max(Comparator.comparingInt(below -> below.partition().priorityTier()))
+                    .orElseThrow()
+                    .partitionIndex();
+            List<Victim> rest = best.victims.stream()
+                    .filter(victim -> victim.job().entry().partitionIndex() != spared)
+                    .toList();
+            Allocation allocation = rest.isEmpty() ? null : placer.place(entry.nodeRequest, fitter, nodes, rest);
+            if (allocation == null) {
+                return best;
+            }
+            best = new Plan(allocation, rest);
+        }
     }
 
     /** Slurm removes victims one by one; halving finds the same count with far fewer placements. */
@@ -226,7 +289,7 @@ public final class Preemption {
 
     /** Says whether the entry can start at once, by suspending. If not, sets about ending the other victims. */
     boolean clearWay(Entry entry, List<Victim> victims) {
-        if (victims.stream().allMatch(victim -> victim.mode() == PreemptMode.SUSPEND)) {
+        if (onlySuspends(victims)) {
             return true;
         }
         if (clock.now() >= pausedUntil.of(entry.job)) {

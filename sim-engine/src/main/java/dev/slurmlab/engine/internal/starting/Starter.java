@@ -78,10 +78,8 @@ public record Starter(
         finder.narrow(entry, allowed, timeLimit);
         List<Victim> victims = entry.canPreempt ? preemption.candidates(entry) : List.of();
         List<LiveJob> standIns = reservedCores.withhold(entry, clock.now(), timeLimit);
-        Allocation allocation = mayFit ? finder.place(entry) : null;
-        Preemption.Plan plan = allocation != null
-                ? new Preemption.Plan(allocation, List.of())
-                : victims.isEmpty() ? null : preemption.plan(entry, finder.fitter(entry), finder.candidates, victims);
+        Allocation free = mayFit ? finder.place(entry) : null;
+        Preemption.Plan plan = preemption.plan(entry, finder.fitter(entry), finder.candidates, victims, free);
         reservedCores.restore(standIns);
         return plan;
     }
