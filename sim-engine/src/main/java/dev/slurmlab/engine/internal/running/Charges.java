@@ -2,8 +2,10 @@ package dev.slurmlab.engine.internal.running;
 
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Allocation;
+import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Estimate;
 import dev.slurmlab.api.site.Gres;
+import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.admission.Demands;
 import dev.slurmlab.engine.internal.jobs.Entry;
@@ -43,23 +45,48 @@ public final class Charges {
                 : withoutUnaskedTypes(entry, allocated);
     }
 
-    /** What they are tested against when there is no room. select/linear has by then counted whole nodes' CPUs. */
+    /** What they are tested against when there is no room: the nodes that the job would take on an idle cluster. */
     public Tres unplaced(Entry entry) {
-        Tres requested = entry.requestedTres();
-        if (!wholeNodes || entry.rules.afterSelection.length == 0) {
-            return requested;
-        }
         NodeRequest request = entry.nodeRequest;
-        if (request.wholeCpus < 0) {
-            IntSummaryStatistics sizes = Arrays.stream(request.possible.toArray())
-                    .map(node -> site.cluster().node(node).cpus())
-                    .summaryStatistics();
-            long nodes = Math.max(request.demand.minNodes(), (request.demand.cpus() - 1) / sizes.getMax() + 1);
-            request.wholeCpus = sizes.getCount() == 0 ? 0 : nodes * sizes.getMin();
+        if (entry.rules.afterSelection.length == 0 || request.possible.isEmpty()) {
+            return entry.requestedTres();
         }
-        return request.wholeCpus > requested.get(Tres.CPU)
-                ? entry.policy().billing.billed(requested.with(Tres.CPU, request.wholeCpus))
-                : requested;
+        if (request.whenIdle == null) {
+            request.whenIdle = whenIdle(request);
+        }
+        Tres idle = request.whenIdle;
+        return idle.equals(request.requested)
+                ? entry.requestedTres()
+                : entry.policy().billing.billed(Licenses.add(idle, entry.job.licenses));
+    }
+
+    /** It counts by the largest nodes, so it is exact only where they are alike. select/linear has counted whole nodes' CPUs too. */
+    private Tres whenIdle(NodeRequest request) {
+        Demand demand = request.demand;
+        List<Node> possible = Arrays.stream(request.possible.toArray())
+                .mapToObj(site.cluster()::node)
+                .toList();
+        IntSummaryStatistics sizes = possible.stream().mapToInt(Node::cpus).summaryStatistics();
+        long most = possible.stream()
+                .mapToLong(node -> demand.memoryPerCpu() == 0 || wholeNodes
+                        ? node.cpus()
+                        : Math.min(node.cpus(), node.usableMemory() / demand.memoryPerCpu()))
+                .max()
+                .orElseThrow();
+        int nodes = (int) Math.max(
+                demand.minNodes(), Math.min(demand.maxNodes(), (demand.cpus() - 1) / Math.max(1, most) + 1));
+        Tres idle = request.requested;
+        if (nodes > demand.minNodes()) {
+            Tres gres = Demands.gres(demand, nodes);
+            for (String name : gres.names()) {
+                idle = idle.with(name, gres.get(name));
+            }
+            idle = idle.with(Tres.NODE, nodes)
+                    .with(
+                            Tres.MEM,
+                            idle.get(Tres.MEM) + Math.max(0, demand.memoryPerNode()) * (nodes - demand.minNodes()));
+        }
+        return wholeNodes ? idle.with(Tres.CPU, Math.max(idle.get(Tres.CPU), (long) nodes * sizes.getMin())) : idle;
     }
 
     private static Tres withoutUnaskedTypes(Entry entry, Tres allocated) {

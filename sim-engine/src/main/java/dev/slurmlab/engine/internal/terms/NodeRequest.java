@@ -30,8 +30,9 @@ public final class NodeRequest {
 
     public boolean mayFit;
 
-    /** The fewest CPUs that whole nodes would give it, or -1 until that is asked. */
-    public long wholeCpus = -1;
+    /** What limits count for it while there is no room, once that has been asked. */
+    @Nullable
+    public Tres whenIdle;
 
     /** The TRES of its latest allocation and will-run answer, which the next ones mostly repeat. */
     public final Charge allocated = new Charge();

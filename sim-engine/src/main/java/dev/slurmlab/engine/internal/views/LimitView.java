@@ -9,6 +9,7 @@ import dev.slurmlab.engine.internal.accounts.LimitKeeper;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
+import dev.slurmlab.engine.internal.running.Charges;
 import dev.slurmlab.engine.internal.terms.LimitCheck;
 import dev.slurmlab.engine.internal.terms.LimitUsage;
 import java.util.Arrays;
@@ -20,7 +21,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Which limits hold a job, and who fills them. */
-public record LimitView(AssociationTree associations, NodeTable nodeTable, LimitKeeper limits) {
+public record LimitView(AssociationTree associations, NodeTable nodeTable, LimitKeeper limits, Charges charges) {
 
     List<Job> limitHolders(Job job) {
         LiveJob waiting = (LiveJob) job;
@@ -60,7 +61,9 @@ public record LimitView(AssociationTree associations, NodeTable nodeTable, Limit
     private Optional<LimitCheck> failingLimit(Entry entry) {
         long shortest = entry.job.request.timeMin() > 0 ? entry.job.request.timeMin() : entry.timeLimit();
         return Optional.ofNullable(limits.beforeSelection(entry, shortest))
-                .or(() -> Optional.ofNullable(limits.anyPlacement(entry, shortest)));
+                .or(() -> Optional.ofNullable(limits.anyPlacement(entry, shortest)))
+                .or(() -> Optional.ofNullable(limits.afterSelection(entry, shortest, charges.unplaced(entry), null))
+                        .filter(LimitCheck::countsDistinctNodes));
     }
 
     Tres committedMinutes(int association) {
