@@ -2,6 +2,7 @@ package dev.slurmlab.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Longs;
 import dev.slurmlab.analysis.fit.FitReport;
 import dev.slurmlab.analysis.fit.FittedFiles;
 import dev.slurmlab.analysis.fit.Fitting;
@@ -31,6 +32,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -104,16 +106,22 @@ final class FitCommand extends Subcommand {
                                     Location.of((given == null ? config.path() : given).toString()),
                                     "there is no history of real jobs to learn from",
                                     "give a sacct export or a jobcomp log with --history, or export the cluster with the script of 'slurmlab init'"));
-            long cut = cut(files.described().zone());
+            SiteInputs own = read(Optional.of(history), List.of(), Warnings.IGNORE);
+            long asked = cut(files.described().zone());
+            boolean goesOn = own.workload()
+                    .flatMap(Workload::window)
+                    .filter(window -> window.until() > asked)
+                    .isPresent();
+            if (until != null && !goesOn) {
+                warnings()
+                        .warn(
+                                Location.NONE,
+                                "the history's submissions end before --until, so nothing later can check the fit");
+            }
+            long cut = until != null && lastMoment(own.history().orElseThrow()) > asked ? asked : Times.NEVER;
             Fitting fitting = fit(history, cut, files.knownAt(cut));
             Map<String, String> texts = FittedFiles.of(fitting, machine, history, files.statedWindow(history));
             FitReport report = new FitReport(fitting);
-            SiteInputs own = read(Optional.of(history), List.of(), Warnings.IGNORE);
-            boolean goesOn = cut < Times.NEVER
-                    && own.workload()
-                            .flatMap(Workload::window)
-                            .filter(window -> window.until() > cut)
-                            .isPresent();
             RunInputs before = goesOn ? later(read(Optional.of(history), List.of(), Warnings.IGNORE), cut) : null;
             texts.forEach((name, text) -> output.put(
                     staging.folder().resolve(name), out -> out.write(text.getBytes(StandardCharsets.UTF_8))));
@@ -141,11 +149,20 @@ final class FitCommand extends Subcommand {
         History all = Histories.read(history, config.reading.options(warnings()));
         all.requireReplayable();
         MachineGuess machine = new MachineGuess(cut == Times.NEVER ? all : KnownAt.history(all, cut), cut);
+        if (config.overrides.stream().anyMatch(word -> word.matches("(?i)(QOS|Account|User)\\..*"))) {
+            machine.enforceLimits();
+        }
         config.config = staging.folder();
         output.put(
                 staging.folder().resolve(FittedFiles.SLURM_CONF),
                 out -> out.write(machine.slurmConf().getBytes(StandardCharsets.UTF_8)));
         return machine;
+    }
+
+    private static long lastMoment(History history) {
+        LongSummaryStatistics times = new LongSummaryStatistics();
+        history.forEach((job, where) -> times.accept(Longs.max(job.submit(), job.start(), job.end())));
+        return times.getMax();
     }
 
     private long cut(ZoneId zone) {
@@ -175,6 +192,8 @@ final class FitCommand extends Subcommand {
                 : read(Optional.of(history), List.of(UnknownUsers.KEY + "=" + UnknownUsers.BY_REQUEST), Warnings.IGNORE)
                         .knownAt(cut);
         RunInputs learnt = inputs(withUsers);
+        // The replays keep their warnings to themselves.
+        inputs.simulation().warnings(warnings()).build().close();
         Settings stated = inputs.site().settings();
         return new Fitting(
                 learnt.withSite(learnt.site().toBuilder().settings(stated).build()),

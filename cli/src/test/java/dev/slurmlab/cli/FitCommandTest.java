@@ -109,6 +109,25 @@ class FitCommandTest {
     }
 
     @Test
+    void namesTheNodesThatTheFilesLackAndAnUntilThatComesTooLate() {
+        Cli call = Cli.ok(
+                "fit",
+                Checkout.ROOT.resolve("examples/site"),
+                "--set",
+                "NodeName.c[09-12].Remove=yes",
+                "--set",
+                "PartitionName.gpu.Remove=yes",
+                "--until",
+                "2030-01-01",
+                "--out",
+                folder.resolve("contradicted"));
+
+        assertThat(call.out())
+                .contains("4 nodes that the files lack: c[09-12]", "that really ran", "Mend the contradictions");
+        assertThat(call.err()).contains("submissions end before --until");
+    }
+
+    @Test
     void infersNothingWhereNothingIsHidden() throws IOException {
         JsonObject report = Cli.ok(
                         "fit",

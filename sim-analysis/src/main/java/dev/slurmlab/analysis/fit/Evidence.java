@@ -2,6 +2,7 @@ package dev.slurmlab.analysis.fit;
 
 import dev.slurmlab.analysis.validate.Columns;
 import dev.slurmlab.analysis.validate.RealJobs;
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
@@ -10,6 +11,7 @@ import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.Simulation;
+import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.inspect.run.RunInputs;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -47,6 +49,16 @@ final class Evidence {
                         .orElse(partitions.get(0))
                         .name(),
                 span.end());
+        List<String> unknown = jobs.stream()
+                .flatMap(job -> job.nodeNames().stream())
+                .distinct()
+                .filter(name -> stated.cluster().indexOf(name) < 0)
+                .sorted(HostList.NATURAL_ORDER)
+                .toList();
+        if (!unknown.isEmpty()) {
+            contradictions.add("Jobs ran on " + Figures.count(unknown.size(), "node") + " that the files lack: "
+                    + HostList.compress(unknown) + ".");
+        }
         try (Simulation unrun = inputs.withSite(withAccounting(stated))
                 .simulation()
                 .warnings(Warnings.IGNORE)

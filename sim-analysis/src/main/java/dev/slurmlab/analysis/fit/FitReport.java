@@ -53,7 +53,8 @@ public final class FitReport {
     }
 
     static String evidence(Fitting.Judged judged) {
-        return judged.inference().evidence() + "\nOn jobs that it was not learnt from, the error goes from "
+        return judged.inference().evidence()
+                + "\nOn jobs that it was not learnt from, the distance of replayed from real waits goes from "
                 + Figures.decimal(judged.before(), 2) + " to " + Figures.decimal(judged.after(), 2) + ".";
     }
 
@@ -105,7 +106,17 @@ public final class FitReport {
         Closeness after = later.map(Later::after).orElse(fitting.after);
         return Figures.count(fitting.kept.size(), "inference")
                 + " kept. On jobs that were not learnt from, the error of the mean wait goes from "
-                + error(before, Closeness.Waits::mean) + " to " + error(after, Closeness.Waits::mean) + ".";
+                + error(before, Closeness.Waits::mean) + " to " + error(after, Closeness.Waits::mean) + "."
+                + (Math.abs(after.replayed().mean() - after.real().mean())
+                                > Math.abs(
+                                        before.replayed().mean() - before.real().mean())
+                        ? " That is worse, though single jobs come nearer, from a factor of " + factor(before) + " to "
+                                + factor(after) + ": two errors may have cancelled before."
+                        : "");
+    }
+
+    private static String factor(Closeness closeness) {
+        return Figures.decimal(Math.exp(closeness.jobError()), 1);
     }
 
     private List<String> unexplained() {
@@ -115,7 +126,10 @@ public final class FitReport {
         if (fitting.agrees || Math.abs(left.replayed().mean() - left.real().mean()) < 60) {
             return notes;
         }
-        if (ratio < 1 / EXPLAINED) {
+        if (!evidence.contradictions.isEmpty()) {
+            notes.add("The replay has " + Figures.percent(ratio)
+                    + " of the real waiting. Mend the contradictions first.");
+        } else if (ratio < 1 / EXPLAINED) {
             notes.add("Something that this export lacks holds jobs back: the replay has only " + Figures.percent(ratio)
                     + " of the real waiting."
                     + useWhileWaiting()
@@ -127,8 +141,7 @@ public final class FitReport {
                     "Something that this export lacks lets jobs start sooner: the replay has " + Figures.percent(ratio)
                             + " of the real waiting. The machine may be larger, or the order another.");
         }
-        notes.add("A single job's wait is typically still out by a factor of "
-                + Figures.decimal(Math.exp(left.jobError()), 1) + ".");
+        notes.add("A single job's wait is typically still out by a factor of " + factor(left) + ".");
         if (!evidence.columns.losses().isEmpty()) {
             notes.add("The export lacks " + String.join("; ", evidence.columns.losses()) + ".");
         }

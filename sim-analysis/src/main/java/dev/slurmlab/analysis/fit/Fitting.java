@@ -62,6 +62,12 @@ public final class Fitting {
         Referee.Replayed plain = referee.replay(evidence.stated);
         int[] checking = referee.jobs(evidence.folds::checks, job -> true, plain);
         before = referee.closeness(plain, checking);
+        long refused =
+                real.comparable().filter(plain.replicas().get(0)::wasRefused).count();
+        if (refused > 0) {
+            evidence.contradictions.add("The files refuse " + Figures.count(refused, "job")
+                    + " that really ran, which no figure here counts.");
+        }
         search();
         after = referee.closeness(
                 referee.replay(with(kept, inference -> inference.checks().get(0).change())), checking);

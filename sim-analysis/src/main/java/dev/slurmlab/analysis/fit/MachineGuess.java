@@ -5,6 +5,7 @@ import com.google.common.math.LongMath;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.TimeSpan;
+import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.formats.history.Histories;
@@ -68,8 +69,10 @@ public final class MachineGuess {
                 .toList();
         if (jobs.isEmpty()) {
             throw new InputException(
-                    "no job of the history has a start and CPUs, so no machine can be made from it",
-                    "export with: " + Histories.EXPORT_COMMAND);
+                    "no job of the history has a start and CPUs" + (until < Times.NEVER ? " before --until" : "")
+                            + ", so no machine can be made from it",
+                    (until < Times.NEVER ? "give a later --until, or " : "") + "export with: "
+                            + Histories.EXPORT_COMMAND);
         }
         whole = new Folds(new TimeSpan(jobs.get(0).start(), Math.max(jobs.get(0).start(), last)));
         byPartition =
@@ -106,6 +109,11 @@ public final class MachineGuess {
                         + (name.equals(busiest) ? " Default=YES" : ""),
                 Figures.count(byPartition.getOrDefault(name, List.of()).size(), "job") + " ran in it."));
         lines.put("MaxJobCount=" + Math.max(10_000, 2L * rows.size()), "Enough for every job of the history.");
+    }
+
+    public void enforceLimits() {
+        lines.put("AccountingStorageType=accounting_storage/slurmdbd", "--set names a QOS, an account or a user.");
+        lines.put("AccountingStorageEnforce=limits", "Without it, the limits of --set would not apply.");
     }
 
     public String slurmConf() {
