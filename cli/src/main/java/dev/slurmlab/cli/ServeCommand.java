@@ -3,6 +3,8 @@ package dev.slurmlab.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Streams;
+import dev.slurmlab.analysis.variant.Variant;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.formats.text.ReadOptions;
@@ -46,6 +48,19 @@ final class ServeCommand extends Subcommand {
     Path workload;
 
     @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "A change that holds for today and every variant, as for sweep. May be repeated.")
+    List<String> overrides = new ArrayList<>();
+
+    @Option(
+            names = "--accounts",
+            paramLabel = "FILE",
+            converter = Bundled.class,
+            description = "A file of accounts to add to those beside CONFIG. May be repeated.")
+    List<Path> accountFiles = new ArrayList<>();
+
+    @Option(
             names = "--workspace",
             paramLabel = "DIR",
             description = "Where variants and runs are kept. Default: ${DEFAULT-VALUE}.")
@@ -83,13 +98,19 @@ final class ServeCommand extends Subcommand {
                 "give a number from 0 to " + LAST_PORT);
         String prefix = CharMatcher.is('/').trimFrom(basePath);
         require(prefix.matches("[\\w./~-]*"), "--base-path is not a plain path", "write it like /node/login1/8080");
-        SiteInputs inputs =
-                new SiteInputs(config, ReadOptions.of(zone(), Warnings.IGNORE)).workload(Optional.ofNullable(workload));
+        List<String> settings = new ArrayList<>(overrides);
+        Variant.takeFrom(settings);
+        SiteInputs inputs = new SiteInputs(config, ReadOptions.of(zone(), Warnings.IGNORE))
+                .set(settings)
+                .accounts(accountFiles)
+                .workload(Optional.ofNullable(workload));
         Subject subject = new Subject(
                 inputs.described(),
-                Stream.concat(
+                Streams.concat(
                                 Stream.of(whole(config).toString()),
-                                Stream.ofNullable(workload).map(file -> "--workload=" + whole(file)))
+                                Stream.ofNullable(workload).map(file -> "--workload=" + whole(file)),
+                                accountFiles.stream().map(file -> "--accounts=" + whole(file)),
+                                overrides.stream().map("--set="::concat))
                         .toList(),
                 pluginFolders.stream()
                         .map(folder -> "--plugin-dir=" + whole(folder))

@@ -26,6 +26,7 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.interactions.Actions;
 
 /** A server of its own, under a path prefix, used through a browser and through a plain socket. */
 class ServeCommandTest {
@@ -125,6 +126,14 @@ class ServeCommandTest {
     }
 
     @Test
+    void aWorkspaceIsOneClustersOwn() {
+        Cli other = Cli.run("serve", Checkout.ROOT.resolve("examples/site"), "--workspace", temp.resolve("workspace"));
+
+        assertThat(other.exit()).isEqualTo(2);
+        assertThat(other.err()).contains("holds the studies of 'micro'");
+    }
+
+    @Test
     void aChangeGivesTheCommandsAnswerAndItsRunCanBeExplored() throws IOException {
         String key = "SchedulerParameters.bf_max_job_user";
         JsonObject sweep = Cli.ok("sweep", MICRO, "--vary", key + "=3", "--out", temp.resolve("sweep"), "--json")
@@ -155,12 +164,35 @@ class ServeCommandTest {
             assertThat(browser.findElement(By.xpath("//section[h2='Who loses']"))
                             .getText())
                     .contains("user user1");
+            assertThat(send("PUT", "api/variants/variant-1", "{\"changes\":[\"PriorityWeightAge=lots\"]}", token()))
+                    .startsWith("HTTP/1.1 400");
+            String own = browser.getCurrentUrl();
+            browser.findElement(By.linkText("Variants")).click();
+            assertThat(browser.findElement(By.cssSelector("#compared table")).getText())
+                    .contains("Today", "variant-1", "CPU utilisation");
+            browser.get(own);
 
             browser.findElement(By.linkText("Explore its run")).click();
             browser.findElement(By.name("search")).sendKeys("200");
-            assertThat(browser.findElement(By.xpath("//small[.='1 jobs']")).isDisplayed())
+            assertThat(browser.findElement(By.xpath("//small[.='1 job']")).isDisplayed())
                     .isTrue();
-            assertThat(browser.findElements(By.tagName("canvas"))).isNotEmpty();
+            String whole = browser.findElement(By.xpath("//small[starts-with(., 'Here the queue peaks')]"))
+                    .getText()
+                    .replaceFirst(".*(steps of [^,]*).*", "$1");
+            browser.executeScript("scrollTo(0, 0)");
+            new Actions(browser)
+                    .moveToElement(browser.findElement(By.tagName("canvas")), 0, -240)
+                    .clickAndHold()
+                    .moveByOffset(60, 0)
+                    .moveByOffset(60, 0)
+                    .release()
+                    .perform();
+            assertThat(browser.findElement(By.xpath(
+                                    "//small[starts-with(., 'Here the queue peaks') and not(contains(., '%s'))]"
+                                            .formatted(whole)))
+                            .isDisplayed())
+                    .isTrue();
+            assertThat(browser.getCurrentUrl()).contains("zoom=");
             browser.findElement(By.linkText("200")).click();
             List<String> story = Cli.ok("explain", "--run", temp.resolve("workspace/runs/variant-1"), 200)
                     .out()
@@ -196,6 +228,10 @@ class ServeCommandTest {
                     .contains("The queue peaked at " + peak + " jobs");
             assertThat((Long) browser.executeScript("return document.documentElement.scrollWidth"))
                     .isLessThanOrEqualTo(390);
+            browser.findElement(By.cssSelector("input[type=search]")).sendKeys("200");
+            assertThat(browser.findElement(By.cssSelector("input + .code")).getText())
+                    .startsWith("Job 200 of ")
+                    .contains("waited");
             browser.executeScript("dispatchEvent(new Event('beforeprint'))");
             assertThat(browser.findElements(By.className("paper")))
                     .hasSameSizeAs(browser.findElements(By.className("chart")));

@@ -49,6 +49,13 @@ record Plans(Subject subject, WorkspaceFolder workspace) {
         };
     }
 
+    /** A command that refuses a variant's changes if they are wrong. */
+    List<String> check(JsonObject request) {
+        return subject.command(
+                "check",
+                AllowedChanges.checked(texts(request, "changes")).stream().map("--set="::concat));
+    }
+
     /** Each sweep resumes the one before with more replicas, so that a first answer comes early. */
     private List<Step> variant(WorkspaceFolder.Id id, JsonObject request, String out) {
         List<String> changes = AllowedChanges.checked(texts(request, "changes"));
@@ -89,13 +96,15 @@ record Plans(Subject subject, WorkspaceFolder workspace) {
             return subject.command("run", Stream.of(out, "--force"));
         }
         Stream<String> words = name.equals("_history")
-                ? Stream.of(
-                        "import",
-                        subject.history()
-                                .orElseThrow(
-                                        () -> new Refusal(404, "this site has no history", "start serve on an export"))
-                                .toString(),
-                        "--config=" + subject.options().get(0))
+                ? Stream.concat(
+                        Stream.of(
+                                "import",
+                                subject.history()
+                                        .orElseThrow(() -> new Refusal(
+                                                404, "this site has no history", "start serve on an export"))
+                                        .toString(),
+                                "--config=" + subject.options().get(0)),
+                        subject.options().stream().skip(1).filter(option -> !option.startsWith("--workload=")))
                 : Stream.of(
                         "run",
                         workspace

@@ -8,6 +8,7 @@ import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import dev.slurmlab.analysis.metrics.JobRecords;
 import dev.slurmlab.analysis.report.Bins;
+import dev.slurmlab.analysis.report.Extremes;
 import dev.slurmlab.analysis.report.Load;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.TimeSpan;
@@ -188,12 +189,15 @@ final class RunIndex {
         TimeSpan span = new TimeSpan(start, Math.max(start + 1, Math.min(until, whole.end())));
         Bins bins = Bins.atMost(BINS, span);
         Load waiting = new Load(bins);
+        Extremes queue = new Extremes(bins);
         Load cpus = new Load(bins);
         Queue<Row> largest = new PriorityQueue<>(Comparator.comparingLong(Row::area));
         int placed = 0;
         for (Row row : rows) {
             if (row.queuedFrom < span.end() && row.queuedUntil > span.start()) {
-                waiting.add(new TimeSpan(row.queuedFrom, row.queuedUntil), row.tasks);
+                TimeSpan queued = new TimeSpan(row.queuedFrom, row.queuedUntil);
+                waiting.add(queued, row.tasks);
+                queue.add(queued, row.tasks);
             }
             if (row.start != Times.UNKNOWN && row.start < span.end() && row.end > span.start()) {
                 cpus.add(new TimeSpan(row.start, row.end), row.cpus);
@@ -220,6 +224,7 @@ final class RunIndex {
             }
             drawn.add(json(row).put("on", nodes));
         }
+        Extremes.Ranges ranges = queue.ranges();
         return Json.object()
                 .put("began", whole.start())
                 .put("ended", whole.end())
@@ -228,6 +233,9 @@ final class RunIndex {
                 .put("step_s", bins.width())
                 .put("times", Doubles.asList(bins.middles()))
                 .put("waiting", Doubles.asList(waiting.means()))
+                .put("most_waiting", Doubles.asList(ranges.greatest()))
+                .put("peak", ranges.peak())
+                .put("peak_at", ranges.peakAt())
                 .put("cpus", Doubles.asList(cpus.means()))
                 .put("placed", placed)
                 .put("jobs", drawn);

@@ -44,6 +44,7 @@ public final class Server implements AutoCloseable {
     private final Subject subject;
     private final RequestGuard guard;
     private final WorkspaceFolder workspace;
+    private final Plans plans;
     private final Studies studies;
     private final Questions questions;
     private final Javalin javalin;
@@ -57,7 +58,10 @@ public final class Server implements AutoCloseable {
                         .toList(),
                 address.basePath);
         workspace = new WorkspaceFolder(folder);
-        studies = new Studies(commands, workspace, new Plans(subject, workspace));
+        workspace.claim(
+                subject.site().settings().text("ClusterName", subject.options().get(0)));
+        plans = new Plans(subject, workspace);
+        studies = new Studies(commands, workspace, plans);
         questions = new Questions(commands);
         javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
@@ -105,7 +109,13 @@ public final class Server implements AutoCloseable {
         });
         routes.get("/api/{kind}/{name}", request -> send(request, studies.read(id(request))));
         routes.put("/api/{kind}/{name}", request -> {
-            studies.start(id(request), body(request));
+            JsonObject body = body(request);
+            if (id(request).kind().equals("variants")
+                    && workspace.list("variants").contains(id(request))) {
+                // A mistake must not cost the variant that is there.
+                questions.ask(plans.check(body));
+            }
+            studies.start(id(request), body);
             send(request.status(202), studies.read(id(request)));
         });
         routes.post("/api/{kind}/{name}/cancel", request -> {

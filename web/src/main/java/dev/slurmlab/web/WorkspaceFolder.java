@@ -6,6 +6,9 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
+import dev.slurmlab.formats.text.Excerpts;
 import dev.slurmlab.store.output.Output;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -29,6 +32,20 @@ final class WorkspaceFolder {
                     root, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         }
         Files.createDirectories(root);
+    }
+
+    /** Notes whose studies these are, and refuses another cluster's. */
+    void claim(String cluster) throws IOException {
+        Path file = root.resolve("cluster");
+        if (!Files.exists(file)) {
+            Files.writeString(file, cluster);
+        } else if (!Files.readString(file).equals(cluster)) {
+            throw new InputException(
+                    Location.of(root.toString()),
+                    "holds the studies of " + Excerpts.quote(Files.readString(file)) + ", not of "
+                            + Excerpts.quote(cluster),
+                    "name another folder with --workspace");
+        }
     }
 
     /** A kind of study, and a name that is safe as a file's. */

@@ -5,24 +5,24 @@ import dev.slurmlab.api.Times;
 import java.util.stream.LongStream;
 
 /** The least and the greatest that a count reached in each bin of time, which a mean would hide. */
-final class Extremes {
+public final class Extremes {
     private static final int COUNT_BITS = 25;
     private static final long BIAS = 1L << (COUNT_BITS - 1);
 
     /** {@code peakAt} is when the greatest of all was first reached. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Ranges(double[] least, double[] greatest, long peak, long peakAt) {}
+    public record Ranges(double[] least, double[] greatest, long peak, long peakAt) {}
 
     private final Bins bins;
 
     /** Each change as its time and then its size, so that sorting numbers sorts them. */
     private final LongStream.Builder changes = LongStream.builder();
 
-    Extremes(Bins bins) {
+    public Extremes(Bins bins) {
         this.bins = bins;
     }
 
-    void add(TimeSpan span, long count) {
+    public void add(TimeSpan span, long count) {
         long from = bins.clip(span.start()) - bins.span().start();
         long until = bins.clip(span.end()) - bins.span().start();
         long size = Math.min(count, BIAS - 1);
@@ -32,7 +32,7 @@ final class Extremes {
     }
 
     /** It can be asked once. */
-    Ranges ranges() {
+    public Ranges ranges() {
         long[] sorted = changes.build().sorted().toArray();
         double[] least = new double[bins.count()];
         double[] greatest = new double[bins.count()];

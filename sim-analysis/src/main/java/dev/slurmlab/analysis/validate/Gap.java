@@ -1,10 +1,10 @@
 package dev.slurmlab.analysis.validate;
 
+import dev.slurmlab.analysis.metrics.Metric;
 import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.output.Json;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.function.DoubleFunction;
 import java.util.stream.DoubleStream;
 
 /** One figure of the history beside the mean and the extremes of the replays. What is unknown is NaN. */
@@ -29,12 +29,14 @@ public record Gap(double real, double replayed, double least, double most) {
     }
 
     /** The real figure, the replays' mean, their range and the error. */
-    List<String> cells(DoubleFunction<String> format) {
+    List<String> cells(Metric metric) {
         return List.of(
-                format.apply(real),
-                format.apply(replayed),
-                format.apply(least) + " to " + format.apply(most),
-                errorText());
+                metric.format(real),
+                metric.format(replayed),
+                metric.format(least) + " to " + metric.format(most),
+                metric.unit() == Metric.Unit.SHARE && !Double.isNaN(error())
+                        ? metric.formatChange(real, replayed - real)
+                        : errorText());
     }
 
     public String errorText() {

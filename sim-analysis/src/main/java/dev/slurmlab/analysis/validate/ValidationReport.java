@@ -153,7 +153,7 @@ public final class ValidationReport {
         TextTable table = TextTable.of("Figure", "Real", "Replay", "Seeds", "Error");
         for (Metric metric : SHOWN) {
             table.row(TableRows.join(
-                    List.of(metric.title()), validation.gap(Group.ALL, metric).cells(metric::format)));
+                    List.of(metric.title()), validation.gap(Group.ALL, metric).cells(metric)));
         }
         return table;
     }
@@ -185,8 +185,8 @@ public final class ValidationReport {
                 TextTable.of(heading, "Jobs", "Real mean wait", "Replay", "Seeds", "Error", "Real 95%", "Replay 95%");
         for (Group group : groups) {
             List<String> name = List.of(group.name(), Figures.count((double) validation.started(group)));
-            List<String> mean = validation.gap(group, Metric.MEAN_WAIT).cells(Figures::duration);
-            List<String> tail = validation.gap(group, Metric.P95_WAIT).cells(Figures::duration);
+            List<String> mean = validation.gap(group, Metric.MEAN_WAIT).cells(Metric.MEAN_WAIT);
+            List<String> tail = validation.gap(group, Metric.P95_WAIT).cells(Metric.P95_WAIT);
             table.row(TableRows.join(name, mean, tail.subList(0, 2)));
         }
         return table;

@@ -48,7 +48,7 @@ export default async function (path) {
       const began = Date.now();
       const study = await until(target, soFar => soFar.result || Date.now() - began > 3000);
       if (study.error) {
-        await api(target, 'DELETE');
+        if (!taken.includes(name.value)) await api(target, 'DELETE');
         throw new Error(study.error);
       }
       location.hash = `#/${target}`;

@@ -1,6 +1,6 @@
 import {api, site, until} from './api.js';
 import {Timeline} from './timeline.js';
-import {clock, duration, field, fill, footing, h, printed, problem, section, show, table} from './ui.js';
+import {clock, duration, field, fill, footing, h, printed, problem, remember, section, show, table} from './ui.js';
 
 /** Stores the run, unless that was done before. @param {string} run */
 export async function stored(run) {
@@ -10,12 +10,6 @@ export async function stored(run) {
   const study = await until(path, () => false);
   if (!study.complete) throw new Error(study.error ?? 'The run was stopped.');
   return study;
-}
-
-/** Puts a choice into the address without drawing the view again. @param {URLSearchParams} query @param {string} key @param {string} value */
-function remember(query, key, value) {
-  query.set(key, value);
-  history.replaceState(null, '', `${location.hash.split('?')[0]}?${query}`);
 }
 
 /** @param {string} run @param {(seconds: number) => string} time @param {URLSearchParams} query */
@@ -40,7 +34,7 @@ function jobs(run, time, query) {
     h('p'), h('div', {className: 'row'},
         h('button', {name: 'previous', disabled: !page, onclick: () => load(page - 1)}, 'Previous'),
         h('button', {name: 'next', disabled: (page + 1) * found.page_size >= found.total, onclick: () => load(page + 1)}, 'Next'),
-        h('small', {role: 'status'}, `${found.total.toLocaleString()} jobs`)));
+        h('small', {role: 'status'}, `${found.total.toLocaleString()} job${found.total === 1 ? '' : 's'}`)));
     /** @type {HTMLElement | null} */ (place.querySelector(`[name="${focused}"]`))?.focus();
   }
 
@@ -59,8 +53,8 @@ function prediction(run, at) {
     const asked = new URLSearchParams([['at', at.value], ['user', user.value], ...options.filter(one => one.value).map(one => ['option', `--${one.name}=${one.value}`])]);
     show(place, async () => printed(await api(`runs/${run}/predict?${asked}`)));
   }
-  return section('When would a job start, if it were submitted at that moment?', h('form', {onsubmit},
-      h('div', {className: 'fields'}, field('User', user), options.map(one => field(`--${one.name}`, one))), h('div', {className: 'row'}, h('button', {}, 'Predict'))), place);
+  return section('When would a job start?', h('form', {onsubmit},
+      h('div', {className: 'fields'}, field('Submitted at', at, 'At first, when the queue was longest'), field('User', user), options.map(one => field(`--${one.name}`, one))), h('div', {className: 'row'}, h('button', {}, 'Predict'))), place);
 }
 
 /** @param {string} run @param {URLSearchParams} query */
@@ -76,8 +70,9 @@ export default async function (run, query) {
     show(moment, async () => (await Promise.all(['squeue', 'sinfo'].map(name => api(`runs/${run}/${name}?at=${encodeURIComponent(at.value)}`)))).flatMap(printed));
   };
   if (at.value) look();
-  const timeline = new Timeline(run, time, seconds => {
-    at.value = String(seconds);
+  const submitted = h('input', {name: 'submitted', placeholder: 'the last moment'});
+  const timeline = new Timeline(run, time, query, peak => submitted.value ||= time(peak).replace(' ', 'T'), seconds => {
+    at.value = submitted.value = time(seconds).replace(' ', 'T');
     look();
     moment.scrollIntoView({block: 'nearest'});
   });
@@ -94,7 +89,7 @@ export default async function (run, query) {
       look();
     }}, Object.assign(at, {ariaLabel: 'Moment'}), h('button', {}, 'Show'), h('small', {}, 'Such as 2025-03-03T15:00')), moment),
     jobs(run, time, query),
-    prediction(run, at),
+    prediction(run, submitted),
     section('Summary', h('pre', {tabIndex: 0}, study.text), footing(study)),
   ];
 }

@@ -10,7 +10,7 @@ import {variant, variants} from './variants.js';
 const VIEWS = {
   site,
   change,
-  variants: path => path.length ? variant(path[0]) : variants(),
+  variants: (path, query) => path.length ? variant(path[0]) : variants(query),
   runs: (path, query) => path.length > 1 ? job(path[0], path[1]) : explore(path[0] ?? '_today', query),
   searches: search,
 };

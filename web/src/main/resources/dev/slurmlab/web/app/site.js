@@ -15,14 +15,14 @@ export default async function () {
   const found = answer.result;
   /** @type {string[][]} */
   const findings = [
-    ...[...found.mistakes, ...found.never_running].map(one => Object.values(one).flat().join(' · ')).map(text => ['Look at this', text]),
+    ...[...found.mistakes, ...found.never_running ?? []].map(one => Object.values(one).flat().join(' · ')).map(text => ['Look at this', text]),
     ...found.settings.filter((/** @type {any} */ one) => /approximated|not.modelled|unknown/.test(one.status))
         .map((/** @type {any} */ one) => [`${one.name} is ${one.status.replace('_', ' ')}`, one.note])];
   return [
     h('h1', {}, `Cluster ${found.cluster}`),
     h('section', {},
         h('p', {className: 'lead'}, `${found.nodes.toLocaleString()} nodes with ${found.cpus.toLocaleString()} CPUs and ${found.gpus} GPUs, as Slurm ${found.slurm_version}. `,
-            found.jobs ? `The workload has ${found.jobs.toLocaleString()} jobs of ${found.users} users.` : 'There is no workload: start serve with --workload.'),
+            found.jobs ? `The workload has ${found.jobs.toLocaleString()} jobs of ${found.users} users.` : 'There is no workload: start serve with --workload FILE, or --set Generate=DESCRIPTION.'),
         h('a', {href: '#/change'}, 'Change something, and see what happens')),
     section('What to know', findings.length ? findings.map(([what, text]) => h('p', {}, h('strong', {}, what, ': '), text)) : h('p', {}, 'Every setting is modelled.'),
         footing(answer)),

@@ -95,3 +95,9 @@ export function chart(label, height, draw) {
 
 /** Okabe and Ito's palette, as in the reports. */
 export const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#56b4e9', '#d55e00'];
+
+/** Puts a choice into the address without drawing the view again. @param {URLSearchParams} query @param {string} key @param {string} value */
+export function remember(query, key, value) {
+  query.set(key, value);
+  history.replaceState(null, '', `${location.hash.split('?')[0]}?${query}`);
+}

@@ -1,5 +1,5 @@
 import {api, follow} from './api.js';
-import {duration, footing, h, percent, problem, section, table} from './ui.js';
+import {duration, fill, footing, h, percent, problem, remember, section, table} from './ui.js';
 
 /** @param {number | null} value */
 const plain = value => value === null ? '-' : value.toLocaleString(undefined, {maximumFractionDigits: 1});
@@ -15,12 +15,16 @@ const points = share => percent(share).replace('%', '');
 
 /** A change with its interval, coloured only if it is beyond noise. @param {any} change @param {number} gain */
 function judged(change, gain = -1, inPoints = false) {
+  if (!change.mean) return h('span', {className: 'soft'}, change.mean === null ? 'not known for today' : 'none');
   const real = /^(lower|higher)$/.test(change.verdict);
-  const text = inPoints ? `${points(change.mean)} points (${points(change.ci_low)} to ${points(change.ci_high)})`
-    : change.relative === null ? plain(change.mean)
-    : `${percent(change.relative)} (${percent(change.relative_ci_low)} to ${percent(change.relative_ci_high)})`;
-  return h('span', {className: !real ? 'soft' : change.mean * gain > 0 ? 'good' : 'bad'}, !change.mean ? 'none' : real ? text : `${text}, not established`);
+  const [size, low, high] = inPoints ? [`${points(change.mean)} points`, points(change.ci_low), points(change.ci_high)]
+    : [change.relative === null ? plain(change.mean) : percent(change.relative), percent(change.relative_ci_low), percent(change.relative_ci_high)];
+  const text = change.ci_low === null || change.relative === null ? size : `${size} (${low} to ${high})`;
+  return h('span', {className: !real ? 'soft' : change.mean * gain > 0 ? 'good' : 'bad'}, real ? text : `${text}, not established`);
 }
+
+/** @param {(value: any) => string} format @param {number | null} value */
+const known = (format, value) => value === null ? '-' : format(value);
 
 /** @param {any[]} groups */
 const whoever = groups => table(['Who', 'Wait', 'Change'], groups.map(one => [[one.by?.replace('_', ' '), one.name].join(' '),
@@ -47,7 +51,7 @@ function answer(study) {
     section('All jobs', table(['Figure', 'Today', 'With the change', 'Change (95% interval)'],
         FIGURES.filter(([key]) => own[key] !== null).map(([key, title, format, gain]) => {
           const change = own.metrics[key].change;
-          return [title, format(change.before), format(change.after), judged(change, gain, key === 'utilization')];
+          return [title, known(format, change.before), known(format, change.after ?? own[key]), judged(change, gain, key === 'utilization')];
         }))),
     h('div', {className: 'columns'}, section('Who gains', whoever(own.gains)), section('Who loses', whoever(own.loses))),
     study.patch ? toApply(study.patch) : study.patch_error && section('To apply it', problem(study.patch_error)),
@@ -72,14 +76,37 @@ export async function variant(name) {
     failure, follow(path, answer)];
 }
 
-export async function variants() {
+/** Each figure of today and of some variants, side by side. @param {any[]} studies */
+function sideBySide(studies) {
+  /** @type {any[]} */
+  const chosen = studies.map(one => one.result.variants[1]);
+  return chosen.length > 0 && section('Side by side', table(['Figure', 'Today', ...studies.map(one => one.name)],
+    FIGURES.filter(([key]) => chosen.some(own => own[key] !== null)).map(([key, title, format, gain]) => [
+      title, known(format, chosen[0].metrics[key].change.before),
+      ...chosen.map(own => h('div', {}, known(format, own.metrics[key].change.after ?? own[key]), h('br'),
+        h('small', {}, judged(own.metrics[key].change, gain, key === 'utilization'))))])));
+}
+
+/** @param {URLSearchParams} query */
+export async function variants(query) {
   /** @type {any[]} */
   const all = await api('variants');
+  const answered = all.filter(one => one.result?.variants[1].headline.change);
+  const chosen = new Set(query.get('compare')?.split(',') ?? answered.slice(-3).map(one => one.name));
+  const place = h('div', {id: 'compared'});
+  const compare = () => fill(place, sideBySide(answered.filter(one => chosen.has(one.name))));
+  /** @param {string} name */
+  const box = name => h('input', {type: 'checkbox', ariaLabel: `Compare ${name}`, checked: chosen.has(name), onchange: () => {
+    if (!chosen.delete(name)) chosen.add(name);
+    remember(query, 'compare', [...chosen].join(','));
+    compare();
+  }});
+  compare();
   return [h('h1', {}, 'Variants, against today'), h('section', {},
-      table(['Variant', 'Changes', 'Mean wait', '95% wait', 'Jobs lost'], all.map(one => {
-        const own = one.result?.variants[1];
-        const figures = own?.headline.change ? [judged(own.metrics.mean_wait_s.change), judged(own.metrics.p95_wait_s.change), plain(own.lost_jobs)]
-          : [one.running ? 'running' : 'no result', '', ''];
-        return [h('a', {href: `#/variants/${one.name}`}, one.name), one.request.changes.join(' '), ...figures];
-      }), 'There is none yet.'), h('p'), h('a', {href: '#/change'}, 'Make a variant'))];
+    table(['Compare', 'Variant', 'Changes', 'Replicas', 'Mean wait', 'Jobs lost'], all.map(one => {
+      const own = answered.includes(one) && one.result.variants[1];
+      const state = one.running ? ', running' : one.complete ? '' : ', stopped';
+      return [own ? box(one.name) : '', h('a', {href: `#/variants/${one.name}`}, one.name), one.request.changes.join(' '),
+        `${own ? one.result.replicas : 'none'}${state}`, own ? judged(own.metrics.mean_wait_s.change) : '', own ? plain(own.lost_jobs) : ''];
+    }), 'There is none yet.'), h('p'), h('a', {href: '#/change'}, 'Make a variant')), place];
 }

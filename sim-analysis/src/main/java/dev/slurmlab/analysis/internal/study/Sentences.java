@@ -24,6 +24,7 @@ public final class Sentences {
     private static final List<Metric> SIDE_EFFECTS = List.of(
             Metric.DELAY,
             Metric.MEAN_WAIT,
+            Metric.MEDIAN_WAIT,
             Metric.P95_WAIT,
             Metric.SLOWDOWN,
             Metric.UTILIZATION,
