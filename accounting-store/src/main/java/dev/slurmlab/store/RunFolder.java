@@ -37,7 +37,7 @@ final class RunFolder implements Staging.Kind {
 
     @Override
     public Predicate<String> ownFiles(Path folder) {
-        Set<String> own = new HashSet<>(List.of(Database.FILE_NAME));
+        Set<String> own = new HashSet<>(List.of(Database.FILE_NAME, Database.PREDICTIONS));
         if (Output.isPage(folder.resolve(REPORT))) {
             own.add(REPORT);
         }

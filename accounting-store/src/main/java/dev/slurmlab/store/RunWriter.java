@@ -225,12 +225,15 @@ final class RunWriter implements RunStore.Writer {
 
     private void addMachine(Cluster cluster) {
         for (Node node : cluster.nodes()) {
+            if (node.state() == Node.State.FUTURE) {
+                continue;
+            }
             String gres = node.gres().stream().map(Gres::toString).collect(Collectors.joining(","));
             insert("nodes", node.name(), node.usableCpus(), node.memory(), gres, String.join(",", node.features()));
         }
         for (Partition partition : cluster.partitions()) {
             NodeMask nodes = cluster.mask(partition.nodes());
-            Tres total = cluster.total(nodes);
+            Tres total = cluster.installed(nodes);
             insert(
                     "partitions",
                     partition.name(),

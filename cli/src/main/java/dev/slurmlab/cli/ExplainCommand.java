@@ -10,6 +10,7 @@ import dev.slurmlab.inspect.explain.ExplanationText;
 import dev.slurmlab.inspect.explain.Suspensions;
 import dev.slurmlab.inspect.explain.WaitingView;
 import dev.slurmlab.inspect.moment.Moments;
+import dev.slurmlab.inspect.predict.KeptPredictions;
 import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.nio.file.Path;
@@ -57,6 +58,11 @@ final class ExplainCommand extends Subcommand {
             description = "Of a waiting job, leave out when it will start. That is much quicker.")
     boolean noPrediction;
 
+    @Option(
+            names = "--alternatives",
+            description = "Try other limits, QOS, accounts and partitions even if over 500 jobs are waiting.")
+    boolean alternatives;
+
     @Option(names = "--all", description = "Show every row of each list, not the first ten.")
     boolean all;
 
@@ -73,7 +79,16 @@ final class ExplainCommand extends Subcommand {
             if (at != null || (restart == null && Explainer.isListedAsPending(store, jobId))) {
                 long time = Moments.timeOf(store, at == null ? "now" : at, zone(), warnings());
                 WaitingView view = new WaitingView(
-                        Explainer.waitingAt(store, jobId, time, !noPrediction, plugins.load(warnings()), warnings()),
+                        Explainer.waitingAt(
+                                store,
+                                jobId,
+                                time,
+                                noPrediction
+                                        ? Explainer.Outlook.NONE
+                                        : alternatives ? Explainer.Outlook.WITH_ALTERNATIVES : Explainer.Outlook.USUAL,
+                                KeptPredictions.of(run, store, time),
+                                plugins.load(warnings()),
+                                warnings()),
                         zone());
                 if (json) {
                     view.json().print(out());

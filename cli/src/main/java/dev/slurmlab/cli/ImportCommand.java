@@ -60,6 +60,9 @@ final class ImportCommand extends Subcommand {
     ReadingOptions reading = new ReadingOptions();
 
     @Mixin
+    PredictionOption prediction = new PredictionOption();
+
+    @Mixin
     PluginOptions plugins = new PluginOptions();
 
     @Override
@@ -71,6 +74,7 @@ final class ImportCommand extends Subcommand {
         ReadOptions options = reading.options(warnings());
         Import.Result result =
                 Import.run(exports, options, site(options), dir, new Output(force, options.files()::opened));
+        prediction.make(dir, plugins, warnings());
         out().println("Imported " + result.jobs() + " job records into " + dir);
         if (result.jobs() > 0) {
             TimeSpan span = result.span();

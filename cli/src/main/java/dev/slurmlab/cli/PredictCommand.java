@@ -1,10 +1,13 @@
 package dev.slurmlab.cli;
 
+import com.google.common.base.Suppliers;
 import com.google.common.primitives.Booleans;
 import dev.slurmlab.api.InputException;
+import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.formats.sbatch.Sbatch;
+import dev.slurmlab.inspect.predict.KeptPredictions;
 import dev.slurmlab.inspect.predict.Prediction;
 import dev.slurmlab.inspect.predict.Predictor;
 import dev.slurmlab.inspect.predict.QueuePrediction;
@@ -12,6 +15,9 @@ import dev.slurmlab.store.RunStore;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,7 +44,7 @@ final class PredictCommand extends Subcommand {
     @Option(
             names = {"-u", "--user"},
             paramLabel = "USER",
-            description = "Who submits it. Default: you.")
+            description = "Who submits it. Default: you. With --all, whose jobs to show.")
     String user = "";
 
     @Option(
@@ -94,14 +100,19 @@ final class PredictCommand extends Subcommand {
                 : List.of();
         try (RunStore store = RunStore.open(run)) {
             long time = Times.parsePast(at, store.ended(), zone());
-            int futures = draws == null ? Predictor.DEFAULT_DRAWS : draws;
-            Predictor today = changes.isEmpty()
-                    ? Predictor.at(store, time, futures, !noArrivals, plugins.load(warnings()), warnings())
-                    : Predictor.fromRecords(store, time, futures, !noArrivals, plugins.load(warnings()), warnings());
-            Predictor predictor = changes.isEmpty() ? today : today.after(changes, warnings());
+            Optional<KeptPredictions> kept = draws == null && !noArrivals && changes.isEmpty()
+                    ? KeptPredictions.of(run, store, time)
+                    : Optional.empty();
+            Supplier<Predictor> today = Suppliers.memoize(() -> predictor(store, time));
             if (all) {
                 QueuePrediction queue = new QueuePrediction(
-                        time, today.queue(), changes, changes.isEmpty() ? List.of() : predictor.queue());
+                        time,
+                        ofUser(kept.map(KeptPredictions::queue)
+                                .orElseGet(() -> today.get().queue())),
+                        changes,
+                        changes.isEmpty()
+                                ? List.of()
+                                : ofUser(today.get().after(changes, warnings()).queue()));
                 if (json) {
                     queue.json(zone()).print(out());
                 } else {
@@ -109,14 +120,42 @@ final class PredictCommand extends Subcommand {
                 }
                 return;
             }
-            Prediction prediction = job.isEmpty()
-                    ? predictor.submit(components, zone(), !noAlternatives)
-                    : predictor.waiting(job, false);
+            Prediction prediction = kept.filter(any -> !job.isEmpty())
+                    .map(known -> known.waiting(job))
+                    .orElseGet(() -> predict(today.get(), components));
             if (json) {
                 prediction.json(zone()).print(out());
             } else {
                 prediction.print(out(), zone());
             }
+        }
+    }
+
+    private Predictor predictor(RunStore store, long time) {
+        int futures = draws == null ? Predictor.DEFAULT_DRAWS : draws;
+        return changes.isEmpty()
+                ? Predictor.at(store, time, futures, !noArrivals, plugins.load(warnings()), warnings())
+                : Predictor.fromRecords(store, time, futures, !noArrivals, plugins.load(warnings()), warnings());
+    }
+
+    private List<Prediction> ofUser(List<Prediction> queue) {
+        return queue.stream()
+                .filter(one -> user.isEmpty() || one.job().user().equals(user))
+                .toList();
+    }
+
+    private Prediction predict(Predictor today, List<JobRequest> components) {
+        BiFunction<Predictor, Boolean, Prediction> ask = (predictor, alternatives) ->
+                job.isEmpty() ? predictor.submit(components, zone(), alternatives) : predictor.waiting(job, false);
+        if (changes.isEmpty()) {
+            return ask.apply(today, !noAlternatives);
+        }
+        Prediction after = ask.apply(today.after(changes, warnings()), !noAlternatives);
+        try {
+            return after.changedBy(changes, Optional.of(ask.apply(today, false)));
+        } catch (InputException refused) {
+            warnings().warn(Location.NONE, "without the change, " + refused.problem());
+            return after.changedBy(changes, Optional.empty());
         }
     }
 }

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
         description =
                 "On a login node, store the cluster as it is now, for explain, predict, squeue, sprio and sshare.",
         footer =
-                "%nIt only reads. The controller is asked about nine questions, one of them a listing of all jobs, as by squeue.",
+                "%nIt only reads. The controller is asked about ten questions, one of them a listing of all jobs, as by squeue.",
         sortOptions = false)
 final class SnapshotCommand extends Subcommand {
     @Option(names = "--out", required = true, paramLabel = "DIR", description = "The folder to make.")
@@ -30,6 +30,9 @@ final class SnapshotCommand extends Subcommand {
     int days = ExportScript.SNAPSHOT_DAYS;
 
     @Mixin
+    PredictionOption prediction = new PredictionOption();
+
+    @Mixin
     PluginOptions plugins = new PluginOptions();
 
     @Override
@@ -37,6 +40,7 @@ final class SnapshotCommand extends Subcommand {
         Snapshot.take(dir, ExportScript.checkDays(days), warnings());
         ReadOptions options = ReadOptions.of(zone(), warnings());
         Import.Result result = Import.ofSnapshot(dir, new SiteInputs(dir, options).keep(plugins.needs(warnings())));
+        prediction.make(dir, plugins, warnings());
         out().println("Stored " + Figures.count(result.jobs(), "job") + " in " + dir + ", as of "
                 + Times.format(result.span().end(), zone()));
         out().println("Next: slurmlab explain --run " + dir + " JOBID");

@@ -153,6 +153,71 @@ class HelpDeskTest {
                 .contains("not pending");
     }
 
+    /** At noon ann fills both CPU nodes, which today's cap of 4 CPUs would not allow. Each argument is a waiting job's keys. */
+    private Path listing(String... waiting) throws IOException {
+        Path site =
+                site("AccountingStorageEnforce=limits", "PriorityType=priority/multifactor", "PriorityWeightAge=1000");
+        Files.writeString(
+                site.resolve("sacctmgr.script"),
+                "add account lab\nadd user ann,bob,cy account=lab\nmodify user ann set GrpTRES=cpu=4\n");
+        String job =
+                "JobId=%d JobName=x %s Account=lab Partition=all TimeLimit=01:00:00 NumCPUs=4 NumTasks=4 SubmitTime=2025-03-03T12:00:00 EligibleTime=2025-03-03T12:00:00 LastSchedEval=2025-03-03T12:10:00%n";
+        String running = "JobState=RUNNING RunTime=00:10:00 StartTime=2025-03-03T12:00:00 ";
+        StringBuilder text = new StringBuilder()
+                .append(job.formatted(
+                                1, "UserId=ann(1) GroupId=lab(9) " + running + "NodeList=c[1-2] TRES=cpu=8,node=2")
+                        .replace("NumCPUs=4 NumTasks=4", "NumCPUs=8 NumTasks=8"))
+                .append(job.formatted(2, "UserId=bob(2) GroupId=lab(9) " + running + "NodeList=g1 TRES=cpu=4,node=1"));
+        for (int i = 0; i < waiting.length; i++) {
+            text.append(job.formatted(3 + i, waiting[i] + " JobState=PENDING TRES=cpu=4"));
+        }
+        return imported(Files.writeString(temp.resolve("jobs.txt"), text), "--config", site);
+    }
+
+    @Test
+    void aListingKeepsTodaysLimitsWhateverRanBefore() throws IOException {
+        Path run = listing(
+                "UserId=ann(1) GroupId=lab(9) Priority=5 Reason=AssocGrpCpuLimit",
+                "UserId=cy(3) GroupId=lab(9) Priority=5 Reason=AssocGrpJobsLimit");
+
+        JsonObject capped = Cli.ok("explain", "--run", run, 3, "--json").json();
+        assertThat(capped.get("meaning").getAsString()).contains("cpu=4");
+        assertThat(inTheWay(capped)).containsExactly("held_limit 1");
+        assertThat(inTheWay(Cli.ok("explain", "--run", run, 4, "--json").json()))
+                .isEmpty();
+        assertThat(Cli.ok("predict", "--run", run, "--job", 4).out())
+                .contains("No start can be predicted", "AssocGrpJobsLimit");
+    }
+
+    @Test
+    void aListingIsPredictedInSlurmsOrderAndOnlyOnce() throws IOException {
+        String wide = " NumNodes=3-3 TRES=cpu=4,node=3 OverSubscribe=NO Reason=Priority";
+        Path run = listing(
+                "UserId=bob(2) GroupId=lab(9) Priority=10" + wide,
+                "UserId=cy(3) GroupId=lab(9) Priority=90000" + wide,
+                "UserId=cy(3) GroupId=lab(9) Priority=0 Reason=JobHoldMaxRequeue");
+
+        assertThat(inTheWay(Cli.ok("explain", "--run", run, 3, "--json").json()))
+                .contains("ahead 4");
+        assertThat(inTheWay(Cli.ok("explain", "--run", run, 4, "--json").json()))
+                .doesNotContain("ahead 3");
+        JsonObject kept = Cli.ok("predict", "--run", run, "--all", "--json").json();
+        List<JsonObject> jobs = kept.getAsJsonArray("jobs").asList().stream()
+                .map(JsonElement::getAsJsonObject)
+                .toList();
+        assertThat(jobs.get(1).getAsJsonObject("wait_s").get("at_limits").getAsLong())
+                .isLessThan(
+                        jobs.get(0).getAsJsonObject("wait_s").get("at_limits").getAsLong());
+        assertThat(jobs.get(2).get("obstacle").getAsString()).isEqualTo("JobHoldMaxRequeue");
+        assertThat(Cli.ok("predict", "--run", run, "--all", "-u", "bob").out()).contains("1 job is pending");
+        assertThat(Cli.ok("predict", "--run", run, "--job", 3, "--set", "NodeName.c1.State=DRAIN")
+                        .out())
+                .contains("With the change, it would not start", "without the change");
+
+        Files.delete(run.resolve("predictions.tsv"));
+        assertThat(Cli.ok("predict", "--run", run, "--all", "--json").json()).isEqualTo(kept);
+    }
+
     @Test
     void aRangeIsCalibratedOnThePastOrSaysThatItIsNot() throws IOException {
         Path recording = RECORDINGS.resolve("stat-linear");

@@ -68,6 +68,10 @@ public record JobId(long number, long task, String tasks, long component) {
     }
 
     /** The highest index, or -1. */
+    public boolean hasTask(long index) {
+        return index >= 0 && isArray() && indices().limit(TaskRange.MOST_TASKS).anyMatch(one -> one == index);
+    }
+
     public long lastTask() {
         return TaskRange.findAll(tasks).mapToLong(TaskRange::last).max().orElse(task);
     }

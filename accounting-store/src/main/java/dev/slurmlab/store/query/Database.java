@@ -37,6 +37,8 @@ import java.util.stream.Stream;
 /** An open run.db and the queries on it: those of the public RunStore, and those that only our own commands need. */
 public final class Database implements AutoCloseable {
     public static final String FILE_NAME = "run.db";
+    /** Beside it, for a listing. It can be made again from the run. */
+    public static final String PREDICTIONS = "predictions.tsv";
 
     /** Makes a value of a refused submission. */
     @FunctionalInterface

@@ -1,5 +1,7 @@
 package dev.slurmlab.api.result;
 
+import java.util.stream.Stream;
+
 /** The reasons for waiting that squeue shows. Those of limits are named after the limit. */
 public final class PendingReasons {
     public static final String NONE = "None";
@@ -53,6 +55,13 @@ public final class PendingReasons {
             return shown.startsWith(NOT_PERMITTED + "QOS") ? "QOSNotAllowed" : "AccountNotAllowed";
         }
         return shown.equals(NODES_WITHHELD) || shown.startsWith(NO_SHAPE) ? RESOURCES : shown;
+    }
+
+    /** Whether it names a limit of a QOS or an association. */
+    public static boolean isLimit(String reason) {
+        return Stream.of("QOS", "Assoc", "Max").anyMatch(reason::startsWith)
+                && !reason.equals(MEMORY_LIMIT)
+                && !reason.endsWith("NotAllowed");
     }
 
     /** Whether the job could run, and only lacks its turn or free nodes. */

@@ -129,6 +129,12 @@ public final class Histories {
                         "the export has no header, and its columns are in no known order",
                         "name them in order, as in --fields JobID,User,Submit,Start,End,NCPUS");
             }
+            if (first.strip().matches("JOBID +PARTITION .*")) {
+                return new InputException(
+                        lines.location(),
+                        "squeue's table says too little of each job",
+                        "run slurmlab snapshot, or save the output of scontrol show job or squeue --json");
+            }
             return new InputException(
                     lines.location(),
                     "the file is not " + kinds + ": it begins " + Excerpts.quote(first),

@@ -168,7 +168,7 @@ public final class ListedJob {
         option.accept("exclude", get("ExcNodeList"));
         option.accept("prefer", get("Prefer"));
         option.accept("time-min", get("TimeMin"));
-        option.accept("nice", get("Nice").startsWith("-") ? "" : get("Nice"));
+        option.accept("nice", get("Nice"));
         option.accept("dependency", get(DEPENDENCY).replaceAll("\\(\\w+\\)|_\\*", ""));
         option.accept("array", get("ArrayTaskThrottle").matches("0*") ? "" : "0%" + get("ArrayTaskThrottle"));
         // Releases without Exclusive show it as OverSubscribe=NO.

@@ -22,6 +22,9 @@ final class Proofs {
     private final Site site;
     private final Export export;
     private final Amendments amendments = new Amendments();
+    /** The limits that are raised for jobs of the past. */
+    private final Amendments raises = new Amendments();
+
     private final AccountIndex accounts;
     private final ProvenAccess access;
     private final ProvenLimits limits;
@@ -38,8 +41,8 @@ final class Proofs {
         accounts =
                 new AccountIndex(site.accounts().associations(), site.accounts().users());
         access = new ProvenAccess(site, export.deleted(), accounts, amendments);
-        limits = new ProvenLimits(site, accounts, amendments);
-        sizes = new ProvenPartitions(site, amendments);
+        limits = new ProvenLimits(site, accounts, raises);
+        sizes = new ProvenPartitions(site, raises);
         reservations = new ProvenReservations(site);
         nodes = new NodeDates(site, export.outSince());
         usage = new StartingUsage(site, accounts);
@@ -70,10 +73,13 @@ final class Proofs {
         }
     }
 
-    void finish(Window window, Coverage coverage, Warnings warnings) {
+    void finish(Window window, Coverage coverage, boolean keepsLimits, Warnings warnings) {
         access.finish();
-        limits.finish();
-        sizes.finish();
+        limits.admitArrays(amendments);
+        if (!keepsLimits) {
+            limits.finish();
+            sizes.finish();
+        }
         nodes.finish(amendments);
         amendments.wholeSite.add(reservations.from(window.since()));
         if (export.showsUsage()) {
@@ -81,9 +87,14 @@ final class Proofs {
             amendments.wholeSite.add(usage.before(window.since(), shownAt, coverage, warnings));
         }
         amendments.report(warnings);
+        raises.report(warnings);
     }
 
     Site applyTo(Site other) {
-        return amendments.applyTo(other);
+        return raise(amendments.applyTo(other));
+    }
+
+    Site raise(Site other) {
+        return raises.applyTo(other);
     }
 }

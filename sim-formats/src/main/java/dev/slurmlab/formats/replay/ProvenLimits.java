@@ -210,11 +210,13 @@ final class ProvenLimits {
     void finish() {
         logs.forEach((counter, log) -> need(counter.bound, peak(log.build().toArray()), Location.NONE));
         needs.forEach(this::raise);
+    }
 
+    void admitArrays(Amendments changes) {
         String key = "MaxArraySize";
         if (largestArray.amount > site.settings().count(key, 1001) && !isOverridden(key)) {
-            amendments.note(largestArray.where, LIFTED, key + " to " + largestArray.amount);
-            amendments.wholeSite.add(one ->
+            changes.note(largestArray.where, LIFTED, key + " to " + largestArray.amount);
+            changes.wholeSite.add(one ->
                     !one.settings().text(key, "").equals(site.settings().text(key, ""))
                             ? one
                             : one.toBuilder()

@@ -38,6 +38,7 @@ public final class SiteHistory implements Hindsight {
     private final Optional<Leftovers> leftovers;
     private final boolean wantsOriginals;
     private boolean namesPreemptions;
+    private boolean keepsLimits;
     private @Nullable Window window;
 
     /** {@code files} is the site as they describe it, before any change to its nodes, partitions or accounts. */
@@ -60,11 +61,19 @@ public final class SiteHistory implements Hindsight {
 
     /** Reads the history once. */
     public static SiteHistory of(Optional<Site> files, Export export, History history, Warnings warnings) {
+        return new SiteHistory(files, export, history.columns()).read(history, warnings);
+    }
+
+    public SiteHistory read(History history, Warnings warnings) {
         history.requireReplayable();
-        SiteHistory whole = new SiteHistory(files, export, history.columns());
-        history.forEach(whole::add);
-        whole.finish(warnings);
-        return whole;
+        history.forEach(this::add);
+        finish(warnings);
+        return this;
+    }
+
+    /** Leaves today's limits as they are, whatever ran before: the question is about the present. */
+    public void keepLimits() {
+        keepsLimits = true;
     }
 
     /** A history's jobs, where its site is unknown. */
@@ -97,12 +106,17 @@ public final class SiteHistory implements Hindsight {
                 .ifPresent(first -> coverage.warnOfRunaways(first.getValue(), warnings));
         inDoubt.clear();
         window = coverage.window(export.window());
-        proofs.ifPresent(proven -> proven.finish(window(), coverage, warnings));
+        proofs.ifPresent(proven -> proven.finish(window(), coverage, keepsLimits, warnings));
     }
 
     /** The site, or a variant of it, as it must have been for this history to happen. */
     public Site amend(Site site) {
         return proofs.map(proven -> proven.applyTo(site)).orElse(site);
+    }
+
+    /** The part of {@link #amend} that {@link #keepLimits} leaves out. */
+    public Site raiseLimits(Site site) {
+        return proofs.map(proven -> proven.raise(site)).orElse(site);
     }
 
     @Override

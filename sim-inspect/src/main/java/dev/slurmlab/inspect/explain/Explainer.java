@@ -3,7 +3,6 @@ package dev.slurmlab.inspect.explain;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.JobId;
 import dev.slurmlab.api.Location;
-import dev.slurmlab.api.TaskRange;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
@@ -13,6 +12,7 @@ import dev.slurmlab.formats.history.KnownAt;
 import dev.slurmlab.formats.history.ListedJob;
 import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.output.Harmless;
+import dev.slurmlab.inspect.predict.KeptPredictions;
 import dev.slurmlab.inspect.run.ImportedInputs;
 import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
@@ -61,9 +61,23 @@ public final class Explainer {
         return ListedJob.word(find(store, jobId, OptionalInt.empty())).isPresent();
     }
 
-    /** Explains why the job is waiting at a moment, and with {@code predicts} when it will start. */
+    /** How much is said of when a waiting job will start. */
+    public enum Outlook {
+        NONE,
+        /** The start, and behind a short queue what would bring it forward. */
+        USUAL,
+        WITH_ALTERNATIVES
+    }
+
+    /** Explains why the job is waiting at a moment. */
     public static Waiting waitingAt(
-            RunStore store, String jobId, long time, boolean predicts, List<Plugin> plugins, Warnings warnings) {
+            RunStore store,
+            String jobId,
+            long time,
+            Outlook outlook,
+            Optional<KeptPredictions> kept,
+            List<Plugin> plugins,
+            Warnings warnings) {
         JobRecord last = find(store, jobId, OptionalInt.empty());
         JobRecord job = store.jobs(last.jobId().number()).stream()
                 .filter(run -> run.displayId().equals(last.displayId())
@@ -74,7 +88,7 @@ public final class Explainer {
                         () -> new InputException(
                                 "job " + jobId + " is not pending at that time",
                                 "leave out --at to see why it waited, or list the pending jobs with slurmlab squeue --at TIME"));
-        return PresentWait.explain(store, job, time, predicts, plugins, warnings);
+        return PresentWait.explain(store, job, time, outlook, kept, plugins, warnings);
     }
 
     private static JobRecord find(RunStore store, String jobId, OptionalInt restart) {
@@ -89,10 +103,7 @@ public final class Explainer {
         if (runs.isEmpty() && JobId.parse(jobId).task() >= 0) {
             // The tasks that have not started share a record.
             long task = JobId.parse(jobId).task();
-            runs = family.stream()
-                    .filter(job -> job.displayId().endsWith("]")
-                            && job.jobId().indices().limit(TaskRange.MOST_TASKS).anyMatch(index -> index == task))
-                    .toList();
+            runs = family.stream().filter(job -> job.jobId().hasTask(task)).toList();
         }
         int count = runs.size();
         if (runs.isEmpty()) {

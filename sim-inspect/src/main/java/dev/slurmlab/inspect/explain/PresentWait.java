@@ -19,6 +19,7 @@ import dev.slurmlab.formats.history.ListedJob;
 import dev.slurmlab.inspect.explain.Explanation.Role;
 import dev.slurmlab.inspect.explain.Explanation.Standing;
 import dev.slurmlab.inspect.internal.replay.Replay;
+import dev.slurmlab.inspect.predict.KeptPredictions;
 import dev.slurmlab.inspect.predict.Prediction;
 import dev.slurmlab.inspect.predict.Predictor;
 import dev.slurmlab.inspect.run.ImportedInputs;
@@ -27,8 +28,10 @@ import dev.slurmlab.store.RunStore;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Works out why a job is waiting at one moment, from what was known then. */
@@ -36,6 +39,9 @@ final class PresentWait {
     private final RunStore store;
     private final JobRecord record;
     private final long time;
+    /** The eligible jobs of a listing, by the priorities that it shows. */
+    private final List<JobRecord> listedJobs;
+
     private String reason = ReasonTexts.UNKNOWN;
     private String particulars = "";
     private Optional<Standing> standing = Optional.empty();
@@ -45,12 +51,31 @@ final class PresentWait {
         this.store = store;
         this.record = record;
         this.time = time;
+        if (ImportedInputs.isListed(store, time)) {
+            try (Stream<JobRecord> present = store.jobsDuring(new TimeSpan(time - 1, time + 1))) {
+                listedJobs = present.filter(job -> job.state() == JobState.PENDING
+                                && job.eligible() != Times.UNKNOWN
+                                && job.eligible() <= time)
+                        .sorted(Comparator.comparingLong((JobRecord job) -> -job.priority())
+                                .thenComparingLong(JobRecord::id))
+                        .toList();
+            }
+        } else {
+            listedJobs = List.of();
+        }
     }
 
     static Waiting explain(
-            RunStore store, JobRecord record, long time, boolean predicts, List<Plugin> plugins, Warnings warnings) {
+            RunStore store,
+            JobRecord record,
+            long time,
+            Explainer.Outlook outlook,
+            Optional<KeptPredictions> kept,
+            List<Plugin> plugins,
+            Warnings warnings) {
         PresentWait wait = new PresentWait(store, KnownAt.row(record, time), time);
         Optional<Prediction> prediction = Optional.empty();
+        boolean triedAlternatives = false;
         if (!RunInputs.hasSite(store)) {
             wait.particulars = "it cannot be worked out without the configuration (import --config)";
         } else if (ImportedInputs.lacksOthersJobs(store)) {
@@ -60,12 +85,25 @@ final class PresentWait {
                     () -> Predictor.at(store, time, Predictor.DEFAULT_DRAWS, true, plugins, warnings));
             Optional<String> id = store.isImported() ? Optional.empty() : wait.replay(plugins, warnings);
             id = id.or(() -> wait.rebuild(predictor.get().atLimits()).map(any -> record.displayId()));
-            prediction = id.filter(any -> predicts).map(known -> predictor.get().waiting(known, true));
+            if (id.isPresent() && outlook != Explainer.Outlook.NONE) {
+                triedAlternatives = outlook == Explainer.Outlook.WITH_ALTERNATIVES
+                        || predictor.get().hasShortQueue();
+                prediction = Optional.of(
+                        triedAlternatives || kept.isEmpty()
+                                ? predictor.get().waiting(id.get(), triedAlternatives)
+                                : kept.get().waiting(id.get()));
+            }
         }
         if (wait.reason.equals(ReasonTexts.UNKNOWN) && wait.record.eligible() == Times.UNKNOWN) {
             wait.reason = ReasonTexts.NOT_ELIGIBLE;
         }
         Optional<Waiting.Listed> listed = wait.listed();
+        if (PendingReasons.isContention(wait.reason)
+                && listed.filter(one -> !PendingReasons.isContention(one.word().reason()))
+                        .isPresent()) {
+            // It is not waiting for its turn, so other jobs are not to blame.
+            wait.blockers.clear();
+        }
         if (prediction.isEmpty()
                 && wait.standing.isEmpty()
                 && !wait.particulars.isEmpty()
@@ -75,7 +113,15 @@ final class PresentWait {
             warnings.warn(Location.NONE, "only Slurm's own word is shown: " + wait.particulars);
         }
         return new Waiting(
-                wait.record, time, wait.reason, wait.particulars, wait.standing, wait.blockers, listed, prediction);
+                wait.record,
+                time,
+                wait.reason,
+                wait.particulars,
+                wait.standing,
+                wait.blockers,
+                listed,
+                prediction,
+                triedAlternatives);
     }
 
     /** Returns the pending job's id, unless the replay does not give the stored schedule. */
@@ -113,7 +159,7 @@ final class PresentWait {
         Optional<Job> found = QueuePlace.find(jobs, record);
         found.ifPresent(job -> {
             QueuePlace place = new QueuePlace(state, job, record.partition(), scheduled);
-            List<Job> ahead = place.ahead();
+            List<Job> ahead = listedJobs.isEmpty() ? place.ahead() : place.aheadIn(listedJobs);
             Room room = new Room(state, jobs);
             standing = place.standing(time);
             adopt(state, job, scheduled ? ReasonTexts.of(state, job) : room.reason(job, ahead));
@@ -122,7 +168,8 @@ final class PresentWait {
                         state,
                         Role.AHEAD,
                         ahead.stream()
-                                .filter(other -> state.limitInTheWay(other).isEmpty()));
+                                .filter(other -> state.limitInTheWay(other).isEmpty()
+                                        && PendingReasons.isContention(state.reason(other))));
                 add(state, Role.HELD_NODES, room.holders(job));
             }
         });
@@ -149,9 +196,11 @@ final class PresentWait {
     }
 
     private void add(ClusterState state, Role role, Stream<Job> jobs) {
+        Map<String, JobRecord> asListed =
+                listedJobs.stream().collect(Collectors.toMap(JobRecord::displayId, job -> job, (one, other) -> one));
         jobs.map(job -> new Waiting.Blocker(
                         role,
-                        state.record(job),
+                        Optional.ofNullable(asListed.get(job.displayId())).orElseGet(() -> state.record(job)),
                         role == Role.AHEAD || job.entry().timeLimit() >= Durations.UNLIMITED
                                 ? Times.UNKNOWN
                                 : job.limitEnd()))
@@ -164,23 +213,17 @@ final class PresentWait {
                 .filter(any -> ImportedInputs.isListed(store, time))
                 .map(word -> {
                     String partition = standing.map(Standing::partition).orElse(record.partition());
-                    try (Stream<JobRecord> present = store.jobsDuring(new TimeSpan(time - 1, time + 1))) {
-                        List<String> queue = present.filter(job -> job.state() == JobState.PENDING
-                                        && job.eligible() != Times.UNKNOWN
-                                        && job.eligible() <= time)
-                                .filter(job -> job.partition().equals(partition)
-                                        || Splitter.on(',')
-                                                .splitToList(job.partition())
-                                                .contains(partition))
-                                .sorted(Comparator.comparingLong((JobRecord job) -> -job.priority())
-                                        .thenComparingLong(JobRecord::id))
-                                .map(JobRecord::displayId)
-                                .toList();
-                        return new Waiting.Listed(
-                                word,
-                                queue.indexOf(record.displayId()) + 1,
-                                ImportedInputs.lacksOthersJobs(store) ? 0 : queue.size());
-                    }
+                    List<String> queue = listedJobs.stream()
+                            .filter(job -> job.partition().equals(partition)
+                                    || Splitter.on(',')
+                                            .splitToList(job.partition())
+                                            .contains(partition))
+                            .map(JobRecord::displayId)
+                            .toList();
+                    return new Waiting.Listed(
+                            word,
+                            queue.indexOf(record.displayId()) + 1,
+                            ImportedInputs.lacksOthersJobs(store) ? 0 : queue.size());
                 });
     }
 }

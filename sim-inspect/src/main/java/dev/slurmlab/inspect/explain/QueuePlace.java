@@ -9,10 +9,12 @@ import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.result.ClusterState;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
+import dev.slurmlab.api.result.PendingReasons;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -110,11 +112,35 @@ final class QueuePlace {
 
     /** The jobs before it that can block it: those of any partition that has nodes which it could use. */
     List<Job> ahead() {
-        if (!queue.contains(entry)) {
+        return aheadAmong(queue);
+    }
+
+    /** The same in the order of a listing, without the jobs that it shows to wait for something other than their turn. */
+    List<Job> aheadIn(List<JobRecord> listed) {
+        Map<String, Integer> ranks = new HashMap<>();
+        for (int rank = 0; rank < listed.size(); rank++) {
+            JobRecord other = listed.get(rank);
+            if (other.reason().isEmpty()
+                    || PendingReasons.isContention(other.reason())
+                    || other.displayId().equals(job.displayId())) {
+                ranks.put(other.displayId(), rank);
+            }
+        }
+        return aheadAmong(queue.stream()
+                .filter(one ->
+                        one.job().equals(job) || ranks.containsKey(one.job().displayId()))
+                .sorted(Comparator.comparingInt(
+                                (QueueEntry one) -> -one.partition().priorityTier())
+                        .thenComparingInt(one -> ranks.getOrDefault(one.job().displayId(), listed.size())))
+                .toList());
+    }
+
+    private List<Job> aheadAmong(List<QueueEntry> order) {
+        if (!order.contains(entry)) {
             return List.of();
         }
         NodeMask usable = usable(state.site().cluster(), job);
-        return pending(queue.stream()
+        return pending(order.stream()
                 .takeWhile(other -> !other.job().equals(job))
                 .filter(other ->
                         other.partitionIndex() == entry.partitionIndex() || usable.intersects(other.possibleNodes())));

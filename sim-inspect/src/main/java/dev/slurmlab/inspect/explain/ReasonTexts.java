@@ -67,13 +67,25 @@ final class ReasonTexts {
             case PendingReasons.HELD_BY_ADMIN -> "an administrator holds it";
             case PendingReasons.ARRAY_LIMIT -> "its array has as many tasks running as it allows";
             case PendingReasons.RESERVATION -> "its reservation is not open, or is full";
-            case PendingReasons.NODE_NOT_AVAILABLE -> "nodes that it needs are down, drained or reserved";
+            case PendingReasons.NODE_NOT_AVAILABLE ->
+                "nodes that it needs are down, drained or reserved"
+                        + reason.replaceFirst("^[^:]*:?", "").replaceFirst("^(?=.)", ": ");
+            case PendingReasons.BAD_CONSTRAINTS -> "no nodes can give what it asks for";
             case PendingReasons.PARTITION_DOWN, PendingReasons.PARTITION_INACTIVE -> "its partition is closed";
             case PendingReasons.PARTITION_TIME_LIMIT -> "it asks for more time than its partition allows";
             case PendingReasons.PARTITION_NODE_LIMIT -> "its partition does not allow that number of nodes";
+            case "QOSNotAllowed", "AccountNotAllowed" -> "its partition does not admit its QOS or account";
             default ->
-                reason.matches("(?:QOS|Assoc|Max|Account).*") ? "a limit of its QOS or account binds" + which : reason;
+                PendingReasons.isLimit(reason)
+                        ? "a limit of its QOS or account binds" + which
+                        : isHeldBySlurm(reason)
+                                ? "Slurm held it after it was requeued or failed to launch"
+                                : "of what Slurm calls " + reason;
         };
+    }
+
+    static boolean isHeldBySlurm(String reason) {
+        return reason.matches("JobHoldMaxRequeue|.*requeued (in )?held.*");
     }
 
     private static String limit(ClusterState state, Job job, String reason) {

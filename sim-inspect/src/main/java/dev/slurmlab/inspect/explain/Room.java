@@ -56,10 +56,10 @@ final class Room {
     }
 
     boolean isShortFor(Job job) {
-        return job.entries().stream().allMatch(this::isShortFor);
+        return job.entries().stream().allMatch(entry -> isShortFor(entry, gpusInUse));
     }
 
-    private boolean isShortFor(QueueEntry entry) {
+    private boolean isShortFor(QueueEntry entry, Map<Integer, Long> busyGpus) {
         Demand demand = entry.demand();
         if (demand.jobsPerResource() > 1) {
             return false;
@@ -72,7 +72,7 @@ final class Room {
             Node node = cluster.node(index);
             ClusterState.NodeStatus status = state.node(index);
             long freeCpus = node.cpus() - (long) status.allocatedCpus();
-            long freeGpus = gpus(node.gres()) - gpusInUse.getOrDefault(index, 0L);
+            long freeGpus = gpus(node.gres()) - busyGpus.getOrDefault(index, 0L);
             long freeMemory = node.memory() - status.allocatedMemory();
             boolean fits = Collections.disjoint(status.flags(), OUT)
                     && freeCpus >= Math.max(1, demand.minCpusPerNode())
@@ -91,10 +91,12 @@ final class Room {
         return nodes < Math.max(1, demand.minNodes()) || cpus < demand.cpus() || gpus < gpus(demand.gresPerJob());
     }
 
-    /** The running jobs on nodes that the job could use. */
+    /** The running jobs on nodes that the job could use; if it lacks nothing but GPUs, those that have some. */
     Stream<Job> holders(Job job) {
         NodeMask usable = QueuePlace.usable(cluster, job);
+        boolean onlyGpus = isShortFor(job) && job.entries().stream().noneMatch(entry -> isShortFor(entry, Map.of()));
         return running.stream()
+                .filter(other -> !onlyGpus || other.allocation().hasGres())
                 .filter(other -> usable.intersects(other.allocation().nodes()));
     }
 

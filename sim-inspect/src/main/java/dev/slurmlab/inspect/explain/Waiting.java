@@ -26,7 +26,8 @@ public record Waiting(
         Optional<Explanation.Standing> standing,
         List<Blocker> blockers,
         Optional<Listed> listed,
-        Optional<Prediction> prediction) {
+        Optional<Prediction> prediction,
+        boolean triedAlternatives) {
 
     /** A job in the way. A running one is gone by {@code endsBy}, which is otherwise {@link Times#UNKNOWN}. */
     public record Blocker(Explanation.Role role, JobRecord job, long endsBy) {}

@@ -17,6 +17,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A present wait, for people and as JSON. */
 public record WaitingView(Waiting waiting, ZoneId zone) {
@@ -96,6 +97,9 @@ public record WaitingView(Waiting waiting, ZoneId zone) {
 
     private String start(Prediction prediction) {
         Forecast forecast = prediction.asked();
+        if (forecast.isUnknown()) {
+            return "No start can be predicted, since the files do not show that limit.";
+        }
         if (forecast.median() == Times.NEVER) {
             return "It is not expected to start as things stand.";
         }
@@ -121,15 +125,25 @@ public record WaitingView(Waiting waiting, ZoneId zone) {
                         "To let it start now: scontrol update JobId=" + id + " StartTime=now";
                     case PendingReasons.ARRAY_LIMIT ->
                         "To run more tasks at once: scontrol update JobId=" + id + " ArrayTaskThrottle=N";
-                    default ->
+                    case PendingReasons.DEPENDENCY ->
                         waiting.prediction()
-                                .filter(one -> !one.alternatives().isEmpty()
-                                        && waiting.remedies().isEmpty())
-                                .map(
-                                        any ->
-                                                "No shorter limit, and no other QOS, account or partition, would start it much sooner.")
+                                .filter(one -> one.asked().median() == Times.NEVER)
+                                .map(any -> "A job that it depends on is not expected to run: explain that one.")
                                 .orElse(null);
+                    default ->
+                        ReasonTexts.isHeldBySlurm(waiting.leadingReason())
+                                ? "To try it again: scontrol release " + id
+                                : waiting.prediction().map(this::noRemedy).orElse(null);
                 });
+    }
+
+    private @Nullable String noRemedy(Prediction prediction) {
+        if (!waiting.triedAlternatives() && !prediction.asked().isUnknown()) {
+            return "To see whether another limit, QOS, account or partition would start it sooner, add --alternatives.";
+        }
+        return prediction.alternatives().isEmpty() || !waiting.remedies().isEmpty()
+                ? null
+                : "No shorter limit, and no other QOS, account or partition, would start it much sooner.";
     }
 
     public Json json() {

@@ -11,6 +11,7 @@ import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.NodeOutage;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.ControllerPlan;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
@@ -76,6 +77,9 @@ public final class Import {
                 .toList();
         whole = inputs.map(site -> site.survey(columns, exports))
                 .orElseGet(() -> new SiteHistory(Optional.empty(), Export.NONE, columns));
+        if (ListedJob.isIn(columns)) {
+            whole.keepLimits();
+        }
         distinct = new DistinctRuns(whole::add, exports.size());
         for (History history : histories) {
             if (ListedJob.isIn(history.columns())) {
@@ -141,6 +145,11 @@ public final class Import {
         String own = site.map(known -> known.settings().text("ClusterName", ""))
                 .filter(name -> history.clusters().contains(name))
                 .orElse("");
+        boolean ofControllers = history.clusters().size() > 1
+                && site.filter(known -> ControllerPlan.of(known).size() > 1).isPresent();
+        if (ofControllers) {
+            history.ofSite(site.orElseThrow()).forEach((job, where) -> distinct.add(job, file));
+        }
         Coverage coverage = whole.newCoverage();
         List<JobRecord> inDoubt = new ArrayList<>();
         try (Stream<JobRecord> records = history.records((job, where) -> nodes.add(job.nodeList(), where))) {
@@ -149,7 +158,7 @@ public final class Import {
             Stream<JobRecord> surveyed = rows.map(row -> {
                 JobRecord job = hasEligible ? row : eligibleAtOnce(row);
                 coverage.add(job);
-                if (own.isEmpty() || History.isOf(own, job)) {
+                if (!ofControllers && (own.isEmpty() || History.isOf(own, job))) {
                     distinct.add(job, file);
                 }
                 return job;

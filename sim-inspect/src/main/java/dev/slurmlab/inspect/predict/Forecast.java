@@ -13,6 +13,8 @@ import java.util.List;
  * @param obstacle why it did not start in some draw; empty if it always did
  */
 public record Forecast(String change, int draws, long early, long median, long late, long atLimits, String obstacle) {
+    private static final String UNEXPLAINED = ", which the files do not explain";
+
     static Forecast of(String change, List<Trial.Outcome> draws, Trial.Outcome atLimits) {
         List<Long> starts = draws.stream().map(Trial.Outcome::start).sorted().toList();
         return new Forecast(
@@ -27,6 +29,23 @@ public record Forecast(String change, int draws, long early, long median, long l
                         .filter(text -> !text.isEmpty())
                         .findFirst()
                         .orElse(""));
+    }
+
+    /** No start, as Slurm holds the job for a limit that the files lack. */
+    Forecast unknown(String limit) {
+        return new Forecast(change, draws, Times.NEVER, Times.NEVER, Times.NEVER, Times.NEVER, limit + UNEXPLAINED);
+    }
+
+    public boolean isUnknown() {
+        return obstacle.endsWith(UNEXPLAINED);
+    }
+
+    Forecast because(String cause) {
+        return new Forecast(change, draws, early, median, late, atLimits, cause);
+    }
+
+    Forecast named(String name) {
+        return new Forecast(name, draws, early, median, late, atLimits, obstacle);
     }
 
     Forecast between(long earliest, long likely, long latest) {

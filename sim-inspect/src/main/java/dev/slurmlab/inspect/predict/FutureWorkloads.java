@@ -40,6 +40,10 @@ final class FutureWorkloads {
 
     /** The events of one future, in time order. Equal draws give equal events, so that requests can be compared. */
     List<WorkloadEvent> draw(int draw) {
+        return draw(draw, past.word());
+    }
+
+    List<WorkloadEvent> draw(int draw, SlurmsWord word) {
         SplittableRandom random = new SplittableRandom(draw).split();
         long lag = arrivals && draw != AT_LIMITS ? lag(random) : 0;
         long copyAfter = past.now() - past.origin() - lag;
@@ -50,7 +54,7 @@ final class FutureWorkloads {
             if (event instanceof Submission known) {
                 Past.Unfinished open = past.unfinished().get(position++);
                 Submission job = open == null ? known : lasting(known, runTime(open, draw, random));
-                events.add(job);
+                events.add(open == null ? job : word.ranked(job, open.job()));
                 if (job.time() > copyAfter && !job.request().has(JobRequest.Flag.HOLD)) {
                     later.add(JobEvents.again(job, lag));
                 }

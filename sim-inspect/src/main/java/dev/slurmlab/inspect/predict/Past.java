@@ -46,7 +46,8 @@ record Past(
         Map<Integer, Unfinished> unfinished,
         Map<String, Integer> pending,
         RunTimes runTimes,
-        boolean warmStarted) {
+        boolean warmStarted,
+        SlurmsWord word) {
     /** A job that has run for {@code elapsed} seconds so far, or -1 if it has not started. */
     record Unfinished(JobRecord job, long elapsed) {}
 
@@ -102,6 +103,6 @@ record Past(
             simulation.runUntil(now);
         }
         refusals.warn(warnings);
-        return new Past(edited, more, finished, origin, since, now, unfinished, pending, runTimes, warmStarted);
+        return new Past(edited, more, finished, origin, since, now, unfinished, pending, runTimes, warmStarted, word);
     }
 }

@@ -191,8 +191,12 @@ final class PastErrors {
     }
 
     /** A job that is not in the queue yet, or would never start, keeps its simulated range. */
+    static boolean canScale(Forecast simulated, JobRecord job, long now) {
+        return simulated.median() != Times.NEVER && isQueued(job, now);
+    }
+
     Forecast applyTo(Forecast simulated, JobRecord job, long now) {
-        if (moments == 0 || simulated.median() == Times.NEVER || !isQueued(job, now)) {
+        if (moments == 0 || !canScale(simulated, job, now)) {
             return simulated;
         }
         double expected = scale.of(simulated.median() - now, now - job.eligible());

@@ -32,6 +32,21 @@ public record Prediction(
         int calibratedOn,
         Forecast asked,
         List<Forecast> alternatives) {
+    /** The same, named as what follows some changes, with how it is without them as the first alternative. */
+    public Prediction changedBy(List<String> changes, Optional<Prediction> today) {
+        List<Forecast> others = Stream.concat(
+                        today.stream().map(one -> one.asked.named("without the change")), alternatives.stream())
+                .toList();
+        return new Prediction(
+                time,
+                knownUntil,
+                job,
+                arrivals,
+                calibratedOn,
+                asked.named("with " + String.join(" ", changes)),
+                others);
+    }
+
     public Json json(ZoneId zone) {
         Json head = Json.object()
                 .put("at", Times.format(time, zone))
@@ -63,7 +78,7 @@ public record Prediction(
         Stream.concat(Stream.of(asked), alternatives.stream())
                 .forEach(one -> table.row(
                         one.change().isEmpty() ? "as asked" : one.change(),
-                        moment(one.median(), zone),
+                        likelyStart(one, zone),
                         waitText(one.median()),
                         waitText(one.early()),
                         waitText(one.late()),
@@ -91,12 +106,17 @@ public record Prediction(
     }
 
     private String verdict(ZoneId zone) {
+        if (asked.isUnknown()) {
+            return "No start can be predicted: Slurm holds it for " + asked.obstacle() + ".";
+        }
+        String it = asked.change().isEmpty() ? "It" : "With the change, it";
         if (asked.early() == Times.NEVER) {
-            return "It would not start: " + asked.obstacle() + ".";
+            return it + " would not start: " + asked.obstacle() + ".";
         }
         return asked.early() == asked.late()
-                ? "It would start at " + moment(asked.early(), zone) + "."
-                : "It would start between " + moment(asked.early(), zone) + " and " + moment(asked.late(), zone) + ".";
+                ? it + " would start at " + moment(asked.early(), zone) + "."
+                : it + " would start between " + moment(asked.early(), zone) + " and " + moment(asked.late(), zone)
+                        + ".";
     }
 
     Json describe(Json json, Forecast forecast, ZoneId zone) {
@@ -119,7 +139,11 @@ public record Prediction(
         return start == Times.NEVER ? "-" : Figures.duration((double) Math.max(0, start - time));
     }
 
-    static String moment(long start, ZoneId zone) {
+    static String likelyStart(Forecast forecast, ZoneId zone) {
+        return forecast.isUnknown() ? "unknown" : moment(forecast.median(), zone);
+    }
+
+    private static String moment(long start, ZoneId zone) {
         return start == Times.NEVER ? "never" : Times.format(start, zone);
     }
 }

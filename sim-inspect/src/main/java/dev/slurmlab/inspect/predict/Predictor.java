@@ -11,9 +11,11 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Plugin;
 import dev.slurmlab.api.result.JobRecord;
+import dev.slurmlab.api.result.PendingReasons;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
+import dev.slurmlab.formats.history.ListedJob;
 import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.inspect.run.ImportedInputs;
 import dev.slurmlab.inspect.run.Replicas;
@@ -23,7 +25,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
@@ -43,6 +44,8 @@ public final class Predictor {
 
     /** A future costs about as much as playing so many events for each job in the queue. */
     private static final long EVENTS_PER_WAITING_JOB = 50;
+
+    private static final int SHORT_QUEUE = 500;
 
     private final Past past;
     private final FutureWorkloads futures;
@@ -119,9 +122,9 @@ public final class Predictor {
         return new Predictor(past.changed(changes, warnings), time, wantedDraws, futures.hasArrivals(), calibration);
     }
 
-    /** The last known second, and a future in which every job runs to its limit and none arrives. */
+    /** The last known second by the files alone, and a future in which every job runs to its limit and none arrives. */
     public RunInputs atLimits() {
-        return inputs(futures.draw(FutureWorkloads.AT_LIMITS), FutureWorkloads.AT_LIMITS);
+        return inputs(futures.draw(FutureWorkloads.AT_LIMITS, SlurmsWord.NONE), FutureWorkloads.AT_LIMITS);
     }
 
     /**
@@ -165,14 +168,8 @@ public final class Predictor {
 
     /** Predicts for a job that is waiting at the moment; of an array, for its next task. */
     public Prediction waiting(String jobId, boolean withAlternatives) {
-        int position = past.pending().entrySet().stream()
-                .filter(job -> job.getKey().equals(jobId)
-                        || Long.toString(JobId.parse(job.getKey()).number()).equals(jobId))
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElseThrow(() -> new InputException(
-                        "job " + jobId + " is not pending at that time",
-                        "list those that are with slurmlab squeue --at TIME"));
+        int position =
+                requireNonNull(past.pending().get(pendingId(past.pending().keySet(), jobId)));
         List<Trial> trials = trials(Set.of(position), draws(1), UnaryOperator.identity());
         JobRecord accepted = trials.get(0)
                 .accepted(position)
@@ -182,11 +179,27 @@ public final class Predictor {
                         "import the history with the configuration and accounts that it ran under"));
         Forecast asked = forecast(trials, position, "");
         List<Forecast> others = withAlternatives ? updated(position, accepted, trials, asked) : List.of();
-        return prediction(
-                accepted.toBuilder().displayId(jobId).build(),
-                calibrated(asked, position),
-                Lists.transform(others, other -> calibrated(other, position)),
-                calibration.get().moments());
+        return prediction(accepted.toBuilder().displayId(jobId).build(), position, asked, others);
+    }
+
+    /** The one of the pending jobs that a JobID names, or that still stands for that task or array. */
+    static String pendingId(Set<String> pending, String jobId) {
+        JobId wanted = JobId.parse(jobId);
+        return pending.contains(jobId)
+                ? jobId
+                : pending.stream()
+                        .filter(id -> JobId.parse(id).number() == wanted.number()
+                                && (jobId.equals(Long.toString(wanted.number()))
+                                        || JobId.parse(id).hasTask(wanted.task())))
+                        .findFirst()
+                        .orElseThrow(() -> new InputException(
+                                "job " + jobId + " is not pending at that time",
+                                "list those that are with slurmlab squeue --at TIME"));
+    }
+
+    /** Whether alternatives are worth their wait unasked: each plays several futures of the whole queue. */
+    public boolean hasShortQueue() {
+        return past.pending().size() <= SHORT_QUEUE;
     }
 
     /** What {@code scontrol update} could do for a waiting job. Each change meets the first of the same futures. */
@@ -231,9 +244,28 @@ public final class Predictor {
                 .toList();
     }
 
-    private Forecast calibrated(Forecast simulated, int position) {
+    /** The answer for a waiting job, by what the listing and the past add to the simulated starts. */
+    private Prediction prediction(JobRecord job, int position, Forecast asked, List<Forecast> others) {
         Past.Unfinished open = past.unfinished().get(position);
-        return open == null ? simulated : calibration.get().applyTo(simulated, open.job(), past.now());
+        if (open == null) {
+            return prediction(job, asked, others, 0);
+        }
+        JobRecord known = open.job();
+        String limit = past.word().unexplained().get(known.displayId());
+        if (limit != null) {
+            return prediction(job, asked.unknown(limit), List.of(), 0);
+        }
+        if (asked.obstacle().equals(PendingReasons.HELD_BY_USER)
+                && ListedJob.word(known).isPresent()) {
+            // A hold stands in for whatever keeps a listed job out of the queue.
+            return prediction(job, asked.because(known.reason()), List.of(), 0);
+        }
+        PastErrors errors = PastErrors.canScale(asked, known, past.now()) ? calibration.get() : PastErrors.NONE;
+        return prediction(
+                job,
+                errors.applyTo(asked, known, past.now()),
+                Lists.transform(others, other -> errors.applyTo(other, known, past.now())),
+                errors.moments());
     }
 
     /** Predicts for every waiting job, from one set of futures. */
@@ -249,10 +281,7 @@ public final class Predictor {
                     .orElseGet(() ->
                             requireNonNull(past.unfinished().get(position)).job());
             all.add(prediction(
-                    job.toBuilder().displayId(id).build(),
-                    calibrated(forecast(trials, position, ""), position),
-                    List.of(),
-                    calibration.get().moments()));
+                    job.toBuilder().displayId(id).build(), position, forecast(trials, position, ""), List.of()));
         });
         return all;
     }

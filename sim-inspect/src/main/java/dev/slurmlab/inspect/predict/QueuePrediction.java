@@ -8,6 +8,8 @@ import dev.slurmlab.formats.output.TextTable;
 import java.io.PrintWriter;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -37,7 +39,9 @@ public record QueuePrediction(long time, List<Prediction> jobs, List<String> cha
         }
         return Json.object()
                 .put("at", Times.format(time, zone))
-                .put("calibrated_on", jobs.isEmpty() ? 0 : jobs.get(0).calibratedOn())
+                .put(
+                        "calibrated_on",
+                        jobs.stream().mapToInt(Prediction::calibratedOn).max().orElse(0))
                 .put("changes", changes)
                 .put("jobs", rows);
     }
@@ -71,7 +75,7 @@ public record QueuePrediction(long time, List<Prediction> jobs, List<String> cha
                     one.job().displayId(),
                     one.job().user(),
                     one.job().partition(),
-                    Prediction.moment(own.median(), zone),
+                    Prediction.likelyStart(own, zone),
                     one.waitText(own.median()),
                     one.waitText(own.early()),
                     one.waitText(own.late()),
@@ -80,7 +84,7 @@ public record QueuePrediction(long time, List<Prediction> jobs, List<String> cha
         }
         table.print(out);
         out.println();
-        jobs.get(0).printMethod(out, zone);
+        Collections.max(jobs, Comparator.comparingInt(Prediction::calibratedOn)).printMethod(out, zone);
     }
 
     private long moved(int sign) {

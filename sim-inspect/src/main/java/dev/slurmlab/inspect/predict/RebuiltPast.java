@@ -48,6 +48,7 @@ public final class RebuiltPast {
     private record Entry(Submission submission, JobRecord record) {}
 
     private final long now;
+    private final boolean listed;
     private final long since;
     private final long complete;
     private final long origin;
@@ -58,6 +59,7 @@ public final class RebuiltPast {
     /** @param reach from when finished jobs are wanted, if that is earlier than their usage matters */
     private RebuiltPast(RunStore store, long now, long reach, List<Plugin> plugins, Warnings warnings) {
         this.now = now;
+        listed = ImportedInputs.isListed(store, now);
         since = Math.min(reach, RecentPast.since(ImportedInputs.site(store), now));
         try (Stream<JobRecord> all =
                 store.jobsDuring(new TimeSpan(Math.max(0, Math.min(since, now - RUN_TIMES_SPAN)), now + 1))) {
@@ -112,11 +114,12 @@ public final class RebuiltPast {
                 long moment = now - back * step + step / 2;
                 simulation.runUntil(moment);
                 Site site = siteAt(simulation.state());
-                earlier.add(0, () -> at(moment, site));
+                earlier.add(0, () -> at(moment, site, SlurmsWord.NONE));
             }
             simulation.runUntil(now);
             refusals.warn(warnings);
-            return new Moments(at(now, siteAt(simulation.state())).past(), earlier);
+            SlurmsWord word = listed ? SlurmsWord.of(records, simulation.state()) : SlurmsWord.NONE;
+            return new Moments(at(now, siteAt(simulation.state()), word).past(), earlier);
         }
     }
 
@@ -146,7 +149,7 @@ public final class RebuiltPast {
         return StartingUsage.withUsage(site, usage);
     }
 
-    private Earlier at(long moment, Site site) {
+    private Earlier at(long moment, Site site, SlurmsWord word) {
         List<Entry> submitted = entries.stream()
                 .filter(entry -> origin + entry.submission.time() <= moment)
                 .toList();
@@ -197,7 +200,8 @@ public final class RebuiltPast {
                 1,
                 inputs.plugins());
         return new Earlier(
-                new Past(then, events, finished, origin, since, moment, unfinished, pending, runTimes, true), waiting);
+                new Past(then, events, finished, origin, since, moment, unfinished, pending, runTimes, true, word),
+                waiting);
     }
 
     /** The recent records as a history that is placed, not scheduled, up to now. */
@@ -222,6 +226,7 @@ public final class RebuiltPast {
                                 List.of(),
                                 Map.of(),
                                 export.hidden()),
+                        ImportedInputs.isListed(store, now),
                         plugins,
                         warnings);
         // Usage that is older than the jobs which are left out has decayed too, and sshare's is of a later day.

@@ -109,7 +109,8 @@ public final class RecentPast {
                 unfinished,
                 pending,
                 whole.runTimes(),
-                true);
+                true,
+                SlurmsWord.NONE);
     }
 
     private static boolean isPlain(Submission job, JobRecord record) {

@@ -118,7 +118,8 @@ final class SimulatedPast implements RunListener {
         Site known = Past.knownAt(requireNonNull(site), now);
         RunInputs inputs = new RunInputs(
                 known, Past.workload(events, origin, stored.workload().window(), now), stored.seed(), stored.plugins());
-        Past whole = new Past(inputs, events, List.of(), origin, 0, now, unfinished, pending, runTimes, false);
+        Past whole = new Past(
+                inputs, events, List.of(), origin, 0, now, unfinished, pending, runTimes, false, SlurmsWord.NONE);
         return RecentPast.of(whole, recent, since);
     }
 

@@ -68,7 +68,7 @@ public final class ImportedInputs {
 
     /** The whole history as a workload, on its site. */
     public static RunInputs load(RunStore store, List<Plugin> plugins, Warnings warnings) {
-        return load(store, store::jobs, export(store), plugins, warnings);
+        return load(store, store::jobs, export(store), false, plugins, warnings);
     }
 
     /** What was known of the export. A store that has a window has a site that was brought into line with it. */
@@ -93,6 +93,7 @@ public final class ImportedInputs {
             RunStore store,
             Supplier<Stream<JobRecord>> records,
             Export export,
+            boolean keepsLimits,
             List<Plugin> plugins,
             Warnings warnings) {
         Site site = site(store);
@@ -109,10 +110,15 @@ public final class ImportedInputs {
                         ReadOptions.of(site.zone(), warnings).withSkipBadRows(true))
                 .ofSite(site);
         history = UnknownUsers.applyTo(history, site.settings());
-        SiteHistory whole = SiteHistory.of(Optional.of(site), export, history, warnings);
-        // The import made the changes that the history calls for, and then those of --set.
+        SiteHistory whole = new SiteHistory(Optional.of(site), export, history.columns());
+        if (keepsLimits) {
+            whole.keepLimits();
+        }
+        whole.read(history, warnings);
+        // The import made the changes that the history calls for, but to a listing's limits, and then those of --set.
         boolean amended = store.meta(WINDOW).isPresent() || !store.isImported();
-        return new RunInputs(amended ? site : whole.amend(site), history.workload(whole), 1, plugins);
+        Site stored = isListed(store, Times.NEVER) ? whole.raiseLimits(site) : site;
+        return new RunInputs(amended ? stored : whole.amend(site), history.workload(whole), 1, plugins);
     }
 
     /** The stored site, freed of any span that its sim.conf set for another workload. */
