@@ -9,8 +9,10 @@ import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -149,6 +151,8 @@ class EnergyTest {
         Map.of(
                         "WattsIdle=a1=100",
                         "no value for b1",
+                        "WattsPerCPU=a1=5 WattsIdle=100",
+                        "no value for b1",
                         "WattsIdle=100,x9=5",
                         "no node",
                         "WattsIdle=100,5",
@@ -172,6 +176,37 @@ class EnergyTest {
         assertThat(starts(sleepy, "--set=ResumeRate=1").get(0)).isEqualTo("08:17:50|a[1-2]");
         assertThat(starts(sleepy, "--set=PartitionName.a.PowerDownOnIdle=YES").get(1))
                 .isEqualTo("08:20:10|a1");
+    }
+
+    @Test
+    void nodesPowerDownAtTheirRateUnlessTheirStateIsExcepted() throws IOException {
+        Path site = site("WattsIdle=100 WattsOff=0 NodeBootTime=0", "0 3600 -n 1");
+        Files.writeString(site.resolve("slurm.conf"), "SuspendTime=600\nSuspendTimeout=0\n", StandardOpenOption.APPEND);
+        ToDoubleFunction<String> wattHours = changes -> 1000
+                * figure(
+                        Cli.ok(Stream.concat(
+                                                Stream.of("run", site, "--json"),
+                                                Stream.of(changes.split(" ")).map("--set="::concat))
+                                        .toArray())
+                                .json(),
+                        "energy_kwh");
+        double atOnce = wattHours.applyAsDouble("SuspendRate=0");
+
+        // The second node waits one more minute and the third two, at 100 W.
+        assertThat(wattHours.applyAsDouble("SuspendRate=1") - atOnce).isCloseTo(5, within(1.0));
+        assertThat(wattHours.applyAsDouble("NodeName.b2.State=DRAIN SuspendExcStates=DRAIN") - atOnce)
+                .isBetween(83.0, 92.0);
+    }
+
+    @Test
+    void aNodeThatIsYetToComeIsNoPartOfTheMachine() throws IOException {
+        Path site = site("", "0 3600 -n 8");
+
+        assertThat(figure(
+                        Cli.ok("run", site, "--set", "NodeName.b[1-2].State=FUTURE", "--json")
+                                .json(),
+                        "utilization"))
+                .isCloseTo(1, within(0.01));
     }
 
     @Test
@@ -203,6 +238,10 @@ class EnergyTest {
                         .out()
                         .lines())
                 .containsExactlyInAnyOrder("a RUNNING", "a PENDING", "b RUNNING", "b PENDING");
+        assertThat(Cli.ok("sacct", "--run", run, "-X", "-n", "-P", "-M", "b", "-o", "Cluster,Partition")
+                        .out()
+                        .lines())
+                .containsExactly("b|b", "b|b");
         // Limits are counted by each controller for itself.
         Object[] capped = {"--set=AccountingStorageEnforce=limits", "--set=QOS.normal.GrpJobs=1"};
         assertThat(starts(capped)).isNotEqualTo(together);

@@ -445,7 +445,7 @@ final class Controller {
                         hooks.order().map(plugin -> plugin.create(base)),
                         minPriority));
         changes.tell(scheduler::heard);
-        LimitView limitView = new LimitView(associations, nodeTable, limits);
+        LimitView limitView = new LimitView(associations, nodeTable, limits, charges);
         NodeStatusView nodeView = new NodeStatusView(site, clock, nodeTable, nodeStates, power, reservations, pending);
         state = () -> new StateView(
                 site,

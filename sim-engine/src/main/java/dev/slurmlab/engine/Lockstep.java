@@ -14,7 +14,9 @@ import dev.slurmlab.api.result.RunListener;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.Submission;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** Runs several controllers on one clock, so that listeners hear of one run. */
@@ -84,7 +86,10 @@ final class Lockstep {
 
             @Override
             public void recorded(JobRecord record, Submission submission) {
-                all.recorded(record, submission);
+                Map<String, String> columns = new TreeMap<>(record.columns());
+                columns.put("Cluster", split.plans.get(controller).name().toLowerCase(Locale.ROOT));
+                all.recorded(
+                        first ? record : record.toBuilder().columns(columns).build(), submission);
             }
 
             @Override

@@ -118,7 +118,7 @@ public abstract class OutcomeCollector implements RunListener {
     public void began(Site site, long time) {
         Cluster cluster = site.cluster();
         Map<String, Tres> totals = new LinkedHashMap<>();
-        cluster.partitions().forEach(one -> totals.put(one.name(), cluster.total(cluster.mask(one.nodes()))));
+        cluster.partitions().forEach(one -> totals.put(one.name(), cluster.installed(cluster.mask(one.nodes()))));
         machine(
                 cluster.total(),
                 totals,

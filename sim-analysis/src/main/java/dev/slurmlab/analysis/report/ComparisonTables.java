@@ -35,7 +35,10 @@ final class ComparisonTables {
             Metric.GPU_UTILIZATION,
             Metric.QUEUE_LENGTH,
             Metric.MAKESPAN,
-            Metric.BACKFILLED);
+            Metric.BACKFILLED,
+            Metric.ENERGY,
+            Metric.CO2,
+            Metric.COST);
 
     private ComparisonTables() {}
 

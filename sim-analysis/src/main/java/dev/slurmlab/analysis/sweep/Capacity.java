@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a sweep says of buying nodes, and of growing load. */
@@ -70,7 +71,7 @@ final class Capacity {
                 ? one.change(group, one.ofGroups())
                 : one.groups().get(group);
         if (change == null || !change.verdict().isReal()) {
-            return "-";
+            return change == null ? "-" : "within noise";
         }
         return Figures.decimal(-change.difference() / (spent(one) / 1000), 1);
     }
@@ -94,8 +95,14 @@ final class Capacity {
                                     .orElse(1.0),
                             outcome);
         }
-        TextTable table =
-                TextTable.of("Site", "Partition", "Mean wait at the lowest load", "Takes off at", "Mean wait then");
+        String grown = results.succeeded().stream()
+                .flatMap(outcome -> outcome.variant().changes().stream())
+                .filter(LOAD.asMatchPredicate())
+                .map(change -> change.substring(0, change.lastIndexOf('=')))
+                .distinct()
+                .collect(Collectors.joining(" or "));
+        TextTable table = TextTable.of(
+                "Site", "Partition", "Mean wait at the lowest load", "Takes off at " + grown, "Mean wait then");
         List<String> partitions = results.scope()
                 .map(scope -> List.copyOf(scope.partitions().keySet()))
                 .orElse(List.of());
@@ -114,7 +121,7 @@ final class Capacity {
                             partition,
                             Figures.duration(calm),
                             steep.map(point -> Figures.decimal(point.getKey(), 2))
-                                    .orElse("above " + Figures.decimal(curve.lastKey(), 2)),
+                                    .orElse("not by " + Figures.decimal(curve.lastKey(), 2)),
                             steep.map(point -> Figures.duration(point.getValue()))
                                     .orElse("-"));
                 }

@@ -36,8 +36,9 @@ public record Variant(String name, String against, List<Setting> changes) {
     static final List<String> FILE_KEYS = List.of("Config", "Accounts", "Workload", "Generate", "JobSubmitScript");
 
     private static final String ADD_NODES = "AddNodes.";
-    private static final Pattern NOT_A_SETTING = Pattern.compile(
-            "(?i)(?:Jobs|Submit)[.\\[]|AddNodes\\.|(?:RemoveNodes|Load|" + String.join("|", FILE_KEYS) + ")=");
+    private static final Pattern NOT_A_SETTING =
+            Pattern.compile("(?i)(?:Jobs|Submit)[.\\[]|(?:Add|Remove)Nodes\\.|(?:RemoveNodes|Load|"
+                    + String.join("|", FILE_KEYS) + ")=");
 
     public Variant {
         changes = List.copyOf(changes);
@@ -52,7 +53,11 @@ public record Variant(String name, String against, List<Setting> changes) {
         for (Iterator<String> each = words.iterator(); each.hasNext(); ) {
             String word = each.next();
             if (NOT_A_SETTING.matcher(word).lookingAt() || changes.stream().anyMatch(Variant::isHardware)) {
-                changes.add(Words.unquoted(Words.assignment(word, Location.of("--set"))));
+                Setting change = Words.unquoted(Words.assignment(word, Location.of("--set")));
+                if (change.key().matches("(?i)RemoveNodes\\..*")) {
+                    throw change.invalid("names no nodes", "write it like RemoveNodes=n[1-4]");
+                }
+                changes.add(change);
                 each.remove();
             }
         }

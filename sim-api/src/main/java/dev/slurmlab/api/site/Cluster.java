@@ -159,9 +159,18 @@ public final class Cluster {
         return total;
     }
 
-    /** The resources of the whole machine. */
+    /** The resources of the whole machine, without the nodes that are yet to come. */
     public Tres total() {
-        return total(NodeMask.all(size()));
+        return installed(NodeMask.all(size()));
+    }
+
+    /** As {@link #total(NodeMask)}, without the nodes whose state is FUTURE. */
+    public Tres installed(NodeMask mask) {
+        NodeMask present = mask.copy();
+        for (int index : mask.toArray()) {
+            present.set(index, nodes.get(index).state() != Node.State.FUTURE);
+        }
+        return total(present);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Tres;
+import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Gres;
@@ -61,10 +62,10 @@ public final class Energy {
         cluster = site.cluster();
         Settings settings = site.settings();
         off = byNode(OFF, 0, 0, 1e6);
-        idle = byNode(IDLE, Double.NaN, 0, 1e6);
+        idle = byNode(IDLE, 0, 0, 1e6);
         perCpu = byNode(PER_CPU, 0, 0, 1e6);
         perGpu = byNode(PER_GPU, 0, 0, 1e6);
-        price = byNode(NODE_PRICE, Double.NaN, 0, 1e12);
+        price = byNode(NODE_PRICE, 0, 0, 1e12);
         life = byNode(LIFE, Double.POSITIVE_INFINITY, 0.01, 1000);
         pue = settings.get(PUE).map(setting -> setting.asDouble(1, 10)).orElse(1.0);
         tariff = settings.get(Tariff.PRICE).map(Tariff::new);
@@ -107,15 +108,15 @@ public final class Energy {
         return List.of(node.cpus(), node.memory(), node.gres(), node.features());
     }
 
-    /** A list such as {@code 120,g1=400}: a value for all, and values for the kinds of some nodes. {@code unset} is NaN if every node needs one. */
+    /** A list such as {@code 120,g1=400}: a value for all, and values for the kinds of some nodes. Every node that it concerns needs one; {@code unset} serves if there is no list. */
     private double[] byNode(String key, double unset, double least, double most) {
         double[] values = new double[cluster.size()];
         Setting list = site.settings().get(key).orElse(null);
         if (list == null) {
-            Arrays.fill(values, Double.isNaN(unset) ? 0 : unset);
+            Arrays.fill(values, unset);
             return values;
         }
-        double general = unset;
+        double general = Double.NaN;
         int generals = 0;
         Map<Object, Double> given = new HashMap<>();
         for (String item : list.asList()) {
@@ -142,13 +143,23 @@ public final class Energy {
         for (int index = 0; index < values.length; index++) {
             Node node = cluster.node(index);
             double value = given.getOrDefault(node.name(), given.getOrDefault(kindOf(node), general));
-            if (Double.isNaN(value) && node.state() != Node.State.FUTURE) {
+            boolean concerned = node.state() != Node.State.FUTURE && (!key.equals(PER_GPU) || gpus(node) > 0);
+            if (Double.isNaN(value) && concerned) {
                 throw list.invalid(
                         "has no value for " + node.name(), "add " + node.name() + "=VALUE, or a value for all nodes");
             }
-            values[index] = node.state() == Node.State.FUTURE && !key.equals(LIFE) ? 0 : value;
+            values[index] = concerned ? value : unset;
         }
         return values;
+    }
+
+    public void warnOfGaps(Warnings warnings) {
+        if (tariff.isPresent() && !site.settings().has(LIFE)) {
+            site.settings()
+                    .get(NODE_PRICE)
+                    .ifPresent(given ->
+                            warnings.warn(given.location(), "without NodeLife, the cost is that of the energy alone"));
+        }
     }
 
     public boolean hasWatts() {

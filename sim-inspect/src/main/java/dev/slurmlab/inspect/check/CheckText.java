@@ -65,7 +65,7 @@ final class CheckText {
         total("Cluster", (site.settings().text("ClusterName", "") + " as under Slurm " + site.release() + why).strip());
         total(
                 "Machine",
-                count(cluster.size(), "node"),
+                count(cluster.total().get(Tres.NODE), "node"),
                 count(check.cpus(), "CPU"),
                 count(cluster.total().get(Tres.GPU), "GPU"),
                 count(cluster.partitions().size(), "partition"));
@@ -103,7 +103,7 @@ final class CheckText {
     private TextTable partitions() {
         TextTable table = TextTable.of("Partition", "State", "Nodes", "CPUs", "GPUs", "Tier", "MaxTime", "QOS");
         for (Partition partition : cluster.partitions()) {
-            Tres total = cluster.total(cluster.mask(partition.nodes()));
+            Tres total = cluster.installed(cluster.mask(partition.nodes()));
             table.row(
                     partition.name() + (partition.isDefault() ? "*" : ""),
                     partition.state(),

@@ -122,7 +122,10 @@ public final class Sreport {
         for (String name : names) {
             if (!name.matches("cpu|mem|node|billing|\\w+/.+")) {
                 throw new InputException(
-                        "No valid TRES given: " + name, "name some such as cpu, mem, node or gres/gpu");
+                        "No valid TRES given: " + name,
+                        name.equals("energy")
+                                ? "it is the column Energy, of AccountUtilizationByUser and user top"
+                                : "name some such as cpu, mem, node or gres/gpu");
             }
         }
         return names.isEmpty() ? List.of(Tres.CPU) : names;

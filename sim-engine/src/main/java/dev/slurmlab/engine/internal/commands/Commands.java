@@ -103,6 +103,12 @@ public record Commands(
         };
         for (int node : nodes.toArray()) {
             NodeStates.Outage outage = nodeStates.outage(node);
+            if (state == Node.State.UP && outage != null && outage.state() == Node.State.FUTURE) {
+                warnings.warn(
+                        setting.location(),
+                        "node " + site.cluster().node(node).name()
+                                + " was FUTURE, so shares of the machine are counted without it");
+            }
             boolean staysDown = outage != null
                     && outage.state() == Node.State.DOWN
                     && (state == Node.State.DRAIN || setting.value().equalsIgnoreCase("UNDRAIN"));

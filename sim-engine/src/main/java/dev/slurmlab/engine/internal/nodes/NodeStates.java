@@ -109,6 +109,9 @@ public final class NodeStates {
     }
 
     private void report(int node, Outage outage, long end) {
+        if (outage.state == Node.State.FUTURE) {
+            return;
+        }
         String state = outage.state == Node.State.DRAIN ? "DRAIN" : "DOWN";
         listener.outage(
                 new NodeOutage(cluster.node(node).name(), new TimeSpan(outage.since, end), state, outage.reason));

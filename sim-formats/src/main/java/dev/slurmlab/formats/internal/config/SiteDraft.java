@@ -198,7 +198,7 @@ final class SiteDraft {
                 book,
                 overrides,
                 warnings);
-        Energy.of(site);
+        Energy.of(site).ifPresent(energy -> energy.warnOfGaps(warnings));
         return site;
     }
 
