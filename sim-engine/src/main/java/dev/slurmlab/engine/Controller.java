@@ -383,6 +383,7 @@ final class Controller {
                 rules,
                 priorities,
                 clock,
+                latencies,
                 admission,
                 lifecycle,
                 changes,

@@ -31,6 +31,11 @@ public interface Job {
     /** Its QOS; one with an empty name and default values if it has none. */
     Qos qos();
 
+    /** Its place in slurmctld's list of jobs, which settles ties. An array's last task has the lowest id but comes last. */
+    default long listPosition() {
+        return id();
+    }
+
     /** The licences that it asks for, by name. */
     default Map<String, Long> licenses() {
         return JobRequest.parseLicenses(request().licenses());

@@ -8,7 +8,7 @@ import java.util.List;
 
 /**
  * The running jobs in the order in which will-run releases them. A job's <i>rank</i> is its position now. Its
- * <i>key</i>, made of its expected end and id, sorts alike but does not move as other jobs come and go.
+ * <i>key</i>, made of its expected end and place in the list of jobs, sorts alike but does not move as other jobs come and go.
  *
  * <p>Starts and ends wait until a rank is asked for, and are then merged in one sweep.
  */
@@ -17,9 +17,9 @@ public final class ReleaseOrder {
     static final long NOTHING_RELEASED = 0;
 
     private static final int NEAR = 63;
-    private static final int ID_BITS = 28;
-    private static final long ID_MASK = (1L << ID_BITS) - 1;
-    private static final long LAST_END = (Long.MAX_VALUE >> ID_BITS) - 1;
+    private static final int PLACE_BITS = 28;
+    private static final long PLACE_MASK = (1L << PLACE_BITS) - 1;
+    private static final long LAST_END = (Long.MAX_VALUE >> PLACE_BITS) - 1;
     private static final Comparator<Holding> ORDER =
             (a, b) -> a.key != b.key ? Long.compare(a.key, b.key) : Long.compare(a.sequence, b.sequence);
 
@@ -38,9 +38,9 @@ public final class ReleaseOrder {
     private int size;
     boolean hasVictims;
 
-    /** The expected end in the high bits, and the id, which breaks ties, in the low ones. */
+    /** The expected end in the high bits, and the place in the list, which breaks ties, in the low ones. */
     static long keyOf(Job job) {
-        return Math.max(1, Math.min(job.expectedEnd(), LAST_END)) << ID_BITS | (job.id() & ID_MASK);
+        return Math.max(1, Math.min(job.expectedEnd(), LAST_END)) << PLACE_BITS | (job.listPosition() & PLACE_MASK);
     }
 
     void add(Holding holding) {
@@ -148,11 +148,11 @@ public final class ReleaseOrder {
 
     /** The highest key that a job ending by {@code time} can have. */
     static long lastKeyAt(long time) {
-        return Math.min(time, LAST_END) << ID_BITS | ID_MASK;
+        return Math.min(time, LAST_END) << PLACE_BITS | PLACE_MASK;
     }
 
     public long end(int rank) {
-        return keys[rank] >>> ID_BITS;
+        return keys[rank] >>> PLACE_BITS;
     }
 
     public Job job(int rank) {

@@ -178,6 +178,11 @@ public final class LiveJob implements Job {
     }
 
     @Override
+    public long listPosition() {
+        return listPosition;
+    }
+
+    @Override
     public Qos qos() {
         return identity.qos();
     }

@@ -87,7 +87,7 @@ public final class NodeTable {
         list(job);
         load.addCpus(job.allocation(), 1);
         load.addMemoryAndGres(job.allocation(), 1);
-        if (job.entry().ownsNodes()) {
+        if (ownsNodes(job.entry())) {
             owners.add(job);
         }
         selector.allocated(job);
@@ -214,7 +214,7 @@ public final class NodeTable {
 
     /** The nodes that {@code --exclusive=user} or ExclusiveUser closes to an entry now, or null if there can be none. */
     public @Nullable NodeMask foreignNodes(Entry entry) {
-        boolean wantsOwn = entry.ownsNodes();
+        boolean wantsOwn = ownsNodes(entry);
         if (!wantsOwn && owners.isEmpty()) {
             return null;
         }
@@ -228,6 +228,12 @@ public final class NodeTable {
             }
             return foreign;
         });
+    }
+
+    /** Under select/linear, Slurm turns a job's --exclusive=user into plain --exclusive. */
+    private boolean ownsNodes(Entry entry) {
+        return entry.ownsNodes()
+                && (entry.partition().exclusiveUser() || !selector.allocatesWholeNodes() || !takesWholeNodes(entry));
     }
 
     /** The nodes of the blocks that jobs have to themselves. Do not change the answer. */

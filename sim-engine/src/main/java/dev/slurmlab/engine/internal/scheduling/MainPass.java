@@ -16,6 +16,7 @@ import dev.slurmlab.engine.internal.time.Changes;
 import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Effort;
 import dev.slurmlab.engine.internal.time.Horizon;
+import dev.slurmlab.engine.internal.time.Latencies;
 
 /** When the main scheduler runs: its timer and its triggers. {@link MainWalk} is what it does then. */
 public final class MainPass {
@@ -34,6 +35,7 @@ public final class MainPass {
     private final Priorities priorities;
     private final long interval;
     private final long batchDelay;
+    private final long lag;
     private final boolean defers;
     private final boolean defersInteractive;
 
@@ -55,6 +57,7 @@ public final class MainPass {
             PassRules rules,
             Priorities priorities,
             Clock clock,
+            Latencies latencies,
             Admission admission,
             Lifecycle lifecycle,
             Changes changes,
@@ -81,6 +84,7 @@ public final class MainPass {
         this.priorities = priorities;
         interval = rules.interval();
         batchDelay = options.count("batch_sched_delay", 3);
+        lag = latencies.passesLate() ? 1 : 0;
         // Slurm looks for the substring "defer", and only srun's own test ever learnt the difference.
         defers = options.has("defer") || options.has("defer_batch");
         defersInteractive = rules.eventsOnly()
@@ -96,7 +100,7 @@ public final class MainPass {
         if (interval != Times.NEVER) {
             long lastTick = clock.tickFrom(Math.max(clock.now(), ticksDone + 1), interval) - interval;
             long last = Math.max(lastRequestedPass, lastTick > clock.began ? lastTick : -Times.NEVER);
-            requestedFor = Math.min(requestedFor, Math.max(clock.now(), last + batchDelay));
+            requestedFor = Math.min(requestedFor, Math.max(clock.now() + lag, last + batchDelay));
         }
     }
 

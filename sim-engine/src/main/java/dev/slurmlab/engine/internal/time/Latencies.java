@@ -11,11 +11,14 @@ public final class Latencies {
     private final long base;
     private final boolean completesSlowly;
     private final boolean pollsEarly;
+    private final boolean passesLate;
 
     public Latencies(long seed) {
         base = new SplittableRandom(seed).nextLong();
         completesSlowly = uniform(0, RUN) < 0.4;
         pollsEarly = uniform(1, RUN) < 0.2;
+        // An event that comes too late in its second for one check is mostly too late for the other.
+        passesLate = uniform(2, RUN) < (pollsEarly ? 0.6 : 0.1);
     }
 
     /** The seconds that launching adds to the runs that begin in one second, so that jobs which start together end together. */
@@ -32,6 +35,11 @@ public final class Latencies {
     /** Whether backfill's check, once a second, comes before that second's events, and so sees them a second late. */
     public boolean pollsEarly() {
         return pollsEarly;
+    }
+
+    /** Whether the main pass that an event asks for likewise falls in the next second. */
+    public boolean passesLate() {
+        return passesLate;
     }
 
     private double uniform(long key, int purpose) {
