@@ -34,6 +34,8 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>LICENSE*</include>
         <include>docs/**</include>
         <include>examples/**</include>

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class ReleasesPageTest {
     @Test
     void thePageHasARowForEverySwitchAndNoOther() throws IOException {
-        String page = Files.readString(Checkout.ROOT.resolve("docs/scheduling.md"));
+        String page = Files.readString(Checkout.ROOT.resolve("docs/releases.md"));
         List<String> rows = Pattern.compile("(?m)^\\| `([A-Z_]+)` \\|")
                 .matcher(page)
                 .results()

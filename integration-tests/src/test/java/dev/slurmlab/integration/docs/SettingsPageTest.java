@@ -13,13 +13,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,12 +27,11 @@ import org.junit.jupiter.api.Test;
 /** Keeps docs/settings.md true to the catalogue, and the catalogue true to the code. */
 class SettingsPageTest {
     private static final Path PAGE = Checkout.ROOT.resolve("docs/settings.md");
-    private static final String TABLE = "| Where | Settings | Status | Note |\n| --- | --- | --- | --- |\n";
 
     @Test
     void thePageHoldsTheCatalogueAndTheOptionsOfSbatch() throws IOException {
         String page = Files.readString(PAGE);
-        String expected = page.substring(0, page.indexOf(TABLE)) + TABLE + rows();
+        String expected = page.substring(0, page.indexOf("\n## ")) + lists();
         if (System.getenv("UPDATE_DOCS") != null) {
             Files.writeString(PAGE, expected);
         }
@@ -43,29 +41,43 @@ class SettingsPageTest {
                 .isEqualTo(expected);
     }
 
-    private static String rows() {
-        Map<List<String>, List<String>> names = new LinkedHashMap<>();
-        BiConsumer<List<String>, String> add = (row, name) ->
-                names.computeIfAbsent(row, key -> new ArrayList<>()).add("`" + name + "`");
-        Catalogue.entries()
-                .forEach(entry ->
-                        add.accept(List.of(entry.scope(), entry.support().label(), entry.note()), entry.name()));
-        SbatchOption.all().stream()
-                .sorted(Comparator.comparing(SbatchOption::status))
-                .forEach(option -> add.accept(
-                        List.of(
-                                "sbatch, srun, salloc",
-                                Support.valueOf(option.status().name()).label(),
-                                option.note()),
+    private static String lists() {
+        Map<String, Map<Support, Map<String, List<String>>>> scopes = new LinkedHashMap<>();
+        Catalogue.entries().forEach(entry -> add(scopes, entry.scope(), entry.support(), entry.note(), entry.name()));
+        SbatchOption.all()
+                .forEach(option -> add(
+                        scopes,
+                        "sbatch, srun, salloc",
+                        Support.valueOf(option.status().name()),
+                        option.note(),
                         "--" + option.name()));
-        StringBuilder rows = new StringBuilder();
-        names.forEach((row, list) -> rows.append(String.join(
-                " | ",
-                "| " + row.get(0),
-                String.join(", ", list),
-                row.get(1),
-                row.get(2).replace("|", "\\|") + " |\n")));
-        return rows.toString();
+        StringBuilder text = new StringBuilder();
+        scopes.forEach((scope, statuses) -> {
+            text.append("\n## ").append(scope).append('\n');
+            statuses.forEach((status, notes) -> {
+                List<String> items = notes.entrySet().stream()
+                        .map(note -> String.join(", ", note.getValue())
+                                + (note.getKey().isEmpty() ? "" : ": " + note.getKey()))
+                        .toList();
+                String label = Character.toUpperCase(status.label().charAt(0))
+                        + status.label().substring(1);
+                text.append("\n**%s:**%s%s\n"
+                        .formatted(label, items.size() == 1 ? " " : "\n\n- ", String.join("\n- ", items)));
+            });
+        });
+        return text.toString();
+    }
+
+    private static void add(
+            Map<String, Map<Support, Map<String, List<String>>>> scopes,
+            String scope,
+            Support status,
+            String note,
+            String name) {
+        scopes.computeIfAbsent(scope, key -> new TreeMap<>())
+                .computeIfAbsent(status, key -> new LinkedHashMap<>())
+                .computeIfAbsent(note, key -> new ArrayList<>())
+                .add("`" + name + "`");
     }
 
     @Test

@@ -279,7 +279,7 @@ public final class AccountBook {
         if (count > limit) {
             throw new InputException(
                     String.format(Locale.ROOT, "past the limit of %,d %s", limit, what),
-                    "export one cluster only; docs/accounts.md lists the limits");
+                    "export one cluster only; docs/configuration.md lists the limits");
         }
     }
 
