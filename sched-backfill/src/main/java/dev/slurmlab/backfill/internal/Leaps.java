@@ -52,16 +52,13 @@ final class Leaps {
                 next = space.begin(release);
             }
             if (trials < LEAST_TRIALS) {
-
                 break;
             }
             nodes.copyFrom(base);
             space.keepUnheld(nodes, overlapBegin, overlapEnd);
             if (shortcuts.mayFitBy(entry, nodes, next)) {
-
                 goal = from + (next - from) / 2;
             } else {
-
                 from = next;
             }
         }
