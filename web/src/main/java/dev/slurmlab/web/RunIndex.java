@@ -116,7 +116,7 @@ final class RunIndex {
                                 job.start(),
                                 job.end() == Times.UNKNOWN ? Math.max(job.start(), whole.end()) : job.end(),
                                 Ints.saturatedCast(job.jobId().count()),
-                                texts.intern(job.nodeList().matches("\\S*[^+]") ? job.nodeList() : ""));
+                                texts.intern(job.wholeNodeList()));
                     })
                     .toList();
         }

@@ -11,6 +11,7 @@ import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.formats.energy.Energy;
@@ -87,7 +88,7 @@ public final class WattsFit {
                     "without PrologFlags=Contain, Slurm counts a job's first node twice while srun runs, so these watts may be too high");
         }
         cpuWatts = kinds.stream()
-                .filter(kind -> Energy.gpus(kind.model) == 0)
+                .filter(kind -> Gres.gpus(kind.model.gres()) == 0)
                 .mapToDouble(kind -> (kind.busy - kind.idle) / kind.model.cpus())
                 .average()
                 .orElse(0);
@@ -99,7 +100,7 @@ public final class WattsFit {
                 || !job.state().isEnded()
                 || job.elapsed(job.end()) < SHORTEST
                 || !joules.matches("[1-9]\\d{0,17}")
-                || !job.nodeList().matches("\\S*[^+]")) {
+                || job.wholeNodeList().isEmpty()) {
             return;
         }
         List<String> names = HostList.expand(job.nodeList());
@@ -140,14 +141,14 @@ public final class WattsFit {
     /** Beside GPUs, a CPU draws what it does on the other nodes. */
     private double perCpu(Kind kind) {
         double all = (kind.busy - kind.idle) / kind.model.cpus();
-        return Energy.gpus(kind.model) == 0 ? all : Math.min(all, cpuWatts);
+        return Gres.gpus(kind.model.gres()) == 0 ? all : Math.min(all, cpuWatts);
     }
 
     private double perGpu(Kind kind) {
-        return Energy.gpus(kind.model) == 0
+        return Gres.gpus(kind.model.gres()) == 0
                 ? 0
                 : Math.max(0, kind.busy - kind.idle - perCpu(kind) * kind.model.cpus())
-                        / (double) Energy.gpus(kind.model);
+                        / (double) Gres.gpus(kind.model.gres());
     }
 
     /** For sim.conf. */

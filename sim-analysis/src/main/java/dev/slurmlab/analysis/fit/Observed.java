@@ -72,6 +72,6 @@ record Observed(
 
     /** Empty if the export lacks them, or cut the list short. */
     List<String> nodeNames() {
-        return row.nodeList().endsWith("+") ? List.of() : NodeLists.expand(row.nodeList());
+        return NodeLists.expand(row.wholeNodeList());
     }
 }

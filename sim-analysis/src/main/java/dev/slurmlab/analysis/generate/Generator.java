@@ -1,13 +1,13 @@
 package dev.slurmlab.analysis.generate;
 
 import dev.slurmlab.analysis.internal.syntax.Fractions;
-import dev.slurmlab.analysis.metrics.RequestSize;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
@@ -131,7 +131,7 @@ public final class Generator {
         }
         double seconds = byCount && !settings.has("Days") ? Math.max(1, cpuSeconds / busyCpus) : period;
         long gpus = working(site.cluster())
-                .mapToLong(node -> RequestSize.gpus(node.gres()))
+                .mapToLong(node -> Gres.gpus(node.gres()))
                 .sum();
         GeneratedWorkload.Totals totals = new GeneratedWorkload.Totals(
                 jobs,

@@ -1,12 +1,12 @@
 package dev.slurmlab.analysis.generate;
 
 import dev.slurmlab.analysis.internal.syntax.Fractions;
-import dev.slurmlab.analysis.metrics.RequestSize;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Qos;
@@ -46,7 +46,7 @@ final class JobMix implements JobSource {
         double saturation() {
             Stream<Node> nodes = jobs.nodesUsed().stream();
             return gpuSeconds > 0
-                    ? nodes.mapToLong(node -> RequestSize.gpus(node.gres())).sum() / gpuSeconds
+                    ? nodes.mapToLong(node -> Gres.gpus(node.gres())).sum() / gpuSeconds
                     : nodes.mapToLong(Node::usableCpus).sum() / cpuSeconds;
         }
 
@@ -134,7 +134,7 @@ final class JobMix implements JobSource {
     private static String general(Partition partition, List<Node> nodes) {
         int size = nodes.size();
         long withGpus =
-                nodes.stream().filter(node -> RequestSize.gpus(node.gres()) > 0).count();
+                nodes.stream().filter(node -> Gres.gpus(node.gres()) > 0).count();
         // Parallel jobs grow with the partition, so their number must not.
         String mix = String.format(
                 Locale.ROOT,

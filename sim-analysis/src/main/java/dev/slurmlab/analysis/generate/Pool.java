@@ -1,6 +1,5 @@
 package dev.slurmlab.analysis.generate;
 
-import dev.slurmlab.analysis.metrics.RequestSize;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.site.Cluster;
@@ -69,7 +68,7 @@ record Pool(Partition partition, NodeMask nodes, int cpusPerNode, int wholeNodes
         List<Gres> ofType = node.gres().stream()
                 .filter(gres -> need.gpuType().isEmpty() || gres.type().equals(need.gpuType()))
                 .toList();
-        return works(node) && node.usableMemory() >= need.memory() && RequestSize.gpus(ofType) >= need.gpus();
+        return works(node) && node.usableMemory() >= need.memory() && Gres.gpus(ofType) >= need.gpus();
     }
 
     private static String describe(Need need) {

@@ -300,7 +300,7 @@ public abstract class OutcomeCollector implements RunListener {
     private static void addBlocks(JobRecord job, Cluster cluster, Sums amounts) {
         cluster.partition(job.partition())
                 .flatMap(cluster::blocks)
-                .filter(blocks -> job.nodeList().matches("\\S*[^+]"))
+                .filter(blocks -> !job.wholeNodeList().isEmpty())
                 .ifPresent(blocks -> {
                     List<String> nodes = HostList.expand(job.nodeList()).stream()
                             .filter(name -> cluster.indexOf(name) >= 0)

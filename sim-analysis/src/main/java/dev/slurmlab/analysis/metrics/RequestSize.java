@@ -5,7 +5,6 @@ import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
-import java.util.List;
 import java.util.OptionalLong;
 
 /** The size of a request as far as its own options tell it, before the controller has rounded it to cores or nodes. */
@@ -26,24 +25,15 @@ public final class RequestSize {
     }
 
     public static long gpus(JobRequest request) {
-        long perNode =
-                gpus(request.gresPerNode()) + gpus(request.gresPerSocket()) * Math.max(1, request.socketsPerNode());
+        long perNode = Gres.gpus(request.gresPerNode())
+                + Gres.gpus(request.gresPerSocket()) * Math.max(1, request.socketsPerNode());
         return Math.max(
-                gpus(request.gresPerJob()),
-                Math.max(perNode * nodes(request), gpus(request.gresPerTask()) * tasks(request)));
+                Gres.gpus(request.gresPerJob()),
+                Math.max(perNode * nodes(request), Gres.gpus(request.gresPerTask()) * tasks(request)));
     }
 
     private static long tasks(JobRequest request) {
         return request.tasks() > 0 ? request.tasks() : nodes(request) * Math.max(1, request.tasksPerNode());
-    }
-
-    /** The GPUs of every type in a list. */
-    public static long gpus(List<Gres> list) {
-        long count = 0;
-        for (Gres gres : list) {
-            count += gres.name().equals("gpu") ? gres.count() : 0;
-        }
-        return count;
     }
 
     /** The seconds that a job may ask for under a QOS. */

@@ -117,7 +117,7 @@ final class NodeUse {
             return List.of(only);
         }
         List<Use> used = new ArrayList<>();
-        for (String name : names(job.nodeList())) {
+        for (String name : NodeLists.expand(job.wholeNodeList())) {
             // An import by an earlier version had no limit.
             if (nodes.size() < HostList.MAX_NAMES || nodes.containsKey(name)) {
                 used.add(nodes.computeIfAbsent(name, unused -> new Use(0, joinPool())));
@@ -125,10 +125,5 @@ final class NodeUse {
         }
         unreadable += used.isEmpty() ? 1 : 0;
         return used;
-    }
-
-    // An export may say "None assigned".
-    static List<String> names(String nodeList) {
-        return nodeList.isEmpty() || nodeList.contains(" ") ? List.of() : NodeLists.expand(nodeList);
     }
 }

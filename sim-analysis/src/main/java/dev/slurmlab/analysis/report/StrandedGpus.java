@@ -3,13 +3,14 @@ package dev.slurmlab.analysis.report;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import dev.slurmlab.analysis.metrics.JobRecords;
-import dev.slurmlab.analysis.metrics.RequestSize;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
+import dev.slurmlab.inspect.run.NodeLists;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -57,7 +58,7 @@ final class StrandedGpus {
         moments = Bins.atMost(MOMENTS, span);
         for (Node node : cluster.map(Cluster::nodes).orElse(List.of())) {
             cpusOfNode.put(node.name(), node.usableCpus());
-            if (RequestSize.gpus(node.gres()) > 0) {
+            if (Gres.gpus(node.gres()) > 0) {
                 hosts.put(
                         node.name(),
                         new Host(node, new HashSet<>(), List.of(new double[RESOURCES.size()][moments.count() + 1])));
@@ -89,7 +90,7 @@ final class StrandedGpus {
                     JobRecords.queued(job, now),
                     (double) asked.get(Tres.GPU) * job.jobId().count());
         }
-        List<String> names = NodeUse.names(job.nodeList());
+        List<String> names = NodeLists.expand(job.wholeNodeList());
         double size = names.stream()
                 .mapToDouble(name -> cpusOfNode.getOrDefault(name, 1))
                 .sum();
@@ -134,7 +135,7 @@ final class StrandedGpus {
                 gpus,
                 moment -> cpus[moment] > node.usableCpus() - 0.5
                                 || memory[moment] > (1 - FULL_MEMORY) * node.usableMemory()
-                        ? Math.max(0, RequestSize.gpus(node.gres()) - gpus[moment])
+                        ? Math.max(0, Gres.gpus(node.gres()) - gpus[moment])
                         : 0);
         return gpus;
     }

@@ -78,7 +78,7 @@ final class Schedule implements RunListener {
                 job.allocated().get(Tres.CPU),
                 (int) Math.max(1, job.allocated().get(Tres.NODE)),
                 // sacct marks a list that it cut short with a plus.
-                job.nodeList().endsWith("+") ? "" : job.nodeList(),
+                job.wholeNodeList(),
                 !job.reservation().isEmpty() || EXCUSE.matcher(job.reason()).find()));
     }
 

@@ -136,6 +136,11 @@ public abstract class JobRecord {
 
     public abstract String nodeList();
 
+    /** The same, but empty where an export has cut the list short, or says "None assigned". */
+    public final String wholeNodeList() {
+        return nodeList().endsWith("+") || nodeList().contains(" ") ? "" : nodeList();
+    }
+
     public abstract String constraints();
 
     public abstract StartedBy startedBy();

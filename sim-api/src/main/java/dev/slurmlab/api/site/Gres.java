@@ -17,6 +17,15 @@ public record Gres(String name, String type, long count) {
         return name + (type.isEmpty() ? "" : ":" + type) + ":" + count;
     }
 
+    /** The GPUs of every type in a list. */
+    public static long gpus(List<Gres> list) {
+        long count = 0;
+        for (Gres gres : list) {
+            count += gres.name.equals("gpu") ? gres.count : 0;
+        }
+        return count;
+    }
+
     /** Whether it is a share of a GPU: a shard, or MPS. */
     public boolean isShared() {
         return name.equalsIgnoreCase("shard") || name.equalsIgnoreCase("mps");

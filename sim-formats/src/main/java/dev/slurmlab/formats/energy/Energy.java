@@ -143,7 +143,8 @@ public final class Energy {
         for (int index = 0; index < values.length; index++) {
             Node node = cluster.node(index);
             double value = given.getOrDefault(node.name(), given.getOrDefault(kindOf(node), general));
-            boolean concerned = node.state() != Node.State.FUTURE && (!key.equals(PER_GPU) || gpus(node) > 0);
+            boolean concerned =
+                    node.state() != Node.State.FUTURE && (!key.equals(PER_GPU) || Gres.gpus(node.gres()) > 0);
             if (Double.isNaN(value) && concerned) {
                 throw list.invalid(
                         "has no value for " + node.name(), "add " + node.name() + "=VALUE, or a value for all nodes");
@@ -209,8 +210,9 @@ public final class Energy {
         double cpus = Arrays.stream(nodes)
                 .mapToLong(node -> cluster.node(node).cpus())
                 .sum();
-        double gpus =
-                Arrays.stream(nodes).mapToLong(node -> gpus(cluster.node(node))).sum();
+        double gpus = Arrays.stream(nodes)
+                .mapToLong(node -> Gres.gpus(cluster.node(node).gres()))
+                .sum();
         double cpuShare = Math.min(1, (double) job.allocated().get(Tres.CPU) / Math.max(1, cpus));
         double gpuShare = Math.min(1, (double) job.allocated().get(Tres.GPU) / Math.max(1, gpus));
         double active = 0;
@@ -218,8 +220,9 @@ public final class Energy {
         double wear = 0;
         for (int index : nodes) {
             Node node = cluster.node(index);
-            double share = gpus(node) == 0 ? cpuShare : (cpuShare + gpuShare) / 2;
-            active += cpuShare * node.cpus() * perCpu[index] + gpuShare * (double) gpus(node) * perGpu[index];
+            double share = Gres.gpus(node.gres()) == 0 ? cpuShare : (cpuShare + gpuShare) / 2;
+            active +=
+                    cpuShare * node.cpus() * perCpu[index] + gpuShare * (double) Gres.gpus(node.gres()) * perGpu[index];
             anyway += share * idle[index];
             wear += share * wear(index);
         }
@@ -228,12 +231,10 @@ public final class Energy {
 
     /** Where a history names no known node, the first ones of the job's partition stand in. */
     private int[] nodesOf(JobRecord job) {
-        int[] named = job.nodeList().matches("\\S*[^+]")
-                ? HostList.expand(job.nodeList()).stream()
-                        .mapToInt(cluster::indexOf)
-                        .filter(node -> node >= 0)
-                        .toArray()
-                : new int[0];
+        int[] named = HostList.expand(job.wholeNodeList()).stream()
+                .mapToInt(cluster::indexOf)
+                .filter(node -> node >= 0)
+                .toArray();
         long count = Math.max(1, job.allocated().get(Tres.NODE));
         return named.length > 0
                 ? named
@@ -242,14 +243,6 @@ public final class Energy {
                         .orElseGet(() -> IntStream.range(0, cluster.size()))
                         .limit(count)
                         .toArray();
-    }
-
-    public static long gpus(Node node) {
-        long count = 0;
-        for (Gres gres : node.gres()) {
-            count += gres.name().equals("gpu") ? gres.count() : 0;
-        }
-        return count;
     }
 
     private double wear(int node) {

@@ -124,7 +124,7 @@ final class Resubmission {
     }
 
     private static Submission.Recorded recorded(JobRecord job, long end) {
-        return new Submission.Recorded(job.start(), end, job.nodeList().endsWith("+") ? "" : job.nodeList());
+        return new Submission.Recorded(job.start(), end, job.wholeNodeList());
     }
 
     private void work(JobRecord job, long elapsed, long least, long limit, Submission.Builder submission) {

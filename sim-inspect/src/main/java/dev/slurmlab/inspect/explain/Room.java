@@ -51,10 +51,6 @@ final class Room {
         return gres.name().equals("gpu");
     }
 
-    private static long gpus(List<Gres> all) {
-        return all.stream().filter(Room::isGpu).mapToLong(Gres::count).sum();
-    }
-
     boolean isShortFor(Job job) {
         return job.entries().stream().allMatch(entry -> isShortFor(entry, gpusInUse));
     }
@@ -72,11 +68,12 @@ final class Room {
             Node node = cluster.node(index);
             ClusterState.NodeStatus status = state.node(index);
             long freeCpus = node.cpus() - (long) status.allocatedCpus();
-            long freeGpus = gpus(node.gres()) - busyGpus.getOrDefault(index, 0L);
+            long freeGpus = Gres.gpus(node.gres()) - busyGpus.getOrDefault(index, 0L);
             long freeMemory = node.memory() - status.allocatedMemory();
             boolean fits = Collections.disjoint(status.flags(), OUT)
                     && freeCpus >= Math.max(1, demand.minCpusPerNode())
-                    && freeGpus >= Math.max(gpus(demand.gresPerNode()), Long.signum(gpus(demand.gresPerJob())))
+                    && freeGpus
+                            >= Math.max(Gres.gpus(demand.gresPerNode()), Long.signum(Gres.gpus(demand.gresPerJob())))
                     && (status.allocatedMemory() == 0
                             || freeMemory
                                     >= Math.max(
@@ -88,7 +85,7 @@ final class Room {
                 gpus += freeGpus;
             }
         }
-        return nodes < Math.max(1, demand.minNodes()) || cpus < demand.cpus() || gpus < gpus(demand.gresPerJob());
+        return nodes < Math.max(1, demand.minNodes()) || cpus < demand.cpus() || gpus < Gres.gpus(demand.gresPerJob());
     }
 
     /** The running jobs on nodes that the job could use; if it lacks nothing but GPUs, those that have some. */

@@ -104,7 +104,7 @@ final class FakeEngine implements SelectContext {
                 Job.class.getClassLoader(),
                 new Class<?>[] {Job.class},
                 (self, method, arguments) -> switch (method.getName()) {
-                    case "id" -> slot + 1L;
+                    case "id", "listPosition" -> slot + 1L;
                     case "slot" -> (Object) slot;
                     case "expectedEnd" -> end;
                     case "allocation" -> allocation;

@@ -1,6 +1,7 @@
 package dev.slurmlab.engine.internal.admission;
 
 import dev.slurmlab.api.Release;
+import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.engine.internal.terms.Refused;
 
@@ -34,10 +35,10 @@ final class ClientChecks {
     }
 
     private static void checkGpus(JobRequest request, Release release) {
-        long perJob = Demands.gpus(request.gresPerJob());
-        long perNode = Demands.gpus(request.gresPerNode());
-        long perTask = Demands.gpus(request.gresPerTask());
-        long perSocket = Demands.gpus(request.gresPerSocket());
+        long perJob = Gres.gpus(request.gresPerJob());
+        long perNode = Gres.gpus(request.gresPerNode());
+        long perTask = Gres.gpus(request.gresPerTask());
+        long perSocket = Gres.gpus(request.gresPerSocket());
         require(perSocket == 0 || request.socketsPerNode() > 0, "--gpus-per-socket needs --sockets-per-node");
         require(divides(perNode, perJob), "--gpus must be a multiple of --gpus-per-node");
         require(divides(perTask, perJob), "--gpus must be a multiple of --gpus-per-task");

@@ -32,10 +32,10 @@ public final class Demands {
         gresPerJob = request.gresPerJob();
         tasks = request.tasks();
         cpusPerTask = Math.max(1, request.cpusPerTask());
-        long gpus = gpus(gresPerJob)
-                + gpus(request.gresPerNode())
-                + gpus(request.gresPerTask())
-                + gpus(request.gresPerSocket());
+        long gpus = Gres.gpus(gresPerJob)
+                + Gres.gpus(request.gresPerNode())
+                + Gres.gpus(request.gresPerTask())
+                + Gres.gpus(request.gresPerSocket());
         gpuDefaults = gpuOptions && (gpus > 0 || request.tasksPerGpu() > 0);
     }
 
@@ -98,14 +98,14 @@ public final class Demands {
     }
 
     private void matchTasksToGpus() {
-        long perTask = gpus(request.gresPerTask());
+        long perTask = Gres.gpus(request.gresPerTask());
         if (tasks == 0 && perTask > 0) {
-            tasks = clamp(gpus(gresPerJob) / perTask);
+            tasks = clamp(Gres.gpus(gresPerJob) / perTask);
         }
         if (request.tasksPerGpu() == 0) {
             return;
         }
-        long gpus = gpus(gresPerJob) + gpus(request.gresPerNode()) * Math.max(1, request.minNodes());
+        long gpus = Gres.gpus(gresPerJob) + Gres.gpus(request.gresPerNode()) * Math.max(1, request.minNodes());
         if (gpus == 0) {
             gresPerJob = List.of(new Gres(GPU, "", divideUp(Math.max(1, tasks), request.tasksPerGpu())));
         } else if (tasks == 0) {
@@ -114,8 +114,8 @@ public final class Demands {
     }
 
     private void countNodes(int leastNodes, int mostNodes) {
-        long perNode = gpus(request.gresPerNode());
-        int implied = perNode > 0 && request.tasksPerGpu() == 0 ? clamp(gpus(gresPerJob) / perNode) : 0;
+        long perNode = Gres.gpus(request.gresPerNode());
+        int implied = perNode > 0 && request.tasksPerGpu() == 0 ? clamp(Gres.gpus(gresPerJob) / perNode) : 0;
         int stated = implied > 0 ? implied : request.maxNodes();
         minNodes = Math.max(Math.max(1, implied), tasks > 0 ? Math.min(request.minNodes(), tasks) : request.minNodes());
         if (tasks > 0 && request.tasksPerNode() > 0) {
@@ -220,14 +220,6 @@ public final class Demands {
         Tres sum = tres.with(name, tres.get(name) + amount);
         String typed = name + ":" + kind.type().toLowerCase(Locale.ROOT);
         return kind.type().isEmpty() ? sum : sum.with(typed, sum.get(typed) + amount);
-    }
-
-    static long gpus(List<Gres> list) {
-        long count = 0;
-        for (int i = 0; i < list.size(); i++) {
-            count += list.get(i).name().equals(GPU) ? list.get(i).count() : 0;
-        }
-        return count;
     }
 
     private static long divideUp(long amount, long unit) {
