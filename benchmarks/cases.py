@@ -157,7 +157,7 @@ CASES = [
     Case("singletons", "growth", singletons(5000)),
     Case("singletons-x10", "growth", singletons(50_000)),
     Case("deep-queue", "shapes", deep_queue, heap="1g"),
-    Case("flood", "shapes", large("flood", release="26.05"), heap="2g"),
+    Case("flood", "shapes", large("flood", release="26.05"), heap="1g"),
     Case("array", "shapes", array),
     Case("idle", "shapes", idle),
     Case("preemption", "shapes", preemption),

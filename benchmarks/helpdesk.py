@@ -51,7 +51,9 @@ def main() -> int:
             run,
         )
         listing.write_text(call("scontrol", "--run", run, "show", "job"))
+        began = time.monotonic()
         call("import", listing, "--config", site, "--out", queue)
+        print(f"{'import, which predicts the whole queue':44} {time.monotonic() - began:5.1f} s")
         pending = call("squeue", "--run", queue, "-h", "-t", "PD", "-S", "-p", "-o", "%i").split()
         print(f"{len(pending)} jobs are pending")
         met, slowest = [], 0.0

@@ -155,8 +155,8 @@ public final class Main {
         }
 
         line.getHelpSectionMap().remove(CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING);
-        line.getHelpSectionMap().put(CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Main::commandList);
         Handler handler = new Handler(err);
+        line.getHelpSectionMap().put(CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST, handler);
         line.setExecutionStrategy(handler).setExecutionExceptionHandler(handler).setParameterExceptionHandler(handler);
         try {
             return line.execute(args);
@@ -192,11 +192,17 @@ public final class Main {
     private static final class Handler
             implements CommandLine.IExecutionStrategy,
                     CommandLine.IExecutionExceptionHandler,
-                    CommandLine.IParameterExceptionHandler {
+                    CommandLine.IParameterExceptionHandler,
+                    CommandLine.IHelpSectionRenderer {
         private final PrintWriter err;
 
         Handler(PrintWriter err) {
             this.err = err;
+        }
+
+        @Override
+        public String render(CommandLine.Help help) {
+            return commandList(help);
         }
 
         // picocli prints help outside its exception handler, and would answer a closed pipe with a stack trace.

@@ -108,7 +108,9 @@ final class SweepFolder {
 
     private int format() {
         try {
-            JsonObject json = GSON.get().fromJson(Files.readString(path.resolve(MANIFEST)), JsonObject.class);
+            // Every run asks, and Gson is slow to start, so the file comes first.
+            String text = Files.readString(path.resolve(MANIFEST));
+            JsonObject json = GSON.get().fromJson(text, JsonObject.class);
             return json != null
                             && Stream.of("format", "version", "zone", "variants")
                                     .allMatch(json::has)

@@ -25,6 +25,8 @@ public final class AssociationTree {
     private static final Qos NO_QOS = Qos.builder("").build();
 
     private final Site site;
+    private final boolean hasAccounting;
+    private final boolean enforcesQos;
     private final List<Association> associations;
     private final int[] parents;
     private final Map<List<String>, Integer> positions = new HashMap<>();
@@ -35,6 +37,8 @@ public final class AssociationTree {
 
     public AssociationTree(Site site) {
         this.site = site;
+        hasAccounting = site.hasAccounting();
+        enforcesQos = site.enforces("qos");
         associations = site.accounts().associations();
         parents = site.accounts().parents();
         for (User user : site.accounts().users()) {
@@ -94,7 +98,7 @@ public final class AssociationTree {
                 Stream.concat(Stream.of(charged), lineage(position).stream().map(at -> get(at).account()))
                         .toList(),
                 position,
-                site.hasAccounting() ? qosFor(position, request.qos()) : NO_QOS);
+                hasAccounting ? qosFor(position, request.qos()) : NO_QOS);
     }
 
     public String defaultAccount(String user) {
@@ -129,7 +133,7 @@ public final class AssociationTree {
         }
         Set<String> allowed = allowedQos(position);
         String name = asked.isEmpty() ? defaultQos(position, allowed) : fold(asked);
-        if (site.enforces("qos") && !allowed.contains(name)) {
+        if (enforcesQos && !allowed.contains(name)) {
             throw new Refused(Refused.QOS);
         }
         return site.accounts()

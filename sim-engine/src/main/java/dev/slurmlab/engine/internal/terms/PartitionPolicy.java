@@ -51,12 +51,16 @@ public final class PartitionPolicy {
     public final boolean bindsGresByDefault;
 
     private final Site site;
+    private final boolean hasAccounting;
+    private final boolean coversSubaccounts;
     private final Map<Identity, Optional<Misfit>> access = new HashMap<>();
 
     public PartitionPolicy(int index, Partition partition, Site site) {
         this.index = index;
         this.partition = partition;
         this.site = site;
+        hasAccounting = site.hasAccounting();
+        coversSubaccounts = site.release().has(Release.Behaviour.ACCOUNT_LISTS_COVER_SUBACCOUNTS);
         nodes = site.cluster().mask(partition.nodes());
         size = nodes.count();
         blocks = site.cluster().blocks(partition).orElse(null);
@@ -111,13 +115,12 @@ public final class PartitionPolicy {
                 && !permits("AllowGroups", "", who.user().groups())) {
             return Misfit.refused("User's group not permitted to use this partition", "");
         }
-        boolean newer = site.release().has(Release.Behaviour.ACCOUNT_LISTS_COVER_SUBACCOUNTS);
-        if (!permits("AllowAccounts", "DenyAccounts", newer ? who.accounts() : List.of(who.account()))) {
+
+        if (!permits("AllowAccounts", "DenyAccounts", coversSubaccounts ? who.accounts() : List.of(who.account()))) {
             String sentence = notPermitted("account", "AllowAccounts", who.account());
-            return Misfit.waits(newer ? PendingReasons.PARTITION_CONFIG : sentence, Refused.ACCOUNT);
+            return Misfit.waits(coversSubaccounts ? PendingReasons.PARTITION_CONFIG : sentence, Refused.ACCOUNT);
         }
-        if (site.hasAccounting()
-                && !permits("AllowQos", "DenyQos", List.of(who.qos().name()))) {
+        if (hasAccounting && !permits("AllowQos", "DenyQos", List.of(who.qos().name()))) {
             return Misfit.waits(notPermitted("QOS", "AllowQos", who.qos().name()), Refused.QOS);
         }
         return null;
