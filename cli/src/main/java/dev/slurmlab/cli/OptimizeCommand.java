@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
         description =
                 "Search settings for a goal under constraints, confirm the best on fresh runs, and write its patch.",
         footer =
-                "%nExample: slurmlab optimize examples/micro --minimize mean_wait_s --keep 'p95_wait_s[cpus>=24]<=+10%%' --out search%nRepeat a command to resume it.",
+                "%nExample: slurmlab optimize examples/micro --minimize mean_wait_s --keep 'utilization>=-1%%' --out search%nRepeat a command to resume it.",
         sortOptions = false)
 final class OptimizeCommand extends SiteCommand {
     @Option(

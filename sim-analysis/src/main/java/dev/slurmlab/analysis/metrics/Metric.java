@@ -434,7 +434,9 @@ public final class Metric {
         if (unit == Unit.SHARE) {
             return signed(100 * change) + " points";
         }
-        return changesByRatio(before) ? signed(100 * change / before) + "%" : Figures.signed(format(change));
+        // A percentage of next to no time would run to thousands.
+        boolean tiny = unit == Unit.SECONDS && before < 1;
+        return changesByRatio(before) && !tiny ? signed(100 * change / before) + "%" : Figures.signed(format(change));
     }
 
     // A tiny change keeps a digit, so that it does not read as none.

@@ -23,6 +23,12 @@ class ChangeTest {
     }
 
     @Test
+    void aChangeFromNextToNoTimeIsGivenAsATime() {
+        assertThat(Metric.MEDIAN_WAIT.formatChange(0.1, 300)).isEqualTo("+5m 00s");
+        assertThat(Metric.MEDIAN_WAIT.formatChange(100, 300)).isEqualTo("+300.0%");
+    }
+
+    @Test
     void matchesStudentsOwnPairedExample() {
         // Student (1908), extra hours of sleep under two drugs, with 10 added to all.
         Change change =
