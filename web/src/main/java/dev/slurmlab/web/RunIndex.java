@@ -86,6 +86,7 @@ final class RunIndex {
 
     private final List<Row> rows;
     private final TimeSpan whole;
+    private final Extremes queue;
 
     RunIndex(Path folder) {
         Interner<String> texts = Interners.newStrongInterner();
@@ -120,6 +121,11 @@ final class RunIndex {
                     })
                     .toList();
         }
+        Extremes.Builder waits = new Extremes.Builder(whole);
+        for (Row row : rows) {
+            waits.add(new TimeSpan(row.queuedFrom, row.queuedUntil), row.tasks);
+        }
+        queue = waits.build();
     }
 
     /** Each word of {@code search} must be the job's id, user, account, partition or state, or the beginning of one. */
@@ -189,15 +195,13 @@ final class RunIndex {
         TimeSpan span = new TimeSpan(start, Math.max(start + 1, Math.min(until, whole.end())));
         Bins bins = Bins.atMost(BINS, span);
         Load waiting = new Load(bins);
-        Extremes queue = new Extremes(bins);
+
         Load cpus = new Load(bins);
         Queue<Row> largest = new PriorityQueue<>(Comparator.comparingLong(Row::area));
         int placed = 0;
         for (Row row : rows) {
             if (row.queuedFrom < span.end() && row.queuedUntil > span.start()) {
-                TimeSpan queued = new TimeSpan(row.queuedFrom, row.queuedUntil);
-                waiting.add(queued, row.tasks);
-                queue.add(queued, row.tasks);
+                waiting.add(new TimeSpan(row.queuedFrom, row.queuedUntil), row.tasks);
             }
             if (row.start != Times.UNKNOWN && row.start < span.end() && row.end > span.start()) {
                 cpus.add(new TimeSpan(row.start, row.end), row.cpus);
@@ -224,7 +228,7 @@ final class RunIndex {
             }
             drawn.add(json(row).put("on", nodes));
         }
-        Extremes.Ranges ranges = queue.ranges();
+        Extremes.Ranges ranges = queue.ranges(bins);
         return Json.object()
                 .put("began", whole.start())
                 .put("ended", whole.end())

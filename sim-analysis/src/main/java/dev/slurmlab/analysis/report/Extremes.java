@@ -13,27 +13,41 @@ public final class Extremes {
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     public record Ranges(double[] least, double[] greatest, long peak, long peakAt) {}
 
-    private final Bins bins;
+    /** Gathers the spans for which the count is raised, within one stretch of time. */
+    public static final class Builder {
+        private final TimeSpan whole;
+        private final LongStream.Builder changes = LongStream.builder();
 
-    /** Each change as its time and then its size, so that sorting numbers sorts them. */
-    private final LongStream.Builder changes = LongStream.builder();
+        public Builder(TimeSpan whole) {
+            this.whole = whole;
+        }
 
-    public Extremes(Bins bins) {
-        this.bins = bins;
-    }
+        public void add(TimeSpan span, long count) {
+            long from = Math.max(span.start(), whole.start()) - whole.start();
+            long until = Math.min(span.end(), whole.end()) - whole.start();
+            long size = Math.min(count, BIAS - 1);
+            if (from < until) {
+                changes.add(from << COUNT_BITS | (BIAS + size)).add(until << COUNT_BITS | (BIAS - size));
+            }
+        }
 
-    public void add(TimeSpan span, long count) {
-        long from = bins.clip(span.start()) - bins.span().start();
-        long until = bins.clip(span.end()) - bins.span().start();
-        long size = Math.min(count, BIAS - 1);
-        if (from < until) {
-            changes.add(from << COUNT_BITS | (BIAS + size)).add(until << COUNT_BITS | (BIAS - size));
+        public Extremes build() {
+            return new Extremes(whole.start(), changes.build().sorted().toArray());
         }
     }
 
-    /** It can be asked once. */
-    public Ranges ranges() {
-        long[] sorted = changes.build().sorted().toArray();
+    private final long origin;
+
+    /** Each change as its time and then its size, so that sorting numbers sorts them. */
+    private final long[] sorted;
+
+    private Extremes(long origin, long[] sorted) {
+        this.origin = origin;
+        this.sorted = sorted;
+    }
+
+    /** The bins must lie within the builder's stretch. */
+    public Ranges ranges(Bins bins) {
         double[] least = new double[bins.count()];
         double[] greatest = new double[bins.count()];
         long level = 0;
@@ -58,6 +72,6 @@ public final class Extremes {
     }
 
     private long timeOf(long change) {
-        return bins.span().start() + (change >> COUNT_BITS);
+        return origin + (change >> COUNT_BITS);
     }
 }

@@ -52,7 +52,7 @@ public final class RunProfile {
     final AccountTimeline accounts;
     final NodeUse nodes;
     final Extremes.Ranges queue;
-    private final Extremes waiting;
+    private final Extremes.Builder waiting;
     final Optional<PowerSeries> power;
     private final StrandedGpus stranded;
     /** Evenly picked records, in order of submission. */
@@ -86,7 +86,7 @@ public final class RunProfile {
                 .orElse(whole);
         timeline = new RunSeries(Bins.atMost(MOST_BINS, span));
         accounts = new AccountTimeline(span);
-        waiting = new Extremes(timeline.bins());
+        waiting = new Extremes.Builder(timeline.bins().span());
         power = site.flatMap(Energy::of)
                 .filter(Energy::hasWatts)
                 .map(energy -> new PowerSeries(energy, timeline.bins()));
@@ -94,7 +94,7 @@ public final class RunProfile {
         nodes = new NodeUse(span, site.map(known -> known.cluster().nodes()).orElse(List.of()));
         stride = Math.max(1, (store.jobCount() + MOST_JOBS_DRAWN - 1) / MOST_JOBS_DRAWN);
         summary = read();
-        queue = waiting.ranges();
+        queue = waiting.build().ranges(timeline.bins());
         sample.sort(Comparator.comparingLong(JobRecord::submit).thenComparingLong(JobRecord::id));
         if (store.isImported()) {
             cycles = BackfillCycles.absent("An imported history does not record backfill's cycles.");
