@@ -11,8 +11,9 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from timing import timed
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -27,13 +28,6 @@ def main() -> int:
     def call(*words: object) -> str:
         command = [str(options.launcher), *map(str, words)]
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-
-    def timed(label: str, most: float, *words: object) -> tuple[float, bool]:
-        began = time.monotonic()
-        call(*words)
-        seconds = time.monotonic() - began
-        print(f"{label:44} {seconds:5.1f} s (target: {most:.1f})", flush=True)
-        return seconds, seconds <= most
 
     with tempfile.TemporaryDirectory() as folder:
         events, run, listing, queue = (Path(folder, name) for name in ("jobs.events", "run", "jobs.txt", "queue"))
@@ -51,22 +45,18 @@ def main() -> int:
             run,
         )
         listing.write_text(call("scontrol", "--run", run, "show", "job"))
-        began = time.monotonic()
-        call("import", listing, "--config", site, "--out", queue)
-        print(f"{'import, which predicts the whole queue':44} {time.monotonic() - began:5.1f} s")
+        timed("import, which predicts the whole queue", float("inf"), call, "import", listing, "--config", site,
+              "--out", queue)
         pending = call("squeue", "--run", queue, "-h", "-t", "PD", "-S", "-p", "-o", "%i").split()
         print(f"{len(pending)} jobs are pending")
         met, slowest = [], 0.0
         for place, job in (("first", pending[0]), ("middle", pending[len(pending) // 2])):
-            met.append(
-                timed(
-                    f"explain --no-prediction, the {place} job", 2, "explain", "--run", queue, job, "--no-prediction"
-                )[1]
-            )
-            met.append(timed(f"explain, the {place} job", 2, "explain", "--run", queue, job)[1])
-            slowest, quick = timed(f"predict --job, the {place} job", 3, "predict", "--run", queue, "--job", job)
+            explain = ("explain", "--run", queue, job)
+            met.append(timed(f"explain --no-prediction, the {place} job", 2, call, *explain, "--no-prediction")[1])
+            met.append(timed(f"explain, the {place} job", 2, call, *explain)[1])
+            slowest, quick = timed(f"predict --job, the {place} job", 3, call, "predict", "--run", queue, "--job", job)
             met.append(quick)
-        met.append(timed("predict --all", 2 * min(3, slowest), "predict", "--run", queue, "--all")[1])
+        met.append(timed("predict --all", 2 * min(3, slowest), call, "predict", "--run", queue, "--all")[1])
     return 0 if all(met) else 1
 
 

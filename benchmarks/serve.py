@@ -19,6 +19,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from timing import timed
+
 ROOT = Path(__file__).resolve().parent.parent
 BEGAN = 1_740_988_800
 Api = Callable[..., Any]
@@ -55,14 +57,6 @@ def study(api: Api, path: str, body: object, key: str) -> None:
         time.sleep(0.02)
 
 
-def timed(label: str, most: float, work: Callable[..., object], *arguments: object) -> bool:
-    began = time.monotonic()
-    work(*arguments)
-    seconds = time.monotonic() - began
-    print(f"{label:44} {seconds:5.2f} s (target: {most:g})", flush=True)
-    return seconds <= most
-
-
 def million(folder: Path) -> None:
     dice = random.Random(1)
     (folder / "slurm.conf").write_text("NodeName=n[1-500] CPUs=64\nPartitionName=all Nodes=ALL Default=YES\n")
@@ -96,7 +90,7 @@ def main() -> int:
                     "variants/a",
                     {"changes": ["PriorityWeightAge=1"]},
                     "result",
-                )
+                )[1]
             )
     with tempfile.TemporaryDirectory() as folder:
         million(Path(folder))
@@ -110,7 +104,7 @@ def main() -> int:
                 "zoom",
                 f"zoom?until={BEGAN + 86_400}",
             ]
-            met += [timed(question, 0.3, api, f"runs/_history/{question}") for question in asked]
+            met += [timed(question, 0.3, api, f"runs/_history/{question}")[1] for question in asked]
     return 0 if all(met) else 1
 
 
