@@ -108,10 +108,11 @@ final class FitCommand extends Subcommand {
                                     "give a sacct export or a jobcomp log with --history, or export the cluster with the script of 'slurmlab init'"));
             SiteInputs own = read(Optional.of(history), List.of(), Warnings.IGNORE);
             long asked = cut(files.described().zone());
-            boolean goesOn = own.workload()
-                    .flatMap(Workload::window)
-                    .filter(window -> window.until() > asked)
-                    .isPresent();
+            boolean goesOn = until != null
+                    && own.workload()
+                            .flatMap(Workload::window)
+                            .filter(window -> window.until() > asked)
+                            .isPresent();
             if (until != null && !goesOn) {
                 warnings()
                         .warn(

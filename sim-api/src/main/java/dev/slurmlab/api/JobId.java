@@ -67,11 +67,11 @@ public record JobId(long number, long task, String tasks, long component) {
         return task >= 0 ? LongStream.of(task) : TaskRange.findAll(tasks).flatMapToLong(TaskRange::indices);
     }
 
-    /** The highest index, or -1. */
     public boolean hasTask(long index) {
         return index >= 0 && isArray() && indices().limit(TaskRange.MOST_TASKS).anyMatch(one -> one == index);
     }
 
+    /** The highest index, or -1. */
     public long lastTask() {
         return TaskRange.findAll(tasks).mapToLong(TaskRange::last).max().orElse(task);
     }

@@ -86,10 +86,13 @@ final class Lockstep {
 
             @Override
             public void recorded(JobRecord record, Submission submission) {
+                if (first) {
+                    all.recorded(record, submission);
+                    return;
+                }
                 Map<String, String> columns = new TreeMap<>(record.columns());
                 columns.put("Cluster", split.plans.get(controller).name().toLowerCase(Locale.ROOT));
-                all.recorded(
-                        first ? record : record.toBuilder().columns(columns).build(), submission);
+                all.recorded(record.toBuilder().columns(columns).build(), submission);
             }
 
             @Override

@@ -74,11 +74,11 @@ final class SweepPage {
     private void detail() {
         List<Comparison> all = results.comparisons();
         if (all.size() > 1) {
+            int shared = sharedStart(all);
             page.chart(intervals(
                     "Change in the " + results.question.noun(),
                     Lists.transform(
-                            all,
-                            one -> one.variant.substring(sharedStart(all)) + (one.losesWork() ? " (loses work)" : "")),
+                            all, one -> one.variant.substring(shared) + (one.losesWork() ? " (loses work)" : "")),
                     metric,
                     Lists.transform(all, Comparison::headline)));
         }

@@ -77,7 +77,6 @@ final class Schedule implements RunListener {
                 job.timeLimit() > 0 ? job.timeLimit() : running.length(),
                 job.allocated().get(Tres.CPU),
                 (int) Math.max(1, job.allocated().get(Tres.NODE)),
-                // sacct marks a list that it cut short with a plus.
                 job.wholeNodeList(),
                 !job.reservation().isEmpty() || EXCUSE.matcher(job.reason()).find()));
     }

@@ -220,9 +220,9 @@ public final class Energy {
         double wear = 0;
         for (int index : nodes) {
             Node node = cluster.node(index);
-            double share = Gres.gpus(node.gres()) == 0 ? cpuShare : (cpuShare + gpuShare) / 2;
-            active +=
-                    cpuShare * node.cpus() * perCpu[index] + gpuShare * (double) Gres.gpus(node.gres()) * perGpu[index];
+            long own = Gres.gpus(node.gres());
+            double share = own == 0 ? cpuShare : (cpuShare + gpuShare) / 2;
+            active += cpuShare * node.cpus() * perCpu[index] + gpuShare * (double) own * perGpu[index];
             anyway += share * idle[index];
             wear += share * wear(index);
         }

@@ -14,7 +14,6 @@ import dev.slurmlab.formats.output.Figures;
 import dev.slurmlab.formats.output.Harmless;
 import dev.slurmlab.inspect.predict.KeptPredictions;
 import dev.slurmlab.inspect.run.ImportedInputs;
-import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.util.Comparator;
 import java.util.List;
@@ -40,10 +39,7 @@ public final class Explainer {
                     "the history does not say when job " + jobId + " was submitted", "export Submit too");
         }
         Explanation recorded = new RecordedWait(store, job, until).explain();
-        if (store.isImported()
-                && RunInputs.hasSite(store)
-                && !ImportedInputs.lacksOthersJobs(store)
-                && job.restarts() == 0) {
+        if (store.isImported() && ImportedInputs.canRebuild(store) && job.restarts() == 0) {
             warnings.warn(
                     Location.NONE,
                     "a history holds no pending reasons or priority parts, so they are worked out from its configuration");

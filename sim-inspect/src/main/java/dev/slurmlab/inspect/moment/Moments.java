@@ -10,7 +10,6 @@ import dev.slurmlab.engine.Simulation;
 import dev.slurmlab.inspect.internal.replay.Replay;
 import dev.slurmlab.inspect.predict.RebuiltPast;
 import dev.slurmlab.inspect.run.ImportedInputs;
-import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -29,8 +28,7 @@ public record Moments(Path run, String at, ZoneId zone, List<Plugin> plugins, Wa
             long time = timeOf(store, at, zone, warnings);
             if ((topic == Moment.Topic.PRIORITIES || topic == Moment.Topic.SHARES)
                     && ImportedInputs.isListed(store, time)
-                    && RunInputs.hasSite(store)
-                    && !ImportedInputs.lacksOthersJobs(store)) {
+                    && ImportedInputs.canRebuild(store)) {
                 rebuilt(store, time, reader);
             } else if (store.isImported() || !replayed(store, time, topic, reader)) {
                 Moment moment = new RecordedMoment(store, time);

@@ -15,7 +15,6 @@ import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.formats.output.Harmless;
 import dev.slurmlab.inspect.run.ImportedInputs;
-import dev.slurmlab.inspect.run.RunInputs;
 import dev.slurmlab.store.RunStore;
 import dev.slurmlab.store.output.Output;
 import dev.slurmlab.store.query.Database;
@@ -49,9 +48,7 @@ public final class KeptPredictions {
     /** Does nothing unless the run is a whole listing with its configuration. */
     public static void make(Path run, List<Plugin> plugins, Warnings warnings) {
         try (RunStore store = RunStore.open(run)) {
-            if (!ImportedInputs.isListed(store, store.ended())
-                    || !RunInputs.hasSite(store)
-                    || ImportedInputs.lacksOthersJobs(store)) {
+            if (!ImportedInputs.isListed(store, store.ended()) || !ImportedInputs.canRebuild(store)) {
                 return;
             }
             List<Prediction> queue = Predictor.at(

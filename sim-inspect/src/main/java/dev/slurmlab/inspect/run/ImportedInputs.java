@@ -47,6 +47,11 @@ public final class ImportedInputs {
         return store.meta(HIDDEN).orElse("").contains("jobs");
     }
 
+    /** Whether the cluster's state can be worked out from the run: it has its configuration, and everyone's jobs. */
+    public static boolean canRebuild(RunStore store) {
+        return RunInputs.hasSite(store) && !lacksOthersJobs(store);
+    }
+
     public static void saveWindow(Window window, RunStore.Writer store) {
         store.meta(WINDOW, window.since() + "," + window.from() + "," + window.until() + "," + window.stop());
         store.window(window.counted());

@@ -39,7 +39,12 @@ import org.jspecify.annotations.Nullable;
 /** Chooses whom a job displaces, as the PreemptType plugin permits, and displaces them. */
 public final class Preemption {
     /** Where a job would go, and the victims that are in its way there. */
-    record Plan(Allocation allocation, List<Victim> victims) {}
+    record Plan(Allocation allocation, List<Victim> victims) {
+        /** One that needs no victims; null if there is no free room. */
+        static @Nullable Plan without(@Nullable Allocation free) {
+            return free == null ? null : new Plan(free, List.of());
+        }
+    }
 
     /** The jobs that some entries may preempt, until the running jobs change or an exemption ends. */
     private record Candidates(List<Victim> victims, NodeMask nodes, long validUntil) {}
@@ -193,22 +198,25 @@ public final class Preemption {
     @Nullable
     Plan plan(Entry entry, Fitter fitter, NodeMask nodes, List<Victim> all, @Nullable Allocation free) {
         List<NodeMask> features = entry.nodeRequest.constraint.alternatives();
-        Plan plan = null;
-        if (features.isEmpty() || all.isEmpty()) {
-            plan = free != null || all.isEmpty() ? null : fewestVictims(entry, fitter, nodes, all);
-        } else if (free == null || !featuresComeFirst) {
-            for (NodeMask feature : featuresComeFirst && !onlySuspends(all)
-                    ? features.subList(features.size() - 1, features.size())
-                    : features) {
-                if (plan != null || (free != null && feature.containsAll(free.nodes()))) {
-                    break;
-                }
-                NodeMask some = nodes.copy();
-                some.and(feature);
-                plan = fewestVictims(entry, fitter, some, all);
+        if (features.isEmpty()) {
+            return free != null ? Plan.without(free) : fewestVictims(entry, fitter, nodes, all);
+        }
+        if (free != null && featuresComeFirst) {
+            return Plan.without(free);
+        }
+        int first = featuresComeFirst && !onlySuspends(all) ? features.size() - 1 : 0;
+        for (NodeMask feature : features.subList(first, features.size())) {
+            if (free != null && feature.containsAll(free.nodes())) {
+                break;
+            }
+            NodeMask some = nodes.copy();
+            some.and(feature);
+            Plan plan = fewestVictims(entry, fitter, some, all);
+            if (plan != null) {
+                return plan;
             }
         }
-        return plan == null && free != null ? new Plan(free, List.of()) : plan;
+        return Plan.without(free);
     }
 
     /** Returns null if even all of them would not make room. */

@@ -79,7 +79,9 @@ public record Starter(
         List<Victim> victims = entry.canPreempt ? preemption.candidates(entry) : List.of();
         List<LiveJob> standIns = reservedCores.withhold(entry, clock.now(), timeLimit);
         Allocation free = mayFit ? finder.place(entry) : null;
-        Preemption.Plan plan = preemption.plan(entry, finder.fitter(entry), finder.candidates, victims, free);
+        Preemption.Plan plan = victims.isEmpty()
+                ? Preemption.Plan.without(free)
+                : preemption.plan(entry, finder.fitter(entry), finder.candidates, victims, free);
         reservedCores.restore(standIns);
         return plan;
     }
