@@ -73,6 +73,8 @@ public record Release(int year, int month) implements Comparable<Release> {
         GPUS_PER_TASK_NEEDS_TASKS(23_02),
         /** A node offers a job with GRES no more CPUs than all its tasks could use. */
         GRES_OFFERS_CAPPED_BY_JOB(25_11),
+        /** The nodes that are chosen first give all that they can of a job's total of a GRES, not those that are first in order. */
+        GRES_TOTALS_FILL_IN_CHOSEN_ORDER(24_05),
         /** A requeued job has its priority drawn afresh. */
         REQUEUE_RENEWS_PRIORITY(24_05),
         /** A socket without a job's GRES counts as near them, if it has more free cores than theirs. */
@@ -83,6 +85,8 @@ public record Release(int year, int month) implements Comparable<Release> {
         FAR_GRES_VOID_A_PLACEMENT(23_11),
         /** Under enforce-binding, a job gets all the cores that its tasks could use on a node. */
         BOUND_JOBS_TAKE_WHOLE_OFFERS(23_11),
+        /** Under enforce-binding, a job with a total of GPUs and one CPU for each node uses one socket of each. */
+        ONE_CPU_BINDS_TO_ONE_SOCKET(0, 25_11),
         /** Backfill keeps a job with --exclusive=topo out of every block in which a node is held. */
         HOLDS_CLOSE_BLOCKS(25_05),
         /** A segment may be larger than a base block. */

@@ -258,7 +258,7 @@ final class Controller {
                 admission,
                 lengths,
                 completeWait);
-        Gang gang = new Gang(site, clock, timers, nodeTable, lifecycle, selector.allocatesWholeNodes(), warnings);
+        Gang gang = new Gang(site, clock, timers, nodeTable, lifecycle, selector.allocatesWholeNodes());
         Charges charges = new Charges(site, selector.allocatesWholeNodes());
         NodeFailures failures = new NodeFailures(
                 site, clock, timers, changes, recorder, nodeTable, limits, priorities, charges, lifecycle);
@@ -398,8 +398,16 @@ final class Controller {
 
         Unmodelled unmodelled = new Unmodelled(warnings);
         JobUpdates jobUpdates = new JobUpdates(priorities, eligibility, admission, filters, lifecycle, unmodelled);
-        JobCommands jobCommands =
-                new JobCommands(changes, jobTable, nodeTable, eligibility, admission, lifecycle, gang, jobUpdates);
+        JobCommands jobCommands = new JobCommands(
+                changes,
+                jobTable,
+                nodeTable,
+                eligibility,
+                admission,
+                lifecycle,
+                gang,
+                jobUpdates,
+                preempt != null && preempt.name().equals("preempt/qos"));
         ReservationCommands reservationCommands = new ReservationCommands(
                 site, clock, changes, partitions, nodeTable, nodeStates, reservations, nodeRequests, unmodelled);
         Commands commands = new Commands(

@@ -23,7 +23,7 @@ final class Multifactor implements PriorityPolicy {
     private final boolean accrueAlways;
     private final boolean increaseOnly;
     private final boolean accounted;
-    private final boolean sizesByWholeNodes;
+    private final boolean wholeNodes;
     private final boolean chargesAtEnd;
     private final int associations;
     private final Usage usage;
@@ -43,7 +43,7 @@ final class Multifactor implements PriorityPolicy {
         accrueAlways = config.has(PriorityFlag.ACCRUE_ALWAYS);
         increaseOnly = config.has(PriorityFlag.INCR_ONLY);
         accounted = site.hasAccounting();
-        sizesByWholeNodes = config.jobSizeWeight > 0 && context.allocatesWholeNodes();
+        wholeNodes = context.allocatesWholeNodes();
         chargesAtEnd = site.enforces("limits");
         ShareTree tree = new ShareTree(site.accounts());
         associations = tree.size();
@@ -70,8 +70,8 @@ final class Multifactor implements PriorityPolicy {
         if (!table.has(entry)) {
             table.put(entry);
         }
-        if (sizesByWholeNodes) {
-            table.countWholeNodes(entry);
+        if (config.jobSizeWeight > 0) {
+            table.countAsPlaced(entry, wholeNodes);
         }
         long priority = sum(entry, lastTick);
         return increaseOnly ? Math.max(priority, entry.priority()) : priority;

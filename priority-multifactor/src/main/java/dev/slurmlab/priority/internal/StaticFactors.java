@@ -79,9 +79,7 @@ final class StaticFactors {
         return Ratio.of((double) requested, tresScales[entry.partitionIndex()][position]);
     }
 
-    /**
-     * The CPUs of the whole nodes that an entry would get. Once select/linear has tested a job, its size goes by those.
-     */
+    /** The CPUs of the whole nodes that an entry would get. */
     long wholeNodeCpus(QueueEntry entry) {
         long perNode = cluster.node(Math.max(0, entry.possibleNodes().next(0))).cpus();
         return perNode * Math.max(entry.demand().minNodes(), (entry.demand().cpus() - 1) / perNode + 1);

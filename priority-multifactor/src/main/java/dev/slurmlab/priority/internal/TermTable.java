@@ -30,6 +30,7 @@ final class TermTable {
     private @Nullable QueueEntry[] owners = new QueueEntry[0];
     private int[] associations = new int[0];
     private double[] terms = new double[0];
+    private boolean[] placed = new boolean[0];
 
     TermTable(PriorityConfig config, StaticFactors factors) {
         this.config = config;
@@ -52,9 +53,11 @@ final class TermTable {
         if (slot >= owners.length) {
             owners = Arrays.copyOf(owners, Math.max(64, 2 * slot));
             associations = Arrays.copyOf(associations, owners.length);
+            placed = Arrays.copyOf(placed, owners.length);
             terms = Arrays.copyOf(terms, owners.length * WIDTH);
         }
         owners[slot] = entry;
+        placed[slot] = false;
         associations[slot] = entry.job().association();
         int row = slot * WIDTH;
         terms[row + ASSOCIATION] = config.assocWeight * factors.association(entry.job());
@@ -73,8 +76,12 @@ final class TermTable {
         terms[entry.slot() * WIDTH + JOB_SIZE] = config.jobSizeWeight == 0 ? 0 : factors.jobSize(entry, (double) cpus);
     }
 
-    void countWholeNodes(QueueEntry entry) {
-        putSize(entry, factors.wholeNodeCpus(entry));
+    /** Once Slurm has tried a placement, a job's size goes by the CPUs that it would get. */
+    void countAsPlaced(QueueEntry entry, boolean wholeNodes) {
+        if (!placed[entry.slot()] && (wholeNodes || entry.demand().exclusive())) {
+            putSize(entry, factors.wholeNodeCpus(entry));
+        }
+        placed[entry.slot()] = true;
     }
 
     /** Notes the site factor of an entry that is in the table. */

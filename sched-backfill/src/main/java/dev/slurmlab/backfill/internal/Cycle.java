@@ -12,6 +12,7 @@ import dev.slurmlab.api.site.Qos;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -321,13 +322,15 @@ final class Cycle {
         return false;
     }
 
-    /** Each component of a heterogeneous job holds nodes, from no sooner than the one before. */
+    /** Each component of a heterogeneous job holds nodes, in order of priority, from no sooner than the one before. */
     private Result planTogether(List<QueueEntry> components) {
         long now = context.now();
         unplannable.forget();
         boolean nowOnly = mayNotHold(components.get(0));
         long start = now;
-        for (QueueEntry component : components) {
+        for (QueueEntry component : components.stream()
+                .sorted(Comparator.comparingLong(one -> -one.priority()))
+                .toList()) {
             long duration = parameters.duration(component);
             start = planner.plan(component, start, duration, nowOnly);
             tests += planner.tested() ? 1 : 0;

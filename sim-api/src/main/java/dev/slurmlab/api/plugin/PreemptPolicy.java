@@ -2,7 +2,7 @@ package dev.slurmlab.api.plugin;
 
 /** Says who may displace whom, as Slurm's {@code PreemptType} does. The engine finds the fewest victims that will do. */
 public interface PreemptPolicy {
-    /** Whether {@code preemptor} may displace a job running, or waiting to run, under {@code victim}. Never both ways. */
+    /** Whether {@code preemptor} may displace a job running, or waiting to run, under {@code victim}. Never both ways, unless the two only share cores under GANG. */
     boolean mayPreempt(QueueEntry preemptor, QueueEntry victim);
 
     /** What becomes of a job under this entry when it is preempted. */

@@ -3,6 +3,7 @@ package dev.slurmlab.select.common.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Release;
 import dev.slurmlab.api.plugin.PluginContext;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,11 @@ public final class Choice {
     private final int[] limitedShares;
     private @Nullable OfferRule rule;
     private long[] gresLeft = {};
+    /** By need and chosen node, the most that it gives. */
+    private long[][] gresShares = {};
+
+    private final boolean fillsInChosenOrder;
+
     private int needs;
     private int needsUnmet;
     private long cpusLeft;
@@ -34,6 +40,7 @@ public final class Choice {
     Choice(PluginContext context, Machine machine, Offers offers) {
         this.context = context;
         this.offers = offers;
+        fillsInChosenOrder = context.site().release().has(Release.Behaviour.GRES_TOTALS_FILL_IN_CHOSEN_ORDER);
         nodes = new NodeMask(machine.size());
         chosen = nodes.words();
         limited = new long[machine.words];
@@ -59,6 +66,7 @@ public final class Choice {
         needsUnmet = needs;
         if (needs > gresLeft.length) {
             gresLeft = new long[needs];
+            gresShares = new long[needs][limitedShares.length];
         }
         for (int need = 0; need < needs; need++) {
             gresLeft[need] = next.jobGres[need].perJob();
@@ -95,8 +103,11 @@ public final class Choice {
         chosen[node >>> 6] |= 1L << node;
         count(1, share);
         for (int need = 0; need < needs; need++) {
+            long offered = offers.gres(need, node);
+            gresShares[need][node] =
+                    fillsInChosenOrder && gresLeft[need] > 0 ? Math.min(offered, gresLeft[need]) : offered;
             if (gresLeft[need] > 0) {
-                gresLeft[need] -= offers.gres(need, node);
+                gresLeft[need] -= offered;
                 needsUnmet -= gresLeft[need] <= 0 ? 1 : 0;
             }
         }
@@ -262,6 +273,11 @@ public final class Choice {
 
     public int count() {
         return count;
+    }
+
+    /** The most that a chosen node gives towards one of the demand's totals of GRES. */
+    public long gresShare(int need, int node) {
+        return gresShares[need][node];
     }
 
     /** The CPUs set aside on a chosen node. */

@@ -40,6 +40,7 @@ final class ConsRule extends OfferRule {
     final boolean freerSocketsCount;
     final boolean sharesAddUp;
     final boolean takesWholeOffers;
+    final boolean keepsToOneSocket;
 
     /** The rule for Slurm's first try, on cores near the job's GRES; and that for its further ones. Null for this one. */
     final @Nullable ConsRule first;
@@ -126,6 +127,11 @@ final class ConsRule extends OfferRule {
                 && demand.boundToGres()
                 && cpusPerGpu == 0
                 && options.release.has(Release.Behaviour.BOUND_JOBS_TAKE_WHOLE_OFFERS);
+        keepsToOneSocket = binding != SocketChoice.Binding.ANYWHERE
+                && demand.boundToGres()
+                && !(demand.gresPerJob().isEmpty() && demand.gresPerTask().isEmpty())
+                && demand.cpus() < 2 * minNodes
+                && options.release.has(Release.Behaviour.ONE_CPU_BINDS_TO_ONE_SOCKET);
         boolean binds = binding == SocketChoice.Binding.ANYWHERE
                 && gres.length > 0
                 && options.tres

@@ -201,7 +201,7 @@ final class Distributor {
                 left -= gres[n][i];
             }
             for (int i = 0; i < size && left > 0; i++) {
-                long more = Math.max(0, Math.min(left, space.offers.gres(jobWide, nodes[i]) - gres[n][i]));
+                long more = Math.max(0, Math.min(left, choice.gresShare(jobWide, nodes[i]) - gres[n][i]));
                 gres[n][i] += more;
                 left -= more;
             }

@@ -55,6 +55,9 @@ final class SocketChoice {
         long gpus = 0;
         for (int need = 0; need < gres.length; need++) {
             GresNeed one = rule.gres[need];
+            if (rule.keepsToOneSocket) {
+                keepRichestSocket(one);
+            }
             long nearby = markSockets(one);
             gres[need] =
                     Math.min(one.available(kind, node), rule.binding == Binding.ANYWHERE ? Long.MAX_VALUE : nearby);
@@ -89,6 +92,18 @@ final class SocketChoice {
             tasks = perTask > 0 ? Math.min(tasks, gres[need] / perTask) : tasks;
         }
         return tasks;
+    }
+
+    /** Of the sockets that have both cores and some of a GRES, closes all but the last that has the most. */
+    private void keepRichestSocket(GresNeed need) {
+        int richest = -1;
+        for (int socket = 0; socket < usable.length; socket++) {
+            long own = usable[socket] == 0 ? 0 : need.availableOn(socket, kind, free);
+            if (own > 0 && richest >= 0) {
+                usable[own >= need.availableOn(richest, kind, free) ? richest : socket] = 0;
+            }
+            richest = own > 0 && usable[socket] > 0 ? socket : richest;
+        }
     }
 
     /** Marks sockets, the freest first, until they have enough of a GRES; returns how much is near free cores. */

@@ -10,7 +10,6 @@ import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** preempt/partition_prio: a job may displace those of a lower PriorityTier. */
 public final class PartitionPreemption implements Plugin.Preempt {
@@ -38,8 +37,10 @@ public final class PartitionPreemption implements Plugin.Preempt {
         private final List<Partition> partitions;
         private final PreemptMode[] modes;
         private final long[] graceTimes;
-        /** For each partition, the lowest tier among the preemptable ones that share nodes with it. */
-        private final int[] lowestRival;
+        /** For each partition, whether it shares nodes with one that it displaces. */
+        private final boolean[] hasRivals;
+
+        private final boolean peersOverlap;
 
         private final List<NodeMask> nodes;
 
@@ -59,19 +60,27 @@ public final class PartitionPreemption implements Plugin.Preempt {
             nodes = partitions.stream()
                     .map(partition -> site.cluster().mask(partition.nodes()))
                     .toList();
-            lowestRival = nodes.stream()
-                    .mapToInt(own -> IntStream.range(0, modes.length)
-                            .filter(other -> modes[other] != PreemptMode.OFF
-                                    && nodes.get(other).intersects(own))
-                            .map(other -> partitions.get(other).priorityTier())
-                            .reduce(Integer.MAX_VALUE, Math::min))
-                    .toArray();
+            peersOverlap = !site.settings().text("SelectType", "").equalsIgnoreCase("select/linear");
+            hasRivals = new boolean[modes.length];
+            for (int own = 0; own < modes.length; own++) {
+                for (int other = 0; other < modes.length; other++) {
+                    hasRivals[own] |= displaces(own, other) && nodes.get(other).intersects(nodes.get(own));
+                }
+            }
         }
 
         @Override
         public boolean mayPreempt(QueueEntry preemptor, QueueEntry victim) {
-            return preemptor.partition().priorityTier() > victim.partition().priorityTier()
-                    && mode(victim) != PreemptMode.OFF;
+            return displaces(preemptor.partitionIndex(), victim.partitionIndex());
+        }
+
+        /** Under GANG, the cons selectors also lay a job over those of other partitions of its own tier. */
+        private boolean displaces(int own, int other) {
+            int above =
+                    partitions.get(own).priorityTier() - partitions.get(other).priorityTier();
+            return above > 0
+                    ? modes[other] != PreemptMode.OFF
+                    : above == 0 && own != other && peersOverlap && modes[other] == PreemptMode.SUSPEND;
         }
 
         @Override
@@ -97,7 +106,7 @@ public final class PartitionPreemption implements Plugin.Preempt {
 
         @Override
         public boolean canPreempt(QueueEntry entry) {
-            return entry.partition().priorityTier() > lowestRival[entry.partitionIndex()];
+            return hasRivals[entry.partitionIndex()];
         }
 
         @Override

@@ -34,7 +34,8 @@ public record JobCommands(
         Admission admission,
         Lifecycle lifecycle,
         Gang gang,
-        JobUpdates jobUpdates) {
+        JobUpdates jobUpdates,
+        boolean hasSpareLayer) {
     private static final long ROOT_UID = 0;
 
     /** Acts on each target in turn, so that a refusal of one leaves the others alone. */
@@ -144,7 +145,8 @@ public record JobCommands(
     private void resume(LiveJob job) {
         if (job.state == JobState.SUSPENDED && job.run().suspendedByAdmin) {
             // The cons selectors lose track of a job whose cores have been given away, so that it runs on uncounted.
-            if (gang.isOn() || nodeTable.hasCpusFor(job)) {
+            // Under preempt/qos they have a spare layer for it.
+            if (gang.isOn() || hasSpareLayer || nodeTable.hasCpusFor(job)) {
                 nodeTable.takeCpusBack(job);
             }
             lifecycle.resume(job);

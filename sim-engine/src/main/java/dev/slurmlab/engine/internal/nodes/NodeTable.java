@@ -135,12 +135,17 @@ public final class NodeTable {
         selector.suspended(job);
     }
 
-    /** Whether the selector has room to count a suspended job's CPUs again. */
+    /** Whether the selector can count a suspended job's CPUs again. Newcomers take the lowest free cores, and so its own. */
     public boolean hasCpusFor(LiveJob job) {
         Allocation held = job.allocation();
         return selector.allocatesWholeNodes()
                 || job.entry().demand().jobsPerResource() > 1
-                || IntStream.range(0, held.size()).allMatch(i -> held.cpus(i) <= load.freeCpus(held.node(i)));
+                || (IntStream.range(0, held.size()).allMatch(i -> held.cpus(i) <= load.freeCpus(held.node(i)))
+                        && running.stream()
+                                .map(LiveJob::run)
+                                .noneMatch(other -> !other.suspendedByAdmin
+                                        && other.start >= job.run().suspendedAt
+                                        && other.nodes().intersects(held.nodes())));
     }
 
     public void takeCpusBack(LiveJob job) {

@@ -6,6 +6,7 @@ import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.StateChange;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.api.site.BlockMap;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.jobs.Entry;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The advance reservations: whom they keep off which nodes, and what happens as they begin and end. */
 public final class Reservations {
@@ -194,12 +196,34 @@ public final class Reservations {
         }
         if (!index.floating().isEmpty()
                 && index.floating().stream()
-                        .anyMatch(one -> (binds == null || binds.test(one)) && one.nodes.intersects(nodes))) {
+                        .anyMatch(one -> (binds == null || binds.test(one))
+                                && (blocksAvoided(entry) != null || one.nodes.intersects(nodes)))) {
             horizon.answerExpires(now);
+        }
+        BlockMap blocks = blocksAvoided(entry);
+        if (blocks != null) {
+            return takeBlocks(blocks, nodes, start, duration);
         }
         return own == null && start >= now && byName.size() >= WORTH_CACHING && !effort.exhaustive
                 ? trials.take(nodes, now, start, duration)
                 : index.take(nodes, now, start, duration, binds);
+    }
+
+    /** A job with its blocks to itself shares none with a reservation, unless it is in one. */
+    private static @Nullable BlockMap blocksAvoided(Entry entry) {
+        return entry.reservation() == null && entry.demand().wholeBlocks() ? entry.policy().blocks : null;
+    }
+
+    private long takeBlocks(BlockMap blocks, NodeMask nodes, long start, long duration) {
+        NodeMask before = nodes.copy();
+        long earliestEnd = Times.NEVER;
+        for (AdvanceReservation reservation : overlapping(start, duration)) {
+            NodeMask closed = reservation.allNodes().copy();
+            blocks.widen(closed);
+            nodes.andNot(closed);
+            earliestEnd = closed.intersects(before) ? Math.min(earliestEnd, reservation.end(clock.now())) : earliestEnd;
+        }
+        return earliestEnd;
     }
 
     public boolean isEmpty() {
@@ -208,7 +232,9 @@ public final class Reservations {
 
     /** A time until which reservations leave the entry no start, from {@code start} on; see {@link Closures}. */
     public long closedUntil(Entry entry, long start, long duration, long enough) {
-        return entry.reservation() == null ? closures.closedUntil(entry.nodeRequest, start, duration, enough) : start;
+        return entry.reservation() == null && blocksAvoided(entry) == null
+                ? closures.closedUntil(entry.nodeRequest, start, duration, enough)
+                : start;
     }
 
     /** A reservation is about to be changed or deleted. */

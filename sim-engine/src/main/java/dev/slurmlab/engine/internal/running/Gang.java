@@ -1,14 +1,11 @@
 package dev.slurmlab.engine.internal.running;
 
-import dev.slurmlab.api.Location;
 import dev.slurmlab.api.NodeMask;
-import dev.slurmlab.api.Warnings;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.result.JobState;
-import dev.slurmlab.api.site.Cluster;
-import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.JobRun;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
@@ -17,10 +14,8 @@ import dev.slurmlab.engine.internal.time.Timers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Gang scheduling: of the jobs that share CPUs, decides which run and which are suspended. */
 public final class Gang {
@@ -31,6 +26,7 @@ public final class Gang {
     private final Clock clock;
     private final boolean on;
     private final boolean wholeNodes;
+    private final boolean peersOverlap;
     private final long slice;
     private final NodeMask overloaded;
     private final int[] runningCpus;
@@ -38,14 +34,7 @@ public final class Gang {
     private boolean anySuspended;
     private boolean sliceTimerSet;
 
-    public Gang(
-            Site site,
-            Clock clock,
-            Timers timers,
-            NodeTable nodeTable,
-            Lifecycle lifecycle,
-            boolean wholeNodes,
-            Warnings warnings) {
+    public Gang(Site site, Clock clock, Timers timers, NodeTable nodeTable, Lifecycle lifecycle, boolean wholeNodes) {
         this.wholeNodes = wholeNodes;
         this.site = site;
         this.timers = timers;
@@ -57,24 +46,15 @@ public final class Gang {
         overloaded = new NodeMask(site.cluster().size());
         runningCpus = new int[site.cluster().size()];
         lifecycle.ended.connect(run -> changed(run.nodes()));
-        if (on && !wholeNodes) {
-            warnOfPeers(warnings);
-        }
+        peersOverlap =
+                !wholeNodes && site.settings().text("PreemptType", "").equalsIgnoreCase("preempt/partition_prio");
     }
 
-    private void warnOfPeers(Warnings warnings) {
-        Map<Integer, NodeMask> byTier = new HashMap<>();
-        for (Partition partition : site.cluster().partitions()) {
-            NodeMask nodes = site.cluster().mask(partition.nodes());
-            NodeMask peers = byTier.computeIfAbsent(partition.priorityTier(), tier -> new NodeMask(nodes.size()));
-            if (peers.intersects(nodes)) {
-                warnings.warn(
-                        Location.NONE,
-                        "PreemptMode=GANG lets partition " + partition.name()
-                                + " start jobs on the cores of others of its PriorityTier; that is not modelled, so they wait");
-            }
-            peers.or(nodes);
-        }
+    /** Partitions of one tier are sliced apart and cast no shadow on each other, so their jobs run on the same cores at once. */
+    private boolean arePeers(Entry one, Entry other) {
+        return peersOverlap
+                && one.partitionIndex != other.partitionIndex
+                && one.partition().priorityTier() == other.partition().priorityTier();
     }
 
     public boolean isOn() {
@@ -86,6 +66,9 @@ public final class Gang {
         JobRun run = job.run();
         for (Victim victim : victims) {
             JobRun below = ((LiveJob) victim.job()).run();
+            if (arePeers(below.entry, run.entry)) {
+                continue;
+            }
             below.gangTurn = ++turns;
             // The cons selectors only lay the job over the others' cores, and never name them as preempted.
             below.preempted |= wholeNodes;
@@ -131,7 +114,7 @@ public final class Gang {
         anySuspended = false;
         List<LiveJob> running = new ArrayList<>();
         for (LiveJob job : jobs) {
-            boolean runs = claim(job.allocation());
+            boolean runs = claim(job, running);
             if (runs) {
                 running.add(job);
             }
@@ -175,13 +158,13 @@ public final class Gang {
                 });
     }
 
-    private boolean claim(Allocation allocation) {
-        Cluster cluster = site.cluster();
+    private boolean claim(LiveJob job, List<LiveJob> running) {
+        Allocation allocation = job.allocation();
         for (int i = 0; i < allocation.size(); i++) {
             int node = allocation.node(i);
-            if (runningCpus[node] > 0
-                    && runningCpus[node] + allocation.cpus(i)
-                            > cluster.node(node).usableCpus()) {
+            int taken = runningCpus[node] - cpusOfPeers(job, node, running);
+            if (taken > 0
+                    && taken + allocation.cpus(i) > site.cluster().node(node).usableCpus()) {
                 return false;
             }
         }
@@ -189,5 +172,16 @@ public final class Gang {
             runningCpus[allocation.node(i)] += allocation.cpus(i);
         }
         return true;
+    }
+
+    private int cpusOfPeers(LiveJob job, int node, List<LiveJob> running) {
+        int cpus = 0;
+        for (LiveJob other : peersOverlap && runningCpus[node] > 0 ? running : List.<LiveJob>of()) {
+            Allocation held = other.allocation();
+            for (int i = 0; arePeers(job.entry(), other.entry()) && i < held.size(); i++) {
+                cpus += held.node(i) == node ? held.cpus(i) : 0;
+            }
+        }
+        return cpus;
     }
 }

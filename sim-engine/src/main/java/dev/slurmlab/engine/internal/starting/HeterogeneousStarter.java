@@ -15,6 +15,7 @@ import dev.slurmlab.engine.internal.running.Lifecycle;
 import dev.slurmlab.engine.internal.terms.LimitCheck;
 import dev.slurmlab.engine.internal.time.Clock;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +36,12 @@ public record HeterogeneousStarter(
         List<JobRun> runs = new ArrayList<>();
         NodeMask taken = new NodeMask(finder.candidates.size());
         Attempt refusal = null;
-        for (int i = 0; i < components.size() && refusal == null; i++) {
-            refusal = tryComponent(components.get(i), allowed.get(i), taken, runs);
+        // Slurm queues each component by its own priority, and places them in that order.
+        List<Entry> ranked = components.stream()
+                .sorted(Comparator.comparingLong(entry -> -entry.priority))
+                .toList();
+        for (int i = 0; i < ranked.size() && refusal == null; i++) {
+            refusal = tryComponent(ranked.get(i), allowed.get(components.indexOf(ranked.get(i))), taken, runs);
         }
         // Each was counted for a moment, so that the later ones were checked against it.
         for (JobRun run : runs) {
@@ -50,6 +55,7 @@ public record HeterogeneousStarter(
             lifecycle.leave(leader);
             return Attempt.LEFT;
         }
+        runs.sort(Comparator.comparingInt(run -> run.entry.job.component));
         runs.forEach(run ->
                 launcher.launch(run.entry, run.allocation, run.tres, run.timeLimit, run.startedBy, List.of(), true));
         return Attempt.started(leader);
