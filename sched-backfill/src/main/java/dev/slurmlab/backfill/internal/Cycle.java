@@ -221,8 +221,7 @@ final class Cycle {
         if (start == Times.NEVER || nowOnly) {
             return Result.PASSED;
         }
-        boolean holds = parameters.plansLimitedJobs || context.passesLimits(entry, planner.estimate);
-        return hold(entry, planner.estimate.nodes(), start, duration, holds);
+        return hold(entry, start, duration);
     }
 
     /** Under assoc_limit_stop, no job overtakes one that a group limit of its own or its partition's QOS holds. */
@@ -283,7 +282,10 @@ final class Cycle {
                         && holdsInPartition[entry.partitionIndex()] >= parameters.maxHoldsPerPartition);
     }
 
-    private Result hold(QueueEntry entry, NodeMask nodes, long start, long duration, boolean withinLimits) {
+    /** Holds the nodes of the latest plan. */
+    private Result hold(QueueEntry entry, long start, long duration) {
+        NodeMask nodes = planner.estimate.nodes();
+        boolean withinLimits = parameters.plansLimitedJobs || context.passesLimits(entry, planner.estimate);
         if (context.diagnostics()) {
             context.planned(entry, start, nodes);
         }
@@ -340,7 +342,7 @@ final class Cycle {
             if (start <= now) {
                 space.differsFrom(now);
             }
-            if (!nowOnly && hold(component, planner.estimate.nodes(), start, duration, true) == Result.TABLE_FULL) {
+            if (!nowOnly && hold(component, start, duration) == Result.TABLE_FULL) {
                 return Result.TABLE_FULL;
             }
         }

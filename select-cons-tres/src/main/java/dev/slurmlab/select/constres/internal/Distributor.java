@@ -209,11 +209,25 @@ final class Distributor {
         }
     }
 
-    private void chargePart(ConsRule rule, int i) {
+    private long gpusOn(ConsRule rule, int i) {
         long gpus = 0;
         for (int n = 0; n < rule.gres.length; n++) {
             gpus += rule.gres[n].isGpu() ? gres[n][i] : 0;
         }
+        return gpus;
+    }
+
+    /** The sockets of a chosen node on which the job needs so many cores. */
+    private @Nullable SocketChoice socketsOn(ConsRule rule, int i, Free free, int coresNeeded) {
+        SocketChoice sockets = rule.sockets(space.machine.kindOf(nodes[i]), free);
+        if (sockets != null && gpusOn(rule, i) > 0) {
+            sockets.keepToGpus(gpusOn(rule, i), coresNeeded);
+        }
+        return sockets;
+    }
+
+    private void chargePart(ConsRule rule, int i) {
+        long gpus = gpusOn(rule, i);
         long used = Math.max(rule.cpusPerNode, Math.min(choice.share(nodes[i]), (long) tasks[i] * rule.cpusPerTask));
         if (gpus > 0) {
             used = Math.min(space.offers.cpus(nodes[i]), Math.max(used, gpus * rule.cpusPerGpu));
@@ -221,12 +235,17 @@ final class Distributor {
         CoreLayout layout = layoutOf(rule, i);
         SocketChoice sockets = rule.binding == SocketChoice.Binding.ANYWHERE
                 ? null
-                : rule.sockets(space.machine.kindOf(nodes[i]), space.view.read(nodes[i], rule));
-        if (sockets != null && layout.coresFor((int) used) < sockets.leastCores()) {
-            used = (long) sockets.leastCores() * layout.threads;
-            // It is given no more than it has memory for; in older releases, no more than its share.
-            used = rule.memoryPerCpu > 0 ? Math.min(used, space.offers.cpus(nodes[i])) : used;
-            used = rule.takesWholeOffers ? used : Math.min(used, choice.share(nodes[i]));
+                : socketsOn(rule, i, space.view.read(nodes[i], rule), layout.coresFor((int) used));
+        if (sockets != null && rule.demand.boundToGres()) {
+            long least = (long) sockets.leastCores() * layout.threads;
+            int offer = space.offers.cpus(nodes[i]);
+            // It is given no more than it has memory for; in older releases, no more than a share that was cut.
+            if (!rule.takesWholeOffers && choice.share(nodes[i]) < offer) {
+                least = Math.min(least, choice.share(nodes[i]));
+            } else if (rule.memoryPerCpu > 0) {
+                least = Math.min(least, space.view.read(nodes[i], rule).memory() / rule.memoryPerCpu);
+            }
+            used = Math.max(used, least);
         }
         cores[i] = layout.coresFor((int) used);
         cpus[i] = layout.chargedCpus((int) used);
@@ -272,7 +291,7 @@ final class Distributor {
     }
 
     private @Nullable SocketChoice takeCores(ConsRule rule, int i, Free free) {
-        SocketChoice sockets = rule.sockets(space.machine.kindOf(nodes[i]), free);
+        SocketChoice sockets = socketsOn(rule, i, free, cores[i]);
         FreeParts parts = free.parts();
         if (sockets != null) {
             sockets.take(

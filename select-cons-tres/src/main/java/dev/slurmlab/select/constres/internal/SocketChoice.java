@@ -75,13 +75,11 @@ final class SocketChoice {
         return gres[need];
     }
 
-    /** Under enforce-binding, one for each socket that its GRES need; in newer releases, all that its tasks could use. */
+    /** Under enforce-binding: all that its tasks could use, and at least one for each socket that its GRES need. */
     int leastCores() {
         int sockets = (int)
                 IntStream.range(0, near.length).filter(socket -> near[socket]).count();
-        return rule.demand.boundToGres()
-                ? Math.max(sockets, rule.takesWholeOffers ? rule.mostCores(layout, cores(), mostTasks()) : 0)
-                : 0;
+        return Math.max(sockets, rule.cpusPerGpu > 0 ? 0 : rule.mostCores(layout, cores(), mostTasks()));
     }
 
     /** The tasks that its GRES suffice for. */
@@ -134,6 +132,12 @@ final class SocketChoice {
             restricted[socket] = Math.min(restricted[socket], usable[socket]);
         }
         return found;
+    }
+
+    /** Gives up the restricted cores of the GPUs that the job does not get after all, as far as it needs no more than {@code cores}. */
+    void keepToGpus(long gpus, int cores) {
+        int ordinary = cores() - Arrays.stream(restricted).sum();
+        limitRestricted(Math.max(gpus * free.restrictedPerGpu(), cores - ordinary));
     }
 
     private void limitRestricted(long most) {
