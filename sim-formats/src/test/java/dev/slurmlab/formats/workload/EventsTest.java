@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EventsTest {
     private static Sample submit(String words) {
@@ -71,6 +72,27 @@ class EventsTest {
                 .isInstanceOf(InputException.class)
                 .hasMessageStartingWith("w:1: ")
                 .hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "-n 2",
+                "-sleep 5",
+                "-sim-walltime 5",
+                "--comment 'a -sim-walltime 5 b'",
+                "--tmp=1 --sockets-per-node=1 --bb=x"
+            })
+    void linesThatDifferOnlyInTheirTimesAreReadAsEachAlone(String words) {
+        List<String> lines = List.of(
+                "-dt 1 -e submit_batch_job | -sim-walltime 5 " + words + " --uid=u pseudo.job",
+                "-dt 20 -e submit_batch_job | -sim-walltime 77 " + words + " --uid=u pseudo.job");
+        Sample both = Sample.of(String.join("\n", lines));
+
+        assertThat(both.job(1)).isEqualTo(Sample.of(lines.get(1)).job(0));
+        assertThat(both.warnings())
+                .hasSameSizeAs(Sample.of(lines.get(1)).warnings())
+                .allMatch(text -> text.contains("2 rows"));
     }
 
     @Test

@@ -24,16 +24,25 @@ import org.jspecify.annotations.Nullable;
 /** Reads lines of the form {@code -dt SECONDS -e EVENT | WORDS}. One instance serves one thread. */
 public final class EventLine {
     static final String SUBMIT = "submit_batch_job";
-    private static final String LABEL_PREFIX = "jobid_";
+    static final String LABEL_PREFIX = "jobid_";
 
     private final Tally tally;
     private final Sbatch sbatch;
     private Location where = Location.NONE;
+    private long notes;
     private JobRequest previous = JobRequest.builder("root").build();
 
     public EventLine(Tally tally) {
         this.tally = tally;
-        this.sbatch = new Sbatch(note -> tally.note(where, note));
+        this.sbatch = new Sbatch(note -> {
+            notes++;
+            tally.note(where, note);
+        });
+    }
+
+    /** How often it has noted an option that is not modelled. */
+    long notes() {
+        return notes;
     }
 
     /** The N of a name such as {@code jobid_N}, or 0. */

@@ -27,13 +27,13 @@ public final class EventsReader implements EventReader {
     static final String OPEN = "open";
 
     private final Lines lines;
-    private final EventLine parser;
+    private final RepeatedLines parser;
     private OptionalLong origin = OptionalLong.empty();
     private Optional<Window> window = Optional.empty();
 
     public EventsReader(TextFile file, Tally tally) {
         this.lines = file.open();
-        this.parser = new EventLine(tally);
+        this.parser = new RepeatedLines(new EventLine(tally));
     }
 
     @Override
@@ -46,7 +46,7 @@ public final class EventsReader implements EventReader {
             } else if (text.startsWith(WINDOW)) {
                 window = Optional.of(window(text.substring(WINDOW.length())));
             } else if (!text.isEmpty() && text.charAt(0) != '#') {
-                WorkloadEvent event = parser.parse(text, 0, lines.location());
+                WorkloadEvent event = parser.parse(text, lines.location());
                 if (event != null) {
                     return event;
                 }
