@@ -2,13 +2,15 @@ package dev.slurmlab.backfill.internal;
 
 import dev.slurmlab.api.plugin.QueueEntry;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Counts the entries considered for each user, association and partition, against the bf_max_job_* caps. */
 final class GroupCaps {
     private final int[] caps;
     private final int[][] counts;
     private final int partitions;
-    private final int active;
+    /** The kinds of cap that are set. */
+    private final int[] active;
 
     GroupCaps(Parameters parameters, int partitions) {
         this.partitions = partitions;
@@ -19,12 +21,12 @@ final class GroupCaps {
             parameters.maxPerUser
         };
         counts = new int[caps.length][0];
-        active = (int) Arrays.stream(caps).filter(cap -> cap > 0).count();
+        active = IntStream.range(0, caps.length).filter(kind -> caps[kind] > 0).toArray();
     }
 
     /** How many kinds of cap are set. */
     int active() {
-        return active;
+        return active.length;
     }
 
     void clear() {
@@ -34,7 +36,7 @@ final class GroupCaps {
     }
 
     void copyFrom(GroupCaps other) {
-        for (int kind = 0; kind < caps.length; kind++) {
+        for (int kind : active) {
             int[] source = other.counts[kind];
             if (counts[kind].length < source.length) {
                 counts[kind] = new int[source.length];
@@ -46,21 +48,17 @@ final class GroupCaps {
 
     /** Counts an entry, unless one of its groups is full. */
     boolean admit(QueueEntry entry) {
-        for (int kind = 0; kind < caps.length && active > 0; kind++) {
-            if (caps[kind] > 0) {
-                int group = group(kind, entry);
-                if (group >= counts[kind].length) {
-                    counts[kind] = Arrays.copyOf(counts[kind], 2 * group + 1);
-                }
-                if (counts[kind][group] >= caps[kind]) {
-                    return false;
-                }
+        for (int kind : active) {
+            int group = group(kind, entry);
+            if (group >= counts[kind].length) {
+                counts[kind] = Arrays.copyOf(counts[kind], 2 * group + 1);
+            }
+            if (counts[kind][group] >= caps[kind]) {
+                return false;
             }
         }
-        for (int kind = 0; kind < caps.length && active > 0; kind++) {
-            if (caps[kind] > 0) {
-                counts[kind][group(kind, entry)]++;
-            }
+        for (int kind : active) {
+            counts[kind][group(kind, entry)]++;
         }
         return true;
     }

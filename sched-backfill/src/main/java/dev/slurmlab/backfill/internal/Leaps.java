@@ -11,8 +11,6 @@ import java.util.Arrays;
  * start in its previous plan says how far is worth trying. That is only a guess, and changes no answer.
  */
 final class Leaps {
-    /** A test costs as much as a trial. */
-    private static final int LEAST_TRIALS = 2;
 
     private final Shortcuts shortcuts;
     private final NodeSpace space;
@@ -39,23 +37,16 @@ final class Leaps {
         long from = trial;
         while (from < goal) {
             int overlapEnd = space.lastSlice(from, duration);
-            int overlapBegin = 0;
-            int trials = 0;
-            long next = from;
-            for (int slice = space.sliceAt(from); slice <= overlapEnd; trials++) {
-                int release = space.nextRelease(base, slice, space.sliceAt(next + duration), goal + 1);
-                if (release == NodeSpace.NONE) {
-                    break;
-                }
-                overlapBegin = slice;
-                slice = release;
-                next = space.begin(release);
-            }
-            if (trials < LEAST_TRIALS) {
+            // A release this near is within reach of every trial before it, so the trials cannot miss it.
+            int first = space.sliceAt(from);
+            int release = space.lastRelease(base, first, Math.min(overlapEnd + 1, space.sliceAt(goal)));
+            // A test costs as much as a trial, so it must stand for two.
+            if (release == NodeSpace.NONE || space.lastRelease(base, first, release - 1) == NodeSpace.NONE) {
                 break;
             }
+            long next = space.begin(release);
             nodes.copyFrom(base);
-            space.keepUnheld(nodes, overlapBegin, overlapEnd);
+            space.keepUnheld(nodes, release - 1, overlapEnd);
             if (shortcuts.mayFitBy(entry, nodes, next)) {
                 goal = from + (next - from) / 2;
             } else {

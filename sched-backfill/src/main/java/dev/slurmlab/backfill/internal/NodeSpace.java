@@ -162,6 +162,17 @@ final class NodeSpace {
         return parameters.roundsEndsUp && fallback < size && begins[fallback] < before ? fallback : NONE;
     }
 
+    /** The last slice after {@code first}, up to {@code last}, to free one of these nodes; or {@link #NONE}. */
+    int lastRelease(NodeMask mask, int first, int last) {
+        long[] nodes = mask.words();
+        for (int slice = last; slice > first; slice--) {
+            if (gainsAny(slice, nodes)) {
+                return slice;
+            }
+        }
+        return NONE;
+    }
+
     /** When the first hold on any of these nodes within {@code [from, to)} begins, or {@link Times#NEVER}. */
     long firstConflict(NodeMask mask, long from, long to) {
         long[] nodes = mask.words();

@@ -24,11 +24,23 @@ public final class SparseMask {
     }
 
     SparseMask(Allocation allocation) {
-        this(allocation.size() == 1 ? 1 : countWords(allocation.nodes().words()));
-        long[] dense = allocation.nodes().words();
-        for (int word = allocation.node(0) >>> 6; size < words.length; word++) {
-            append(word, dense[word]);
+        this(countWords(allocation));
+        for (int position = 0; position < allocation.size(); position++) {
+            int node = allocation.node(position);
+            if (size > 0 && words[size - 1] == node >>> 6) {
+                bits[size - 1] |= 1L << node;
+            } else {
+                append(node >>> 6, 1L << node);
+            }
         }
+    }
+
+    private static int countWords(Allocation allocation) {
+        int count = 1;
+        for (int position = 1; position < allocation.size(); position++) {
+            count += allocation.node(position) >>> 6 == allocation.node(position - 1) >>> 6 ? 0 : 1;
+        }
+        return count;
     }
 
     private static int countWords(long[] dense) {

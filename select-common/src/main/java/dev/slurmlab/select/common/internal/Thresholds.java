@@ -13,6 +13,11 @@ final class Thresholds {
 
     private final long[] nodesUpTo;
     private final int[] keyCounts;
+    /** By word, its latest answer and the bounds for which that holds: questions come in runs about near moments. */
+    private final long[] answers;
+
+    private final long[] answersFrom;
+    private final long[] answersUntil;
 
     Thresholds(Machine machine) {
         keys = new long[machine.size()];
@@ -20,21 +25,37 @@ final class Thresholds {
         sortedKeys = new long[machine.words << 6];
         nodesUpTo = new long[machine.words << 6];
         keyCounts = new int[machine.words];
+        answers = new long[machine.words];
+        answersFrom = new long[machine.words];
+        answersUntil = new long[machine.words];
     }
 
     void set(int node, long key) {
-        sorted[node >>> 6] &= keys[node] == key;
-        keys[node] = key;
+        if (keys[node] != key) {
+            keys[node] = key;
+            sorted[node >>> 6] = false;
+            answersUntil[node >>> 6] = 0;
+        }
     }
 
     /** The nodes of a word whose key is at most {@code upTo}. */
     long reachedBy(long upTo, int word) {
+        if (upTo < answersFrom[word] || upTo >= answersUntil[word]) {
+            answer(upTo, word);
+        }
+        return answers[word];
+    }
+
+    private void answer(long upTo, int word) {
         if (!sorted[word]) {
             sort(word);
         }
         int first = word << 6;
-        int at = Keys.firstAbove(sortedKeys, first, first + keyCounts[word], upTo);
-        return at == first ? 0 : nodesUpTo[at - 1];
+        int end = first + keyCounts[word];
+        int at = Keys.firstAbove(sortedKeys, first, end, upTo);
+        answers[word] = at == first ? 0 : nodesUpTo[at - 1];
+        answersFrom[word] = at == first ? 0 : sortedKeys[at - 1];
+        answersUntil[word] = at == end ? Long.MAX_VALUE : sortedKeys[at];
     }
 
     private void sort(int word) {

@@ -3,7 +3,6 @@ package dev.slurmlab.select.constres.internal;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Times;
-import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.select.common.internal.Batches;
 import dev.slurmlab.select.common.internal.ReleaseOrder;
 import dev.slurmlab.select.common.internal.Workspace;
@@ -128,7 +127,10 @@ final class WideningBatches implements Batches {
         int decisive = ignoresOtherNodes
                 ? space.lastToFree(chosen, lasts[batch], batch == 0 ? first : lasts[batch - 1] + 1)
                 : -1;
-        Job job = releaseOrder.job(decisive < 0 ? lasts[batch] : decisive);
-        return Math.max(space.context.now() + 1, space.context.releaseTime(job));
+        int rank = decisive < 0 ? lasts[batch] : decisive;
+        long now = space.context.now();
+        return releaseOrder.end(rank) > now
+                ? releaseOrder.end(rank)
+                : Math.max(now + 1, space.context.releaseTime(releaseOrder.job(rank)));
     }
 }
