@@ -42,8 +42,9 @@ final class HostRanges {
     }
 
     String write(NodeMask mask) {
-        StringBuilder text = new StringBuilder();
         int first = mask.next(0);
+        StringBuilder text = new StringBuilder();
+        long[] members = mask.words();
         while (first >= 0) {
             int next = mask.next(first + 1);
             text.append(text.isEmpty() ? "" : ",");
@@ -51,18 +52,18 @@ final class HostRanges {
                 text.append(names.get(first));
                 first = next;
             } else {
-                first = appendFamily(text, mask, first);
+                first = appendFamily(text, mask, members, first);
             }
         }
         return text.toString();
     }
 
     /** Writes one pair of brackets, and returns the next node. */
-    private int appendFamily(StringBuilder text, NodeMask mask, int first) {
+    private int appendFamily(StringBuilder text, NodeMask mask, long[] members, int first) {
         text.append(names.get(first), 0, numberAt[first]);
         int low = first;
         while (low >= 0 && family[low] == family[first]) {
-            int high = endOfRange(mask, low) - 1;
+            int high = endOfRange(members, low) - 1;
             text.append(low == first ? '[' : ',').append(numbers[low]);
             if (high > low) {
                 text.append('-').append(numbers[high]);
@@ -74,8 +75,7 @@ final class HostRanges {
     }
 
     /** The first node after {@code low} that is missing or does not continue the range. */
-    private int endOfRange(NodeMask mask, int low) {
-        long[] members = mask.words();
+    private int endOfRange(long[] members, int low) {
         long above = -2L << low;
         for (int word = low >>> 6; word < members.length; word++) {
             long breaks = ~(members[word] & continuing.words()[word]) & above;
@@ -84,6 +84,6 @@ final class HostRanges {
             }
             above = -1L;
         }
-        return mask.size();
+        return names.size();
     }
 }

@@ -7,9 +7,7 @@ import dev.slurmlab.analysis.metrics.Asked;
 import dev.slurmlab.analysis.metrics.JobOutcome;
 import dev.slurmlab.analysis.metrics.Sums;
 import dev.slurmlab.api.TimeSpan;
-import java.io.BufferedOutputStream;
 import java.io.Closeable;
-import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,17 +47,17 @@ final class JobFile {
     private JobFile() {}
 
     static final class Writer implements Closeable {
-        private final DataOutputStream out;
+        private final OutputStream out;
+        private final byte[] buffer = new byte[BUFFER];
+        private int filled;
         private final Map<String, Integer> texts = new HashMap<>();
 
         Writer(OutputStream file) throws IOException {
-            out = new DataOutputStream(new BufferedOutputStream(
-                    new GZIPOutputStream(file, BUFFER) {
-                        {
-                            def.setLevel(Deflater.BEST_SPEED);
-                        }
-                    },
-                    BUFFER));
+            out = new GZIPOutputStream(file, BUFFER) {
+                {
+                    def.setLevel(Deflater.BEST_SPEED);
+                }
+            };
             number(AMOUNTS.size() + 1L);
             for (Amount amount : AMOUNTS) {
                 text(amount.name());
@@ -126,7 +124,9 @@ final class JobFile {
             if (known == null) {
                 byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
                 number(bytes.length);
-                out.write(bytes);
+                for (byte part : bytes) {
+                    put(part);
+                }
                 if (texts.size() == MOST_TEXTS) {
                     texts.clear();
                 }
@@ -138,14 +138,24 @@ final class JobFile {
             // The sign goes into the lowest bit, so that small negative numbers are short too.
             long rest = (number << 1) ^ (number >> 63);
             for (; (rest & ~0x7fL) != 0; rest >>>= 7) {
-                out.write((int) (rest | 0x80));
+                put((byte) (rest | 0x80));
             }
-            out.write((int) rest);
+            put((byte) rest);
+        }
+
+        // The JDK's buffered streams take a lock for each byte.
+        private void put(byte part) throws IOException {
+            if (filled == BUFFER) {
+                out.write(buffer);
+                filled = 0;
+            }
+            buffer[filled++] = part;
         }
 
         @Override
         public void close() throws IOException {
             number(0);
+            out.write(buffer, 0, filled);
             out.close();
         }
     }

@@ -105,6 +105,7 @@ public final class JobRun {
     public void cancelEndTimer() {
         if (endTimer != null) {
             endTimer.cancel();
+            endTimer = null;
         }
     }
 

@@ -17,6 +17,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,9 @@ public final class JobTable {
     private long spareId = 1L << 32;
 
     private boolean anyIdTaken;
+    /** Most traces never name a job, so the two maps are filled only once one does. */
+    private boolean indexed;
+
     private int parts;
     private int live;
     private long listed;
@@ -73,22 +77,41 @@ public final class JobTable {
 
     /** Makes room for {@code count} jobs in a new family, or in that of the array to which they belong. */
     public Family familyFor(Submission submission, int count, boolean isArray) {
-        Family family = submission.arrayJob() > 0 ? byLabel.get(submission.arrayJob()) : null;
+        Family family = submission.arrayJob() > 0 ? index().get(submission.arrayJob()) : null;
         if (family == null || !family.isArray || family.members.isEmpty()) {
             family = new Family(
                     submission,
                     submission.arrayJob() > 0 ? submission.arrayJob() : takeId(submission.label()),
                     isArray);
-            if (family.label > 0) {
-                byLabel.put(family.label, family);
-                byId.remove(family.id);
-            } else {
-                byId.put(family.id, family);
+            if (indexed) {
+                index(family);
             }
         }
         family.unstarted += count;
         size += count;
         return family;
+    }
+
+    /** Returns {@link #byLabel}. */
+    private Map<Long, Family> index() {
+        if (!indexed) {
+            indexed = true;
+            recentlyEnded.forEach(ended -> index(ended.family));
+            bySlot.stream()
+                    .filter(Objects::nonNull)
+                    .sorted(Comparator.comparingLong(LiveJob::listPosition))
+                    .forEach(job -> index(job.family));
+        }
+        return byLabel;
+    }
+
+    private void index(Family family) {
+        if (family.label > 0) {
+            byLabel.put(family.label, family);
+            byId.remove(family.id);
+        } else {
+            byId.put(family.id, family);
+        }
     }
 
     /** Adds a member. The first has the family's id, and each further one the next free id; a history's tasks keep theirs. */
@@ -185,7 +208,7 @@ public final class JobTable {
     @Nullable
     public Family find(long number) {
         purge();
-        Family labelled = byLabel.get(number);
+        Family labelled = index().get(number);
         if (labelled != null) {
             return labelled;
         }
@@ -216,7 +239,7 @@ public final class JobTable {
         while (minJobAge > 0 && !recentlyEnded.isEmpty() && recentlyEnded.element().time + minJobAge <= clock.now()) {
             Ended ended = recentlyEnded.remove();
             size -= ended.count;
-            if (ended.last) {
+            if (ended.last && indexed) {
                 byId.remove(ended.family.id, ended.family);
                 byLabel.remove(ended.family.label, ended.family);
             }

@@ -39,6 +39,7 @@ public final class RunningJobs extends AbstractList<LiveJob> implements RandomAc
 
     public void leave(LiveJob job) {
         Listing listing = requireNonNull(job.run().listing);
+        job.run().listing = null;
         modCount++;
         if (listing.joinsAt < 0) {
             leavers.add(listing);

@@ -203,8 +203,8 @@ public final class NodeTable {
         Allocation allocation = job.allocation();
         for (int i = 0; i < allocation.size(); i++) {
             completingJobs[allocation.node(i)]++;
+            completing.add(allocation.node(i));
         }
-        completing.or(job.run().nodes());
     }
 
     public void endCompleting(LiveJob job) {

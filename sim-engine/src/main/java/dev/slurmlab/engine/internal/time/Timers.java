@@ -3,14 +3,18 @@ package dev.slurmlab.engine.internal.time;
 import static java.util.Objects.requireNonNull;
 
 import dev.slurmlab.api.Times;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /** What is due when. */
 public final class Timers {
     private final Clock clock;
-    private final PriorityQueue<Timer> timers = new PriorityQueue<>();
-    private long sequence;
+    /** A large cluster has many timers in each second, so only the seconds are kept in order. */
+    private final PriorityQueue<Second> seconds = new PriorityQueue<>();
+
+    private final Map<Long, Second> byTime = new HashMap<>();
     private int awaited;
     private int awaitedTooLate;
 
@@ -19,9 +23,9 @@ public final class Timers {
     }
 
     /** An action at a time. Ties go to the one that was set first. */
-    public final class Timer implements Comparable<Timer> {
+    public final class Timer {
         private final long time;
-        private final long order = sequence++;
+        private @Nullable Timer next;
         private final boolean keepsRunGoing;
         private @Nullable Runnable action;
 
@@ -37,10 +41,32 @@ public final class Timers {
             }
             action = null;
         }
+    }
+
+    /** The timers of one second, linked in the order of their setting. */
+    private static final class Second implements Comparable<Second> {
+        final long time;
+
+        @Nullable
+        Timer first;
+
+        Timer last;
+
+        Second(Timer timer) {
+            time = timer.time;
+            first = timer;
+            last = timer;
+        }
+
+        void add(Timer timer) {
+            last.next = timer;
+            last = timer;
+            first = first == null ? timer : first;
+        }
 
         @Override
-        public int compareTo(Timer other) {
-            return time != other.time ? Long.compare(time, other.time) : Long.compare(order, other.order);
+        public int compareTo(Second other) {
+            return Long.compare(time, other.time);
         }
     }
 
@@ -56,7 +82,15 @@ public final class Timers {
     }
 
     private Timer add(Timer timer) {
-        timers.add(timer);
+        Second second = seconds.peek();
+        second = second != null && second.time == timer.time ? second : byTime.get(timer.time);
+        if (second == null) {
+            second = new Second(timer);
+            byTime.put(timer.time, second);
+            seconds.add(second);
+        } else {
+            second.add(timer);
+        }
         return timer;
     }
 
@@ -75,20 +109,30 @@ public final class Timers {
     }
 
     public long next() {
-        Timer first = timers.peek();
-        while (first != null && first.action == null) {
-            timers.remove();
-            first = timers.peek();
-        }
+        Timer first = first();
         return first == null ? Times.NEVER : first.time;
     }
 
     public void fire() {
-        while (next() <= clock.now()) {
-            Timer timer = timers.remove();
+        for (Timer timer = first(); timer != null && timer.time <= clock.now(); timer = first()) {
             Runnable action = requireNonNull(timer.action);
             timer.cancel();
             action.run();
         }
+    }
+
+    /** Drops those that are cancelled or done. */
+    private @Nullable Timer first() {
+        for (Second second = seconds.peek(); second != null; second = seconds.peek()) {
+            for (Timer timer = second.first; timer != null; timer = second.first) {
+                if (timer.action != null) {
+                    return timer;
+                }
+                second.first = timer.next;
+                timer.next = null;
+            }
+            byTime.remove(seconds.remove().time);
+        }
+        return null;
     }
 }
