@@ -187,7 +187,15 @@ final class Controller {
         List<LiveJob> refreshed =
                 settings.options("PriorityFlags").has("CALCULATE_RUNNING") ? nodeTable.running() : List.of();
         Priorities priorities = new Priorities(
-                priorityPolicy, plugins.priority().name(), queue, clock, valuesMatter, refreshed, changes, pending);
+                priorityPolicy,
+                plugins.priority().name(),
+                queue,
+                clock,
+                valuesMatter,
+                refreshed,
+                changes,
+                pending,
+                effort);
         Eligibility eligibility = new Eligibility(
                 site,
                 clock,

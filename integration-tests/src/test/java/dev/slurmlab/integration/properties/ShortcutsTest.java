@@ -137,6 +137,64 @@ class ShortcutsTest {
         assertSameSchedule(scenario.site(), scenario.workload(), jobs);
     }
 
+    /** Most of this queue lies in cohorts, while jobs join it late, leave it, are held and are changed. */
+    @ParameterizedTest
+    @CsvSource({"22.05, 1, FAIR_TREE", "26.05, 2, NO_FAIR_TREE", "26.05, 3, ACCRUE_ALWAYS"})
+    void soItDoesInADeepQueue(String release, long seed, String flags) {
+        Scenario scenario = Scenario.of("""
+                NodeName=n[1-6] CPUs=4
+                PartitionName=all Nodes=ALL Default=YES
+                PartitionName=half Nodes=n[1-3] PriorityJobFactor=2
+                """, "add account lab\nadd user alice,bob,carol Account=lab\n")
+                .set(
+                        "SlurmVersion=" + release,
+                        "SelectType=select/cons_tres",
+                        "SelectTypeParameters=CR_Core",
+                        "AccountingStorageType=accounting_storage/slurmdbd",
+                        "PriorityType=priority/multifactor",
+                        "PriorityFlags=" + flags,
+                        "PriorityCalcPeriod=1",
+                        "PriorityMaxAge=3:00:00",
+                        "PriorityWeightAge=5000",
+                        "PriorityWeightFairshare=3000",
+                        "PriorityWeightJobSize=1000",
+                        "PriorityWeightPartition=300",
+                        "SchedulerType=sched/backfill",
+                        "SchedulerParameters=bf_max_job_test=10,default_queue_depth=10");
+        List<String> kinds = List.of(
+                "-n 4",
+                "-n 4",
+                "-n 4",
+                "-n 8",
+                "-n 4 --exclusive",
+                "-n 4 -p all,half",
+                "-n 4 --begin=now+900",
+                "-n 4 -d singleton -J chain");
+        Random dice = new Random(seed);
+        int jobs = 700;
+        for (int job = 0; job < jobs; job++) {
+            String user = List.of("alice", "bob", "carol").get(dice.nextInt(3));
+            scenario = scenario.job(
+                    "0:" + job,
+                    "0:" + (30 + dice.nextInt(200)),
+                    "--uid=" + user + " -t 5 " + kinds.get(dice.nextInt(kinds.size())));
+        }
+        for (int turn = 0; turn < 12; turn++) {
+            int job = jobs - 20 * turn - dice.nextInt(20);
+            int time = 1000 + 900 * turn;
+            scenario = switch (turn % 4) {
+                case 0 -> scenario.command("0:" + time, "scancel " + job);
+                case 1 ->
+                    scenario.command("0:" + time, "scontrol hold " + job)
+                            .command("0:" + (time + 400), "scontrol release " + job);
+                case 2 -> scenario.command("0:" + time, "scontrol update JobId=" + job + " Nice=200");
+                default ->
+                    scenario.command("0:" + time, "scontrol update PartitionName=half PriorityJobFactor=" + turn);
+            };
+        }
+        assertSameSchedule(scenario.site(), scenario.workload(), jobs);
+    }
+
     @ParameterizedTest
     @CsvSource({"24.05, 1", "26.05, 2", "26.05, 3"})
     void soItDoesOnBlocks(String release, long seed) {

@@ -13,6 +13,7 @@ import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.site.TresWeight;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,14 +68,27 @@ final class Multifactor implements PriorityPolicy {
 
     @Override
     public long refreshed(QueueEntry entry) {
+        enterAsPlaced(entry);
+        long priority = sum(entry, lastTick);
+        return increaseOnly ? Math.max(priority, entry.priority()) : priority;
+    }
+
+    @Override
+    public Optional<Object> cohort(QueueEntry entry) {
+        if (increaseOnly || siteFactor != null) {
+            return Optional.empty();
+        }
+        enterAsPlaced(entry);
+        return Optional.of(table.steadyTerms(entry));
+    }
+
+    private void enterAsPlaced(QueueEntry entry) {
         if (!table.has(entry)) {
             table.put(entry);
         }
         if (config.jobSizeWeight > 0) {
             table.countAsPlaced(entry, wholeNodes);
         }
-        long priority = sum(entry, lastTick);
-        return increaseOnly ? Math.max(priority, entry.priority()) : priority;
     }
 
     @Override
@@ -125,6 +139,7 @@ final class Multifactor implements PriorityPolicy {
 
     @Override
     public void ended(Job job) {
+        table.remove(job.entry());
         meter.stop(job, Math.max(lastTick, chargesFrom), context.now(), chargesAtEnd);
     }
 

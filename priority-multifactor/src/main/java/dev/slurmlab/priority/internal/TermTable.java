@@ -6,6 +6,7 @@ import dev.slurmlab.api.plugin.PriorityTerm;
 import dev.slurmlab.api.plugin.QueueEntry;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.site.TresWeight;
+import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -71,6 +72,13 @@ final class TermTable {
         terms[row + NICE] = entry.job().request().nice();
     }
 
+    /** Lets go of an entry, whose slot may stay unused for long. */
+    void remove(QueueEntry entry) {
+        if (has(entry)) {
+            owners[entry.slot()] = null;
+        }
+    }
+
     /** Counts an entry that is in the table as having so many CPUs. */
     private void putSize(QueueEntry entry, long cpus) {
         terms[entry.slot() * WIDTH + JOB_SIZE] = config.jobSizeWeight == 0 ? 0 : factors.jobSize(entry, (double) cpus);
@@ -87,6 +95,15 @@ final class TermTable {
     /** Notes the site factor of an entry that is in the table. */
     void putSiteFactor(QueueEntry entry, long points) {
         terms[entry.slot() * WIDTH + NICE] = (double) entry.job().request().nice() - (double) points;
+    }
+
+    /** All but its age that makes up the priority of an entry that is in the table. */
+    Object steadyTerms(QueueEntry entry) {
+        int row = entry.slot() * WIDTH;
+        double[] steady = Arrays.copyOfRange(terms, row, row + WIDTH);
+        steady[AGE_FACTOR] = entry.partitionIndex();
+        steady[FAIR_SHARE_FACTOR] = config.fairShareWeight > 0 ? associations[entry.slot()] : -1;
+        return DoubleBuffer.wrap(steady);
     }
 
     /** The association of an entry that is in the table. */

@@ -2,6 +2,7 @@ package dev.slurmlab.api.plugin;
 
 import dev.slurmlab.api.Times;
 import java.util.List;
+import java.util.Optional;
 
 /** Gives pending jobs their priorities, as Slurm's {@code PriorityType} does. */
 @FunctionalInterface
@@ -27,6 +28,15 @@ public interface PriorityPolicy {
     /** Recomputes a priority after a {@link #refresh}. Entries come in any order, and held ones not at all. */
     default long refreshed(QueueEntry entry) {
         return priority(entry);
+    }
+
+    /**
+     * Spares a deep queue's refreshes. Of entries with equal answers, one with a later {@link Job#accrueTime} must never
+     * have a higher {@link #refreshed} priority, and that priority must not depend on when between two refreshes it is
+     * asked for. The engine may then ask late, or not at all.
+     */
+    default Optional<Object> cohort(QueueEntry entry) {
+        return Optional.empty();
     }
 
     /**

@@ -290,7 +290,7 @@ public final class Admission {
         jobTable.setEntries(
                 task, array.entries.stream().map(entry -> entry.terms).toList());
         for (Entry entry : task.entries) {
-            entry.priority = array.entries.get(entry.ordinal).priority;
+            entry.setPriority(array.entries.get(entry.ordinal).rawPriority());
             entry.taskKey = index;
             queue.classify(entry);
         }
@@ -309,13 +309,13 @@ public final class Admission {
         eligibility.withdraw(job);
         singletons.remove(job);
         limits.withdrawn(job);
-        long priority = job.entries.get(0).priority;
+        long priority = job.entries.get(0).rawPriority();
         job.request = request;
         pending.remove(job);
         setEntries(job, vetted);
         pending.add(job);
         singletons.put(job);
-        job.entries.forEach(entry -> entry.priority = priority);
+        job.entries.forEach(entry -> entry.setPriority(priority));
         if (priorities.policy().ages() && !job.priorityIsFixed) {
             priorities.assign(job);
         }

@@ -90,7 +90,7 @@ public final class WillRun {
                 .flatMap(other -> other.entries.stream()
                         .filter(one -> one.partitionIndex == entry.partitionIndex
                                 && other.hold == null
-                                && one.priority >= priority)
+                                && one.rawPriority() >= priority)
                         .limit(1))
                 .mapToDouble(one -> (double) Math.min(one.timeLimit(), Durations.YEAR)
                         / 60

@@ -13,7 +13,9 @@ import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.engine.internal.admission.Admission;
+import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.JobTable;
+import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
 import dev.slurmlab.engine.internal.nodes.Partitions;
 import dev.slurmlab.engine.internal.running.NodeFailures;
@@ -22,6 +24,7 @@ import dev.slurmlab.engine.internal.time.Changes;
 import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Timers;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 
 /** Carries out scontrol and scancel calls. One that Slurm would refuse gets a warning, and the run goes on. */
@@ -150,8 +153,11 @@ public record Commands(
                 }
             }
         }
+        List<LiveJob> pending = jobTable.pending();
+        // A priority that is worked out late must not see the new partition.
+        pending.forEach(job -> job.entries.forEach(Entry::rawPriority));
         partitions.replace(policy.index, partition.options(options).build());
-        jobTable.pending().forEach(admission::reconsider);
+        pending.forEach(admission::reconsider);
         changes.wantPass(StateChange.NODES, null);
     }
 

@@ -59,7 +59,11 @@ public final class Entry implements QueueEntry {
     final int userIndex;
     public final boolean hasUsageThreshold;
 
-    public long priority;
+    private long priority;
+    /** Set while refreshes pass the entry over. */
+    private @Nullable Refreshes missed;
+
+    private int refreshesSeen;
     /** The queue's keys ahead of priority: reservation and tier. */
     public long rank;
 
@@ -94,6 +98,35 @@ public final class Entry implements QueueEntry {
         this.partitionIndex = terms.policy().index;
         userIndex = job.identity.userIndex();
         hasUsageThreshold = job.qos().usageThreshold() > 0 && job.qos().has(Qos.Flag.ENFORCE_USAGE_THRESHOLD);
+    }
+
+    /** Its priority, even while it is held. */
+    public long rawPriority() {
+        Refreshes refreshes = missed;
+        if (refreshes != null && refreshesSeen != refreshes.count) {
+            refreshesSeen = refreshes.count;
+            priority = refreshes.latestPriority.applyAsLong(this);
+        }
+        return priority;
+    }
+
+    public void setPriority(long value) {
+        priority = value;
+        missed = null;
+    }
+
+    /** From the refresh at hand on, its priority is worked out only when it is read. Nothing else about it may change meanwhile. */
+    public void defer(Refreshes refreshes) {
+        missed = refreshes;
+        refreshesSeen = refreshes.count - 1;
+    }
+
+    public boolean isDeferred() {
+        return missed != null;
+    }
+
+    public void stopDeferring() {
+        setPriority(rawPriority());
     }
 
     public PartitionPolicy policy() {
@@ -137,7 +170,7 @@ public final class Entry implements QueueEntry {
 
     @Override
     public long priority() {
-        return job.hold == null ? priority : 0;
+        return job.hold == null ? rawPriority() : 0;
     }
 
     @Override

@@ -122,7 +122,7 @@ public final class Recorder {
                 .timeLimit(entry.timeLimit())
                 .state(job.state)
                 .reason(job.state == JobState.PENDING ? PendingReasons.name(reason) : job.lastBlocker)
-                .priority(job.run == null ? entry.priority() : entry.priority)
+                .priority(job.run == null ? entry.priority() : entry.rawPriority())
                 .requested(entry.requestedTres())
                 .constraints(job.request.constraint())
                 .restarts(job.restarts);
@@ -159,7 +159,10 @@ public final class Recorder {
                 .suspensions(run.suspensionsSoFar())
                 .exitCode(exitCode(job))
                 .allocated(run.tres)
-                .nodeList(site.cluster().hostList(run.nodes()))
+                .nodeList(
+                        run.allocation.size() == 1
+                                ? site.cluster().node(run.allocation.node(0)).name()
+                                : site.cluster().hostList(run.nodes()))
                 .startedBy(run.startedBy)
                 .requeued(run.requeues)
                 .build();

@@ -3,6 +3,7 @@ package dev.slurmlab.engine.internal.jobs;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Items in a sorted array. Its head moves along, because jobs mostly leave at the front and join at the back. */
 public final class SortedArray<T> {
@@ -29,6 +30,26 @@ public final class SortedArray<T> {
     /** Puts an item in a place, for a caller that has worked out the whole order itself. */
     public void set(int index, T item) {
         order[head + index] = item;
+    }
+
+    /** How many come before an item that it does not hold. */
+    public int placeOf(T item) {
+        return -Arrays.binarySearch(order, head, tail, item, comparator) - 1 - head;
+    }
+
+    /** A view, good until the next change. */
+    public List<T> toList() {
+        return Arrays.asList(order).subList(head, tail);
+    }
+
+    public void removeIf(Predicate<T> leaves) {
+        int kept = head;
+        for (int i = head; i < tail; i++) {
+            order[kept] = order[i];
+            kept += leaves.test(order[i]) ? 0 : 1;
+        }
+        Arrays.fill(order, kept, tail, null);
+        tail = kept;
     }
 
     /** Restores the order after keys have changed, and says whether it had to. */

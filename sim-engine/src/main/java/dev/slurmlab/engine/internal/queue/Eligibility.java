@@ -175,6 +175,7 @@ public final class Eligibility {
         if (!pending.contains(job) || job.component > 0) {
             return;
         }
+        queue.attend(job);
         pending.of(job).nextReview = Times.NEVER;
         String cause = blocker(job);
         if (cause == null) {
@@ -234,6 +235,7 @@ public final class Eligibility {
 
     /** Takes a job out of the queue. */
     public void withdraw(LiveJob job) {
+        queue.attend(job);
         pending.of(job).eligible = false;
         pending.of(job).plan = null;
         pending.of(job).backfillLimit = null;

@@ -31,13 +31,16 @@ public final class PendingJobs {
         @Nullable
         String backfillLimit;
 
-        /** Its place in the list, or -1. */
+        /** Its places in the lists, or -1. */
         private int index = -1;
+
+        private int watchedAt = -1;
     }
 
     private final JobPart<Standing> standings;
     private final List<LiveJob> all = new ArrayList<>();
-    private int entries;
+    /** Those that may have entries which are neither in the queue nor deferred. */
+    private final List<LiveJob> watched = new ArrayList<>();
 
     public PendingJobs(JobTable jobTable) {
         standings = jobTable.newPart(Standing::new);
@@ -52,9 +55,29 @@ public final class PendingJobs {
         return all;
     }
 
-    /** How many entries they have between them. */
-    int entries() {
-        return entries;
+    List<LiveJob> watched() {
+        return watched;
+    }
+
+    void watch(LiveJob job) {
+        Standing standing = of(job);
+        if (standing.index >= 0 && standing.watchedAt < 0) {
+            standing.watchedAt = watched.size();
+            watched.add(job);
+        }
+    }
+
+    /** The last of {@link #watched} takes the job's place. */
+    void stopWatching(LiveJob job) {
+        Standing standing = of(job);
+        if (standing.watchedAt >= 0) {
+            LiveJob last = watched.remove(watched.size() - 1);
+            if (!last.equals(job)) {
+                watched.set(standing.watchedAt, last);
+                of(last).watchedAt = standing.watchedAt;
+            }
+            standing.watchedAt = -1;
+        }
     }
 
     boolean contains(LiveJob job) {
@@ -95,7 +118,7 @@ public final class PendingJobs {
     public void add(LiveJob job) {
         of(job).index = all.size();
         all.add(job);
-        entries += job.entries.size();
+        watch(job);
     }
 
     public void remove(LiveJob job) {
@@ -105,6 +128,6 @@ public final class PendingJobs {
             of(last).index = of(job).index;
         }
         of(job).index = -1;
-        entries -= job.entries.size();
+        stopWatching(job);
     }
 }

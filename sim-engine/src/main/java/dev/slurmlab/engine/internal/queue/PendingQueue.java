@@ -3,12 +3,14 @@ package dev.slurmlab.engine.internal.queue;
 import dev.slurmlab.api.plugin.PreemptPolicy;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.jobs.Refreshes;
 import dev.slurmlab.engine.internal.jobs.SortedArray;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.RandomAccess;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  * starts jobs.
  */
 public final class PendingQueue extends AbstractList<Entry> implements RandomAccess {
+    /** From this length on, the queue's depths may be kept in {@link Cohorts}. */
+    static final int DEEP = 256;
+
+    private static final int LEAST_DRAWN = 64;
+
     public final RequestKinds kinds = new RequestKinds();
 
     private final PendingJobs pending;
@@ -38,6 +45,17 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
 
     private boolean keysChanged;
 
+    /** The entries that are in neither array. */
+    private final Cohorts cohorts = new Cohorts();
+
+    private final List<Entry> drawn = new ArrayList<>();
+    /** So many of {@link #order} are known to come before all of those. */
+    private int settled;
+    /** The furthest place that was read since the last refresh, and the refreshes in a row before which it was near the head. */
+    private int deepestRead;
+
+    private int shallowPeriods;
+
     public PendingQueue(int partitions, @Nullable PreemptPolicy preemption, PendingJobs pending) {
         this.pending = pending;
         this.preemption = preemption;
@@ -46,12 +64,12 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
     }
 
     public static int compare(Entry a, Entry b) {
-        return a.rank == b.rank && a.priority != b.priority
-                ? Long.compare(b.priority, a.priority)
+        return a.rank == b.rank && a.rawPriority() != b.rawPriority()
+                ? Long.compare(b.rawPriority(), a.rawPriority())
                 : compareWithoutPriority(a, b);
     }
 
-    private static int compareWithoutPriority(Entry a, Entry b) {
+    static int compareWithoutPriority(Entry a, Entry b) {
         if (a.rank != b.rank) {
             return Long.compare(b.rank, a.rank);
         }
@@ -66,12 +84,48 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
 
     @Override
     public Entry get(int index) {
-        return overtaking != null ? overtaking[index] : order.get(Objects.checkIndex(index, size()));
+        deepestRead = Math.max(deepestRead, index);
+        if (index >= settled) {
+            settle(Objects.checkIndex(index, size()));
+        }
+        return overtaking != null ? overtaking[index] : order.get(Objects.checkIndex(index, order.size()));
     }
 
     @Override
     public int size() {
-        return order.size();
+        return order.size() + cohorts.size();
+    }
+
+    private void settle(int index) {
+        while (cohorts.size() > 0 && !keysChanged && (settled = order.placeOf(cohorts.first())) <= index) {
+            draw(Math.max(LEAST_DRAWN, settled / 2));
+        }
+        if (cohorts.size() == 0 || keysChanged) {
+            draw(cohorts.size());
+            settled = Integer.MAX_VALUE;
+        }
+    }
+
+    /** Moves entries from the cohorts to the arrays, which changes no one's place in the queue. */
+    private void draw(int count) {
+        cohorts.take(count, drawn);
+        drawn.forEach(Entry::stopDeferring);
+        order.addAll(drawn);
+        byAge.addAll(drawn);
+        drawn.clear();
+    }
+
+    /** Something about a job is about to change, so refreshes must not pass it over. */
+    void attend(LiveJob job) {
+        for (int i = 0; i < job.entries.size(); i++) {
+            Entry entry = job.entries.get(i);
+            if (entry.isDeferred() && entry.listed) {
+                deepestRead = size();
+                draw(cohorts.size());
+            }
+            entry.stopDeferring();
+        }
+        pending.watch(job);
     }
 
     /** Sets a new entry's keys ahead of priority. */
@@ -98,7 +152,9 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
 
     /** A job's priority or submit time is about to change. */
     public void rekey(LiveJob job) {
+        attend(job);
         keysChanged |= pending.of(job).listedEntries > 0;
+        settled = keysChanged ? 0 : settled;
     }
 
     public int entriesIn(int partition) {
@@ -126,6 +182,7 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
             touched.clear();
         }
         if (changed) {
+            settled = 0;
             applyPreemption();
         }
     }
@@ -134,7 +191,27 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
         overtaking = preemptionOrder == null || preemptors == 0 ? null : preemptionOrder.of(order);
     }
 
-    /** Gives every entry a new priority, and says whether that changed the order. The queue must be up to date. */
+    /** Whether to keep cohorts over the refresh to come: they pay only if little of the queue is read. If not, none are left. */
+    boolean keepsCohorts(boolean allowed) {
+        shallowPeriods = deepestRead < size() / 4 ? shallowPeriods + 1 : 0;
+        deepestRead = 0;
+        boolean keeps = allowed && preemption == null && size() >= DEEP && shallowPeriods > 1;
+        if (!keeps && cohorts.size() > 0) {
+            draw(cohorts.size());
+        }
+        return keeps;
+    }
+
+    /** Moves what it can into cohorts, before {@link #reprioritize}. */
+    void fillCohorts(Function<Entry, @Nullable Object> keys, Refreshes refreshes) {
+        cohorts.add(byAge.toList(), keys, entry -> entry.defer(refreshes));
+        order.removeIf(Entry::isDeferred);
+        byAge.removeIf(Entry::isDeferred);
+        cohorts.rank();
+        settled = 0;
+    }
+
+    /** Gives every entry outside the cohorts a new priority, and says whether that changed the order. The queue must be up to date. */
     boolean reprioritize(ToLongFunction<Entry> priority) {
         boolean changed = false;
         int from = 0;
@@ -145,8 +222,8 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
                 changed |= arrange(from, i);
                 from = i;
             }
-            entry.priority = priority.applyAsLong(entry);
-            sort.add(entry.priority);
+            entry.setPriority(priority.applyAsLong(entry));
+            sort.add(entry.rawPriority());
         }
         changed |= arrange(from, byAge.size());
         if (changed) {

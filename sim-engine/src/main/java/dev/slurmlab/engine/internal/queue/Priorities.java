@@ -7,8 +7,10 @@ import dev.slurmlab.api.plugin.Share;
 import dev.slurmlab.api.plugin.StateChange;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.jobs.Refreshes;
 import dev.slurmlab.engine.internal.time.Changes;
 import dev.slurmlab.engine.internal.time.Clock;
+import dev.slurmlab.engine.internal.time.Effort;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,8 @@ public final class Priorities {
     private final List<LiveJob> running;
 
     private final boolean everyPass;
+    private final Effort effort;
+    private final Refreshes refreshes;
 
     private long nextRefresh;
     private long askedAt = Times.UNKNOWN;
@@ -40,7 +44,10 @@ public final class Priorities {
             boolean valuesMatter,
             List<LiveJob> running,
             Changes changes,
-            PendingJobs pending) {
+            PendingJobs pending,
+            Effort effort) {
+        this.effort = effort;
+        refreshes = new Refreshes(entry -> clamp(policy.refreshed(entry)));
         this.changes = changes;
         this.pending = pending;
         this.running = running;
@@ -62,7 +69,7 @@ public final class Priorities {
         queue.rekey(job);
         job.priorityIsFixed = false;
         for (Entry entry : job.entries) {
-            entry.priority = clamp(policy.priority(entry));
+            entry.setPriority(clamp(policy.priority(entry)));
         }
     }
 
@@ -70,7 +77,7 @@ public final class Priorities {
     public void fix(LiveJob job, long priority) {
         queue.rekey(job);
         job.priorityIsFixed = true;
-        job.entries.forEach(entry -> entry.priority = clamp(priority));
+        job.entries.forEach(entry -> entry.setPriority(clamp(priority)));
     }
 
     public long nextRefresh() {
@@ -85,49 +92,85 @@ public final class Priorities {
     /** Reorders a queue that was just built, for a policy that changes with time. A pass over no jobs may be skipped. */
     public void beforePass() {
         if (everyPass && !queue.isEmpty() && askedAt != clock.now()) {
-            askAgain();
+            askAgain(false);
         }
     }
 
     public void refresh() {
+        queue.update();
+        // Cohorts that are given up must be drawn by the old priorities.
+        boolean keepsCohorts = queue.keepsCohorts(mayDefer());
         nextRefresh = policy.refresh();
         if (nextRefresh <= clock.now()) {
             throw new PluginException(pluginName, "asked to refresh again without letting time advance");
         }
         shares = null;
-        askAgain();
+        askAgain(keepsCohorts);
     }
 
-    private void askAgain() {
+    /** The queue must be up to date. */
+    private void askAgain(boolean keepsCohorts) {
         askedAt = clock.now();
-        List<LiveJob> jobs = pending.all();
-        if (jobs.isEmpty() && running.isEmpty()) {
+        if (pending.all().isEmpty() && running.isEmpty()) {
             return;
         }
         if (policy.ages()) {
             changes.stamp(clock.now());
         }
-        queue.update();
         for (LiveJob job : running) {
             if (!job.priorityIsFixed) {
-                job.entry().priority = clamp(policy.refreshed(job.entry()));
+                job.entry().setPriority(clamp(policy.refreshed(job.entry())));
             }
         }
-        // The queue refreshes the entries that it holds.
-        for (int i = 0; i < jobs.size() && pending.entries() > queue.size(); i++) {
-            LiveJob job = jobs.get(i);
-            for (int k = 0; pending.of(job).listedEntries < job.entries.size() && k < job.entries.size(); k++) {
-                Entry entry = job.entries.get(k);
-                entry.priority = entry.listed ? entry.priority : refreshed(entry);
-            }
+        refreshes.next();
+        for (int i = pending.watched().size() - 1; i >= 0; i--) {
+            refreshUnlisted(pending.watched().get(i));
         }
-        if (queue.reprioritize(this::refreshed) || (valuesMatter && !queue.isEmpty())) {
+        if (keepsCohorts) {
+            queue.fillCohorts(entry -> entry.job.accrueTime == Times.UNKNOWN ? null : cohort(entry), refreshes);
+        }
+        // Cohorts do not tell whether their order changed. The same goes without them, so that plugins hear the same.
+        boolean mayHaveCohorts = queue.size() >= PendingQueue.DEEP && policy.ages();
+        if (queue.reprioritize(this::refreshed) || mayHaveCohorts || (valuesMatter && !queue.isEmpty())) {
             changes.note(StateChange.ORDER, null);
         }
     }
 
+    /** The queue refreshes the entries that it holds. */
+    private void refreshUnlisted(LiveJob job) {
+        boolean needsNext = false;
+        for (int i = 0; i < job.entries.size() && job.hold == null; i++) {
+            Entry entry = job.entries.get(i);
+            if (!entry.listed && !entry.isDeferred()) {
+                if (mayDefer() && cohort(entry) != null) {
+                    entry.defer(refreshes);
+                } else {
+                    entry.setPriority(refreshed(entry));
+                    needsNext = true;
+                }
+            }
+        }
+        if (!needsNext) {
+            pending.stopWatching(job);
+        }
+    }
+
+    private boolean mayDefer() {
+        return !effort.exhaustive && !everyPass && policy.ages();
+    }
+
+    /** Arrays and heterogeneous jobs have none, for their ages change as their members fare. */
+    private @Nullable Object cohort(Entry entry) {
+        LiveJob job = entry.job;
+        return job.hold != null || job.priorityIsFixed || job.tasks != null || job.family.isHeterogeneous()
+                ? null
+                : policy.cohort(entry).orElse(null);
+    }
+
     private long refreshed(Entry entry) {
-        return entry.job.hold != null || entry.job.priorityIsFixed ? entry.priority : clamp(policy.refreshed(entry));
+        return entry.job.hold != null || entry.job.priorityIsFixed
+                ? entry.rawPriority()
+                : clamp(policy.refreshed(entry));
     }
 
     /** The association's fair-share factor as of the latest refresh; NaN if there is none. */

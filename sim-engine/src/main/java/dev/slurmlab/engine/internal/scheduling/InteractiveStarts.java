@@ -65,14 +65,14 @@ public final class InteractiveStarts {
     private static boolean hasHigherPriority(Entry rival, LiveJob job) {
         Entry own = plain(job);
         if (Objects.equals(rival.reservation(), own.reservation())) {
-            return rival.priority > own.priority;
+            return rival.rawPriority() > own.rawPriority();
         }
         int tiers = Integer.compare(
                 rival.partition().priorityTier(), own.partition().priorityTier());
         return rival.reservation() != null
                 && own.reservation() != null
                 && sharesNodes(rival, job)
-                && (tiers > 0 || (tiers == 0 && rival.priority > own.priority));
+                && (tiers > 0 || (tiers == 0 && rival.rawPriority() > own.rawPriority()));
     }
 
     /** The rival came first, so a tie is its. A job's partitions are in falling order of tier. */
@@ -89,7 +89,7 @@ public final class InteractiveStarts {
         int tiers = Integer.compare(
                 rival.partition().priorityTier(), own.partition().priorityTier());
         return (Objects.equals(theirs, ours) || (reachesOutside(theirs) && reachesOutside(ours)))
-                && (tiers > 0 || (tiers == 0 && rival.priority >= own.priority));
+                && (tiers > 0 || (tiers == 0 && rival.rawPriority() >= own.rawPriority()));
     }
 
     private static Entry plain(LiveJob job) {

@@ -252,7 +252,7 @@ public final class MainWalk {
 
         } else if (clock.now() < oldEnough) {
             horizon.answerExpires(oldEnough);
-        } else if (entry.priority >= entry.rules.priorityThreshold.orElse(minPriority)) {
+        } else if (entry.rawPriority() >= entry.rules.priorityThreshold.orElse(minPriority)) {
             block(entry);
         }
     }

@@ -38,7 +38,7 @@ public record HeterogeneousStarter(
         Attempt refusal = null;
         // Slurm queues each component by its own priority, and places them in that order.
         List<Entry> ranked = components.stream()
-                .sorted(Comparator.comparingLong(entry -> -entry.priority))
+                .sorted(Comparator.comparingLong(entry -> -entry.rawPriority()))
                 .toList();
         for (int i = 0; i < ranked.size() && refusal == null; i++) {
             refusal = tryComponent(ranked.get(i), allowed.get(components.indexOf(ranked.get(i))), taken, runs);

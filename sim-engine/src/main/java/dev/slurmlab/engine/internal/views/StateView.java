@@ -13,6 +13,7 @@ import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.result.Reservation;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.jobs.Counters;
+import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.jobs.Recorder;
@@ -144,6 +145,8 @@ public final class StateView implements ClusterState {
 
     @Override
     public List<PriorityTerm> priorityTerms(QueueEntry entry) {
+        // The policy's terms are those of the priority that it was last asked for.
+        ((Entry) entry).rawPriority();
         return entry.job().state() == JobState.PENDING ? priorities.policy().terms(entry) : List.of();
     }
 

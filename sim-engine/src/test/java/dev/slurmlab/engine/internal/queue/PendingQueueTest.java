@@ -50,14 +50,14 @@ class PendingQueueTest {
             if (random.nextInt(4) == 0) {
                 Entry entry = entries.get(random.nextInt(JOBS));
                 queue.rekey(entry.job);
-                entry.priority = random.nextInt(5);
+                entry.setPriority(random.nextInt(5));
             }
             queue.update();
 
             List<Entry> expected = entries.stream()
                     .filter(entry -> entry.waiting)
                     .sorted(Comparator.<Entry>comparingLong(entry -> -entry.rank)
-                            .thenComparingLong(entry -> -entry.priority)
+                            .thenComparingLong(entry -> -entry.rawPriority())
                             .thenComparingLong(entry -> entry.job.submitTime)
                             .thenComparingLong(entry -> entry.job.id))
                     .toList();
@@ -81,7 +81,7 @@ class PendingQueueTest {
             Entry entry = job.entry();
             job.submitTime = random.nextInt(5);
             entry.rank = random.nextInt(2);
-            entry.priority = random.nextInt(5);
+            entry.setPriority(random.nextInt(5));
             entries.add(entry);
         }
         return entries;
