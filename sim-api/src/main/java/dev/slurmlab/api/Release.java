@@ -83,7 +83,7 @@ public record Release(int year, int month) implements Comparable<Release> {
         GPUS_IGNORE_THEIR_SHARDS(0, 23_02),
         /** Under enforce-binding, a placement is given up if a task's GRES turn out to be on another socket. */
         FAR_GRES_VOID_A_PLACEMENT(23_11),
-        /** Under enforce-binding, a job gets all the cores that its tasks could use on a node. */
+        /** Under enforce-binding, a node's offer is not cut to what the job still needs. */
         BOUND_JOBS_TAKE_WHOLE_OFFERS(23_11),
         /** Under enforce-binding, a job with a total of GPUs and one CPU for each node uses one socket of each. */
         ONE_CPU_BINDS_TO_ONE_SOCKET(0, 25_11),

@@ -19,7 +19,7 @@ public abstract class PreemptContract extends PluginContract<Plugin.Preempt> {
     protected PreemptContract() {}
 
     /**
-     * No two entries may preempt each other, an entry that may preempt says that it can, and no grace time is negative.
+     * Under REQUEUE no two entries may preempt each other, an entry that may preempt says that it can, and no grace time is negative.
      */
     @Test
     public final void ordersJobsOneWay() {

@@ -97,7 +97,7 @@ final class Parameters {
         marksIdleNodes = release.has(Release.Behaviour.PLANNED_NODES);
         holdsCloseBlocks = site.release().has(Release.Behaviour.HOLDS_CLOSE_BLOCKS);
         marksBusyNodes = release.has(Release.Behaviour.BUSY_NODES_PLANNED);
-        boolean linear = site.settings().text("SelectType", "").equalsIgnoreCase("select/linear");
+        boolean linear = site.selectType().equalsIgnoreCase("select/linear");
         boundsWillRun = release.has(Release.Behaviour.WILL_RUN_FROM_TRIAL_TIME) && !linear;
         collisionsComeFirst = release.has(Release.Behaviour.WILL_RUN_FROM_TRIAL_TIME) && linear;
         preempts = site.preempts();

@@ -40,7 +40,7 @@ final class SchedulerSearch {
                 .filter(job -> job.cpus() < job.nodes() * perNode)
                 .count();
         long peak = new Occupation(pool.jobs, Observed::nodes, evidence.folds).peak();
-        boolean shares = !evidence.stated.settings().text("SelectType", "").equalsIgnoreCase("select/linear")
+        boolean shares = !evidence.stated.selectType().equalsIgnoreCase("select/linear")
                 && pool.partitions.stream()
                         .flatMap(name -> cluster.partition(name).stream())
                         .allMatch(one -> one.overSubscribe() == Partition.OverSubscribe.NO);

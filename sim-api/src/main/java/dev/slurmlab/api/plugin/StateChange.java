@@ -11,7 +11,7 @@ public enum StateChange {
     ENDED,
     /** A job was suspended, resumed, chosen as a victim or changed by a command, or its nodes have booted. */
     UPDATED,
-    /** Priorities were refreshed, with some effect. */
+    /** Priorities were refreshed, and may have changed an order. */
     ORDER,
     /** Nodes or partitions changed state, or a job has finished completing on them. */
     NODES,

@@ -78,6 +78,12 @@ public abstract class Site {
         return listed.has(name) || listed.has("job_submit/" + name);
     }
 
+    /** {@code SelectType}, or the release's default. */
+    public final String selectType() {
+        boolean newer = release().has(Release.Behaviour.CONS_TRES_AND_MULTIFACTOR_BY_DEFAULT);
+        return settings().text("SelectType", newer ? "select/cons_tres" : "select/linear");
+    }
+
     /** Whether {@code PreemptType} names a policy. */
     public final boolean preempts() {
         return !settings().text("PreemptType", "preempt/none").equalsIgnoreCase("preempt/none");

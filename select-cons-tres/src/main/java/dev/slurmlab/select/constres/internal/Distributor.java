@@ -187,7 +187,7 @@ final class Distributor {
         return left;
     }
 
-    /** Of a job's total, each node gets its least, and the first nodes get the rest. */
+    /** Of a job's total, each node gets its least, and then more up to its share of the choice. */
     private void distributeGres(ConsRule rule) {
         if (rule.gres.length > gres.length) {
             gres = new long[rule.gres.length][nodes.length];
@@ -239,11 +239,15 @@ final class Distributor {
         if (sockets != null && rule.demand.boundToGres()) {
             long least = (long) sockets.leastCores() * layout.threads;
             int offer = space.offers.cpus(nodes[i]);
-            // It is given no more than it has memory for; in older releases, no more than a share that was cut.
+            // It is given no more than is free, nor, in older releases, than a share that was cut.
+
             if (!rule.takesWholeOffers && choice.share(nodes[i]) < offer) {
                 least = Math.min(least, choice.share(nodes[i]));
-            } else if (rule.memoryPerCpu > 0) {
-                least = Math.min(least, space.view.read(nodes[i], rule).memory() / rule.memoryPerCpu);
+            }
+            Free free = space.view.read(nodes[i], rule);
+            least = Math.min(least, layout.offer(free.cores()));
+            if (rule.memoryPerCpu > 0) {
+                least = Math.min(least, layout.offerWithin(free.memory() / rule.memoryPerCpu));
             }
             used = Math.max(used, least);
         }

@@ -114,7 +114,7 @@ public final class SubmitRetries {
         limits.withdrawn(job);
         LimitCheck full = fullCounter(job, job.count());
         if (full == null) {
-            job.hold = null;
+            eligibility.setHold(job, null);
             limits.submitted(job);
             // The delay is the replay's doing, so it counts as waiting.
             job.eligibleTime =
@@ -128,7 +128,7 @@ public final class SubmitRetries {
     }
 
     private void await(LimitCheck full, LiveJob job) {
-        job.hold = full.reason();
+        eligibility.setHold(job, full.reason());
         waiting.computeIfAbsent(full.usage(), absent -> new ArrayDeque<>()).add(job);
     }
 

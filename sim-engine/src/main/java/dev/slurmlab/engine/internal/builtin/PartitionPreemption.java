@@ -10,8 +10,9 @@ import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
-/** preempt/partition_prio: a job may displace those of a lower PriorityTier. */
+/** preempt/partition_prio: a job may displace those of a lower PriorityTier, and under GANG overlap its peers. */
 public final class PartitionPreemption implements Plugin.Preempt {
     @Override
     public String name() {
@@ -34,18 +35,18 @@ public final class PartitionPreemption implements Plugin.Preempt {
     }
 
     private static final class Policy implements PreemptPolicy {
-        private final List<Partition> partitions;
+
         private final PreemptMode[] modes;
         private final long[] graceTimes;
-        /** For each partition, whether it shares nodes with one that it displaces. */
-        private final boolean[] hasRivals;
+        /** For each partition, the lowest PriorityTier at which it displaces one that shares nodes with it. */
+        private final long[] displacesFrom;
 
         private final boolean peersOverlap;
 
         private final List<NodeMask> nodes;
 
         Policy(Site site) {
-            partitions = site.cluster().partitions();
+            List<Partition> partitions = site.cluster().partitions();
             PreemptMode global = PreemptModes.global(site);
             modes = partitions.stream()
                     .map(partition -> partition
@@ -60,27 +61,31 @@ public final class PartitionPreemption implements Plugin.Preempt {
             nodes = partitions.stream()
                     .map(partition -> site.cluster().mask(partition.nodes()))
                     .toList();
-            peersOverlap = !site.settings().text("SelectType", "").equalsIgnoreCase("select/linear");
-            hasRivals = new boolean[modes.length];
-            for (int own = 0; own < modes.length; own++) {
-                for (int other = 0; other < modes.length; other++) {
-                    hasRivals[own] |= displaces(own, other) && nodes.get(other).intersects(nodes.get(own));
-                }
-            }
+            peersOverlap = !site.selectType().equalsIgnoreCase("select/linear");
+            displacesFrom = IntStream.range(0, modes.length)
+                    .mapToLong(own -> IntStream.range(0, modes.length)
+                            .filter(other -> nodes.get(other).intersects(nodes.get(own)))
+                            .mapToLong(other ->
+                                    tierNeeded(own, other, partitions.get(other).priorityTier()))
+                            .reduce(Long.MAX_VALUE, Math::min))
+                    .toArray();
         }
 
         @Override
         public boolean mayPreempt(QueueEntry preemptor, QueueEntry victim) {
-            return displaces(preemptor.partitionIndex(), victim.partitionIndex());
+            return preemptor.partition().priorityTier()
+                    >= tierNeeded(
+                            preemptor.partitionIndex(),
+                            victim.partitionIndex(),
+                            victim.partition().priorityTier());
         }
 
         /** Under GANG, the cons selectors also lay a job over those of other partitions of its own tier. */
-        private boolean displaces(int own, int other) {
-            int above =
-                    partitions.get(own).priorityTier() - partitions.get(other).priorityTier();
-            return above > 0
-                    ? modes[other] != PreemptMode.OFF
-                    : above == 0 && own != other && peersOverlap && modes[other] == PreemptMode.SUSPEND;
+        private long tierNeeded(int own, int other, long otherTier) {
+            if (modes[other] == PreemptMode.OFF) {
+                return Long.MAX_VALUE;
+            }
+            return own != other && peersOverlap && modes[other] == PreemptMode.SUSPEND ? otherTier : otherTier + 1;
         }
 
         @Override
@@ -106,7 +111,7 @@ public final class PartitionPreemption implements Plugin.Preempt {
 
         @Override
         public boolean canPreempt(QueueEntry entry) {
-            return hasRivals[entry.partitionIndex()];
+            return entry.partition().priorityTier() >= displacesFrom[entry.partitionIndex()];
         }
 
         @Override

@@ -124,13 +124,13 @@ public record JobUpdates(
     }
 
     void hold(LiveJob job, String reason) {
-        job.hold = reason;
+        eligibility.setHold(job, reason);
         eligibility.review(job);
     }
 
     void release(LiveJob job) {
         boolean wasHeld = job.hold != null;
-        job.hold = null;
+        eligibility.setHold(job, null);
         if (wasHeld && job.state == JobState.PENDING) {
             priorities.assign(job);
             eligibility.reviewSoon(job);

@@ -86,6 +86,7 @@ public final class Entry implements QueueEntry {
     /** Whether it is eligible, and whether the queue's array holds it; they agree after each update of the queue. */
     public boolean waiting;
 
+    /** Whether the queue counts it, in its arrays or in a cohort. */
     public boolean listed;
 
     public Entry(LiveJob job, int slot, int ordinal, Terms terms) {

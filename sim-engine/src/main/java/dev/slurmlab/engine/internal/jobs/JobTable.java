@@ -252,7 +252,12 @@ public final class JobTable {
     }
 
     private long takeId(long wanted) {
-        long id = wanted > 0 && !page(wanted).get(offset(wanted)) ? wanted : Math.max(1, nextId);
+        boolean taken = wanted > 0 && page(wanted).get(offset(wanted));
+        if (taken) {
+            // Of two families with one label the later counts, which only an index kept as they come can tell.
+            index();
+        }
+        long id = wanted > 0 && !taken ? wanted : Math.max(1, nextId);
         page(id).set(offset(id));
         nextId = anyIdTaken ? Math.max(nextId, id + 1) : id + 1;
         anyIdTaken = true;

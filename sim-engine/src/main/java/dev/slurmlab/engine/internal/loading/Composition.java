@@ -39,8 +39,7 @@ public record Composition(
                                             + " is not modelled, so requests are taken as they stand"));
         }
         Composition plugins = new Composition(
-                catalog.named(
-                        Plugin.Select.class, settings, "SelectType", newer ? "select/cons_tres" : "select/linear"),
+                catalog.named(Plugin.Select.class, settings, "SelectType", site.selectType()),
                 catalog.named(Plugin.Schedule.class, settings, "SchedulerType", "sched/backfill"),
                 catalog.named(
                         Plugin.Priority.class,

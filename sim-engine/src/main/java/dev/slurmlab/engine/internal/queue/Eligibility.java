@@ -233,6 +233,12 @@ public final class Eligibility {
         }
     }
 
+    /** Holds a job for a reason, or with null lets it go. The queue shows it after the job's next review. */
+    public void setHold(LiveJob job, @Nullable String reason) {
+        queue.attend(job);
+        job.hold = reason;
+    }
+
     /** Takes a job out of the queue. */
     public void withdraw(LiveJob job) {
         queue.attend(job);

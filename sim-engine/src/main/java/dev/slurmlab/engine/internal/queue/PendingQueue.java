@@ -49,7 +49,7 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
     private final Cohorts cohorts = new Cohorts();
 
     private final List<Entry> drawn = new ArrayList<>();
-    /** So many of {@link #order} are known to come before all of those. */
+    /** So many of {@link #order} are known to come before all that are in cohorts. */
     private int settled;
     /** The furthest place that was read since the last refresh, and the refreshes in a row before which it was near the head. */
     private int deepestRead;

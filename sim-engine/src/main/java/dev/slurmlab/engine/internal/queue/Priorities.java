@@ -123,15 +123,22 @@ public final class Priorities {
             }
         }
         refreshes.next();
+        // Backfill takes a heterogeneous job's components by priority, an order that the queue does not hold.
+        boolean componentsWait = false;
         for (int i = pending.watched().size() - 1; i >= 0; i--) {
-            refreshUnlisted(pending.watched().get(i));
+            LiveJob job = pending.watched().get(i);
+            componentsWait |= job.component > 0 && pending.isEligible(job.family.leaderOf(job));
+            refreshUnlisted(job);
         }
         if (keepsCohorts) {
             queue.fillCohorts(entry -> entry.job.accrueTime == Times.UNKNOWN ? null : cohort(entry), refreshes);
         }
         // Cohorts do not tell whether their order changed. The same goes without them, so that plugins hear the same.
         boolean mayHaveCohorts = queue.size() >= PendingQueue.DEEP && policy.ages();
-        if (queue.reprioritize(this::refreshed) || mayHaveCohorts || (valuesMatter && !queue.isEmpty())) {
+        if (queue.reprioritize(this::refreshed)
+                || mayHaveCohorts
+                || componentsWait
+                || (valuesMatter && !queue.isEmpty())) {
             changes.note(StateChange.ORDER, null);
         }
     }

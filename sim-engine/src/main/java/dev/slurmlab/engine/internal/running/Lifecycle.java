@@ -323,7 +323,7 @@ public final class Lifecycle {
 
     /** Takes out a job whose turn has come, but which never ran in its history. */
     public void leave(LiveJob job) {
-        job.hold = JobRecord.NEVER_RAN;
+        eligibility.setHold(job, JobRecord.NEVER_RAN);
         job.waitsFor(JobRecord.NEVER_RAN);
         eligibility.withdraw(job);
         // A pass is going through the queue, so the job's entries must outlast it.

@@ -44,7 +44,7 @@ public final class MainPass {
 
     private long lastRequestedPass = -Times.NEVER;
     private long requestedFor = Times.NEVER;
-    private boolean triggered;
+    private long triggeredFor = Times.NEVER;
     /** A full pass found nothing to do in this version of the state, and would find nothing until {@link #quietUntil}. */
     private long fruitlessVersion = -1;
 
@@ -121,13 +121,13 @@ public final class MainPass {
         if (defers) {
             request();
         } else {
-            triggered = interval != Times.NEVER;
+            triggeredFor = interval == Times.NEVER ? Times.NEVER : Math.min(triggeredFor, clock.now() + lag);
         }
     }
 
     /** The next time at which a pass could achieve something. */
     public long nextTime() {
-        return triggered ? clock.now() : Math.min(requestedFor, nextFullPass());
+        return Math.min(triggeredFor, Math.min(requestedFor, nextFullPass()));
     }
 
     private long nextFullPass() {
@@ -143,9 +143,9 @@ public final class MainPass {
         long now = clock.now();
         boolean full = rules.atEveryEvent() ? versionWalked != changes.count() : nextFullPass() == now;
         boolean requested = requestedFor <= now;
-        boolean due = full || requested || triggered;
+        boolean due = full || requested || triggeredFor <= now;
         ticksDone = now;
-        triggered = false;
+        triggeredFor = due ? Times.NEVER : triggeredFor;
         if (full || requested) {
             requestedFor = Times.NEVER;
             lastRequestedPass = now;

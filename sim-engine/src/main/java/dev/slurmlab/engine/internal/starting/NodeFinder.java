@@ -21,6 +21,7 @@ import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Horizon;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Which nodes an entry may use, and where on them it would go now. */
@@ -37,6 +38,7 @@ public final class NodeFinder {
     private final Reservations reservations;
     public final NodeHooks hooks;
     private final NodeMask awake;
+    private final CountedNodes counted;
     private final long maxSwitchWait;
     private final boolean plansAroundOwners;
 
@@ -60,6 +62,7 @@ public final class NodeFinder {
         this.reservations = reservations;
         candidates = new NodeMask(site.cluster().size());
         awake = new NodeMask(site.cluster().size());
+        counted = new CountedNodes(site.cluster());
         maxSwitchWait = site.settings().options("SchedulerParameters").count("max_switch_wait", 300);
         plansAroundOwners = site.release().has(Release.Behaviour.BACKFILL_PLANS_AROUND_OWNERS);
     }
@@ -195,16 +198,31 @@ public final class NodeFinder {
         if (reservation != null && reservation.flexible) {
             awake.and(reservation.nodes);
         }
-        if (awake.equals(candidates)) {
-            return placer.place(entry.nodeRequest, fitter, candidates, List.of());
+        Allocation anywhere = steered(entry, fitter, candidates);
+        return anywhere == null || awake.equals(candidates)
+                ? anywhere
+                : rather(awake, anywhere, nodes -> steered(entry, fitter, nodes));
+    }
+
+    private @Nullable Allocation steered(Entry entry, Fitter fitter, NodeMask nodes) {
+        Allocation anywhere = placer.place(entry.nodeRequest, fitter, nodes, List.of());
+        if (anywhere == null || entry.rules.nodeCounters.isEmpty()) {
+            return anywhere;
         }
-        Allocation anywhere = placer.place(entry.nodeRequest, fitter, candidates, List.of());
-        Allocation preferred = anywhere == null ? null : placer.place(entry.nodeRequest, fitter, awake, List.of());
-        // Add the unwanted nodes of a placement that works, one by one, until that is enough.
-        for (int i = 0; anywhere != null && preferred == null && i < anywhere.size(); i++) {
-            if (!awake.contains(anywhere.node(i))) {
-                awake.add(anywhere.node(i));
-                preferred = placer.place(entry.nodeRequest, fitter, awake, List.of());
+        NodeMask preferred = counted.preferred(entry, nodes, anywhere);
+        return preferred.containsAll(anywhere.nodes())
+                ? anywhere
+                : rather(preferred, anywhere, some -> placer.place(entry.nodeRequest, fitter, some, List.of()));
+    }
+
+    /** Places on {@code wanted}, adding to it the nodes of a placement that works, one by one, until that is enough. */
+    private static Allocation rather(
+            NodeMask wanted, Allocation anywhere, Function<NodeMask, @Nullable Allocation> placing) {
+        Allocation preferred = placing.apply(wanted);
+        for (int i = 0; preferred == null && i < anywhere.size(); i++) {
+            if (!wanted.contains(anywhere.node(i))) {
+                wanted.add(anywhere.node(i));
+                preferred = placing.apply(wanted);
             }
         }
         return preferred == null ? anywhere : preferred;

@@ -3,7 +3,9 @@ package dev.slurmlab.engine.internal.terms;
 import dev.slurmlab.api.Durations;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.site.Limit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,9 @@ public final class LimitRules {
     /** The most nodes that any limit would let one job have. */
     public final int mostNodes;
 
+    /** The counters that steer a job to the nodes that they count already: the first node limit of each kind. */
+    public final List<LimitUsage> nodeCounters;
+
     public LimitRules(List<LimitUsage> counters, List<LimitCheck> checks, boolean denyOnLimit) {
         this.counters = List.copyOf(counters);
         this.denyOnLimit = denyOnLimit;
@@ -35,6 +40,11 @@ public final class LimitRules {
         priorityThreshold = Stream.of(LimitCheck.Stage.BACKFILL.among(checks))
                 .mapToLong(LimitCheck::value)
                 .findFirst();
+        Map<List<Object>, LimitUsage> first = new HashMap<>();
+        checks.stream()
+                .filter(LimitCheck::countsDistinctNodes)
+                .forEach(check -> first.putIfAbsent(List.of(check.limit(), check.reason()), check.usage()));
+        nodeCounters = List.copyOf(first.values());
         mostNodes = (int) checks.stream()
                 .filter(check -> check.countsDistinctNodes()
                         || (check.limit() == Limit.MAX_TRES_PER_JOB

@@ -43,6 +43,13 @@ public final class LimitUsage {
         return count;
     }
 
+    /** Adds the nodes that its jobs are on. */
+    public void addCountedTo(NodeMask nodes) {
+        if (jobsOnNode != null) {
+            jobsOnNode.keySet().forEach(nodes::add);
+        }
+    }
+
     /** Counts a job onto its nodes, or with {@code sign} -1 off them, and returns the change in nodes used. */
     public long addNodes(NodeMask nodes, int sign) {
         if (jobsOnNode == null) {
