@@ -7,9 +7,11 @@ import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
+import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.JobRequest;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -19,12 +21,16 @@ final class CapacityCheck {
     private final Site site;
     private final Cluster cluster;
     private final boolean gang;
+    private final boolean peersOverlap;
 
     CapacityCheck(Run run, Site site) {
         this.run = run;
         this.site = site;
         cluster = site.cluster();
         gang = site.settings().options("PreemptMode").has("GANG");
+        peersOverlap = gang
+                && site.settings().text("PreemptType", "").equalsIgnoreCase("preempt/partition_prio")
+                && !site.selectType().equalsIgnoreCase("select/linear");
     }
 
     void verify() {
@@ -77,9 +83,7 @@ final class CapacityCheck {
     private void verifyCpus(Start start, int node, List<HeldJob> onNode) {
         List<HeldJob> busy =
                 onNode.stream().filter(job -> hasCpus(job, start.time())).toList();
-        long cpus = busy.stream()
-                .mapToLong(job -> job.allocation().cpus(job.position(node)))
-                .sum();
+        long cpus = cpusInUse(node, busy);
         int layers = gang
                 ? 1
                 : busy.stream()
@@ -90,6 +94,17 @@ final class CapacityCheck {
         Node host = cluster.node(node);
         long capacity = (long) layers * (takesSpecialized ? host.cpus() : host.usableCpus());
         start.require(cpus <= capacity, "%s then had %d of %d CPUs in use", host.name(), cpus, capacity);
+    }
+
+    /** Slurm slices the partitions of one tier apart, on the same cores, so there the fullest of each tier counts. */
+    private long cpusInUse(int node, List<HeldJob> busy) {
+        Map<Partition, Long> byPartition = new HashMap<>();
+        busy.forEach(job ->
+                byPartition.merge(job.partition(), (long) job.allocation().cpus(job.position(node)), Long::sum));
+        Map<Integer, Long> byTier = new HashMap<>();
+        byPartition.forEach((partition, cpus) ->
+                byTier.merge(partition.priorityTier(), cpus, peersOverlap ? Math::max : Long::sum));
+        return byTier.values().stream().mapToLong(Long::longValue).sum();
     }
 
     /**

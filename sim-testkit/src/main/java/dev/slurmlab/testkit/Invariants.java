@@ -35,7 +35,7 @@ public final class Invariants {
     /**
      * At each start, no node has given out more CPUs, memory or GRES than it has and the cluster no more licences; and
      * the job has the nodes and CPUs that it asked for, within its partition. CPUs may be shared as far as
-     * OverSubscribe allows, and with a job that is or was suspended.
+     * OverSubscribe allows, with a job that is or was suspended, and under GANG between partitions of one tier.
      */
     public static void assertNothingOverAllocated(Run run) {
         new CapacityCheck(run, run.site()).verify();
