@@ -24,7 +24,7 @@ final class Multifactor implements PriorityPolicy {
     private final boolean accrueAlways;
     private final boolean increaseOnly;
     private final boolean accounted;
-    private final boolean wholeNodes;
+    private final boolean sizesByWholeNodes;
     private final boolean chargesAtEnd;
     private final int associations;
     private final Usage usage;
@@ -44,7 +44,7 @@ final class Multifactor implements PriorityPolicy {
         accrueAlways = config.has(PriorityFlag.ACCRUE_ALWAYS);
         increaseOnly = config.has(PriorityFlag.INCR_ONLY);
         accounted = site.hasAccounting();
-        wholeNodes = context.allocatesWholeNodes();
+        sizesByWholeNodes = config.jobSizeWeight > 0 && context.allocatesWholeNodes();
         chargesAtEnd = site.enforces("limits");
         ShareTree tree = new ShareTree(site.accounts());
         associations = tree.size();
@@ -86,8 +86,8 @@ final class Multifactor implements PriorityPolicy {
         if (!table.has(entry)) {
             table.put(entry);
         }
-        if (config.jobSizeWeight > 0) {
-            table.countAsPlaced(entry, wholeNodes);
+        if (sizesByWholeNodes) {
+            table.countAsPlaced(entry);
         }
     }
 

@@ -84,12 +84,12 @@ final class TermTable {
         terms[entry.slot() * WIDTH + JOB_SIZE] = config.jobSizeWeight == 0 ? 0 : factors.jobSize(entry, (double) cpus);
     }
 
-    /** Once Slurm has tried a placement, a job's size goes by the CPUs that it would get. */
-    void countAsPlaced(QueueEntry entry, boolean wholeNodes) {
-        if (!placed[entry.slot()] && (wholeNodes || entry.demand().exclusive())) {
+    /** Once select/linear has tested a job, its size goes by the whole nodes that it would get. */
+    void countAsPlaced(QueueEntry entry) {
+        if (!placed[entry.slot()]) {
             putSize(entry, factors.wholeNodeCpus(entry));
+            placed[entry.slot()] = true;
         }
-        placed[entry.slot()] = true;
     }
 
     /** Notes the site factor of an entry that is in the table. */
