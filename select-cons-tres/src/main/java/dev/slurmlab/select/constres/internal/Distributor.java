@@ -226,6 +226,21 @@ final class Distributor {
         return sockets;
     }
 
+    /** What enforce-binding gives on a node: no more than is free, nor, in older releases, than a share that was cut. */
+    private long leastBoundCpus(ConsRule rule, int i, int coresNeeded) {
+        Free free = space.view.read(nodes[i], rule);
+        SocketChoice sockets = socketsOn(rule, i, free, coresNeeded);
+        if (sockets == null) {
+            return 0;
+        }
+        CoreLayout layout = layoutOf(rule, i);
+        long least = Math.min((long) sockets.leastCores() * layout.threads, layout.offer(free.cores()));
+        if (!rule.takesWholeOffers && choice.share(nodes[i]) < space.offers.cpus(nodes[i])) {
+            least = Math.min(least, choice.share(nodes[i]));
+        }
+        return rule.memoryPerCpu > 0 ? Math.min(least, layout.offerWithin(free.memory() / rule.memoryPerCpu)) : least;
+    }
+
     private void chargePart(ConsRule rule, int i) {
         long gpus = gpusOn(rule, i);
         long used = Math.max(rule.cpusPerNode, Math.min(choice.share(nodes[i]), (long) tasks[i] * rule.cpusPerTask));
@@ -233,23 +248,8 @@ final class Distributor {
             used = Math.min(space.offers.cpus(nodes[i]), Math.max(used, gpus * rule.cpusPerGpu));
         }
         CoreLayout layout = layoutOf(rule, i);
-        SocketChoice sockets = rule.binding == SocketChoice.Binding.ANYWHERE
-                ? null
-                : socketsOn(rule, i, space.view.read(nodes[i], rule), layout.coresFor((int) used));
-        if (sockets != null && rule.demand.boundToGres()) {
-            long least = (long) sockets.leastCores() * layout.threads;
-            int offer = space.offers.cpus(nodes[i]);
-            // It is given no more than is free, nor, in older releases, than a share that was cut.
-
-            if (!rule.takesWholeOffers && choice.share(nodes[i]) < offer) {
-                least = Math.min(least, choice.share(nodes[i]));
-            }
-            Free free = space.view.read(nodes[i], rule);
-            least = Math.min(least, layout.offer(free.cores()));
-            if (rule.memoryPerCpu > 0) {
-                least = Math.min(least, layout.offerWithin(free.memory() / rule.memoryPerCpu));
-            }
-            used = Math.max(used, least);
+        if (rule.binding != SocketChoice.Binding.ANYWHERE && rule.demand.boundToGres()) {
+            used = Math.max(used, leastBoundCpus(rule, i, layout.coresFor((int) used)));
         }
         cores[i] = layout.coresFor((int) used);
         cpus[i] = layout.chargedCpus((int) used);

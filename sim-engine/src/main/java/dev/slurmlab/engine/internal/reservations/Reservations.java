@@ -194,13 +194,13 @@ public final class Reservations {
         if (start <= now) {
             noteNextStart(start + duration, duration);
         }
+        BlockMap blocks = blocksAvoided(entry);
         if (!index.floating().isEmpty()
                 && index.floating().stream()
                         .anyMatch(one -> (binds == null || binds.test(one))
-                                && (blocksAvoided(entry) != null || one.nodes.intersects(nodes)))) {
+                                && (blocks != null || one.nodes.intersects(nodes)))) {
             horizon.answerExpires(now);
         }
-        BlockMap blocks = blocksAvoided(entry);
         if (blocks != null) {
             return takeBlocks(blocks, nodes, start, duration);
         }
