@@ -1,6 +1,7 @@
 package dev.slurmlab.engine.internal.commands;
 
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
@@ -29,6 +30,7 @@ public record JobUpdates(
         Unmodelled unmodelled) {
 
     void apply(LiveJob job, Settings options) {
+        requireRoomForTimeMin(job, options);
         for (Setting setting : options.all()) {
             String key = setting.key().toLowerCase(Locale.ROOT);
             if (key.equals("arraytaskthrottle")) {
@@ -46,6 +48,19 @@ public record JobUpdates(
                 setPriority(job, setting.asLong(0, PriorityPolicy.MAX_PRIORITY));
             } else {
                 updatePending(job, key, setting);
+            }
+        }
+    }
+
+    private static void requireRoomForTimeMin(LiveJob job, Settings options) {
+        if (options.has("TimeLimit") || (options.has("TimeMin") && job.state == JobState.PENDING)) {
+            long limit = options.get("TimeLimit")
+                    .map(setting -> timeLimit(setting, job))
+                    .orElse(job.entry().timeLimit());
+            long least = options.get("TimeMin").map(Setting::asDuration).orElse(job.request.timeMin());
+            if (Durations.roundUpToMinute(least) > limit) {
+                throw new InputException(
+                        job + " would have a TimeLimit below its TimeMin", "lower TimeMin in the same command");
             }
         }
     }
