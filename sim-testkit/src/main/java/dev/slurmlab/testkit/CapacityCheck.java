@@ -7,7 +7,6 @@ import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
-import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.JobRequest;
@@ -98,13 +97,15 @@ final class CapacityCheck {
 
     /** Slurm slices the partitions of one tier apart, on the same cores, so there the fullest of each tier counts. */
     private long cpusInUse(int node, List<HeldJob> busy) {
-        Map<Partition, Long> byPartition = new HashMap<>();
-        busy.forEach(job ->
-                byPartition.merge(job.partition(), (long) job.allocation().cpus(job.position(node)), Long::sum));
-        Map<Integer, Long> byTier = new HashMap<>();
-        byPartition.forEach((partition, cpus) ->
-                byTier.merge(partition.priorityTier(), cpus, peersOverlap ? Math::max : Long::sum));
-        return byTier.values().stream().mapToLong(Long::longValue).sum();
+        Map<Integer, Map<String, Long>> byTier = new HashMap<>();
+        for (HeldJob job : busy) {
+            byTier.computeIfAbsent(job.partition().priorityTier(), tier -> new HashMap<>())
+                    .merge(job.partition().name(), (long) job.allocation().cpus(job.position(node)), Long::sum);
+        }
+        return byTier.values().stream()
+                .mapToLong(
+                        byPartition -> byPartition.values().stream().reduce(0L, peersOverlap ? Math::max : Long::sum))
+                .sum();
     }
 
     /**
