@@ -425,7 +425,6 @@ final class Controller {
                 clock,
                 timers,
                 partitions,
-                jobTable,
                 nodeStates,
                 admission,
                 failures,

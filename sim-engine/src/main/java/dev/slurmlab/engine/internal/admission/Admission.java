@@ -322,6 +322,14 @@ public final class Admission {
         eligibility.reviewSoon(job.family.leaderOf(job));
     }
 
+    /** Makes a change to the cluster, and vets the pending jobs again. The queue must hear of it before it is made. */
+    public void reconsiderAfter(Runnable change) {
+        List<LiveJob> jobs = jobTable.pending();
+        jobs.forEach(queue::rekey);
+        change.run();
+        jobs.forEach(this::reconsider);
+    }
+
     /** Vets a pending job again after the cluster has changed. One that no longer passes stays as it was. */
     public void reconsider(LiveJob job) {
         try {

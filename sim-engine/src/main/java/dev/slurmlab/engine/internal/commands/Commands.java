@@ -13,9 +13,6 @@ import dev.slurmlab.api.site.Partition;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.engine.internal.admission.Admission;
-import dev.slurmlab.engine.internal.jobs.Entry;
-import dev.slurmlab.engine.internal.jobs.JobTable;
-import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
 import dev.slurmlab.engine.internal.nodes.Partitions;
 import dev.slurmlab.engine.internal.running.NodeFailures;
@@ -24,7 +21,6 @@ import dev.slurmlab.engine.internal.time.Changes;
 import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Timers;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 
 /** Carries out scontrol and scancel calls. One that Slurm would refuse gets a warning, and the run goes on. */
@@ -35,7 +31,6 @@ public record Commands(
         Clock clock,
         Timers timers,
         Partitions partitions,
-        JobTable jobTable,
         NodeStates nodeStates,
         Admission admission,
         NodeFailures failures,
@@ -153,11 +148,8 @@ public record Commands(
                 }
             }
         }
-        List<LiveJob> pending = jobTable.pending();
-        // A priority that is worked out late must not see the new partition.
-        pending.forEach(job -> job.entries.forEach(Entry::rawPriority));
-        partitions.replace(policy.index, partition.options(options).build());
-        pending.forEach(admission::reconsider);
+        Partition updated = partition.options(options).build();
+        admission.reconsiderAfter(() -> partitions.replace(policy.index, updated));
         changes.wantPass(StateChange.NODES, null);
     }
 
