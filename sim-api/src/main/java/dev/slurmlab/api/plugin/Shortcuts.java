@@ -50,7 +50,7 @@ public interface Shortcuts {
     /** After a start: the job; for an array, the task. Otherwise it throws {@link IllegalStateException}. */
     Job lastStarted();
 
-    /** How many {@link StateChange}s there have been. */
+    /** A count of the {@link StateChange}s so far. It may leave out one that is known to have changed nothing. */
     long changes();
 
     /**

@@ -133,13 +133,14 @@ public final class Priorities {
         if (keepsCohorts) {
             queue.fillCohorts(entry -> entry.job.accrueTime == Times.UNKNOWN ? null : cohort(entry), refreshes);
         }
-        // Cohorts do not tell whether their order changed. The same goes without them, so that plugins hear the same.
-        boolean mayHaveCohorts = queue.size() >= PendingQueue.DEEP && policy.ages();
         if (queue.reprioritize(this::refreshed)
-                || mayHaveCohorts
+                || keepsCohorts
                 || componentsWait
                 || (valuesMatter && !queue.isEmpty())) {
             changes.note(StateChange.ORDER, null);
+        } else if (queue.size() >= PendingQueue.DEEP && policy.ages()) {
+            // Cohorts do not tell whether their order changed. Plugins must hear the same without them.
+            changes.noteInVain(StateChange.ORDER);
         }
     }
 

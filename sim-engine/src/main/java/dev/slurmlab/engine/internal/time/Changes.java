@@ -14,6 +14,7 @@ public final class Changes {
     private final Clock clock;
     private BiConsumer<StateChange, @Nullable Job> hearer = (change, job) -> {};
     private long count;
+    private long inVain;
     private long lastActivity;
     private long lastUpdate;
     private long updateBefore;
@@ -33,6 +34,12 @@ public final class Changes {
         count++;
         stamp(clock.now());
         hearer.accept(change, job);
+    }
+
+    /** Tells the scheduler of a change that there might have been, but that is known not to have happened. */
+    public void noteInVain(StateChange change) {
+        inVain++;
+        note(change, null);
     }
 
     /** Slurm sets {@code last_job_update} here, whether or not anything is different. */
@@ -61,6 +68,11 @@ public final class Changes {
 
     public long count() {
         return count;
+    }
+
+    /** The same, without those {@link #noteInVain noted in vain}. */
+    public long realCount() {
+        return count - inVain;
     }
 
     public long lastActivity() {

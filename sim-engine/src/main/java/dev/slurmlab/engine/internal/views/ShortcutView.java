@@ -100,7 +100,7 @@ public final class ShortcutView implements Shortcuts {
 
     @Override
     public long changes() {
-        return changes.count();
+        return changes.realCount();
     }
 
     @Override
