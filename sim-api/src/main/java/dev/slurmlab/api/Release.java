@@ -38,6 +38,12 @@ public record Release(int year, int month) implements Comparable<Release> {
         WILL_RUN_IGNORES_OTHER_NODES(25_05),
         /** Under cons_tres a job limited to one node takes the first node that fits. */
         ONE_NODE_FIRST_FIT(26_05),
+        /** Beside a count of tasks, {@code --mincpus} says only what a node must have free. */
+        MINCPUS_ONLY_FILTERS(26_05),
+        /** The CPUs that MaxMemPerCPU adds to a job with {@code --mem} are rounded up to whole tasks. */
+        MEMORY_WIDENS_TASKS(23_11),
+        /** With a total of GPUs, {@code --cpus-per-gpu} counts all that a node offered, though it may give fewer. */
+        CPUS_GO_BY_OFFERED_GPUS(26_05),
         /** select/linear follows topology/tree. */
         LINEAR_FOLLOWS_TOPOLOGY(0, 24_05),
         /** Backfill grants exactly --time-min, instead of stretching it to the next hold. */

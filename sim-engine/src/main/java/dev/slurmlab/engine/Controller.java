@@ -37,6 +37,7 @@ import dev.slurmlab.engine.internal.loading.Broadcast;
 import dev.slurmlab.engine.internal.loading.Composition;
 import dev.slurmlab.engine.internal.loading.Gauges;
 import dev.slurmlab.engine.internal.loading.Hooks;
+import dev.slurmlab.engine.internal.nodes.CountedNodes;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
 import dev.slurmlab.engine.internal.nodes.Partitions;
@@ -151,7 +152,8 @@ final class Controller {
         Licenses licenses = new Licenses(site, reservations);
 
         BaseContext base = new BaseContext(partitions, nodeTable, clock, effort, warnings);
-        NodeSelector selector = plugins.select().create(new SelectView(base, site, killWait));
+        CountedNodes counted = new CountedNodes(cluster);
+        NodeSelector selector = plugins.select().create(new SelectView(base, site, killWait, counted));
         nodeTable.attach(selector);
         Plugin.Preempt preempt = plugins.preempt();
         PreemptPolicy preemptPolicy = preempt == null ? null : preempt.create(base);
@@ -170,7 +172,7 @@ final class Controller {
                 jobTable,
                 associations,
                 reservations);
-        Placer placer = new Placer(cluster, selector, preemptPolicy != null);
+        Placer placer = new Placer(cluster, selector, counted, preemptPolicy != null);
         Recorder recorder = new Recorder(
                 site, listener, clock, counters, filters.all(), new Gauges(hooks.listeners(), base, listener));
 

@@ -40,6 +40,8 @@ public abstract class Demand {
                 .tasks(1)
                 .cpusPerTask(1)
                 .minCpusPerNode(1)
+                .minFreeCpus(1)
+                .openEnded(false)
                 .tasksPerNode(0)
                 .tasksPerCore(0)
                 .threadsPerCore(0)
@@ -75,6 +77,9 @@ public abstract class Demand {
 
     public abstract int maxNodes();
 
+    /** Whether it names no count of nodes or tasks, so that Slurm does not know its {@link #maxNodes}. */
+    public abstract boolean openEnded();
+
     /** CPUs over all nodes, before any that {@link #cpusPerGpu} adds. */
     public abstract int cpus();
 
@@ -84,6 +89,9 @@ public abstract class Demand {
     public abstract int cpusPerTask();
 
     public abstract int minCpusPerNode();
+
+    /** The CPUs that a node must have free, even if the job then takes fewer of them. */
+    public abstract int minFreeCpus();
 
     public abstract int tasksPerNode();
 
@@ -172,6 +180,10 @@ public abstract class Demand {
         public abstract Builder cpusPerTask(int value);
 
         public abstract Builder minCpusPerNode(int value);
+
+        public abstract Builder minFreeCpus(int value);
+
+        public abstract Builder openEnded(boolean value);
 
         public abstract Builder tasksPerNode(int value);
 

@@ -1,6 +1,7 @@
 package dev.slurmlab.api.plugin;
 
 import dev.slurmlab.api.NodeMask;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a selector may know. */
@@ -13,6 +14,14 @@ public interface SelectContext extends PluginContext {
 
     /** When a running job is expected to be gone: its expected end or, once it is overdue, a moment after now. */
     long releaseTime(Job job);
+
+    /**
+     * All nodes in sets of equal weight, lightest first, if the placement at hand does not go by their {@code Weight}
+     * alone; else null. Only a selector that {@link NodeSelector#weighsNodes} need ask.
+     */
+    default @Nullable List<NodeMask> weightTiers() {
+        return null;
+    }
 
     /** Chooses nodes from what it is shown, answering equal inputs equally. */
     @FunctionalInterface

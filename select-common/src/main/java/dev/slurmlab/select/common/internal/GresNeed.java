@@ -70,6 +70,10 @@ public final class GresNeed {
     private void addPerTask(long count, Demand demand) {
         if (demand.tasks() == 0) {
             raisePerNode(count * Math.max(1, demand.tasksPerNode()));
+            if (demand.tasksPerNode() > 0 && demand.minNodes() == demand.maxNodes()) {
+                // sbatch works out the tasks, so the job has a total, by which nodes are ranked.
+                addPerJob(count * demand.tasksPerNode() * demand.minNodes(), demand);
+            }
         } else if (demand.maxNodes() == 1 || demand.overcommit()) {
             addPerJob(count * demand.tasks(), demand);
         } else {

@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +21,6 @@ public final class Machine {
     private final int size;
     private final Node[] kinds;
     private final Map<String, GresSupply> supplies = new HashMap<>();
-    private final long[] weights;
-    private final SparseMask[] weightClasses;
 
     private final SparseMask[] nodesByKind;
     private final SparseMask allNodes;
@@ -42,9 +39,6 @@ public final class Machine {
 
     final NodeMask everyNode;
 
-    /** The nodes whose weight differs from that of the node before. */
-    final NodeMask weightChanges;
-
     final KindRange[] kindRanges;
 
     /** For each word, those of {@link #kindRanges} that include it: one for each kind of node in it. */
@@ -62,11 +56,10 @@ public final class Machine {
         kindOf = new int[size];
         cores = new int[size];
         memory = new long[size];
-        weights = new long[size];
-        weightChanges = new NodeMask(size);
+
         Map<List<Object>, Integer> numbers = new HashMap<>();
         List<Node> examples = new ArrayList<>();
-        Map<Long, NodeMask> byWeight = new TreeMap<>();
+
         int entries = 0;
         for (int index = 0; index < size; index++) {
             Node node = cluster.node(index);
@@ -77,10 +70,7 @@ public final class Machine {
             }
             cores[index] = node.cores() - node.specializedCores();
             memory[index] = node.usableMemory();
-            weights[index] = node.weight();
-            weightChanges.set(index, index > 0 && weights[index] != weights[index - 1]);
-            byWeight.computeIfAbsent(node.weight(), unseen -> new NodeMask(size))
-                    .add(index);
+
             entries = Math.max(entries, node.gres().size());
         }
         kinds = examples.toArray(new Node[0]);
@@ -97,7 +87,6 @@ public final class Machine {
                 .orElse(1);
         allNodes = new SparseMask(everyNode);
         nodesByKind = IntStream.range(0, kinds.length).mapToObj(this::collect).toArray(SparseMask[]::new);
-        weightClasses = byWeight.values().stream().map(SparseMask::new).toArray(SparseMask[]::new);
 
         kindRanges = KindRange.of(nodesByKind, words);
         kindRangesByWord = new KindRange[words][0];
@@ -178,19 +167,6 @@ public final class Machine {
     /** The cores that jobs may use on a node. */
     public int cores(int node) {
         return cores[node];
-    }
-
-    long weight(int node) {
-        return weights[node];
-    }
-
-    public int weightClassCount() {
-        return weightClasses.length;
-    }
-
-    /** The nodes of one weight, counting from the lightest. */
-    public SparseMask weightClass(int rank) {
-        return weightClasses[rank];
     }
 
     GresSupply supplyOf(Gres request) {

@@ -1,5 +1,7 @@
 package dev.slurmlab.select.common.internal;
 
+import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.plugin.SelectContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,7 +13,10 @@ import java.util.List;
 public final class Weights {
     private static final int MOST_GPUS = 255;
 
+    private final SelectContext context;
     private final Machine machine;
+    private final WeightClasses plain;
+    private WeightClasses classes;
     private final Offers offers;
     private final List<SparseMask> refinedTiers = new ArrayList<>();
     private final long[] refinedStarts;
@@ -22,25 +27,35 @@ public final class Weights {
 
     private long enoughGpus;
 
-    Weights(Machine machine, Offers offers) {
+    Weights(SelectContext context, Machine machine, Offers offers) {
+        this.context = context;
+        plain = WeightClasses.of(context.site().cluster(), machine);
+        classes = plain;
         this.machine = machine;
         this.offers = offers;
         refinedStarts = new long[machine.words];
-        tiers = machine.weightClassCount();
+        tiers = plain.sets.length;
+    }
+
+    /** The nodes by weight alone, lightest first, for the placement at hand. */
+    public SparseMask[] classes() {
+        List<NodeMask> steered = context.weightTiers();
+        classes = steered == null ? plain : new WeightClasses(steered, machine);
+        return classes.sets;
     }
 
     /** Ranks the nodes for the offers just gathered. */
     public void rank(OfferRule rule) {
+        SparseMask[] sets = classes();
         need = rule.jobGres.length - 1;
         while (need >= 0 && !rule.jobGres[need].isGpu()) {
             need--;
         }
-        tiers = need < 0 ? machine.weightClassCount() : 0;
+        tiers = need < 0 ? sets.length : 0;
         if (need >= 0) {
             enoughGpus = Math.min(MOST_GPUS, rule.jobGres[need].perJob());
             Arrays.fill(refinedStarts, 0);
-            for (int rank = 0; rank < machine.weightClassCount(); rank++) {
-                SparseMask nodes = machine.weightClass(rank);
+            for (SparseMask nodes : sets) {
                 for (long gpus = mostBelow(nodes, Long.MAX_VALUE); gpus > 0; gpus = mostBelow(nodes, gpus)) {
                     addTier(nodes, gpus);
                 }
@@ -90,16 +105,17 @@ public final class Weights {
 
     /** Counting from the most preferred. It may include nodes that offer nothing. */
     public SparseMask tier(int rank) {
-        return need < 0 ? machine.weightClass(rank) : refinedTiers.get(rank);
+        return need < 0 ? classes.sets[rank] : refinedTiers.get(rank);
     }
 
     /** For a usable node; the lower, the more preferred. */
     long of(int node) {
-        return need < 0 ? machine.weight(node) : machine.weight(node) * (MOST_GPUS + 1) - gpus(node);
+        long rank = classes.rankOf(node);
+        return need < 0 ? rank : rank * (MOST_GPUS + 1) - gpus(node);
     }
 
     /** The nodes of a word that are in another tier than the node before, the word's first node aside. */
     long tierStarts(int word) {
-        return need < 0 ? machine.weightChanges.words()[word] : refinedStarts[word];
+        return need < 0 ? classes.starts[word] : refinedStarts[word];
     }
 }

@@ -41,6 +41,7 @@ final class ConsRule extends OfferRule {
     final boolean sharesAddUp;
     final boolean takesWholeOffers;
     final boolean keepsToOneSocket;
+    final boolean chargesOfferedGpus;
 
     /** The rule for Slurm's first try, on cores near the job's GRES; and that for its further ones. Null for this one. */
     final @Nullable ConsRule first;
@@ -55,6 +56,9 @@ final class ConsRule extends OfferRule {
 
     /** Offers and shares are multiples of this. */
     private final int cpuMultiple;
+
+    /** So are the cores that it chooses among, which memory does not cut. */
+    private final int coreMultiple;
 
     private final int largestOffer;
 
@@ -84,12 +88,14 @@ final class ConsRule extends OfferRule {
         memoryPerCpu = tracksMemory ? demand.memoryPerCpu() : 0;
         memoryPerGpu = tracksMemory ? demand.memoryPerGpu() : 0;
         cpusPerGpu = demand.cpusPerGpu();
+        chargesOfferedGpus =
+                demand.gresPerTask().isEmpty() && options.release.has(Release.Behaviour.CPUS_GO_BY_OFFERED_GPUS);
         cpusPerTask = saturate(Math.max(Math.max(1, demand.cpusPerTask()), gpusPerTask * cpusPerGpu));
         if (gpusPerTask > 0) {
             cpus = saturate(Math.max(cpus, (long) demand.tasks() * cpusPerTask));
         }
         cpusPerNode = saturate(Math.max(Math.max(1, demand.minCpusPerNode()), gpusPerNode * cpusPerGpu));
-        floor = Math.max(cpusPerNode, maxNodes == 1 ? cpus : 1);
+        floor = Math.max(Math.max(cpusPerNode, demand.minFreeCpus()), maxNodes == 1 ? cpus : 1);
         partitionCpus = space.cluster.partitions().get(demand.partitionIndex()).maxCpusPerNode();
 
         boolean wholeTasks = !options.release.has(Release.Behaviour.OFFERS_IGNORE_WHOLE_TASKS)
@@ -100,7 +106,8 @@ final class ConsRule extends OfferRule {
                 && !wholeNodes
                 && !demand.overcommit()
                 && (cpusPerTask > 1 || !options.oneTaskPerCore);
-        cpuMultiple = wholeTasks || followsTasks || memoryPerCpu > 0 || hasGresPerTask ? cpusPerTask : 1;
+        coreMultiple = wholeTasks || followsTasks || hasGresPerTask ? cpusPerTask : 1;
+        cpuMultiple = memoryPerCpu > 0 ? cpusPerTask : coreMultiple;
         long mostTasks =
                 followsTasks ? mostTasksOnNode(demand, options.release) : wholeTasks ? demand.tasksPerNode() : 0;
         largestOffer = mostTasks > 0 ? saturate(Math.max(floor, mostTasks * cpusPerTask)) : Integer.MAX_VALUE;
@@ -132,11 +139,8 @@ final class ConsRule extends OfferRule {
                 && !(demand.gresPerJob().isEmpty() && demand.gresPerTask().isEmpty())
                 && demand.cpus() < 2 * minNodes
                 && options.release.has(Release.Behaviour.ONE_CPU_BINDS_TO_ONE_SOCKET);
-        boolean binds = binding == SocketChoice.Binding.ANYWHERE
-                && gres.length > 0
-                && options.tres
-                && !wholeNodes
-                && machine.bindsGres();
+        boolean binds =
+                binding == SocketChoice.Binding.ANYWHERE && gres.length > 0 && options.tres && machine.bindsGres();
         first = binds ? new ConsRule(demand, space, options, layoutsFor, SocketChoice.Binding.PREFERRED) : null;
         enforced = binds && demand.boundToGres()
                 ? new ConsRule(demand, space, options, layoutsFor, SocketChoice.Binding.ENFORCED)
@@ -168,7 +172,9 @@ final class ConsRule extends OfferRule {
 
     /** The most of a GRES that it could use on one node. */
     long mostOnNode(GresNeed need) {
-        return Math.max(need.leastPerNode(), need.perJob() - (minNodes - 1));
+        return wholeNodes && need.perJob() > 0
+                ? Long.MAX_VALUE
+                : Math.max(need.leastPerNode(), need.perJob() - (minNodes - 1));
     }
 
     /** What each task asks of a GRES, also where a need on one node has become a count for that node. */
@@ -202,12 +208,7 @@ final class ConsRule extends OfferRule {
     /** The most cores that its tasks could use of so many. */
     int mostCores(CoreLayout layout, int freeCores, long mostTasks) {
         int offer = Math.min(Math.min(layout.offer(freeCores), largestOffer), saturate(mostTasks * cpusPerTask));
-        return layout.coresFor(offer - offer % cpuMultiple);
-    }
-
-    /** The CPUs charged for a whole node. */
-    int wholeCpus(CoreLayout layout) {
-        return Math.min(layout.cpus, partitionCpus);
+        return layout.coresFor(offer - offer % coreMultiple);
     }
 
     @Override
@@ -217,9 +218,9 @@ final class ConsRule extends OfferRule {
             return 0;
         }
         SocketChoice sockets = sockets(kind, free);
-        int offer = wholeNodes
-                ? wholeOffer(layout, free)
-                : partOffer(layout, free, sockets == null ? free.cores() : Math.min(free.cores(), sockets.cores()));
+        int cores = sockets == null ? free.cores() : Math.min(free.cores(), sockets.cores());
+        int offer =
+                wholeNodes ? Math.min(wholeOffer(layout, free), layout.offer(cores)) : partOffer(layout, free, cores);
         if (offer >= floor && gres.length > 0) {
             offer = limitByGres(offer, kind, free, sockets);
         }
@@ -230,11 +231,13 @@ final class ConsRule extends OfferRule {
         return cpuMultiple == 1 ? offer : Math.max(floor, offer - offer % cpuMultiple);
     }
 
-    /** Null unless the node's sockets are told apart, and it takes only some of its cores. */
+    /** Null unless the node's sockets are told apart. A job that gets whole nodes still counts only the cores near its GRES. */
     @Nullable
     SocketChoice sockets(int kind, Free free) {
         FreeParts parts = free.parts();
-        return parts == null || wholeNodes ? null : new SocketChoice(this, kind, free, parts);
+        return parts == null || (wholeNodes && binding == SocketChoice.Binding.ANYWHERE)
+                ? null
+                : new SocketChoice(this, kind, free, parts);
     }
 
     private long available(int need, int kind, Free free, @Nullable SocketChoice sockets) {
@@ -245,7 +248,8 @@ final class ConsRule extends OfferRule {
         if (free.cores() < layout.cores || free.memory() < memoryPerCpu * layout.allCpusForMemory()) {
             return 0;
         }
-        return Math.min(partitionCpus, layout.offer(layout.cores - demand.coreSpec()));
+        // MaxCPUsPerNode leaves no node whole.
+        return partitionCpus < layout.cpus ? 0 : layout.offer(layout.cores - demand.coreSpec());
     }
 
     private int partOffer(CoreLayout layout, Free free, int cores) {

@@ -13,6 +13,7 @@ import dev.slurmlab.select.common.internal.Batches;
 import dev.slurmlab.select.common.internal.LeafFit;
 import dev.slurmlab.select.common.internal.LedgerSelector;
 import dev.slurmlab.select.common.internal.RunFit;
+import dev.slurmlab.select.common.internal.SparseMask;
 import dev.slurmlab.select.common.internal.SwitchTree;
 import dev.slurmlab.select.common.internal.TopologyFit;
 import java.util.Arrays;
@@ -132,7 +133,7 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
     /** With {@code retries}, it drops the smallest offers after a failure and tries again. */
     private boolean choose(ConsRule rule, long[] candidates, boolean retries) {
         chosenBy = rule;
-        if (oneNodeFirstFit && rule.maxNodes == 1 && rule.requiredNodes.length == 0) {
+        if (oneNodeFirstFit && rule.maxNodes == 1 && !rule.demand.openEnded() && rule.requiredNodes.length == 0) {
             return takeFirstThatFits(rule, candidates);
         }
         if (!offers.gather(rule, candidates)) {
@@ -153,8 +154,8 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
 
     /** Slurm's {@code _get_one_res}: a one-node job takes the first node that fits, in order of weight. */
     private boolean takeFirstThatFits(ConsRule rule, long[] candidates) {
-        for (int rank = 0; rank < space.machine.weightClassCount(); rank++) {
-            int node = offers.gatherFirst(rule, candidates, space.machine.weightClass(rank));
+        for (SparseMask nodes : space.weights.classes()) {
+            int node = offers.gatherFirst(rule, candidates, nodes);
             if (node >= 0 && choice.begin(rule)) {
                 choice.take(node);
                 return choice.isAcceptable();

@@ -217,9 +217,19 @@ final class Distributor {
         return gpus;
     }
 
+    private long gpusOffered(ConsRule rule, int i) {
+        long gpus = 0;
+        for (int need = 0; rule.chargesOfferedGpus && need < rule.jobGres.length; need++) {
+            gpus += rule.jobGres[need].isGpu()
+                    ? Math.min(rule.jobGres[need].perJob(), space.offers.gres(need, nodes[i]))
+                    : 0;
+        }
+        return gpus;
+    }
+
     /** The sockets of a chosen node on which the job needs so many cores. */
     private @Nullable SocketChoice socketsOn(ConsRule rule, int i, Free free, int coresNeeded) {
-        SocketChoice sockets = rule.sockets(space.machine.kindOf(nodes[i]), free);
+        SocketChoice sockets = rule.wholeNodes ? null : rule.sockets(space.machine.kindOf(nodes[i]), free);
         if (sockets != null && gpusOn(rule, i) > 0) {
             sockets.keepToGpus(gpusOn(rule, i), coresNeeded);
         }
@@ -245,7 +255,9 @@ final class Distributor {
         long gpus = gpusOn(rule, i);
         long used = Math.max(rule.cpusPerNode, Math.min(choice.share(nodes[i]), (long) tasks[i] * rule.cpusPerTask));
         if (gpus > 0) {
-            used = Math.min(space.offers.cpus(nodes[i]), Math.max(used, gpus * rule.cpusPerGpu));
+            used = Math.min(
+                    space.offers.cpus(nodes[i]),
+                    Math.max(used, Math.max(gpus, gpusOffered(rule, i)) * rule.cpusPerGpu));
         }
         CoreLayout layout = layoutOf(rule, i);
         if (rule.binding != SocketChoice.Binding.ANYWHERE && rule.demand.boundToGres()) {
@@ -259,7 +271,7 @@ final class Distributor {
     private void chargeWhole(ConsRule rule, int i) {
         CoreLayout layout = layoutOf(rule, i);
         cores[i] = layout.cores;
-        cpus[i] = rule.wholeCpus(layout);
+        cpus[i] = layout.cpus;
         long gpus = 0;
         if (rule.memoryPerGpu > 0 && rule.gres.length > 0) {
             for (Gres all : space.cluster.node(nodes[i]).gres()) {

@@ -23,6 +23,7 @@ public final class Demands {
     private int tasks;
     private long cpusPerTask;
     private long floor;
+    private long free;
     private int minNodes;
 
     private Demands(JobRequest request, PartitionPolicy policy, boolean gpuOptions) {
@@ -139,6 +140,7 @@ public final class Demands {
         tasks = tasks > 0 ? Math.max(tasks, minNodes) : 0;
         demand.minNodes(minNodes)
                 .maxNodes(maxNodes)
+                .openEnded(stated == 0 && tasks == 0 && maxNodes < mostNodes && gresPerJob.isEmpty())
                 .wantedNodes(wantsMost ? maxNodes : minNodes)
                 .tasks(tasks);
     }
@@ -160,19 +162,45 @@ public final class Demands {
             cpusPerTask = clamp(cpusPerTask * Math.min(factor, Integer.MAX_VALUE));
             demand.memoryPerCpu(divideUp(perCpu, factor));
         } else {
-            floor = ceiling > 0 ? divideUp(perNode, ceiling) : 0;
+            if (ceiling > 0) {
+                raiseCpus(divideUp(perNode > 0 ? perNode : policy.firstNodeMemory, ceiling));
+            }
             perNode = perNode > 0 ? perNode : policy.maxMemory.perNode();
             demand.memoryPerNode(perNode > 0 ? perNode : Demand.ALL_MEMORY);
+        }
+    }
+
+    /** A node's memory needs so many CPUs under MaxMemPerCPU. Slurm may widen the tasks to hold them. */
+    private void raiseCpus(long needed) {
+        if (needed <= request.minCpusPerNode()) {
+            return;
+        }
+        floor = needed;
+        int perNode = request.tasksPerNode();
+        long wider = perNode > 0 ? divideUp(needed, perNode) : tasks > 0 ? divideUp(needed * minNodes, tasks) : 0;
+        if (wider > cpusPerTask && policy.memoryWidensTasks) {
+            cpusPerTask = clamp(wider);
+            floor = Math.max(floor, perNode > 0 ? 0 : cpusPerTask * tasks / minNodes);
+        } else {
+            free = wider * perNode;
         }
     }
 
     private void countCpus() {
         boolean overcommit = request.has(JobRequest.Flag.OVERCOMMIT);
         long tasksOnEach = overcommit ? 1 : Math.max(1, request.tasksPerNode());
-        if (tasks > 0) {
+        if (tasks > 0 && minNodes == 1) {
             tasksOnEach = Math.min(tasksOnEach, tasks);
         }
-        floor = clamp(Math.max(Math.max(floor, request.minCpusPerNode()), tasksOnEach * cpusPerTask));
+        floor = clamp(Math.max(
+                Math.max(
+                        floor,
+                        policy.mincpusOnlyFilters && (tasks > 0 || request.tasksPerNode() > 0)
+                                ? 0
+                                : request.minCpusPerNode()),
+                tasksOnEach * cpusPerTask));
+        free = Math.max(
+                Math.max(free, floor), Math.max(request.minCpusPerNode(), request.tasksPerNode() * cpusPerTask));
         long cpus = Math.max(overcommit ? 0 : tasks * cpusPerTask, minNodes * floor);
         int unstated = request.tasksPerGpu() > 0 && policy.defaultCpusPerGpu > 0
                 ? Math.max(policy.defaultCpusPerGpu, request.tasksPerGpu())
@@ -181,6 +209,7 @@ public final class Demands {
         demand.cpus(clamp(cpus))
                 .cpusPerTask(clamp(cpusPerTask))
                 .minCpusPerNode(clamp(floor))
+                .minFreeCpus(clamp(free))
                 .cpusPerGpu(gpuDefaults ? perGpu : 0)
                 .overcommit(overcommit);
     }

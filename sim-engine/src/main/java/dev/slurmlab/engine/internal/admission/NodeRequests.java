@@ -173,7 +173,7 @@ public final class NodeRequests {
                 policy,
                 expression,
                 request.excludeList(),
-                demand.minCpusPerNode(),
+                demand.minFreeCpus(),
                 memory,
                 request.tmpDisk(),
                 request.socketsPerNode(),

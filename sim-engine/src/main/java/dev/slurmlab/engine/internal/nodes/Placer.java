@@ -12,6 +12,7 @@ import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Constraint;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Topology;
+import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.terms.NodeRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,6 +31,7 @@ public final class Placer {
     }
 
     private final NodeSelector selector;
+    private final CountedNodes counted;
     /** Ever larger sets of nodes, lightest first: by weight, and by line of slurm.conf within a weight. */
     private final List<NodeMask> byWeight;
 
@@ -37,7 +39,8 @@ public final class Placer {
     private final boolean linesAlwaysJoin;
     private final NodeMask attempt;
 
-    public Placer(Cluster cluster, NodeSelector selector, boolean preempts) {
+    public Placer(Cluster cluster, NodeSelector selector, CountedNodes counted, boolean preempts) {
+        this.counted = counted;
         this.selector = selector;
         Comparator<Node> weight = Comparator.comparingLong(Node::weight);
         byWeight = selector.weighsNodes() ? List.of() : growingSets(cluster, weight);
@@ -75,6 +78,16 @@ public final class Placer {
             }
         }
         return false;
+    }
+
+    /** Places an entry now, heeding its limits on nodes. */
+    public @Nullable Allocation steer(Entry entry, Fitter fitter, NodeMask candidates) {
+        if (!entry.rules.nodeCounters.isEmpty()) {
+            counted.weigh(entry, candidates);
+        }
+        Allocation allocation = place(entry.nodeRequest, fitter, candidates, List.of());
+        counted.forget();
+        return allocation;
     }
 
     /** Places a node request now, on the first alternative that has room. */
@@ -183,7 +196,7 @@ public final class Placer {
     private @Nullable Allocation lightestFirst(
             Demand demand, Fitter fitter, NodeMask candidates, List<Victim> victims) {
         boolean sharesNodes = demand.jobsPerResource() > 1 || !(demand.exclusive() || selector.allocatesWholeNodes());
-        List<NodeMask> sets = linesAlwaysJoin || sharesNodes ? byWeight : byLine;
+        List<NodeMask> sets = setsToTry(linesAlwaysJoin || sharesNodes);
         // Preemption is considered only once every set is included.
         int all = sets.size() > 1 && victims.isEmpty() ? candidates.count() : 0;
         int tried = 0;
@@ -203,6 +216,24 @@ public final class Placer {
             }
         }
         return fitter.place(candidates, victims);
+    }
+
+    private List<NodeMask> setsToTry(boolean linesJoin) {
+        List<NodeMask> tiers = counted.tiers();
+        if (tiers == null || selector.weighsNodes()) {
+            return linesJoin ? byWeight : byLine;
+        }
+        List<NodeMask> sets = new ArrayList<>();
+        for (NodeMask tier : tiers) {
+            for (NodeMask lines : linesJoin ? List.of(tier) : byLine) {
+                NodeMask set = shared(lines, tier);
+                if (!sets.isEmpty()) {
+                    set.or(sets.get(sets.size() - 1));
+                }
+                sets.add(set);
+            }
+        }
+        return sets;
     }
 
     private static NodeMask shared(NodeMask first, NodeMask second) {

@@ -38,7 +38,7 @@ public final class NodeFinder {
     private final Reservations reservations;
     public final NodeHooks hooks;
     private final NodeMask awake;
-    private final CountedNodes counted;
+
     private final long maxSwitchWait;
     private final boolean plansAroundOwners;
 
@@ -62,7 +62,7 @@ public final class NodeFinder {
         this.reservations = reservations;
         candidates = new NodeMask(site.cluster().size());
         awake = new NodeMask(site.cluster().size());
-        counted = new CountedNodes(site.cluster());
+
         maxSwitchWait = site.settings().options("SchedulerParameters").count("max_switch_wait", 300);
         plansAroundOwners = site.release().has(Release.Behaviour.BACKFILL_PLANS_AROUND_OWNERS);
     }
@@ -198,21 +198,10 @@ public final class NodeFinder {
         if (reservation != null && reservation.flexible) {
             awake.and(reservation.nodes);
         }
-        Allocation anywhere = steered(entry, fitter, candidates);
+        Allocation anywhere = placer.steer(entry, fitter, candidates);
         return anywhere == null || awake.equals(candidates)
                 ? anywhere
-                : rather(awake, anywhere, nodes -> steered(entry, fitter, nodes));
-    }
-
-    private @Nullable Allocation steered(Entry entry, Fitter fitter, NodeMask nodes) {
-        Allocation anywhere = placer.place(entry.nodeRequest, fitter, nodes, List.of());
-        if (anywhere == null || entry.rules.nodeCounters.isEmpty()) {
-            return anywhere;
-        }
-        NodeMask preferred = counted.preferred(entry, nodes, anywhere);
-        return preferred.containsAll(anywhere.nodes())
-                ? anywhere
-                : rather(preferred, anywhere, some -> placer.place(entry.nodeRequest, fitter, some, List.of()));
+                : rather(awake, anywhere, nodes -> placer.steer(entry, fitter, nodes));
     }
 
     /** Places on {@code wanted}, adding to it the nodes of a placement that works, one by one, until that is enough. */

@@ -48,6 +48,11 @@ public final class PartitionPolicy {
     /** Whether that also gives its jobs whole nodes. */
     public final boolean exclusiveByTopo;
 
+    public final boolean mincpusOnlyFilters;
+    public final boolean memoryWidensTasks;
+    /** What Slurm takes {@code --mem=0} to mean under MaxMemPerCPU. */
+    public final long firstNodeMemory;
+
     public final boolean bindsGresByDefault;
 
     private final Site site;
@@ -65,6 +70,10 @@ public final class PartitionPolicy {
         size = nodes.count();
         blocks = site.cluster().blocks(partition).orElse(null);
         exclusiveTopo = partition.options().bool("ExclusiveTopo", false);
+        memoryWidensTasks = site.release().has(Release.Behaviour.MEMORY_WIDENS_TASKS);
+        firstNodeMemory =
+                nodes.isEmpty() ? 0 : site.cluster().node(nodes.next(0)).usableMemory();
+        mincpusOnlyFilters = site.release().has(Release.Behaviour.MINCPUS_ONLY_FILTERS);
         exclusiveByTopo = exclusiveTopo && site.release().has(Release.Behaviour.EXCLUSIVE_TOPO_TAKES_WHOLE_NODES);
         bindsGresByDefault = site.settings().options("SelectTypeParameters").has("ENFORCE_BINDING_GRES");
         needsReservation = partition.options().bool("ReqResv", false);

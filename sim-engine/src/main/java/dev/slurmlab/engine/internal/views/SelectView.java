@@ -13,6 +13,7 @@ import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.nodes.CountedNodes;
 import dev.slurmlab.engine.internal.nodes.NodeLoad;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +23,11 @@ public final class SelectView extends BaseContext implements SelectContext {
 
     private final long killWait;
     private final NodeLoad idle;
+    private final CountedNodes counted;
 
-    public SelectView(BaseContext base, Site site, long killWait) {
+    public SelectView(BaseContext base, Site site, long killWait, CountedNodes counted) {
         super(base);
+        this.counted = counted;
         this.killWait = killWait;
 
         idle = new NodeLoad(site.cluster());
@@ -40,6 +43,11 @@ public final class SelectView extends BaseContext implements SelectContext {
         return overTime >= Durations.UNLIMITED
                 ? now() + Math.min(entry.timeLimit(), Durations.YEAR)
                 : Math.max(now() + 1, job.expectedEnd() + overTime + killWait);
+    }
+
+    @Override
+    public @Nullable List<NodeMask> weightTiers() {
+        return counted.tiers();
     }
 
     @Override
