@@ -56,10 +56,8 @@ public final class Machine {
         kindOf = new int[size];
         cores = new int[size];
         memory = new long[size];
-
         Map<List<Object>, Integer> numbers = new HashMap<>();
         List<Node> examples = new ArrayList<>();
-
         int entries = 0;
         for (int index = 0; index < size; index++) {
             Node node = cluster.node(index);
@@ -70,7 +68,6 @@ public final class Machine {
             }
             cores[index] = node.cores() - node.specializedCores();
             memory[index] = node.usableMemory();
-
             entries = Math.max(entries, node.gres().size());
         }
         kinds = examples.toArray(new Node[0]);

@@ -88,8 +88,7 @@ final class ConsRule extends OfferRule {
         memoryPerCpu = tracksMemory ? demand.memoryPerCpu() : 0;
         memoryPerGpu = tracksMemory ? demand.memoryPerGpu() : 0;
         cpusPerGpu = demand.cpusPerGpu();
-        chargesOfferedGpus =
-                demand.gresPerTask().isEmpty() && options.release.has(Release.Behaviour.CPUS_GO_BY_OFFERED_GPUS);
+        chargesOfferedGpus = options.release.has(Release.Behaviour.CPUS_GO_BY_OFFERED_GPUS);
         cpusPerTask = saturate(Math.max(Math.max(1, demand.cpusPerTask()), gpusPerTask * cpusPerGpu));
         if (gpusPerTask > 0) {
             cpus = saturate(Math.max(cpus, (long) demand.tasks() * cpusPerTask));

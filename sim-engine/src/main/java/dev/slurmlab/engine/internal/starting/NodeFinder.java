@@ -38,7 +38,6 @@ public final class NodeFinder {
     private final Reservations reservations;
     public final NodeHooks hooks;
     private final NodeMask awake;
-
     private final long maxSwitchWait;
     private final boolean plansAroundOwners;
 
@@ -62,7 +61,6 @@ public final class NodeFinder {
         this.reservations = reservations;
         candidates = new NodeMask(site.cluster().size());
         awake = new NodeMask(site.cluster().size());
-
         maxSwitchWait = site.settings().options("SchedulerParameters").count("max_switch_wait", 300);
         plansAroundOwners = site.release().has(Release.Behaviour.BACKFILL_PLANS_AROUND_OWNERS);
     }

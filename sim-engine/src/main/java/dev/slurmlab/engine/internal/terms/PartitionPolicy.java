@@ -155,7 +155,9 @@ public final class PartitionPolicy {
         if (demand.cpus() > total.get(Tres.CPU)) {
             return Misfit.waits(PendingReasons.PARTITION_CONFIG, "More processors requested than permitted");
         }
-        int asked = Math.max(demand.minNodes(), request.maxNodes());
+        // sbatch lowers a stated maximum to the number of tasks.
+        int most = request.tasks() > 0 ? Math.min(request.maxNodes(), request.tasks()) : request.maxNodes();
+        int asked = Math.max(demand.minNodes(), most);
         if (demand.minNodes() > size
                 || (asked > partition.maxNodes() && !jobQos.has(Qos.Flag.PARTITION_MAX_NODES))
                 || (demand.maxNodes() < partition.minNodes() && !jobQos.has(Qos.Flag.PARTITION_MIN_NODES))) {
