@@ -71,6 +71,31 @@ class HistoryReplayTest {
         return run.json().get(key).getAsInt();
     }
 
+    /** A row shows one task a CPU and hides why it got more, which must not make Slurm's rules for requests bite. */
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        MaxMemPerCPU=4000;  cpu=12,mem=52000M,node=1; cpu=13,mem=52000M,node=1
+        MaxMemPerCPU=3000;  cpu=1,node=1;             cpu=1,node=1
+        MaxCPUsPerNode=8;   cpu=1,node=1;             cpu=8,node=1
+        MaxTime=10:00:00;   cpu=8,gres/gpu=1,node=1;  cpu=16,gres/gpu=4,node=1
+        """)
+    void aGuessedRequestGetsTheCpusThatTheJobHad(String option, String asked, String given) throws IOException {
+        Files.writeString(site.resolve("slurm.conf"), """
+        SelectType=select/cons_tres
+        SelectTypeParameters=CR_Core_Memory,ENFORCE_BINDING_GRES
+        GresTypes=gpu
+        NodeName=n1 Sockets=2 CoresPerSocket=8 RealMemory=64000 Gres=gpu:4(S:0-1)
+        PartitionName=all Nodes=ALL Default=YES """ + " " + option + "\n");
+        history("|ReqTRES|AllocTRES", "1|ann|0|0|0|60|COMPLETED||1:00:00|" + asked + "|" + given);
+
+        assertThat(count(run(), "started")).isOne();
+        assertThat(given)
+                .startsWith("cpu="
+                        + Cli.ok("sacct", "--run", out, "-XnP", "-o", "NCPUS")
+                                .out()
+                                .strip() + ",");
+    }
+
     /** Each run's id, start and state. */
     private List<String> schedule() {
         try (RunStore store = RunStore.open(out);

@@ -210,7 +210,7 @@ final class Controller {
                 changes,
                 pending);
 
-        NodeRequests nodeRequests = new NodeRequests(site, selector, placer);
+        NodeRequests nodeRequests = new NodeRequests(site, selector, placer, bounds.isHistory());
         SubmitRetries retries = new SubmitRetries(site, clock, changes, bounds, limits, pending, eligibility);
         Vetting vetting = new Vetting(
                 site,

@@ -58,20 +58,30 @@ public final class RequestRecovery {
             tally.note(where, "the job got far more CPUs than it asked for; it is replayed as --exclusive");
             request.sharing(Sharing.EXCLUSIVE);
         }
+        if (!size.exclusive() && heldMoreGpus(size, job)) {
+            tally.note(
+                    where,
+                    "the job held more GPUs than it asked for, as on whole nodes; it is replayed as --exclusive");
+            request.sharing(Sharing.EXCLUSIVE);
+            // Only the cores near its GPUs count, so asking for all that it got would take more nodes.
+            size = new Size(count(job.requested(), Tres.CPU), size.nodes(), size.pinned(), true);
+        }
         if (size.cpus() == 0) {
             tally.guess(where, "the job has no count of CPUs", "it asks for its nodes whole");
         }
         layOut(size, job, request);
         memory(size, job, request);
-        if (gres(size, job, request) < job.allocated().get(Tres.GPU) && !size.exclusive()) {
-            tally.note(
-                    where,
-                    "the job held more GPUs than it asked for, as on whole nodes; it is replayed as --exclusive");
-            request.sharing(Sharing.EXCLUSIVE);
-        }
+        gres(size, job, request);
         licenses(job, request);
-        typed.ifPresent(line -> SubmitLines.overlay(line, job, size.cpus(), request));
+        if (typed.isPresent()) {
+            SubmitLines.overlay(typed.get(), job, size.cpus(), request);
+        }
         return request;
+    }
+
+    private static boolean heldMoreGpus(Size size, JobRecord job) {
+        long held = job.allocated().get(Tres.GPU);
+        return held > 0 && gres(size, job, JobRequest.builder(userOf(job))) < held;
     }
 
     private static Size size(JobRecord job, Optional<JobRequest> typed) {

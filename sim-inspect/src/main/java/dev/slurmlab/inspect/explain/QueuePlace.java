@@ -79,7 +79,7 @@ final class QueuePlace {
                     .toList();
             for (int index : entry.possibleNodes().toArray()) {
                 Node node = cluster.node(index);
-                if (node.cpus() >= demand.minCpusPerNode()
+                if (node.cpus() >= demand.minFreeCpus()
                         && (demand.memoryPerNode() == Demand.ALL_MEMORY || node.memory() >= demand.memoryPerNode())
                         && needed.stream()
                                 .allMatch(gres ->

@@ -71,7 +71,7 @@ final class Room {
             long freeGpus = Gres.gpus(node.gres()) - busyGpus.getOrDefault(index, 0L);
             long freeMemory = node.memory() - status.allocatedMemory();
             boolean fits = Collections.disjoint(status.flags(), OUT)
-                    && freeCpus >= Math.max(1, demand.minCpusPerNode())
+                    && freeCpus >= demand.minFreeCpus()
                     && freeGpus
                             >= Math.max(Gres.gpus(demand.gresPerNode()), Long.signum(Gres.gpus(demand.gresPerJob())))
                     && (status.allocatedMemory() == 0

@@ -17,6 +17,7 @@ public final class Demands {
     private final JobRequest request;
     private final PartitionPolicy policy;
     private final boolean gpuDefaults;
+    private final boolean ofHistory;
     private final Demand.Builder demand;
 
     private List<Gres> gresPerJob;
@@ -26,7 +27,8 @@ public final class Demands {
     private long free;
     private int minNodes;
 
-    private Demands(JobRequest request, PartitionPolicy policy, boolean gpuOptions) {
+    private Demands(JobRequest request, PartitionPolicy policy, boolean gpuOptions, boolean ofHistory) {
+        this.ofHistory = ofHistory;
         this.request = request;
         this.policy = policy;
         demand = Demand.builder(policy.index);
@@ -43,6 +45,7 @@ public final class Demands {
     /**
      * Works out a demand.
      *
+     * @param ofHistory whether its tasks and {@code --exclusive} may only be guesses from what a job held
      * @param leastNodes what {@code -w}, counted features and the partition's MinNodes need
      * @param mostNodes what the partition and the accounting limits permit
      */
@@ -50,16 +53,17 @@ public final class Demands {
             JobRequest request,
             PartitionPolicy policy,
             boolean gpuOptions,
+            boolean ofHistory,
             List<Integer> required,
             int leastNodes,
             int mostNodes) {
-        Demands demands = new Demands(request, policy, gpuOptions);
+        Demands demands = new Demands(request, policy, gpuOptions, ofHistory);
         demands.matchTasksToGeometry();
         demands.matchTasksToGpus();
         demands.countNodes(leastNodes, mostNodes);
         demands.chooseMemory();
-        demands.countCpus();
         demands.chooseSharing();
+        demands.countCpus();
         return demands.demand
                 .requiredNodes(required)
                 .tasksPerNode(request.tasksPerNode())
@@ -163,7 +167,8 @@ public final class Demands {
             demand.memoryPerCpu(divideUp(perCpu, factor));
         } else {
             if (ceiling > 0) {
-                raiseCpus(divideUp(perNode > 0 ? perNode : policy.firstNodeMemory, ceiling));
+                boolean all = perNode == 0 && request.memoryPerNode().isPresent();
+                raiseCpus(divideUp(all ? policy.firstNodeMemory : perNode, ceiling));
             }
             perNode = perNode > 0 ? perNode : policy.maxMemory.perNode();
             demand.memoryPerNode(perNode > 0 ? perNode : Demand.ALL_MEMORY);
@@ -176,6 +181,9 @@ public final class Demands {
             return;
         }
         floor = needed;
+        if (ofHistory) {
+            return;
+        }
         int perNode = request.tasksPerNode();
         long wider = perNode > 0 ? divideUp(needed, perNode) : tasks > 0 ? divideUp(needed * minNodes, tasks) : 0;
         if (wider > cpusPerTask && policy.memoryWidensTasks) {
@@ -220,6 +228,12 @@ public final class Demands {
                 || policy.exclusiveByTopo
                 || request.coreSpec() > 0
                 || (request.sharing() == JobRequest.Sharing.EXCLUSIVE && mode != Partition.OverSubscribe.FORCE);
+        int cap = policy.partition.maxCpusPerNode();
+        if (exclusive && ofHistory && cap < policy.firstNodeCpus) {
+            // It cannot have had whole nodes, so it gets the most that it can have had.
+            exclusive = false;
+            floor = Math.max(floor, cap);
+        }
         boolean shares = mode == Partition.OverSubscribe.FORCE
                 || (mode == Partition.OverSubscribe.YES && request.sharing() == JobRequest.Sharing.OVERSUBSCRIBE);
         demand.exclusive(exclusive)

@@ -68,6 +68,7 @@ public final class NodeRequests {
     private final Cluster cluster;
     private final NodeSelector selector;
     private final Placer placer;
+    private final boolean ofHistory;
     private final boolean tracksMemory;
 
     private final Set<String> gresNames = new HashSet<>();
@@ -78,7 +79,8 @@ public final class NodeRequests {
     private final Map<List<Object>, NodeMask> masks = recent();
     private final Map<List<Object>, NodeRequest> requests = recent();
 
-    public NodeRequests(Site site, NodeSelector selector, Placer placer) {
+    public NodeRequests(Site site, NodeSelector selector, Placer placer, boolean ofHistory) {
+        this.ofHistory = ofHistory;
         this.selector = selector;
         this.placer = placer;
         cluster = site.cluster();
@@ -167,7 +169,8 @@ public final class NodeRequests {
         Constraint constraint = constraint(expression);
         List<Integer> required = requiredNodes(request);
         int least = Math.max(leastNodes, Math.max(required.size(), constraint.leastNodes()));
-        Demand demand = Demands.of(request, policy, selector.supportsGpuOptions(), required, least, mostNodes);
+        Demand demand =
+                Demands.of(request, policy, selector.supportsGpuOptions(), ofHistory, required, least, mostNodes);
         long memory = Math.max(demand.memoryPerNode(), tracksMemory ? demand.memoryPerCpu() : 0);
         Filter filter = new Filter(
                 policy,
@@ -197,6 +200,7 @@ public final class NodeRequests {
                         request.toBuilder().minNodes(count).maxNodes(count).build(),
                         policy,
                         selector.supportsGpuOptions(),
+                        ofHistory,
                         range.requiredNodes(),
                         count,
                         count))

@@ -20,7 +20,7 @@ public final class CountedNodes {
         counted = new NodeMask(cluster.size());
     }
 
-    /** As {@link SelectContext#weightTiers}. */
+    /** All nodes in sets of equal weight, lightest first; null while they go by their Weight alone. */
     public @Nullable List<NodeMask> tiers() {
         return tiers;
     }

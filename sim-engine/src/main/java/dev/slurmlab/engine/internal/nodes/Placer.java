@@ -185,6 +185,7 @@ public final class Placer {
                 .minNodes(nodes)
                 .wantedNodes(nodes)
                 .maxNodes(nodes)
+                .openEnded(false)
                 .tasks(0)
                 .cpus(nodes * whole.minCpusPerNode())
                 .gresPerJob(List.of())

@@ -50,6 +50,7 @@ public final class PartitionPolicy {
 
     public final boolean mincpusOnlyFilters;
     public final boolean memoryWidensTasks;
+    public final int firstNodeCpus;
     /** What Slurm takes {@code --mem=0} to mean under MaxMemPerCPU. */
     public final long firstNodeMemory;
 
@@ -71,6 +72,7 @@ public final class PartitionPolicy {
         blocks = site.cluster().blocks(partition).orElse(null);
         exclusiveTopo = partition.options().bool("ExclusiveTopo", false);
         memoryWidensTasks = site.release().has(Release.Behaviour.MEMORY_WIDENS_TASKS);
+        firstNodeCpus = nodes.isEmpty() ? 0 : site.cluster().node(nodes.next(0)).cpus();
         firstNodeMemory =
                 nodes.isEmpty() ? 0 : site.cluster().node(nodes.next(0)).usableMemory();
         mincpusOnlyFilters = site.release().has(Release.Behaviour.MINCPUS_ONLY_FILTERS);
