@@ -169,8 +169,18 @@ public final class Lifecycle {
             end(job, JobState.REQUEUED, true);
         } else {
             job.cancelledBy = job.identity.user().uid();
-            end(job, submission.endState(), false);
+            end(job, overran(job) ? JobState.TIMEOUT : submission.endState(), false);
         }
+    }
+
+    /** Slurm calls it a timeout even if the job finished before a check caught it. A history's own state stands. */
+    private boolean overran(LiveJob job) {
+        JobRun run = job.run();
+        return job.submission.endState() == JobState.COMPLETED
+                && !job.submission.isOfHistory()
+                && !run.preempted
+                && run.timeLimit < Durations.UNLIMITED
+                && run.expectedEnd + run.entry.policy().overTimeLimit < clock.now();
     }
 
     /** Has the first check of time limits at or after {@code time} end the job. */
