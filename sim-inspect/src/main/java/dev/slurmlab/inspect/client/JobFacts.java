@@ -88,7 +88,7 @@ final class JobFacts {
 
     static int minCpusPerNode(JobView job) {
         Demand demand = job.details().demand();
-        return demand == null ? 1 : Math.max(demand.minFreeCpus(), cpusPerTask(job) * demand.tasksPerNode());
+        return demand == null ? 1 : demand.minFreeCpus();
     }
 
     static boolean asksMemoryPerCpu(JobView job) {

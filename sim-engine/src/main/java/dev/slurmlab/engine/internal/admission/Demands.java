@@ -200,13 +200,9 @@ public final class Demands {
         if (tasks > 0 && minNodes == 1) {
             tasksOnEach = Math.min(tasksOnEach, tasks);
         }
-        floor = clamp(Math.max(
-                Math.max(
-                        floor,
-                        policy.mincpusOnlyFilters && (tasks > 0 || request.tasksPerNode() > 0)
-                                ? 0
-                                : request.minCpusPerNode()),
-                tasksOnEach * cpusPerTask));
+        boolean onlyFilters = policy.mincpusOnlyFilters && (tasks > 0 || request.tasksPerNode() > 0);
+        int least = onlyFilters ? 0 : request.minCpusPerNode();
+        floor = clamp(Math.max(Math.max(floor, least), tasksOnEach * cpusPerTask));
         free = Math.max(
                 Math.max(free, floor), Math.max(request.minCpusPerNode(), request.tasksPerNode() * cpusPerTask));
         long cpus = Math.max(overcommit ? 0 : tasks * cpusPerTask, minNodes * floor);
