@@ -155,7 +155,24 @@ class StudiesTest {
         assertThat(waitRatio("squeue-30", "none")).isGreaterThan(10);
         assertThat(mean("sacct-100", "database_load")).isCloseTo(0.34, within(1e-9));
         assertThat(mean("squeue-30", "controller_load")).isCloseTo(1.11, within(1e-9));
-        assertThat(warnings).contains("only 73 jobs", "only 80 jobs", "only 60 jobs", "max_rpc_cnt stops backfill");
+        assertThat(warnings).contains("only 80 jobs", "only 60 jobs", "max_rpc_cnt stops backfill");
+
+        // The depth is named only where the queue outgrows it.
+        Path burst = Files.writeString(
+                temp.resolve("burst.events"),
+                "-dt 0 -e submit_batch_job | -sim-walltime 60 --uid=user1 -t 2 -N 64 --exclusive pseudo.job\n"
+                        .repeat(100));
+        assertThat(Cli.ok(
+                                "run",
+                                Checkout.ROOT.resolve("examples/polling"),
+                                "--workload",
+                                burst,
+                                "--set",
+                                "ScontrolRate=100",
+                                "--out",
+                                temp.resolve("burst"))
+                        .err())
+                .contains("only 73 jobs");
     }
 
     @Test
@@ -196,8 +213,8 @@ class StudiesTest {
                 answer = searches ? call.json() : answer;
             }
         }
-        assertThat(answer.get("changes").toString()).contains("PriorityWeightTRES.GRES/gpu", "bf_window=360");
-        assertThat(answer.getAsJsonArray("changes")).hasSize(4);
+        assertThat(answer.get("changes").toString()).contains("bf_max_job_user=100", "bf_window=360");
+        assertThat(answer.getAsJsonArray("changes")).hasSize(2);
         BiFunction<JsonObject, Integer, Double> change = (best, place) -> (place < 2
                         ? best.getAsJsonArray("goals").get(place)
                         : best.getAsJsonArray("constraints").get(0))
@@ -205,8 +222,8 @@ class StudiesTest {
                 .get("relative")
                 .getAsDouble();
         JsonObject best = answer.getAsJsonObject("best");
-        assertThat(change.apply(best, 0)).isBetween(-0.45, -0.34);
-        assertThat(change.apply(best, 1)).isBetween(-0.8, -0.7);
+        assertThat(change.apply(best, 0)).isBetween(-0.4, -0.3);
+        assertThat(change.apply(best, 1)).isBetween(-0.35, -0.25);
         assertThat(change.apply(best, 2)).isBetween(0.0, 0.1);
     }
 

@@ -32,6 +32,8 @@ public record Release(int year, int month) implements Comparable<Release> {
         GRES_OFFERS_IGNORE_WHOLE_TASKS(22_05),
         /** Will-run's batches share one anchor on a 30 s grid. */
         WILL_RUN_ALIGNS_BATCHES(20_11),
+        /** Will-run sees the weights that the last job to be tried left on the nodes. */
+        WILL_RUN_SEES_OLD_WEIGHTS(0, 23_11),
         /** Will-run starts from backfill's trial time and stops at its retry time. */
         WILL_RUN_FROM_TRIAL_TIME(24_11),
         /** Will-run answers with the last end among jobs on the nodes that it chose. */
@@ -48,6 +50,8 @@ public record Release(int year, int month) implements Comparable<Release> {
         LINEAR_FOLLOWS_TOPOLOGY(0, 24_05),
         /** Backfill grants exactly --time-min, instead of stretching it to the next hold. */
         TIME_MIN_IS_NOT_STRETCHED(20_02, 25_05),
+        /** Once backfill has cut one task to its --time-min, the rest of the array has that limit too. */
+        ARRAYS_KEEP_TIME_MIN(20_02, 24_05),
         /** The end of a backfill hold rounds up, and a job with no other retry time is tried again three slices on. */
         HOLD_ENDS_ROUND_UP(24_11),
         /** Backfill marks the idle nodes that it holds as PLANNED, which counts as a change. */
@@ -85,7 +89,7 @@ public record Release(int year, int month) implements Comparable<Release> {
         REQUEUE_RENEWS_PRIORITY(24_05),
         /** A socket without a job's GRES counts as near them, if it has more free cores than theirs. */
         FREER_SOCKETS_COUNT_AS_NEAR(0, 23_02),
-        /** A job gets a whole GPU that has no type or cores even while its shards are in use, and will-run counts the shards of busy GPUs. */
+        /** A job gets a whole GPU whose shards are in use, if it has no type or cores or some were given back. Will-run counts the shards of busy GPUs. */
         GPUS_IGNORE_THEIR_SHARDS(0, 23_02),
         /** Under enforce-binding, a placement is given up if a task's GRES turn out to be on another socket. */
         FAR_GRES_VOID_A_PLACEMENT(23_11),

@@ -37,9 +37,10 @@ import dev.slurmlab.engine.internal.loading.Broadcast;
 import dev.slurmlab.engine.internal.loading.Composition;
 import dev.slurmlab.engine.internal.loading.Gauges;
 import dev.slurmlab.engine.internal.loading.Hooks;
-import dev.slurmlab.engine.internal.nodes.CountedNodes;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
+import dev.slurmlab.engine.internal.nodes.NodeWeights;
+import dev.slurmlab.engine.internal.nodes.OldWeights;
 import dev.slurmlab.engine.internal.nodes.Partitions;
 import dev.slurmlab.engine.internal.nodes.Placer;
 import dev.slurmlab.engine.internal.nodes.PowerSaving;
@@ -152,9 +153,10 @@ final class Controller {
         Licenses licenses = new Licenses(site, reservations);
 
         BaseContext base = new BaseContext(partitions, nodeTable, clock, effort, warnings);
-        CountedNodes counted = new CountedNodes(cluster);
-        NodeSelector selector = plugins.select().create(new SelectView(base, site, killWait, counted));
+        NodeWeights weights = new NodeWeights(cluster);
+        NodeSelector selector = plugins.select().create(new SelectView(base, site, killWait, weights));
         nodeTable.attach(selector);
+        OldWeights oldWeights = new OldWeights(site, weights, selector.weighsNodes());
         Plugin.Preempt preempt = plugins.preempt();
         PreemptPolicy preemptPolicy = preempt == null ? null : preempt.create(base);
         PriorityPolicy priorityPolicy = plugins.priority()
@@ -172,7 +174,7 @@ final class Controller {
                 jobTable,
                 associations,
                 reservations);
-        Placer placer = new Placer(cluster, selector, counted, preemptPolicy != null);
+        Placer placer = new Placer(cluster, selector, weights, preemptPolicy != null);
         Recorder recorder = new Recorder(
                 site, listener, clock, counters, filters.all(), new Gauges(hooks.listeners(), base, listener));
 
@@ -318,7 +320,8 @@ final class Controller {
                 horizon,
                 nodeTable,
                 placer,
-                lifecycle);
+                lifecycle,
+                eligibility);
         EarlyChecks earlyChecks = new EarlyChecks(site, limits, licenses, priorities);
         NodeFinder finder = new NodeFinder(
                 site,
@@ -349,7 +352,8 @@ final class Controller {
                 finder,
                 reservedCores,
                 check,
-                charges);
+                charges,
+                oldWeights);
         HeterogeneousStarter together = new HeterogeneousStarter(
                 clock, limits, licenses, lifecycle, launcher, earlyChecks, finder, reservedCores, check, charges);
         RecordedStarter recordedStarter = new RecordedStarter(nodeTable, placer, gang, launcher, check, charges);
@@ -404,7 +408,8 @@ final class Controller {
                 pause,
                 reasons,
                 interactive,
-                walk);
+                walk,
+                oldWeights);
 
         Unmodelled unmodelled = new Unmodelled(warnings);
         JobUpdates jobUpdates = new JobUpdates(priorities, eligibility, admission, filters, lifecycle, unmodelled);
@@ -434,8 +439,8 @@ final class Controller {
                 jobCommands,
                 reservationCommands);
 
-        ShortcutView shortcuts =
-                new ShortcutView(changes, horizon, effort, limits, reservations, queue, eligibility, nodeTable);
+        ShortcutView shortcuts = new ShortcutView(
+                changes, horizon, effort, limits, reservations, queue, eligibility, nodeTable, oldWeights);
         String schedulerName = plugins.schedule().name();
         Scheduler scheduler = plugins.schedule()
                 .create(new SchedulerView(
@@ -457,7 +462,8 @@ final class Controller {
                         starter,
                         together,
                         shortcuts,
-                        new UpdateStamps(clock, latencies, changes, reservations, priorities, mainPass),
+                        new UpdateStamps(
+                                clock, latencies, changes, reservations, priorities, mainPass, jobTable.purges),
                         priorities,
                         rules,
                         hooks.order().map(plugin -> plugin.create(base)),

@@ -49,16 +49,15 @@ class PreemptionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"preempt_reorder_count=1, 1", "preempt_strict_order, 1", "preempt_reorder_count=0, 2"})
-    void aSecondSearchSparesVictimsThatWereNotNeeded(String parameter, int count) {
+    @CsvSource({"preempt_reorder_count=1", "preempt_strict_order", "preempt_reorder_count=0"})
+    void aSecondSearchSparesVictimsThatWereNotNeeded(String parameter) {
         // The small job comes first in the order, but the large one makes enough room alone.
         assertThat(victims(tiers(3, "")
                         .set("SchedulerParameters=" + parameter)
                         .job("0", "10:00", "-n4")
                         .job("0", "10:00", "-n8")
                         .job("1:30", "1:00", "-n8 -p high")))
-                .hasSize(count)
-                .contains(2L);
+                .containsExactly(2L);
     }
 
     @ParameterizedTest

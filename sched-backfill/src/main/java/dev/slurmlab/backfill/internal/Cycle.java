@@ -240,11 +240,13 @@ final class Cycle {
             tests += unplannable.wasTested(entry) ? 1 : 0;
             return Times.NEVER;
         }
+        long shifts = shortcuts.weightShifts();
         long start = planner.plan(entry, earliestStart(entry), duration, nowOnly);
         tests += planner.tested() ? 1 : 0;
-        if (start != Times.NEVER) {
+        if (start != Times.NEVER || shifts != shortcuts.weightShifts()) {
             unplannable.forget();
-        } else if (cached) {
+        }
+        if (start == Times.NEVER && cached) {
             unplannable.add(entry, planner.tested());
         }
         return start;

@@ -71,6 +71,14 @@ public interface Job {
     /** What it holds. Throws {@link IllegalStateException} while the job is pending. */
     Allocation allocation();
 
+    /**
+     * The CPUs to count as taken: those of {@link #allocation}, less any that it holds together with jobs that came while
+     * it was suspended. It changes only between {@link NodeSelector#suspended} and {@link NodeSelector#resumed}.
+     */
+    default Allocation countedCpus() {
+        return allocation();
+    }
+
     /** The TRES of its allocation; none while pending. */
     Tres allocatedTres();
 

@@ -36,6 +36,6 @@ public interface NodeSelector {
     /** An administrator suspended the job: others may use its CPUs, but not its memory or GRES. */
     default void suspended(Job job) {}
 
-    /** The job has its CPUs back. Others may have taken them, but only if it shares them or has whole nodes, or is ending. */
+    /** The job has its {@link Job#countedCpus} back. Others may have them too if it shares them, has whole nodes or is ending. */
     default void resumed(Job job) {}
 }

@@ -53,6 +53,11 @@ public interface Shortcuts {
     /** A count of the {@link StateChange}s so far. It may leave out one that is known to have changed nothing. */
     long changes();
 
+    /** Rises whenever {@link SchedulerContext#willRun}, by trying one entry, has come to prefer other nodes for the next. */
+    default long weightShifts() {
+        return 0;
+    }
+
     /**
      * The first moment at which the engine might answer some question differently through time alone, apart from jobs
      * reaching their expected ends. It may be now, or {@link Times#NEVER}.

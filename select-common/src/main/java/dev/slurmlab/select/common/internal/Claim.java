@@ -5,6 +5,7 @@ import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Node;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** An allocation's {@link Allocation#detail}: its cores, which the charged CPUs do not always tell. */
@@ -16,6 +17,9 @@ public final class Claim {
     final Sharing sharing;
     final boolean wholeBlocks;
     private @Nullable SparseMask nodes;
+
+    /** The positions where another job has given back shares of its GPU. Older releases then take that GPU to be unused. */
+    private @Nullable BitSet sharesForgotten;
 
     /** By position, what it holds of the {@link Parts} of nodes that have them. */
     private long[][] parts = NO_PARTS;
@@ -30,6 +34,15 @@ public final class Claim {
         partition = demand.partitionIndex();
         wholeBlocks = demand.wholeBlocks();
         this.sharing = sharing;
+    }
+
+    void forgetShares(int position) {
+        sharesForgotten = sharesForgotten == null ? new BitSet() : sharesForgotten;
+        sharesForgotten.set(position);
+    }
+
+    boolean sharesForgotten(int position) {
+        return sharesForgotten != null && sharesForgotten.get(position);
     }
 
     /** The job's claim. One is made up for an allocation that the engine took from a record, as at a warm start. */

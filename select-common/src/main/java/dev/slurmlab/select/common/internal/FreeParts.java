@@ -20,6 +20,9 @@ public final class FreeParts {
     private final long[] taken;
     private final long[] heldByPartition;
 
+    /** By part, whether the controller knows that shares of it are in use. */
+    private final boolean[] knownShared;
+
     /** Whether GPUs and their shares are counted apart, as older releases do for the future. */
     private boolean untied;
 
@@ -32,12 +35,14 @@ public final class FreeParts {
         free = new long[parts.idle.length];
         taken = new long[free.length];
         heldByPartition = new long[parts.sockets];
+        knownShared = new boolean[free.length];
     }
 
     FreeParts setIdle() {
         System.arraycopy(parts.idle, 0, free, 0, free.length);
         Arrays.fill(taken, 0);
         Arrays.fill(heldByPartition, 0);
+        Arrays.fill(knownShared, false);
         untied = false;
         return this;
     }
@@ -53,10 +58,18 @@ public final class FreeParts {
         }
     }
 
-    void subtractDevices(long[] held) {
+    void subtractDevices(long[] held, boolean sharesForgotten) {
         for (int part = parts.ofUnit(0); part < free.length; part++) {
             free[part] = Math.max(0, free[part] - held[part]);
+            knownShared[part] |= held[part] > 0 && !(sharesForgotten && gpusIgnoreShards);
         }
+    }
+
+    /** Whether two jobs hold shares of one GPU. */
+    boolean shareGpu(long[] one, long[] other) {
+        return IntStream.range(0, parts.units.length)
+                .anyMatch(unit ->
+                        parts.units[unit].gpu() >= 0 && one[parts.ofUnit(unit)] > 0 && other[parts.ofUnit(unit)] > 0);
     }
 
     /** What has been taken since the node was read. */
@@ -109,7 +122,8 @@ public final class FreeParts {
         for (int other = parts.units.length - 1; other >= 0 && parts.units[other].gpu() >= 0; other--) {
             Parts.Unit shares = parts.units[other];
             if (other != unit && free[parts.ofUnit(other)] < shares.gres().count()) {
-                boolean ofThisGpu = shares.gpu() == unit && !(gpusIgnoreShards && isPlain(one));
+                boolean ofThisGpu =
+                        shares.gpu() == unit && knownShared[parts.ofUnit(other)] && !(gpusIgnoreShards && isPlain(one));
                 boolean elsewhere = isMps
                         && shares.entry() == one.entry()
                         && free[parts.ofUnit(unit)] == one.gres().count();

@@ -3,6 +3,7 @@ package dev.slurmlab.select.common.internal;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.PreemptMode;
+import java.util.stream.IntStream;
 
 /** What one running job holds. */
 final class Holding {
@@ -24,6 +25,9 @@ final class Holding {
 
     boolean suspended;
 
+    /** By position: those of its claim, less any that are counted for other jobs. */
+    private int[] cores;
+
     /** How the question at hand assumes that it is preempted, or OFF. */
     PreemptMode preemptMode = PreemptMode.OFF;
 
@@ -34,6 +38,23 @@ final class Holding {
         this.nodes = ownsBlocks() ? new SparseMask(job.entry().footprint(allocation.nodes())) : claim.nodes(allocation);
         this.sequence = sequence;
         this.key = ReleaseOrder.keyOf(job);
+        cores = countedCores(job, claim);
+    }
+
+    void setSuspended(boolean value) {
+        suspended = value;
+        cores = countedCores(job, claim);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Nearly every job counts its very allocation.
+    private static int[] countedCores(Job job, Claim claim) {
+        Allocation all = job.allocation();
+        Allocation counted = job.countedCpus();
+        return counted == all
+                ? claim.cores
+                : IntStream.range(0, all.size())
+                        .map(i -> (claim.cores[i] * counted.cpus(i) + all.cpus(i) - 1) / all.cpus(i))
+                        .toArray();
     }
 
     boolean ownsBlocks() {
@@ -41,7 +62,7 @@ final class Holding {
     }
 
     int cores(int position) {
-        return suspended ? 0 : claim.cores[position];
+        return suspended ? 0 : cores[position];
     }
 
     boolean isAssumedGone() {

@@ -60,11 +60,11 @@ final class Ledger {
     final int[] usedCores;
     final long[] usedMemory;
 
-    /** The nodes without jobs, those with jobs and a free core, and those with a suspended job. */
+    /** The nodes without jobs, those with jobs and a free core, and those with a job that has no cores there, as if suspended. */
     final NodeMask idle;
 
     final NodeMask open;
-    final NodeMask withSuspended;
+    final NodeMask withCoreless;
 
     /** For each node, the key of the job whose end leaves it idle, and of that whose end leaves it a free core. */
     final Thresholds idleFrom;
@@ -85,7 +85,7 @@ final class Ledger {
     final Set<Holding> blockOwners = new LinkedHashSet<>();
 
     long freeCores;
-    int suspendedJobs;
+    int nodesWithCoreless;
     int sharingJobs;
     int mostJobsPerNode;
 
@@ -102,7 +102,7 @@ final class Ledger {
         usedMemory = new long[size];
         idle = NodeMask.all(size);
         open = new NodeMask(size);
-        withSuspended = new NodeMask(size);
+        withCoreless = new NodeMask(size);
         idleFrom = new Thresholds(machine);
         openFrom = new Thresholds(machine);
         wordVersions = new long[machine.words];
@@ -135,7 +135,7 @@ final class Ledger {
     void setSuspended(Job job, boolean suspended) {
         Holding holding = holdingOf(job);
         leave(holding);
-        holding.suspended = suspended;
+        holding.setSuspended(suspended);
         enter(holding);
     }
 
@@ -300,7 +300,7 @@ final class Ledger {
         version++;
         changedKeys[(int) (version % LOGGED)] = holding.key;
         changedNodes[(int) (version % LOGGED)] = holding.nodes;
-        suspendedJobs += holding.suspended ? change : 0;
+
         sharingJobs += holding.claim.sharing == Sharing.SHARES ? change : 0;
     }
 
@@ -341,12 +341,13 @@ final class Ledger {
         idle.set(node, end == 0);
         open.set(node, end > 0 && usedCores[node] < capacity);
         changed(node, end == 0 ? ReleaseOrder.NOTHING_RELEASED : row[end - STRIDE + KEY], opens);
-        if (cores == 0) {
-            withSuspended.set(node, hasSuspendedJob(node));
+        if (cores == 0 && withCoreless.contains(node) != hasCorelessJob(node)) {
+            withCoreless.set(node, !withCoreless.contains(node));
+            nodesWithCoreless += withCoreless.contains(node) ? 1 : -1;
         }
     }
 
-    private boolean hasSuspendedJob(int node) {
+    private boolean hasCorelessJob(int node) {
         for (int at = 0; at < filled[node]; at += STRIDE) {
             if (jobs[node][at + CORES] == 0) {
                 return true;

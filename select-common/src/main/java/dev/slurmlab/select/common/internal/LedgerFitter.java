@@ -129,7 +129,8 @@ final class LedgerFitter<R extends OfferRule> implements Fitter {
         boolean skips = skipsByCounts();
         boolean remembers =
                 skips && !space.releaseOrder.hasVictims && !selector.looksAtPresent() && rule.ownBlocks == null;
-        Placements.Placement known = remembers ? space.placements.of(rule, candidates) : null;
+        Placements.Placement known =
+                remembers ? space.placements.of(rule, candidates, space.context.weightTiers()) : null;
         for (int batch = skips ? firstWithEnough(batches, late - 1, candidates, known) : 0;
                 batch < batches.countUpTo(batch + 1);
                 batch++) {

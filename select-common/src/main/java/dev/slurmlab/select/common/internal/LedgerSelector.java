@@ -7,6 +7,7 @@ import dev.slurmlab.api.plugin.Fitter;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.NodeSelector;
 import dev.slurmlab.api.plugin.SelectContext;
+import dev.slurmlab.api.result.JobState;
 import java.util.Arrays;
 
 /**
@@ -73,6 +74,13 @@ public abstract class LedgerSelector<R extends OfferRule> implements NodeSelecto
 
     @Override
     public final void released(Job job) {
+        // A job whose end has moved is released too, and comes back at once.
+        if (space.machine.hasParts
+                && job.allocation().hasGres()
+                && job.state() != JobState.RUNNING
+                && job.state() != JobState.SUSPENDED) {
+            space.view.forgetShares(space.ledger.holdingOf(job));
+        }
         space.ledger.remove(job);
     }
 

@@ -50,6 +50,9 @@ public abstract class OfferRule {
     /** The partition's MaxCPUsPerNode, where the selector heeds it. */
     protected int partitionCpus = Integer.MAX_VALUE;
 
+    /** Whether a node offers nothing while any of its GRES is held, which a suspended job does without cores. */
+    protected boolean needsEveryGres;
+
     /** Whether a node offers nothing once any core of it is taken, so that partly used nodes need not be read. */
     boolean needsEveryCore = true;
 

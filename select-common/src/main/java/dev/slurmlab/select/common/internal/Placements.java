@@ -1,7 +1,9 @@
 package dev.slurmlab.select.common.internal;
 
+import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.Estimate;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,8 @@ final class Placements {
     }
 
     /** What was last found for a demand on these candidates; a blank entry if the cache has lost it. */
-    Placement of(OfferRule rule, long[] candidates) {
+    @SuppressWarnings("ReferenceEquality") // The engine repeats a list as long as the order is the same.
+    Placement of(OfferRule rule, long[] candidates, @Nullable List<NodeMask> tiers) {
         long hash = rule.serial;
         for (int word = span.first; word < span.end; word++) {
             hash = Long.rotateLeft(hash, 7) + candidates[word];
@@ -32,8 +35,11 @@ final class Placements {
             placement = new Placement();
             slots[slot] = placement;
         }
-        if (placement.serial != rule.serial || !Arrays.equals(placement.candidates, candidates)) {
+        if (placement.serial != rule.serial
+                || placement.tiers != tiers
+                || !Arrays.equals(placement.candidates, candidates)) {
             placement.serial = rule.serial;
+            placement.tiers = tiers;
             placement.upTo = ReleaseOrder.NOTHING_RELEASED;
             System.arraycopy(candidates, 0, placement.candidates, 0, candidates.length);
         }
@@ -45,6 +51,7 @@ final class Placements {
         private final long[] candidates = new long[ledger.wordVersions.length];
         private final long[] nodes = new long[candidates.length];
         private long serial = -1;
+        private @Nullable List<NodeMask> tiers;
         private long upTo;
         private long version;
         private long cpus;

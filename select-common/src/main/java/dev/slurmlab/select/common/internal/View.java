@@ -5,8 +5,10 @@ import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.PluginContext;
 import dev.slurmlab.api.plugin.PreemptMode;
 import dev.slurmlab.api.plugin.Victim;
+import dev.slurmlab.api.site.Node;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster as one question sees it: now or after some releases, with or without victims. */
@@ -140,7 +142,7 @@ public final class View {
                 busy.set(
                         node,
                         !Bits.has(idle, node)
-                                && !((Bits.has(victimNodes, node) || ledger.withSuspended.contains(node))
+                                && !((Bits.has(victimNodes, node) || ledger.withCoreless.contains(node))
                                         && read(node, rule).cores == machine.cores[node]));
             }
             rule.ownBlocks.widen(busy);
@@ -160,10 +162,10 @@ public final class View {
 
     /** The nodes that have jobs and yet might offer something. It is good until the next call. */
     long[] worthReading(OfferRule rule) {
-        if (depth == 0 && !hasVictims && ledger.suspendedJobs == 0) {
+        if (depth == 0 && !hasVictims && ledger.nodesWithCoreless == 0) {
             return rule.needsEveryCore ? nothing : open();
         }
-        long[] usual = rule.needsEveryCore ? ledger.withSuspended.words() : open();
+        long[] usual = rule.needsEveryCore ? ledger.withCoreless.words() : open();
         long[] nodes = depth > 0 ? machine.everyNode.words() : usual;
         for (int word = 0; word < scratch.length; word++) {
             scratch[word] = (nodes[word] | victimNodes[word]) & ~idle[word];
@@ -203,6 +205,9 @@ public final class View {
         } else {
             readSums(node);
         }
+        if (rule.needsEveryGres && free.cores == machine.cores[node] && hasGresInUse(node)) {
+            free.cores = 0;
+        }
         if (rule.gres.length > 0) {
             readGres(node);
         }
@@ -232,7 +237,7 @@ public final class View {
                 parts.subtractCores(held, holding.claim.partition == partition);
             }
             if (!holding.isAssumedGone()) {
-                parts.subtractDevices(held);
+                parts.subtractDevices(held, holding.claim.sharesForgotten((int) row[at + Ledger.JOB_REF]));
             }
         }
     }
@@ -250,6 +255,22 @@ public final class View {
                     parts.takeDevices(new int[] {entry}, allocation.gres(position, entry), free.taken);
                 }
                 claim.setParts(position, parts.taken());
+            }
+        }
+    }
+
+    /** Marks the jobs that have shares of the same GPUs as one that has ended. */
+    void forgetShares(Holding ended) {
+        for (int position = 0; position < ended.allocation.size(); position++) {
+            int node = ended.allocation.node(position);
+            FreeParts parts = machine.idleParts(machine.kindOf[node]);
+            long[] row = ledger.jobsOn(node);
+            for (int at = 0; parts != null && at < ledger.filled[node]; at += Ledger.STRIDE) {
+                Claim other = ledger.holdingOf(row[at + Ledger.JOB_REF]).claim;
+                int there = (int) row[at + Ledger.JOB_REF];
+                if (parts.shareGpu(ended.claim.parts(position), other.parts(there))) {
+                    other.forgetShares(there);
+                }
             }
         }
     }
@@ -311,6 +332,13 @@ public final class View {
                     rule.partitionCpus / machine.kind(machine.kindOf[node]).cpusPerCore();
             free.cores = (int) Math.max(0, Math.min(free.cores, allowed - (depth > 0 ? 0 : partitionCores)));
         }
+    }
+
+    private boolean hasGresInUse(int node) {
+        Node kind = machine.kind(machine.kindOf[node]);
+        readGres(node);
+        return IntStream.range(0, kind.gres().size())
+                .anyMatch(entry -> free.gres[entry] < kind.gres().get(entry).count());
     }
 
     private void readGres(int node) {

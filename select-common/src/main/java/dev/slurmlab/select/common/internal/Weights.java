@@ -4,6 +4,7 @@ import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.SelectContext;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
@@ -12,11 +13,13 @@ import java.util.List;
  */
 public final class Weights {
     private static final int MOST_GPUS = 255;
+    private static final int MOST_KEPT = 64;
 
     private final SelectContext context;
     private final Machine machine;
     private final WeightClasses plain;
     private WeightClasses classes;
+    private final IdentityHashMap<List<NodeMask>, WeightClasses> steered = new IdentityHashMap<>();
     private final Offers offers;
     private final List<SparseMask> refinedTiers = new ArrayList<>();
     private final long[] refinedStarts;
@@ -39,8 +42,11 @@ public final class Weights {
 
     /** The nodes by weight alone, lightest first, for the placement at hand. */
     public SparseMask[] classes() {
-        List<NodeMask> steered = context.weightTiers();
-        classes = steered == null ? plain : new WeightClasses(steered, machine);
+        List<NodeMask> order = context.weightTiers();
+        if (steered.size() == MOST_KEPT) {
+            steered.clear();
+        }
+        classes = order == null ? plain : steered.computeIfAbsent(order, unseen -> new WeightClasses(order, machine));
         return classes.sets;
     }
 

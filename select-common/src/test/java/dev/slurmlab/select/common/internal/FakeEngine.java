@@ -107,7 +107,7 @@ final class FakeEngine implements SelectContext {
                     case "id", "listPosition" -> slot + 1L;
                     case "slot" -> (Object) slot;
                     case "expectedEnd" -> end;
-                    case "allocation" -> allocation;
+                    case "allocation", "countedCpus" -> allocation;
                     case "equals" -> self == arguments[0];
                     case "toString" -> "job " + (slot + 1);
                     default -> throw new UnsupportedOperationException(method.getName());

@@ -95,6 +95,7 @@ final class ConsRule extends OfferRule {
         }
         cpusPerNode = saturate(Math.max(Math.max(1, demand.minCpusPerNode()), gpusPerNode * cpusPerGpu));
         floor = Math.max(Math.max(cpusPerNode, demand.minFreeCpus()), maxNodes == 1 ? cpus : 1);
+        needsEveryGres = wholeNodes && demand.jobsPerResource() == 1;
         partitionCpus = space.cluster.partitions().get(demand.partitionIndex()).maxCpusPerNode();
 
         boolean wholeTasks = !options.release.has(Release.Behaviour.OFFERS_IGNORE_WHOLE_TASKS)

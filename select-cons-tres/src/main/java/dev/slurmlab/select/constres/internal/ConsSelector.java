@@ -94,7 +94,9 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
 
     @Override
     protected boolean looksAtPresent() {
-        return options.busyNodesFirst;
+        // Which shards are forgotten depends on jobs that have come and gone.
+        return options.busyNodesFirst
+                || (space.machine.hasParts && options.release.has(Release.Behaviour.GPUS_IGNORE_THEIR_SHARDS));
     }
 
     @Override

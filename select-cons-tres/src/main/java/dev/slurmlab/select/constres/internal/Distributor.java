@@ -1,5 +1,6 @@
 package dev.slurmlab.select.constres.internal;
 
+import dev.slurmlab.api.Release;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Estimate;
@@ -21,6 +22,7 @@ final class Distributor {
     private final Workspace space;
     private final Choice choice;
     private final boolean byCores;
+    private final boolean nearGresFirst;
 
     /** The latest one-node allocations. Jobs share them, or else their masks: on a large cluster that is most of a job's memory. */
     private final @Nullable Allocation[] latest;
@@ -40,6 +42,8 @@ final class Distributor {
         this.space = space;
         this.byCores = byCores;
         choice = space.choice;
+        nearGresFirst = space.machine.hasParts
+                && !space.context.site().release().has(Release.Behaviour.GRES_TOTALS_FILL_IN_CHOSEN_ORDER);
         int most = space.machine.size();
         latest = new Allocation[Math.max(1, Math.min(most, MOST_KEPT_BITS / Math.max(1, most)))];
         nodes = new int[most];
@@ -146,6 +150,9 @@ final class Distributor {
                 chargePart(rule, i);
             }
         }
+        if (nearGresFirst && size > 1 && !rule.wholeNodes && rule.cpusPerGpu == 0 && rule.memoryPerGpu == 0) {
+            moveGresNearCores(rule);
+        }
     }
 
     /** One task for each node, then round-robin. */
@@ -204,6 +211,32 @@ final class Distributor {
                 long more = Math.max(0, Math.min(left, choice.gresShare(jobWide, nodes[i]) - gres[n][i]));
                 gres[n][i] += more;
                 left -= more;
+            }
+            jobWide += need.perJob() > 0 ? 1 : 0;
+        }
+    }
+
+    /** Of a job's total, each node first gives what is near the job's cores. Only the rest goes to the first nodes. */
+    private void moveGresNearCores(ConsRule rule) {
+        int jobWide = 0;
+        for (int n = 0; n < rule.gres.length; n++) {
+            GresNeed need = rule.gres[n];
+            if (need.perJob() > 0 && need.perTask() == 0 && !need.isShared()) {
+                long[] moved = new long[size];
+                long left = need.perJob() - size * need.leastPerNode();
+                for (int i = 0; i < size; i++) {
+                    SocketChoice sockets = takeCores(rule, i, space.view.readAll(nodes[i], rule));
+                    long near = sockets == null ? gres[n][i] : sockets.nearTaken(need);
+                    moved[i] = Math.max(
+                            need.leastPerNode(),
+                            Math.min(need.leastPerNode() + left, Math.min(near, space.offers.gres(jobWide, nodes[i]))));
+                    left -= moved[i] - need.leastPerNode();
+                }
+                for (int i = 0; i < size; i++) {
+                    long more = Math.max(0, Math.min(left, gres[n][i] - moved[i]));
+                    gres[n][i] = moved[i] + more;
+                    left -= more;
+                }
             }
             jobWide += need.perJob() > 0 ? 1 : 0;
         }

@@ -168,6 +168,15 @@ final class SocketChoice {
         }
     }
 
+    /** How much of a GRES is unbound, or on the sockets of the cores that were taken. */
+    long nearTaken(GresNeed need) {
+        long found = need.availableOn(Device.ANY_SOCKET, kind, free);
+        for (int socket = 0; socket < taken.length; socket++) {
+            found += taken[socket] > 0 ? need.availableOn(socket, kind, free) : 0;
+        }
+        return found;
+    }
+
     /** Whether so much of a GRES is near the cores that were taken; if it goes by tasks, near each task's own. */
     boolean serves(GresNeed need, long count, int tasks) {
         long found = need.availableOn(Device.ANY_SOCKET, kind, free);

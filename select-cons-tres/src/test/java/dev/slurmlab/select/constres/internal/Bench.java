@@ -132,7 +132,7 @@ final class Bench implements SelectContext {
                     case "id", "listPosition" -> slot + 1L;
                     case "slot" -> (Object) slot;
                     case "expectedEnd" -> end;
-                    case "allocation" -> allocation;
+                    case "allocation", "countedCpus" -> allocation;
                     case "equals" -> self == arguments[0];
                     default -> throw new UnsupportedOperationException(method.getName());
                 });

@@ -121,7 +121,11 @@ public final class Admission {
         try {
             job = accept(submissions);
         } catch (Refused e) {
-            changes.activity(StateChange.SUBMITTED, null);
+            if (e.leftRecord()) {
+                changes.activity(StateChange.SUBMITTED, null);
+            } else {
+                changes.idleActivity();
+            }
             submissions.forEach(one -> listener.rejected(new Rejection(clock.now(), one, e.message, e.detail)));
             return;
         }

@@ -133,9 +133,7 @@ public record JobCommands(
             if (job.state == JobState.RUNNING) {
                 lifecycle.suspend(job);
             }
-            if (!job.run().suspendedByAdmin) {
-                nodeTable.giveUpCpus(job);
-            }
+            nodeTable.suspend(job);
             gang.changed(job.run().nodes());
         } else if (!job.family.isArray) {
             throw new InputException(job + " is not running", "suspend it after it has started");
@@ -144,11 +142,7 @@ public record JobCommands(
 
     private void resume(LiveJob job) {
         if (job.state == JobState.SUSPENDED && job.run().suspendedByAdmin) {
-            // The cons selectors lose track of a job whose cores have been given away, so that it runs on uncounted.
-            // Under preempt/qos they have a spare layer for it.
-            if (gang.isOn() || hasSpareLayer || nodeTable.hasCpusFor(job)) {
-                nodeTable.takeCpusBack(job);
-            }
+            nodeTable.resume(job, hasSpareLayer, gang.isOn());
             lifecycle.resume(job);
             gang.changed(job.run().nodes());
         } else if (!job.family.isArray) {

@@ -76,8 +76,9 @@ public record JobUpdates(
     private void setPriority(LiveJob job, long priority) {
         if (priority == 0) {
             hold(job, PendingReasons.HELD_BY_ADMIN);
+        } else if (job.hold != null) {
+            throw new InputException(job + " is held", "release it before setting its priority");
         } else {
-            release(job);
             priorities.fix(job, priority);
         }
     }

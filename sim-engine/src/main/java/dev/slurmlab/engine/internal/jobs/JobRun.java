@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
 public final class JobRun {
     public final Entry entry;
 
-    /** These three shrink when a {@code --no-kill} job loses a node. */
+    /** These four shrink when a {@code --no-kill} job loses a node. */
     public Allocation allocation;
 
+    public Allocation countedCpus;
     public Tres tres;
     public double billing;
     public final JobRecord.StartedBy startedBy;
@@ -93,6 +94,7 @@ public final class JobRun {
     public JobRun(Entry entry, Allocation allocation, Tres tres, double billing, JobRecord.StartedBy startedBy) {
         this.entry = entry;
         this.allocation = allocation;
+        countedCpus = allocation;
         this.tres = tres;
         this.billing = billing;
         this.startedBy = startedBy;

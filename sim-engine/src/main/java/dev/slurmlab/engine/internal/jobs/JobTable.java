@@ -27,6 +27,8 @@ public final class JobTable {
 
     private record Ended(long time, Family family, int count, boolean last) {}
 
+    public final Purges purges;
+
     private final Clock clock;
     private final int capacity;
     private final long minJobAge;
@@ -59,6 +61,7 @@ public final class JobTable {
         this.clock = clock;
         capacity = settings.count("MaxJobCount", 10_000);
         minJobAge = settings.count("MinJobAge", SlurmDefaults.MIN_JOB_AGE);
+        purges = new Purges(clock, minJobAge);
         nextId = settings.number("FirstJobId", 1, 0, 0xFFFF_FFFFL);
     }
 
@@ -196,6 +199,7 @@ public final class JobTable {
         bySlot.set(job.slot, null);
         live--;
         purge();
+        purges.jobEnded();
         recentlyEnded.add(new Ended(clock.now(), job.family, job.count(), job.family.members.isEmpty()));
     }
 

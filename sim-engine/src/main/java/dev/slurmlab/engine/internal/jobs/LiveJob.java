@@ -243,6 +243,11 @@ public final class LiveJob implements Job {
     }
 
     @Override
+    public Allocation countedCpus() {
+        return run().countedCpus;
+    }
+
+    @Override
     public Tres allocatedTres() {
         return run == null ? Tres.NONE : run.tres;
     }

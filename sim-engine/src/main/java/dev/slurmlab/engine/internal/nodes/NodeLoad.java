@@ -69,7 +69,7 @@ public final class NodeLoad implements Occupancy {
     /** Supposes a job gone; {@code wholly} unless it is only to be suspended. */
     public void remove(LiveJob job, boolean wholly) {
         if (!job.run().suspendedByAdmin) {
-            addCpus(job.allocation(), -1);
+            addCpus(job.countedCpus(), -1);
         }
         if (wholly) {
             addMemoryAndGres(job.allocation(), -1);

@@ -4,11 +4,13 @@ import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.NodeSelector;
+import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.jobs.RunningJobs;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,7 +18,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,8 @@ public final class NodeTable {
     private final int[] completingJobs;
     /** The running jobs that keep other users off their nodes. */
     private final Set<LiveJob> owners = new LinkedHashSet<>();
+
+    private final Intruders intruders = new Intruders();
 
     private final Map<Integer, NodeMask> foreignNodes = new HashMap<>();
     private NodeSelector selector = demand -> {
@@ -85,7 +88,7 @@ public final class NodeTable {
             return;
         }
         list(job);
-        load.addCpus(job.allocation(), 1);
+        load.addCpus(job.countedCpus(), 1);
         load.addMemoryAndGres(job.allocation(), 1);
         if (ownsNodes(job.entry())) {
             owners.add(job);
@@ -128,28 +131,72 @@ public final class NodeTable {
         if (!job.run().holdsNodes) {
             return;
         }
-        load.addCpus(job.allocation(), -1);
+        load.addCpus(job.countedCpus(), -1);
         job.run().suspendedByAdmin = true;
         releases++;
         changes++;
         selector.suspended(job);
     }
 
-    /** Whether the selector can count a suspended job's CPUs again. Newcomers take the lowest free cores, and so its own. */
-    public boolean hasCpusFor(LiveJob job) {
-        Allocation held = job.allocation();
-        return selector.allocatesWholeNodes()
-                || job.entry().demand().jobsPerResource() > 1
-                || (IntStream.range(0, held.size()).allMatch(i -> held.cpus(i) <= load.freeCpus(held.node(i)))
-                        && running.stream()
-                                .map(LiveJob::run)
-                                .noneMatch(other -> !other.suspendedByAdmin
-                                        && other.start >= job.run().suspendedAt
-                                        && other.nodes().intersects(held.nodes())));
+    /** An administrator suspends a job, or one that gang scheduling had suspended. */
+    public void suspend(LiveJob job) {
+        if (!job.run().suspendedByAdmin) {
+            giveUpCpus(job);
+            intruders.suspended(job, neighbours(job));
+            recountAround(job);
+        }
     }
 
-    public void takeCpusBack(LiveJob job) {
-        load.addCpus(job.allocation(), 1);
+    /** An administrator resumes a job. The cons selectors lose track of it if its cores have been given away, unless they have a spare layer. */
+    public void resume(LiveJob job, boolean hasSpareLayer, boolean gang) {
+        boolean intrudes = !gang
+                && !selector.allocatesWholeNodes()
+                && job.entry().demand().jobsPerResource() == 1
+                && intruders.add(job, neighbours(job), load);
+        if (hasSpareLayer || !intrudes) {
+            takeCpusBack(job);
+        }
+        recountAround(job);
+    }
+
+    private List<LiveJob> neighbours(LiveJob job) {
+        return Arrays.stream(job.run().nodes().toArray())
+                .boxed()
+                .flatMap(node -> jobsOn(node).stream())
+                .distinct()
+                .map(LiveJob.class::cast)
+                .filter(other -> !other.run().suspendedByAdmin)
+                .toList();
+    }
+
+    /** A job has gained or lost CPUs, which it may share with a resumed one. */
+    public void recountAround(LiveJob job) {
+        intruders.around(job).forEach(this::recount);
+    }
+
+    private void recount(LiveJob intruder) {
+        if (!intruder.run().suspendedByAdmin) {
+            giveUpCpus(intruder);
+            intruder.run().countedCpus = intruders.ownCpus(intruder);
+            takeCpusBack(intruder);
+        }
+    }
+
+    /** The controller still knows of a job that the selector has lost: its nodes are not idle, nor shared if it is exclusive. */
+    public void dropUncounted(NodeMask nodes, boolean mustBeIdle) {
+        if (!intruders.isEmpty()) {
+            intruders
+                    .uncounted()
+                    .filter(job -> mustBeIdle || takesWholeNodes(job.entry()))
+                    .forEach(job -> nodes.andNot(job.run().nodes()));
+        }
+    }
+
+    private void takeCpusBack(LiveJob job) {
+        if (!job.run().holdsNodes) {
+            return;
+        }
+        load.addCpus(job.countedCpus(), 1);
         job.run().suspendedByAdmin = false;
         changes++;
         selector.resumed(job);
@@ -197,6 +244,11 @@ public final class NodeTable {
     }
 
     public void beginCompleting(LiveJob job) {
+        if (!intruders.isEmpty()) {
+            List<LiveJob> around = intruders.around(job);
+            intruders.ended(job);
+            around.stream().filter(other -> !other.equals(job)).forEach(this::recount);
+        }
         if (!job.run().holdsNodes) {
             return;
         }
@@ -272,12 +324,17 @@ public final class NodeTable {
         return entry.demand().jobsPerResource() == 1 && (entry.demand().exclusive() || selector.allocatesWholeNodes());
     }
 
-    /** Whether some of these nodes are completing, or held in a way that shuts the entry out. */
-    public boolean anyBusyFor(Entry entry, NodeMask nodes) {
+    /** Whether some of these nodes are completing or, at a site that never {@code preempts}, held in a way that shuts the entry out. */
+    public boolean anyBusyFor(Entry entry, NodeMask nodes, boolean preempts) {
+        if (preempts || completing.intersects(nodes)) {
+            return completing.intersects(nodes);
+        }
         boolean needsIdle = takesWholeNodes(entry);
-        return completing.intersects(nodes)
+        NodeMask foreign = needsIdle ? null : foreignNodes(entry);
+        return (foreign != null && foreign.intersects(nodes))
                 || running.stream()
-                        .anyMatch(job -> (needsIdle || takesWholeNodes(job.entry()))
+                        .anyMatch(job -> job.state == JobState.RUNNING
+                                && (needsIdle || takesWholeNodes(job.entry()))
                                 && job.run().nodes().intersects(nodes));
     }
 }

@@ -30,8 +30,11 @@ public final class Placer {
         boolean pick(Fitter fitter, NodeMask candidates, NodeMask chosen);
     }
 
+    /** Whether the site has preemption, under which Slurm offers the selector busy nodes too. */
+    public final boolean preempts;
+
     private final NodeSelector selector;
-    private final CountedNodes counted;
+    private final NodeWeights weights;
     /** Ever larger sets of nodes, lightest first: by weight, and by line of slurm.conf within a weight. */
     private final List<NodeMask> byWeight;
 
@@ -39,8 +42,9 @@ public final class Placer {
     private final boolean linesAlwaysJoin;
     private final NodeMask attempt;
 
-    public Placer(Cluster cluster, NodeSelector selector, CountedNodes counted, boolean preempts) {
-        this.counted = counted;
+    public Placer(Cluster cluster, NodeSelector selector, NodeWeights weights, boolean preempts) {
+        this.weights = weights;
+        this.preempts = preempts;
         this.selector = selector;
         Comparator<Node> weight = Comparator.comparingLong(Node::weight);
         byWeight = selector.weighsNodes() ? List.of() : growingSets(cluster, weight);
@@ -82,11 +86,12 @@ public final class Placer {
 
     /** Places an entry now, heeding its limits on nodes. */
     public @Nullable Allocation steer(Entry entry, Fitter fitter, NodeMask candidates) {
-        if (!entry.rules.nodeCounters.isEmpty()) {
-            counted.weigh(entry, candidates);
+        NodeMask heavier = weights.uncounted(entry, candidates);
+        if (!heavier.isEmpty()) {
+            weights.weigh(heavier, weights.none);
         }
         Allocation allocation = place(entry.nodeRequest, fitter, candidates, List.of());
-        counted.forget();
+        weights.forget();
         return allocation;
     }
 
@@ -112,7 +117,7 @@ public final class Placer {
         return null;
     }
 
-    /** Will-run, which ignores weight and takes the earliest alternative. */
+    /** Will-run, which takes the earliest alternative, and does not wait for lighter nodes. */
     public long willRun(
             NodeRequest nodeRequest,
             Fitter fitter,
@@ -220,7 +225,7 @@ public final class Placer {
     }
 
     private List<NodeMask> setsToTry(boolean linesJoin) {
-        List<NodeMask> tiers = counted.tiers();
+        List<NodeMask> tiers = weights.tiers();
         if (tiers == null || selector.weighsNodes()) {
             return linesJoin ? byWeight : byLine;
         }

@@ -41,6 +41,9 @@ public final class Eligibility {
     /** A job has been found eligible, anew or again. */
     public final Signal<LiveJob> admitted = new Signal<>();
 
+    /** A pass or cycle begins. */
+    public final Signal<PendingQueue> built = new Signal<>();
+
     private final Timers timers;
     private final Changes changes;
     private final PendingJobs pending;
@@ -87,6 +90,7 @@ public final class Eligibility {
     public PendingQueue build() {
         catchUp();
         queue.update();
+        built.send(queue);
         return queue;
     }
 

@@ -60,7 +60,7 @@ public final class Charges {
                 : entry.policy().billing.billed(Licenses.add(idle, entry.job.licenses));
     }
 
-    /** It counts by the largest nodes, so it is exact only where they are alike. select/linear has counted whole nodes' CPUs too. */
+    /** It counts by the largest nodes, so it is exact only where they are alike. A job that takes whole nodes counts all their CPUs. */
     private Tres whenIdle(NodeRequest request) {
         Demand demand = request.demand;
         List<Node> possible = Arrays.stream(request.possible.toArray())
@@ -86,7 +86,9 @@ public final class Charges {
                             Tres.MEM,
                             idle.get(Tres.MEM) + Math.max(0, demand.memoryPerNode()) * (nodes - demand.minNodes()));
         }
-        return wholeNodes ? idle.with(Tres.CPU, Math.max(idle.get(Tres.CPU), (long) nodes * sizes.getMin())) : idle;
+        return wholeNodes || demand.exclusive()
+                ? idle.with(Tres.CPU, Math.max(idle.get(Tres.CPU), (long) nodes * sizes.getMin()))
+                : idle;
     }
 
     private static Tres withoutUnaskedTypes(Entry entry, Tres allocated) {

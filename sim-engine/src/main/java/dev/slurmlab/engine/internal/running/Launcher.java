@@ -103,6 +103,9 @@ public record Launcher(
         if (pending.isEligible(array)) {
             accrual.taskLeft(array);
         }
+        if (!job.equals(array) && by == JobRecord.StartedBy.BACKFILL && timeLimit < asked.timeLimit()) {
+            lifecycle.taskWasCut(array);
+        }
         eligibility.progressed(job);
         changes.activity(StateChange.STARTED, job);
         return job;

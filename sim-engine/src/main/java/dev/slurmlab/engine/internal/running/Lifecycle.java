@@ -238,6 +238,10 @@ public final class Lifecycle {
     public void end(LiveJob job, JobState state, boolean requeueIfAllowed) {
         boolean requeues = requeueIfAllowed && mayRequeue(job);
         List<LiveJob> ending = requeues ? job.family.withComponents(job) : List.of(job);
+        if (requeues && job.state == JobState.SUSPENDED && job.run().suspendedByAdmin && ending.get(0).hold == null) {
+            // Suspension set its priority to 0, and only a resume would have restored it.
+            ending.get(0).hold = PendingReasons.HELD_BY_ADMIN;
+        }
         for (LiveJob member : ending) {
             endRun(member, state, requeues);
         }
@@ -294,6 +298,21 @@ public final class Lifecycle {
         }
         completed.send(run);
         changes.activity(StateChange.NODES, job);
+    }
+
+    /** Backfill has started a task with less than its limit. Older releases split it off while that stands in for the array's. */
+    void taskWasCut(LiveJob array) {
+        long least = array.request.timeMin();
+        if (least > 0 && array.deadline == Times.NEVER && release.has(Release.Behaviour.ARRAYS_KEEP_TIME_MIN)) {
+            // The cycle is still walking the array's entries.
+            timers.at(clock.now(), () -> {
+                if (array.state == JobState.PENDING && array.request.timeLimit() != least) {
+                    array.request = array.request.toBuilder().timeLimit(least).build();
+                    admission.reconsider(array);
+                    changes.note(StateChange.UPDATED, array);
+                }
+            });
+        }
     }
 
     private void requeue(LiveJob job) {

@@ -103,6 +103,7 @@ public record NodeFailures(
         nodeTable.release(job);
 
         run.allocation = without(run.allocation, failed);
+        run.countedCpus = run.allocation;
         run.tres = charges.of(run.entry, run.allocation);
         run.billing = run.entry.policy().billing.of(run.tres);
         run.reopen(now);
@@ -113,6 +114,7 @@ public record NodeFailures(
         if (suspended) {
             nodeTable.giveUpCpus(job);
         }
+        nodeTable.recountAround(job);
         limits.started(run);
         limits.changeTimeLimit(run, Math.min(run.timeLimit, Math.max(0, run.expectedEnd - now)));
         priorities.policy().started(job);

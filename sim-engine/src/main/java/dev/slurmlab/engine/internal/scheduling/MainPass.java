@@ -3,10 +3,12 @@ package dev.slurmlab.engine.internal.scheduling;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
+import dev.slurmlab.api.plugin.StateChange;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.engine.internal.admission.Admission;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.nodes.OldWeights;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingJobs;
 import dev.slurmlab.engine.internal.queue.PendingQueue;
@@ -29,6 +31,7 @@ public final class MainPass {
     private final PassReasons reasons;
     private final InteractiveStarts interactive;
     private final MainWalk walk;
+    private final OldWeights oldWeights;
     private final Clock clock;
 
     private final PassRules rules;
@@ -68,7 +71,9 @@ public final class MainPass {
             SchedulingPause pause,
             PassReasons reasons,
             InteractiveStarts interactive,
-            MainWalk walk) {
+            MainWalk walk,
+            OldWeights oldWeights) {
+        this.oldWeights = oldWeights;
         this.changes = changes;
         this.horizon = horizon;
         this.effort = effort;
@@ -105,6 +110,9 @@ public final class MainPass {
     }
 
     private void submitted(LiveJob job) {
+        if (job.hold == null) {
+            oldWeights.tried(job.entry(), job.entry().nodeRequest.possible);
+        }
         if (pending.isEligible(job)) {
             reasons.noteUnavailableNodes(job);
         }
@@ -171,6 +179,9 @@ public final class MainPass {
         quietUntil = effort.timeMatters && !queue.isEmpty()
                 ? clock.now()
                 : Math.min(horizon.time(), eligibility.nextReview());
+        if (oldWeights.haveChanged()) {
+            changes.noteUnstamped(StateChange.NODES);
+        }
         versionWalked = changes.count();
         lastWalk = clock.now();
         if (walk.stamped()) {

@@ -118,7 +118,8 @@ public final class MainWalk {
         int index = 0;
         while (index < queue.size() && !stopped && !(mayStopEarly && openPartitions == 0 && stamped)) {
             Entry entry = queue.get(index);
-            if (!entry.waiting || (partitionDepth > 0 && seenIn[entry.partitionIndex]++ >= partitionDepth)) {
+            if (!starter.preemption().isOpen(entry)
+                    || (partitionDepth > 0 && seenIn[entry.partitionIndex]++ >= partitionDepth)) {
                 index++;
             } else if (!full && depth > queueDepth) {
                 break;

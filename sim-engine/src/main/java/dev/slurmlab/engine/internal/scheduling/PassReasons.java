@@ -90,7 +90,6 @@ public final class PassReasons {
     /** The reason if the entry lacks nodes that no job's end would give it, or null. */
     @Nullable
     String unavailable(Entry entry, NodeMask offered) {
-        // Nodes that are merely another user's count as busy.
         scratch.copyFrom(entry.nodeRequest.possible);
         reservations.restrict(entry, clock.now(), Math.min(entry.timeLimit(), Durations.YEAR), scratch);
         scratch.and(offered);
@@ -100,12 +99,9 @@ public final class PassReasons {
         if (reservations.isUnderMaintenance(entry.policy(), Math.min(entry.timeLimit(), Durations.YEAR))) {
             return PendingReasons.NODE_NOT_AVAILABLE + ", Reserved for maintenance";
         }
-        // So do those that are down while holding a job.
-        scratch.copyFrom(entry.nodeRequest.possible);
-        reservations.restrict(entry, clock.now(), Math.min(entry.timeLimit(), Durations.YEAR), scratch);
-        boolean requiredAreUp =
-                entry.demand().hasRequiredNodes(scratch) && entry.demand().hasRequiredNodes(offered);
-        return requiredAreUp && nodeTable.anyBusyFor(entry, scratch) ? null : notAvailable(entry);
+        return entry.demand().hasRequiredNodes(scratch) && nodeTable.anyBusyFor(entry, scratch, placer.preempts)
+                ? null
+                : notAvailable(entry);
     }
 
     private String notAvailable(Entry entry) {

@@ -1,6 +1,7 @@
 package dev.slurmlab.engine.internal.scheduling;
 
 import dev.slurmlab.api.plugin.SchedulerContext;
+import dev.slurmlab.engine.internal.jobs.Purges;
 import dev.slurmlab.engine.internal.queue.Priorities;
 import dev.slurmlab.engine.internal.reservations.Reservations;
 import dev.slurmlab.engine.internal.time.Changes;
@@ -15,6 +16,7 @@ public final class UpdateStamps {
     private final Reservations reservations;
     private final Priorities priorities;
     private final MainPass mainPass;
+    private final Purges purges;
 
     public UpdateStamps(
             Clock clock,
@@ -22,7 +24,9 @@ public final class UpdateStamps {
             Changes changes,
             Reservations reservations,
             Priorities priorities,
-            MainPass mainPass) {
+            MainPass mainPass,
+            Purges purges) {
+        this.purges = purges;
         this.clock = clock;
         lag = latencies.pollsEarly() ? 1 : 0;
         this.changes = changes;
@@ -35,12 +39,12 @@ public final class UpdateStamps {
     public long since(long time) {
         long now = clock.now();
         // While a reservation is active, set_node_maint_mode stamps its nodes every few seconds.
-        if (changes.lastStamp(now - lag) >= time
+        if (Math.max(changes.lastStamp(now - lag), purges.latest(now - lag)) >= time
                 || !reservations.overlapping(now, 1).isEmpty()) {
             return now;
         }
         return changes.lastStamp(now) >= time
                 ? now + 1
-                : Math.max(now + 1, Math.min(mainPass.nextStamp(), priorities.nextStamp()));
+                : Math.max(now + 1, Math.min(purges.next(), Math.min(mainPass.nextStamp(), priorities.nextStamp())));
     }
 }

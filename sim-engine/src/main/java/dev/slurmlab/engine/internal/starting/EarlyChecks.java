@@ -28,6 +28,12 @@ public record EarlyChecks(Site site, LimitKeeper limits, Licenses licenses, Prio
         return limit == null ? null : Attempt.limited(limit);
     }
 
+    /** Whether Slurm would have looked at nodes before it came to this answer of {@link #refusal}. */
+    boolean reachesNodes(Entry entry, long timeLimit, @Nullable Attempt refusal) {
+        return refusal == null
+                || (refusal.outcome() == Attempt.Outcome.LIMITED && heldBeforeSelection(entry, timeLimit) == null);
+    }
+
     /** The reason for which Slurm holds an entry before it looks at any node, or null. */
     public @Nullable String heldBeforeSelection(Entry entry, long timeLimit) {
         LimitCheck limit = limits.beforeSelection(entry, timeLimit);

@@ -68,7 +68,7 @@ public record HeterogeneousStarter(
         if (refusal != null) {
             return refusal;
         }
-        finder.narrow(entry, allowed, timeLimit);
+        finder.narrow(entry, allowed, timeLimit, List.of());
         finder.candidates.andNot(taken);
         List<LiveJob> standIns = reservedCores.withhold(entry, clock.now(), timeLimit);
         Allocation allocation = finder.place(entry);

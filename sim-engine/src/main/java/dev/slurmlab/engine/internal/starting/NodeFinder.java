@@ -6,8 +6,11 @@ import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Fitter;
+import dev.slurmlab.api.plugin.PreemptMode;
 import dev.slurmlab.api.plugin.SchedulerContext;
+import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.site.Site;
+import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
@@ -67,10 +70,7 @@ public final class NodeFinder {
 
     /** Writes the nodes that an entry may use over a span, and returns as {@link Reservations#restrict} does. */
     public long candidates(Entry entry, long start, long duration, NodeMask answer) {
-        answer.copyFrom(entry.nodeRequest.possible);
-        // A reservation gives backfill a retry time even where its nodes are down.
-        long reservationEnd = reservations.restrict(entry, start, Math.min(duration, Durations.YEAR), answer);
-        answer.and(nodeStates.up);
+        long reservationEnd = unreserved(entry, start, duration, answer);
         NodeMask foreign = nodeTable.foreignNodes(entry);
         if (foreign != null && (!plansAroundOwners || start <= clock.now())) {
             answer.andNot(foreign);
@@ -81,6 +81,14 @@ public final class NodeFinder {
                 }
             }
         }
+        return reservationEnd;
+    }
+
+    private long unreserved(Entry entry, long start, long duration, NodeMask answer) {
+        answer.copyFrom(entry.nodeRequest.possible);
+        // A reservation gives backfill a retry time even where its nodes are down.
+        long reservationEnd = reservations.restrict(entry, start, Math.min(duration, Durations.YEAR), answer);
+        answer.and(nodeStates.up);
         return reservationEnd;
     }
 
@@ -118,7 +126,10 @@ public final class NodeFinder {
     public Fitter fitter(Entry entry) {
         if (entry.demand().switches() > 0) {
             long asked = entry.job.request.switchWait();
-            long until = entry.job.eligibleTime + (asked > 0 ? Math.min(asked, maxSwitchWait) : maxSwitchWait);
+            // The test at submission starts the wait, unless it gives up before it looks at nodes.
+            boolean tested = !entry.job.request.has(JobRequest.Flag.HOLD) && entry.reservation() == null;
+            long since = tested ? clock.origin + entry.job.submission.time() : entry.job.eligibleTime;
+            long until = since + (asked > 0 ? Math.min(asked, maxSwitchWait) : maxSwitchWait);
             if (clock.now() < until) {
                 horizon.answerExpires(until);
                 return entry.nodeRequest.fitter;
@@ -137,11 +148,22 @@ public final class NodeFinder {
         return nodeRequest.mayFit;
     }
 
-    /** Finds the {@link #candidates} for a start now. */
-    void narrow(Entry entry, NodeMask allowed, long timeLimit) {
-        candidates(entry, clock.now(), timeLimit, candidates);
+    /** Finds the {@link #candidates} for a start now. Nodes that ending one victim would empty count, whoever owns them. */
+    void narrow(Entry entry, NodeMask allowed, long timeLimit, List<Victim> victims) {
+        unreserved(entry, clock.now(), timeLimit, candidates);
+        NodeMask foreign = nodeTable.foreignNodes(entry);
+        if (foreign != null) {
+            NodeMask closed = victims.isEmpty() ? foreign : foreign.copy();
+            victims.stream()
+                    .filter(victim -> victim.mode() != PreemptMode.SUSPEND)
+                    .map(victim -> ((LiveJob) victim.job()).run())
+                    .filter(run -> nodeTable.takesWholeNodes(run.entry))
+                    .forEach(run -> closed.andNot(run.nodes()));
+            candidates.andNot(closed);
+        }
         candidates.and(allowed);
         candidates.andNot(nodeTable.completing);
+        nodeTable.dropUncounted(candidates, !placer.preempts && nodeTable.takesWholeNodes(entry));
         hooks.narrow(entry, candidates, false);
     }
 
@@ -157,6 +179,7 @@ public final class NodeFinder {
         candidates(entry, clock.now(), entry.timeLimit(), nodes);
         nodes.and(allowed);
         nodes.andNot(nodeTable.completing);
+        nodeTable.dropUncounted(nodes, !placer.preempts && nodeTable.takesWholeNodes(entry));
         Allocation unfiltered = placer.place(entry.nodeRequest, fitter(entry), nodes, List.of());
         if (unfiltered == null) {
             return null;

@@ -24,6 +24,7 @@ import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
 import dev.slurmlab.engine.internal.nodes.Placer;
+import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.running.Lifecycle;
 import dev.slurmlab.engine.internal.time.Changes;
 import dev.slurmlab.engine.internal.time.Clock;
@@ -71,6 +72,9 @@ public final class Preemption {
     private final Map<Object, Candidates> known = new HashMap<>();
     private long knownAt = -1;
 
+    /** The entries for which jobs have been displaced in the pass at hand, by job. */
+    private final Map<LiveJob, Entry> inProgress = new HashMap<>();
+
     public Preemption(
             Site site,
             @Nullable PreemptPolicy policy,
@@ -82,7 +86,9 @@ public final class Preemption {
             Horizon horizon,
             NodeTable nodeTable,
             Placer placer,
-            Lifecycle lifecycle) {
+            Lifecycle lifecycle,
+            Eligibility eligibility) {
+        eligibility.built.connect(queue -> inProgress.clear());
         this.clock = clock;
         this.changes = changes;
         this.horizon = horizon;
@@ -103,13 +109,19 @@ public final class Preemption {
         Settings newer = settings.options("PreemptParameters");
         searches = wholeNodes
                 ? 2
-                : 1 + Math.min(100, newer.count("reorder_count", older.count("preempt_reorder_count", 1)));
+                : 2 + Math.min(100, newer.count("reorder_count", older.count("preempt_reorder_count", 1)));
         strictOrder = newer.has("strict_order") || older.has("preempt_strict_order");
         youngestFirst = newer.has("youngest_first") || older.has("preempt_youngest_first");
     }
 
     public boolean isPreemptable(LiveJob job) {
         return policy != null && policy.mode(leader(job).entry()) != PreemptMode.OFF;
+    }
+
+    /** Whether a pass should try an entry. Once a job has preempted in one partition, it leaves the others alone. */
+    public boolean isOpen(Entry entry) {
+        return entry.waiting
+                && (inProgress.isEmpty() || inProgress.getOrDefault(entry.job, entry).ordinal == entry.ordinal);
     }
 
     /** A heterogeneous job is preempted whole, as its first component is. */
@@ -231,8 +243,12 @@ public final class Preemption {
                 && all.stream().allMatch(victim -> victim.job().entry().partitionIndex() != entry.partitionIndex)) {
             plan = sparePartitions(entry, fitter, nodes, plan);
         } else {
-            for (int search = 0; search < searches && plan.victims.size() > 1; search++) {
-                plan = shortestPrefix(entry, fitter, nodes, search == 0 ? plan : reordered(plan));
+            for (int search = 0; search < Math.min(searches, all.size()) && plan.victims.size() > 1; search++) {
+                plan = shortestPrefix(
+                        entry,
+                        fitter,
+                        nodes,
+                        search == 0 ? plan : reordered(plan, wholeNodes ? nodes : plan.allocation.nodes()));
             }
         }
         NodeMask chosen = entry.footprint(plan.allocation.nodes());
@@ -283,13 +299,13 @@ public final class Preemption {
         return best;
     }
 
-    /** Puts the decisive victim first, and the others by how much they overlap the chosen nodes. */
-    private Plan reordered(Plan plan) {
+    /** Puts the decisive victim first, and the others by how many they have of some nodes. */
+    private Plan reordered(Plan plan, NodeMask nodes) {
         List<Victim> victims = new ArrayList<>(plan.victims);
         Victim decisive = victims.remove(victims.size() - 1);
         if (!strictOrder) {
             victims.sort(Comparator.comparingInt(
-                    victim -> -victim.job().allocation().nodes().countShared(plan.allocation.nodes())));
+                    victim -> -victim.job().allocation().nodes().countShared(nodes)));
         }
         victims.add(0, decisive);
         return new Plan(plan.allocation, victims);
@@ -302,6 +318,7 @@ public final class Preemption {
         }
         if (clock.now() >= pausedUntil.of(entry.job)) {
             pausedUntil.set(entry.job, clock.now() + pause);
+            inProgress.put(entry.job, entry);
             changes.note(StateChange.UPDATED, null);
             victims.stream()
                     .filter(victim -> victim.mode() != PreemptMode.SUSPEND)

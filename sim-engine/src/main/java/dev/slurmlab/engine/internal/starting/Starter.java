@@ -10,6 +10,7 @@ import dev.slurmlab.engine.internal.accounts.LimitKeeper;
 import dev.slurmlab.engine.internal.jobs.Deadlines;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.nodes.OldWeights;
 import dev.slurmlab.engine.internal.running.Charges;
 import dev.slurmlab.engine.internal.running.Launcher;
 import dev.slurmlab.engine.internal.running.Lifecycle;
@@ -33,7 +34,8 @@ public record Starter(
         NodeFinder finder,
         ReservedCores reservedCores,
         AllocationCheck check,
-        Charges charges) {
+        Charges charges,
+        OldWeights oldWeights) {
 
     public Attempt attempt(Entry entry, NodeMask allowed, long askedLimit, JobRecord.StartedBy by) {
         long now = clock.now();
@@ -43,6 +45,11 @@ public record Starter(
             horizon.answerExpires(Math.max(now, entry.job.deadline - askedLimit));
         }
         Attempt refusal = earlyChecks.refusal(entry, timeLimit);
+        if (oldWeights.matter
+                && by != JobRecord.StartedBy.BACKFILL
+                && earlyChecks.reachesNodes(entry, timeLimit, refusal)) {
+            oldWeights.tried(entry, entry.nodeRequest.possible);
+        }
         if (refusal != null) {
             return refusal;
         }
@@ -66,6 +73,9 @@ public record Starter(
         if (!plan.victims().isEmpty() && !preemption.clearWay(entry, plan.victims())) {
             return Attempt.PREEMPTING;
         }
+        if (by == JobRecord.StartedBy.BACKFILL) {
+            oldWeights.tried(entry, allowed);
+        }
         return Attempt.started(launcher.launch(entry, allocation, tres, timeLimit, by, plan.victims(), true));
     }
 
@@ -75,8 +85,8 @@ public record Starter(
         if (!mayFit && !entry.canPreempt) {
             return null;
         }
-        finder.narrow(entry, allowed, timeLimit);
-        List<Victim> victims = entry.canPreempt ? preemption.candidates(entry) : List.of();
+        List<Victim> victims = preemption.candidates(entry);
+        finder.narrow(entry, allowed, timeLimit, victims);
         List<LiveJob> standIns = reservedCores.withhold(entry, clock.now(), timeLimit);
         Allocation free = mayFit ? finder.place(entry) : null;
         Preemption.Plan plan = victims.isEmpty()

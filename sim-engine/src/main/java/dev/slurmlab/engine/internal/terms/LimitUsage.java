@@ -26,6 +26,9 @@ public final class LimitUsage {
     /** How many of its jobs are on each node; null unless a limit counts distinct nodes. */
     private @Nullable Map<Integer, Integer> jobsOnNode;
 
+    /** The keys of that. */
+    private @Nullable NodeMask counted;
+
     public LimitUsage(int kinds, boolean decays, boolean countsNodes) {
         allocated = new long[kinds];
         committed = new long[kinds];
@@ -45,8 +48,8 @@ public final class LimitUsage {
 
     /** Adds the nodes that its jobs are on. */
     public void addCountedTo(NodeMask nodes) {
-        if (jobsOnNode != null) {
-            jobsOnNode.keySet().forEach(nodes::add);
+        if (counted != null) {
+            nodes.or(counted);
         }
     }
 
@@ -56,8 +59,11 @@ public final class LimitUsage {
             return (long) sign * nodes.count();
         }
         int before = jobsOnNode.size();
+        counted = counted == null ? new NodeMask(nodes.size()) : counted;
         for (int node = nodes.next(0); node >= 0; node = nodes.next(node + 1)) {
-            jobsOnNode.merge(node, sign, (old, change) -> old + change == 0 ? null : old + change);
+            counted.set(
+                    node,
+                    jobsOnNode.merge(node, sign, (old, change) -> old + change == 0 ? null : old + change) != null);
         }
         return (long) jobsOnNode.size() - before;
     }

@@ -34,6 +34,10 @@ public final class NodeRequest {
     @Nullable
     public Tres whenIdle;
 
+    /** Those of its nodes that have the GPUs which it asks for, once that has been asked. */
+    @Nullable
+    public NodeMask gpuNodes;
+
     /** The TRES of its latest allocation and will-run answer, which the next ones mostly repeat. */
     public final Charge allocated = new Charge();
 

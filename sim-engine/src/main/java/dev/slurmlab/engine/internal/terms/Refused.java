@@ -19,6 +19,15 @@ public final class Refused extends RuntimeException {
     public final String message;
     public final String detail;
 
+    /** Whether Slurm had made the job's record by then, which counts as an update. */
+    public boolean leftRecord() {
+        return message.equals(NODE_CONFIG)
+                || message.equals(DEPENDENCY)
+                || message.equals(FEATURE)
+                || message.endsWith("requested reservation")
+                || message.startsWith("Requested reservation");
+    }
+
     public Refused(String message) {
         this(message, "");
     }

@@ -36,6 +36,12 @@ public final class Changes {
         hearer.accept(change, job);
     }
 
+    /** Notes a change that does not wake Slurm's backfill. */
+    public void noteUnstamped(StateChange change) {
+        count++;
+        hearer.accept(change, null);
+    }
+
     /** Tells the scheduler of a change that there might have been, but that is known not to have happened. */
     public void noteInVain(StateChange change) {
         inVain++;
@@ -53,6 +59,11 @@ public final class Changes {
     /** The latest stamp up to {@code time}, which is this second or the one before. */
     public long lastStamp(long time) {
         return lastUpdate <= time ? lastUpdate : updateBefore;
+    }
+
+    /** Has the run last at least until now, although nothing has changed. */
+    public void idleActivity() {
+        lastActivity = clock.now();
     }
 
     /** Notes what a job or the workload did, so that the run lasts at least until now. */

@@ -20,6 +20,7 @@ import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.Family;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.nodes.NodeStates;
+import dev.slurmlab.engine.internal.nodes.OldWeights;
 import dev.slurmlab.engine.internal.nodes.Placer;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingJobs;
@@ -61,6 +62,7 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
     private final ReservedCores reservedCores;
     private final Charges charges;
     private final Starter starter;
+    private final OldWeights oldWeights;
     private final HeterogeneousStarter together;
     private final ShortcutView shortcuts;
     private final UpdateStamps stamps;
@@ -133,6 +135,7 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
         this.reservedCores = reservedCores;
         this.charges = charges;
         this.starter = starter;
+        oldWeights = starter.oldWeights();
         this.together = together;
         this.shortcuts = shortcuts;
         this.stamps = stamps;
@@ -145,6 +148,7 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
     public List<QueueEntry> queue() {
         eligibility.build();
         priorities.beforePass();
+        oldWeights.cycleBegins();
         return entries;
     }
 
@@ -168,7 +172,7 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
 
     @Override
     public boolean isWaiting(QueueEntry entry) {
-        return ((Entry) entry).waiting;
+        return preemption.isOpen((Entry) entry);
     }
 
     @Override
@@ -273,10 +277,12 @@ public final class SchedulerView extends BaseContext implements SchedulerContext
         Entry own = (Entry) entry;
         List<Victim> victims = preemption.candidates(own);
         List<LiveJob> standIns = reservedCores.withhold(own, Math.max(now(), trialTime), own.shortestLimit());
+        oldWeights.weigh(own);
         long time = finder.hooks.filters()
                 ? filteredWillRun(own, candidates, victims, trialTime, giveUpAfter, answer)
                 : placer.willRun(
                         own.nodeRequest, finder.fitter(own), candidates, victims, trialTime, giveUpAfter, answer);
+        oldWeights.forget();
         reservedCores.restore(standIns);
         return time;
     }

@@ -13,8 +13,8 @@ import dev.slurmlab.api.plugin.Victim;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
-import dev.slurmlab.engine.internal.nodes.CountedNodes;
 import dev.slurmlab.engine.internal.nodes.NodeLoad;
+import dev.slurmlab.engine.internal.nodes.NodeWeights;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +23,11 @@ public final class SelectView extends BaseContext implements SelectContext {
 
     private final long killWait;
     private final NodeLoad idle;
-    private final CountedNodes counted;
+    private final NodeWeights weights;
 
-    public SelectView(BaseContext base, Site site, long killWait, CountedNodes counted) {
+    public SelectView(BaseContext base, Site site, long killWait, NodeWeights weights) {
         super(base);
-        this.counted = counted;
+        this.weights = weights;
         this.killWait = killWait;
 
         idle = new NodeLoad(site.cluster());
@@ -47,7 +47,7 @@ public final class SelectView extends BaseContext implements SelectContext {
 
     @Override
     public @Nullable List<NodeMask> weightTiers() {
-        return counted.tiers();
+        return weights.tiers();
     }
 
     @Override

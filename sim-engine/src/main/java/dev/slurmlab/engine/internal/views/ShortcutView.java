@@ -9,6 +9,7 @@ import dev.slurmlab.api.plugin.Shortcuts;
 import dev.slurmlab.engine.internal.accounts.LimitKeeper;
 import dev.slurmlab.engine.internal.jobs.Entry;
 import dev.slurmlab.engine.internal.nodes.NodeTable;
+import dev.slurmlab.engine.internal.nodes.OldWeights;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingQueue;
 import dev.slurmlab.engine.internal.reservations.Reservations;
@@ -32,6 +33,7 @@ public final class ShortcutView implements Shortcuts {
     private final PendingQueue queue;
     private final Eligibility eligibility;
     private final NodeTable nodeTable;
+    private final OldWeights oldWeights;
 
     public ShortcutView(
             Changes changes,
@@ -41,7 +43,9 @@ public final class ShortcutView implements Shortcuts {
             Reservations reservations,
             PendingQueue queue,
             Eligibility eligibility,
-            NodeTable nodeTable) {
+            NodeTable nodeTable,
+            OldWeights oldWeights) {
+        this.oldWeights = oldWeights;
         this.nodeTable = nodeTable;
         this.effort = effort;
         this.changes = changes;
@@ -101,6 +105,11 @@ public final class ShortcutView implements Shortcuts {
     @Override
     public long changes() {
         return changes.realCount();
+    }
+
+    @Override
+    public long weightShifts() {
+        return oldWeights.shifts();
     }
 
     @Override
