@@ -1,7 +1,10 @@
 package dev.slurmlab.priority.internal;
 
+import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.Share;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The classic formula, 2 to the power of minus effective usage over shares, and its depth-oblivious variant. As in
@@ -15,6 +18,7 @@ final class ClassicFairShare implements FairShare {
 
     private final ShareTree tree;
     private final Usage usage;
+    private final ListWalk walk;
     private final double dampening;
     private final boolean depthOblivious;
     private final double[] normShares;
@@ -26,6 +30,7 @@ final class ClassicFairShare implements FairShare {
     ClassicFairShare(ShareTree tree, Usage usage, double dampening, boolean depthOblivious) {
         this.tree = tree;
         this.usage = usage;
+        walk = new ListWalk(usage);
         this.dampening = dampening;
         this.depthOblivious = depthOblivious;
         normShares = new double[tree.size()];
@@ -37,6 +42,16 @@ final class ClassicFairShare implements FairShare {
         factors = new PerTick(this::computeFactor);
         groupUsageForUsers = new PerTick(group -> groupUsage(group, true));
         groupUsageForAccounts = new PerTick(group -> groupUsage(group, false));
+    }
+
+    @Override
+    public void mayWait(Job job) {
+        walk.mayWait(job);
+    }
+
+    @Override
+    public void charged(Supplier<Stream<ListWalk.Billed>> jobs) {
+        walk.walk(jobs);
     }
 
     @Override
@@ -107,6 +122,10 @@ final class ClassicFairShare implements FairShare {
     }
 
     private double normUsage(int association, boolean charged) {
+        Double walked = charged ? walk.normUsage(association) : null;
+        if (walked != null) {
+            return walked;
+        }
         return charged
                 ? Ratio.of(usage.amount(association), usage.amount(ShareTree.ROOT))
                 : Ratio.of(usage.amountBeforeCharge(association), usage.amountBeforeCharge(ShareTree.ROOT));

@@ -4,6 +4,7 @@ import dev.slurmlab.api.plugin.Job;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,6 +92,15 @@ final class Meter {
             }
         }
         fresh.removeIf(charge -> charge.stopped || charge.steady);
+    }
+
+    /** What {@link #chargePeriod} has just charged each job. */
+    Stream<ListWalk.Billed> billed(long lastTick, long now) {
+        return Arrays.stream(bySlot).<ListWalk.Billed>mapMulti((charge, out) -> {
+            if (charge != null && charge.steady) {
+                out.accept(new ListWalk.Billed(charge.job, charge.rate * decayedSeconds(charge.job, lastTick, now)));
+            }
+        });
     }
 
     private double decayedSeconds(Job job, long lastTick, long now) {

@@ -63,6 +63,7 @@ final class Multifactor implements PriorityPolicy {
     public long priority(QueueEntry entry) {
         followPartitionUpdates();
         table.put(entry);
+        mayWait(entry.job());
         return sum(entry, context.now());
     }
 
@@ -114,6 +115,7 @@ final class Multifactor implements PriorityPolicy {
         double ownDecay = from == lastTick ? decay : config.decay(now - from);
         usage.decay(ownDecay);
         meter.chargePeriod(from, now, ownDecay);
+        fairShare.charged(() -> meter.billed(from, now));
         context.endUsagePeriod(decay);
         lastTick = now;
         followPartitionUpdates();
@@ -140,6 +142,7 @@ final class Multifactor implements PriorityPolicy {
     @Override
     public void ended(Job job) {
         table.remove(job.entry());
+        mayWait(job);
         meter.stop(job, Math.max(lastTick, chargesFrom), context.now(), chargesAtEnd);
     }
 
@@ -157,6 +160,12 @@ final class Multifactor implements PriorityPolicy {
         return IntStream.range(0, accounted ? associations : 0)
                 .mapToObj(fairShare::share)
                 .toList();
+    }
+
+    private void mayWait(Job job) {
+        if (accounted && config.fairShareWeight > 0) {
+            fairShare.mayWait(job);
+        }
     }
 
     private long sum(QueueEntry entry, long time) {

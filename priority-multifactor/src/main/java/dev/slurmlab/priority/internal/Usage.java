@@ -96,6 +96,11 @@ final class Usage {
         }
     }
 
+    /** The amount that so many billing-seconds are now. */
+    double amountOf(double billed) {
+        return billed / scale;
+    }
+
     /** Charges billing-seconds between ticks. */
     void chargeLate(int association, double billed) {
         addUpwards(late, association, billed / scale, chargedLate);
