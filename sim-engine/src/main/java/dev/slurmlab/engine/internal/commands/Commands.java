@@ -63,7 +63,7 @@ public record Commands(
 
     private void updateNodes(AdminCommand command, boolean reallyHappened) {
         NodeMask nodes = site.cluster().mask(HostList.expand(String.join(",", command.targets())));
-        NodeMask returning = nodeStates.down(nodes);
+        NodeMask returning = nodeStates.outOfService(nodes);
         for (Setting setting : command.options().all()) {
             if (setting.key().equalsIgnoreCase("State")) {
                 setState(nodes, setting, command.options());
@@ -74,7 +74,7 @@ public record Commands(
                         "is not modelled in scontrol update");
             }
         }
-        returning.andNot(nodeStates.down(nodes));
+        returning.andNot(nodeStates.outOfService(nodes));
         if (reallyHappened || command.options().has("Recorded") || returning.isEmpty()) {
             changes.wantPass(StateChange.NODES, null);
         } else {
@@ -82,7 +82,7 @@ public record Commands(
         }
     }
 
-    /** A node that was DOWN takes no job until it has answered a ping, which is just after the pass that its return asks for. */
+    /** A node that was down or drained takes no job until it has answered a ping, which is just after the pass that its return asks for. */
     private void awaitAnswers(NodeMask nodes) {
         nodeStates.setSilent(nodes, true);
         timers.at(clock.now() + 1, () -> changes.wantPass(StateChange.NODES, null));

@@ -69,10 +69,10 @@ public final class NodeStates {
         }
     }
 
-    /** Those of some nodes that are DOWN. */
-    public NodeMask down(NodeMask among) {
+    /** Those of some nodes that are down or drained. */
+    public NodeMask outOfService(NodeMask among) {
         NodeMask nodes = new NodeMask(cluster.size());
-        outages.forEach((node, outage) -> nodes.set(node, outage.state == Node.State.DOWN && among.contains(node)));
+        outages.forEach((node, outage) -> nodes.set(node, among.contains(node)));
         return nodes;
     }
 

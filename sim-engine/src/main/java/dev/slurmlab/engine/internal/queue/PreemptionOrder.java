@@ -6,6 +6,7 @@ import dev.slurmlab.engine.internal.jobs.SortedArray;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -69,7 +70,17 @@ final class PreemptionOrder {
             Arrays.sort(entries, Comparator.comparingInt(entry -> levels[entry.preemptClass]));
         } else {
             Arrays.sort(entries, AS_LISTED);
-            mergeSort(entries, 0, entries.length, new Entry[entries.length]);
+            // Slurm lists each component of a heterogeneous job, which moves the places where the sort divides.
+            Entry[] listed = Arrays.stream(entries)
+                    .flatMap(entry ->
+                            Collections.nCopies(
+                                    entry.job.family.withComponents(entry.job).size(), entry)
+                                    .stream())
+                    .toArray(Entry[]::new);
+            mergeSort(listed, 0, listed.length, new Entry[listed.length]);
+            return listed.length == entries.length
+                    ? listed
+                    : Arrays.stream(listed).distinct().toArray(Entry[]::new);
         }
         return entries;
     }

@@ -156,7 +156,9 @@ public final class Preemption {
         List<Victim> victims = new ArrayList<>();
         long validUntil = Times.NEVER;
         for (LiveJob job : nodeTable.running()) {
-            if (rules.mayPreempt(entry, leader(job).entry())
+            // select/linear counts on only the first component of a heterogeneous job, though all go with it.
+            if ((!nodeTable.allocatesWholeNodes() || job.equals(leader(job)))
+                    && rules.mayPreempt(entry, leader(job).entry())
                     && isPreemptable(job)
                     && job.run().nodes().intersects(entry.policy().nodes)) {
                 PreemptMode mode = rules.mode(leader(job).entry());
