@@ -85,7 +85,7 @@ final class Usage {
 
     /** Charges a running job's billing-seconds as part of the present tick. */
     void charge(int association, double billed) {
-        double amount = billed / scale;
+        double amount = amountOf(billed);
         for (int at = association; at >= 0; at = tree.parent(at)) {
             if (chargedAt[at] != tick) {
                 chargedAt[at] = tick;
@@ -103,7 +103,7 @@ final class Usage {
 
     /** Charges billing-seconds between ticks. */
     void chargeLate(int association, double billed) {
-        addUpwards(late, association, billed / scale, chargedLate);
+        addUpwards(late, association, amountOf(billed), chargedLate);
     }
 
     void reset() {

@@ -320,11 +320,6 @@ public final class NodeTable {
         return lastEnds[node];
     }
 
-    /** Whether every job gets whole nodes, as under select/linear. */
-    public boolean allocatesWholeNodes() {
-        return selector.allocatesWholeNodes();
-    }
-
     public boolean takesWholeNodes(Entry entry) {
         return entry.demand().jobsPerResource() == 1 && (entry.demand().exclusive() || selector.allocatesWholeNodes());
     }

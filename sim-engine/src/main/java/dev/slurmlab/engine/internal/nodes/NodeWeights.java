@@ -32,6 +32,13 @@ public final class NodeWeights {
         uncounted = new NodeMask(cluster.size());
         unseenLines = new NodeMask(cluster.size());
         none = new NodeMask(cluster.size());
+    }
+
+    /** Left until it is needed, for most runs never weigh, and a site may have a line for each node. */
+    private void groupNodes() {
+        if (!byLine.isEmpty()) {
+            return;
+        }
         for (int node = 0; node < cluster.size(); node++) {
             byWeight.computeIfAbsent(cluster.node(node).weight(), unseen -> none.copy())
                     .add(node);
@@ -53,6 +60,7 @@ public final class NodeWeights {
         if (entry.rules.nodeCounters.isEmpty()) {
             return none;
         }
+        groupNodes();
         counted.clear();
         entry.rules.nodeCounters.forEach(counter -> counter.addCountedTo(counted));
         counted.and(candidates);
@@ -80,6 +88,7 @@ public final class NodeWeights {
     }
 
     private List<NodeMask> sort(NodeMask heavier, NodeMask first) {
+        groupNodes();
         Map<Long, NodeMask> byRank = new TreeMap<>();
         byWeight.forEach((weight, nodes) -> {
             for (int extra = 0; extra < 4; extra++) {

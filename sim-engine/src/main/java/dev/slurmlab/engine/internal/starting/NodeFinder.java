@@ -161,10 +161,15 @@ public final class NodeFinder {
                     .forEach(run -> closed.andNot(run.nodes()));
             candidates.andNot(closed);
         }
-        candidates.and(allowed);
-        candidates.andNot(nodeTable.completing);
-        nodeTable.dropUncounted(candidates, !placer.preempts && nodeTable.takesWholeNodes(entry));
+        keepReady(entry, allowed, candidates);
         hooks.narrow(entry, candidates, false);
+    }
+
+    /** Keeps the allowed nodes that neither a completing nor an uncounted job closes. */
+    private void keepReady(Entry entry, NodeMask allowed, NodeMask nodes) {
+        nodes.and(allowed);
+        nodes.andNot(nodeTable.completing);
+        nodeTable.dropUncounted(nodes, !placer.preempts && nodeTable.takesWholeNodes(entry));
     }
 
     /**
@@ -177,9 +182,7 @@ public final class NodeFinder {
         }
         NodeMask nodes = new NodeMask(allowed.size());
         candidates(entry, clock.now(), entry.timeLimit(), nodes);
-        nodes.and(allowed);
-        nodes.andNot(nodeTable.completing);
-        nodeTable.dropUncounted(nodes, !placer.preempts && nodeTable.takesWholeNodes(entry));
+        keepReady(entry, allowed, nodes);
         Allocation unfiltered = placer.place(entry.nodeRequest, fitter(entry), nodes, List.of());
         if (unfiltered == null) {
             return null;

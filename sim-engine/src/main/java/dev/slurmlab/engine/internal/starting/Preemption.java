@@ -157,7 +157,7 @@ public final class Preemption {
         long validUntil = Times.NEVER;
         for (LiveJob job : nodeTable.running()) {
             // select/linear counts on only the first component of a heterogeneous job, though all go with it.
-            if ((!nodeTable.allocatesWholeNodes() || job.equals(leader(job)))
+            if ((!wholeNodes || job.equals(leader(job)))
                     && rules.mayPreempt(entry, leader(job).entry())
                     && isPreemptable(job)
                     && job.run().nodes().intersects(entry.policy().nodes)) {

@@ -39,11 +39,7 @@ public final class LimitUsage {
 
     /** How many of these nodes none of its jobs is on yet. */
     public long newNodes(NodeMask nodes) {
-        long count = 0;
-        for (int node = nodes.next(0); node >= 0; node = nodes.next(node + 1)) {
-            count += jobsOnNode != null && jobsOnNode.containsKey(node) ? 0 : 1;
-        }
-        return count;
+        return (long) nodes.count() - (counted == null ? 0 : nodes.countShared(counted));
     }
 
     /** Adds the nodes that its jobs are on. */
