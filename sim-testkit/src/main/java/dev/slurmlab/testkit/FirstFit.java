@@ -113,9 +113,7 @@ final class FirstFit implements SelectContext.PlacementRule {
         for (Gres wanted : demand.gresPerNode()) {
             long lacking = wanted.count();
             for (int kind = 0; kind < taken.length; kind++) {
-                Gres present = kinds.get(kind);
-                if (present.name().equals(wanted.name())
-                        && (wanted.type().isEmpty() || wanted.type().equals(present.type()))) {
+                if (kinds.get(kind).serves(wanted)) {
                     long count = Math.min(lacking, free.freeGres(node, kind) - taken[kind]);
                     taken[kind] += count;
                     lacking -= count;

@@ -159,6 +159,15 @@ public final class Cluster {
         return total;
     }
 
+    /** The nodes in sets that an order ties, from its least to its greatest. The masks are the caller's own. */
+    public List<NodeMask> groups(Comparator<Node> order) {
+        Map<Node, NodeMask> groups = new TreeMap<>(order);
+        for (int node = 0; node < size(); node++) {
+            groups.computeIfAbsent(node(node), unseen -> new NodeMask(size())).add(node);
+        }
+        return List.copyOf(groups.values());
+    }
+
     /** The resources of the whole machine, without the nodes that are yet to come. */
     public Tres total() {
         return installed(NodeMask.all(size()));

@@ -26,6 +26,11 @@ public record Gres(String name, String type, long count) {
         return count;
     }
 
+    /** Whether a node's GRES is of the name, and any type, that a request asks for. */
+    public boolean serves(Gres request) {
+        return name.equalsIgnoreCase(request.name) && (request.type.isEmpty() || type.equalsIgnoreCase(request.type));
+    }
+
     /** Whether it is a share of a GPU: a shard, or MPS. */
     public boolean isShared() {
         return name.equalsIgnoreCase("shard") || name.equalsIgnoreCase("mps");

@@ -93,8 +93,7 @@ final class QueuePlace {
 
     private static long has(Node node, Gres wanted) {
         return Stream.concat(node.gres().stream(), node.unconsumedGres().stream())
-                .filter(gres -> gres.name().equals(wanted.name())
-                        && (wanted.type().isEmpty() || gres.type().equalsIgnoreCase(wanted.type())))
+                .filter(gres -> gres.serves(wanted))
                 .mapToLong(Gres::count)
                 .sum();
     }

@@ -22,18 +22,13 @@ final class GresSupply {
         for (int kind = 0; kind < kinds.length; kind++) {
             List<Gres> offered = kinds[kind].gres();
             entries[kind] = IntStream.range(0, offered.size())
-                    .filter(entry -> serves(offered.get(entry)))
+                    .filter(entry -> offered.get(entry).serves(request))
                     .toArray();
             unconsumed[kind] = kinds[kind].unconsumedGres().stream()
-                    .filter(this::serves)
+                    .filter(gres -> gres.serves(request))
                     .mapToLong(Gres::count)
                     .sum();
         }
-    }
-
-    private boolean serves(Gres offered) {
-        return offered.name().equalsIgnoreCase(name)
-                && (type.isEmpty() || offered.type().equalsIgnoreCase(type));
     }
 
     boolean isGpu() {

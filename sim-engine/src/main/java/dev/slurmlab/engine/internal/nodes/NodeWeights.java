@@ -2,7 +2,9 @@ package dev.slurmlab.engine.internal.nodes;
 
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.site.Cluster;
+import dev.slurmlab.api.site.Node;
 import dev.slurmlab.engine.internal.jobs.Entry;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +16,7 @@ public final class NodeWeights {
     private static final int MOST_KEPT = 64;
 
     private final Cluster cluster;
-    private final Map<Long, NodeMask> byWeight = new HashMap<>();
+    private List<NodeMask> byWeight = List.of();
     private final Map<Integer, NodeMask> byLine = new HashMap<>();
 
     /** A selector may take the same list to mean the same order. */
@@ -39,11 +41,9 @@ public final class NodeWeights {
         if (!byLine.isEmpty()) {
             return;
         }
-        for (int node = 0; node < cluster.size(); node++) {
-            byWeight.computeIfAbsent(cluster.node(node).weight(), unseen -> none.copy())
-                    .add(node);
-            byLine.computeIfAbsent(cluster.node(node).group(), unseen -> none.copy())
-                    .add(node);
+        byWeight = cluster.groups(Comparator.comparingLong(Node::weight));
+        for (NodeMask line : cluster.groups(Comparator.comparingInt(Node::group))) {
+            byLine.put(cluster.node(line.next(0)).group(), line);
         }
     }
 
@@ -90,7 +90,8 @@ public final class NodeWeights {
     private List<NodeMask> sort(NodeMask heavier, NodeMask first) {
         groupNodes();
         Map<Long, NodeMask> byRank = new TreeMap<>();
-        byWeight.forEach((weight, nodes) -> {
+        for (NodeMask nodes : byWeight) {
+            long weight = cluster.node(nodes.next(0)).weight();
             for (int extra = 0; extra < 4; extra++) {
                 NodeMask some = nodes.copy();
                 keep(some, heavier, extra >= 2);
@@ -100,7 +101,7 @@ public final class NodeWeights {
                             .or(some);
                 }
             }
-        });
+        }
         return List.copyOf(byRank.values());
     }
 

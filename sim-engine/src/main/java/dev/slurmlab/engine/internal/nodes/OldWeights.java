@@ -33,6 +33,9 @@ public final class OldWeights {
     private final NodeMask reached;
     private long shifts;
 
+    /** False until some job has had a node limit or GPUs. Most sites then pay nothing for this. */
+    private boolean inUse;
+
     public OldWeights(Site site, NodeWeights weights, boolean selectorWeighs) {
         this.weights = weights;
         cluster = site.cluster();
@@ -47,7 +50,7 @@ public final class OldWeights {
 
     /** Slurm's {@code select_nodes} has looked at an entry's nodes among {@code allowed}. */
     public void tried(Entry entry, NodeMask allowed) {
-        if (!matter) {
+        if (!inUse(entry)) {
             return;
         }
         reached.copyFrom(entry.nodeRequest.possible);
@@ -58,6 +61,14 @@ public final class OldWeights {
         shifts++;
     }
 
+    private boolean inUse(Entry entry) {
+        inUse = inUse
+                || (matter
+                        && (!entry.rules.nodeCounters.isEmpty()
+                                || !gpuNodes(entry.nodeRequest).equals(weights.none)));
+        return inUse;
+    }
+
     private void replace(NodeMask nodes, NodeMask others) {
         long[] words = nodes.words();
         for (int word = 0; word < words.length; word++) {
@@ -66,7 +77,7 @@ public final class OldWeights {
     }
 
     public void cycleBegins() {
-        if (matter) {
+        if (inUse) {
             firstInCycle.copyFrom(first);
             noteSeen();
         }
@@ -79,7 +90,7 @@ public final class OldWeights {
 
     /** Weighs the nodes for will-run, until {@link #forget}. */
     public void weigh(Entry entry) {
-        if (!matter) {
+        if (!inUse(entry)) {
             return;
         }
         NodeMask own = gpuNodes(entry.nodeRequest);
@@ -89,7 +100,8 @@ public final class OldWeights {
         }
         // A job with GPUs ranks the nodes by those anew.
         NodeMask possible = entry.nodeRequest.possible;
-        boolean ranked = own.isEmpty() && firstInCycle.intersects(possible) && !firstInCycle.containsAll(possible);
+        boolean ranked =
+                own.equals(weights.none) && firstInCycle.intersects(possible) && !firstInCycle.containsAll(possible);
         if (ranked || heavier.intersects(possible)) {
             weights.weigh(heavier, ranked ? firstInCycle : weights.none);
         }
@@ -106,7 +118,7 @@ public final class OldWeights {
 
     /** Whether a cycle would begin with other weights than the scheduler expects. */
     public boolean haveChanged() {
-        if (!matter || (heavier.equals(heavierSeen) && first.equals(firstSeen))) {
+        if (!inUse || (heavier.equals(heavierSeen) && first.equals(firstSeen))) {
             return false;
         }
         noteSeen();
@@ -123,22 +135,13 @@ public final class OldWeights {
                     .toList();
             NodeMask nodes = wanted.isEmpty() ? weights.none : request.possible.copy();
             for (int node = nodes.next(0); node >= 0; node = nodes.next(node + 1)) {
-                nodes.set(node, hasAny(cluster.node(node).gres(), wanted));
+                nodes.set(
+                        node,
+                        cluster.node(node).gres().stream()
+                                .anyMatch(gres -> wanted.stream().anyMatch(gres::serves)));
             }
             request.gpuNodes = nodes;
         }
         return request.gpuNodes;
-    }
-
-    private static boolean hasAny(List<Gres> offered, List<Gres> wanted) {
-        for (Gres one : offered) {
-            for (Gres asked : wanted) {
-                if (one.name().equalsIgnoreCase("gpu")
-                        && (asked.type().isEmpty() || asked.type().equalsIgnoreCase(one.type()))) {
-                    return true;
-                }
-            }
-        }
-        return false;
     }
 }

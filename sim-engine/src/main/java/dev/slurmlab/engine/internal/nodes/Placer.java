@@ -18,8 +18,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the selector for nodes, dealing with what it need not know: weights, bracketed and counted features. */
@@ -57,12 +55,7 @@ public final class Placer {
     }
 
     private static List<NodeMask> growingSets(Cluster cluster, Comparator<Node> order) {
-        SortedMap<Node, NodeMask> sets = new TreeMap<>(order);
-        for (int node = 0; node < cluster.size(); node++) {
-            sets.computeIfAbsent(cluster.node(node), key -> new NodeMask(cluster.size()))
-                    .add(node);
-        }
-        List<NodeMask> growing = new ArrayList<>(sets.values());
+        List<NodeMask> growing = cluster.groups(order);
         for (int i = 1; i < growing.size(); i++) {
             growing.get(i).or(growing.get(i - 1));
         }
