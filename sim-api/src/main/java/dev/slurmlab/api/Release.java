@@ -95,6 +95,12 @@ public record Release(int year, int month) implements Comparable<Release> {
         FAR_GRES_VOID_A_PLACEMENT(23_11),
         /** Under enforce-binding, a node's offer is not cut to what the job still needs. */
         BOUND_JOBS_TAKE_WHOLE_OFFERS(23_11),
+        /** Under priority/multifactor and enforced limits, a heterogeneous job is billed nothing. */
+        HETEROGENEOUS_JOBS_GO_UNBILLED(26_05),
+        /** A Lua script sees the tasks that --ntasks-per-node implies, even where nothing is asked for each task. */
+        LUA_SEES_IMPLIED_TASKS(0, 23_11),
+        /** Under enforce-binding, a GPU whose socket is full still makes its node preferred, if an earlier GPU is near a core. */
+        FAR_GPUS_RANK_A_NODE(25_11),
         /** Under enforce-binding, a job with a total of GPUs and one CPU for each node uses one socket of each. */
         ONE_CPU_BINDS_TO_ONE_SOCKET(0, 25_11),
         /** Backfill keeps a job with --exclusive=topo out of every block in which a node is held. */
@@ -113,7 +119,7 @@ public record Release(int year, int month) implements Comparable<Release> {
         LUA_GETS_FLOATS(23_02),
         /** job_submit.lua sees gres/gpu for gres:gpu, and -c in tres_per_task. */
         LUA_SEES_TRES_NAMES(23_11),
-        /** job_submit.lua sees the number of nodes that -n and --ntasks-per-node imply. */
+        /** job_submit.lua sees the nodes that -n and --ntasks-per-node imply, and the CPUs that --cpus-per-gpu does. */
         LUA_SEES_IMPLIED_NODES(26_05),
         /** An error in job_submit.lua refuses the job. */
         LUA_ERRORS_REFUSE(26_05),

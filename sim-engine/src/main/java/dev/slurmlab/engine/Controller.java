@@ -271,7 +271,8 @@ final class Controller {
                 lengths,
                 completeWait);
         Gang gang = new Gang(site, clock, timers, nodeTable, lifecycle, selector.allocatesWholeNodes());
-        Charges charges = new Charges(site, selector.allocatesWholeNodes());
+        Charges charges = new Charges(
+                site, selector.allocatesWholeNodes(), plugins.priority().name());
         NodeFailures failures = new NodeFailures(
                 site, clock, timers, changes, recorder, nodeTable, limits, priorities, charges, lifecycle);
         Launcher launcher = new Launcher(
@@ -285,6 +286,7 @@ final class Controller {
                 limits,
                 accrual,
                 licenses,
+                charges,
                 pending,
                 singletons,
                 priorities,
@@ -397,6 +399,7 @@ final class Controller {
                 rules,
                 priorities,
                 clock,
+                timers,
                 latencies,
                 admission,
                 lifecycle,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slurmlab.api.result.Rejection;
 import dev.slurmlab.api.result.RunListener;
+import dev.slurmlab.cli.Checkout;
 import dev.slurmlab.cli.Recording;
 import dev.slurmlab.cli.Recording.Run;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the simulator to what real Slurm did. */
 class FidelityTest {
@@ -80,6 +82,28 @@ class FidelityTest {
                         refusal.strip().replaceFirst("(?s).*(?:error|fatal): (Batch job submission failed: )?", ""))
                 .toList();
         assertThat(messages).as("refusals in %s", recording).isEqualTo(real);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"recorded", "recorded-26.05"})
+    void aScriptSeesTheCountsThatSbatchSends(String folder) {
+        Recording recording = new Recording(
+                Checkout.ROOT.resolve("cli/src/test/recordings/lua-counts").resolve(folder));
+        List<String> seen = new ArrayList<>();
+        recording
+                .simulation()
+                .listener(new RunListener() {
+                    @Override
+                    public void rejected(Rejection rejection) {
+                        seen.add("sbatch: error: " + rejection.detail());
+                    }
+                })
+                .run();
+        assertThat(seen)
+                .isNotEmpty()
+                .isEqualTo(recording.lines("rejected.txt").stream()
+                        .filter(line -> line.contains("num_tasks="))
+                        .toList());
     }
 
     @ParameterizedTest

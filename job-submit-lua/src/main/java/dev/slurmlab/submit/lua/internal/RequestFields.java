@@ -106,22 +106,11 @@ final class RequestFields {
     }
 
     private void addSizes() {
-        long tasks = job.tasks() == 0 && job.minNodes() == job.maxNodes()
-                ? (long) job.minNodes() * job.tasksPerNode()
-                : job.tasks();
-        boolean implied =
-                job.minNodes() == 0 && job.tasksPerNode() > 0 && release.has(Release.Behaviour.LUA_SEES_IMPLIED_NODES);
-        count("num_tasks", tasks, Constants.NO_VAL);
-        count(
-                "min_nodes",
-                implied ? (tasks + job.tasksPerNode() - 1) / job.tasksPerNode() : job.minNodes(),
-                Constants.NO_VAL);
-        count("max_nodes", job.maxNodes(), Constants.NO_VAL);
-        values.put(
-                "min_cpus",
-                job.has(Flag.OVERCOMMIT)
-                        ? Math.max(1L, job.minNodes())
-                        : (tasks > 0 ? tasks : Math.max(1, job.minNodes())) * Math.max(1, job.cpusPerTask()));
+        SentCounts sent = new SentCounts(job, release);
+        count("num_tasks", sent.tasks, Constants.NO_VAL);
+        count("min_nodes", sent.minNodes, Constants.NO_VAL);
+        count("max_nodes", sent.maxNodes, Constants.NO_VAL);
+        values.put("min_cpus", sent.minCpus);
         count("cpus_per_task", job.cpusPerTask(), Constants.NO_VAL16);
         count("pn_min_cpus", Math.max(job.minCpusPerNode(), job.cpusPerTask()), Constants.NO_VAL16);
         count("ntasks_per_node", job.tasksPerNode(), Constants.NO_VAL16);

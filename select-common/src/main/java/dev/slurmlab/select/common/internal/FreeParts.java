@@ -160,6 +160,20 @@ public final class FreeParts {
         return count;
     }
 
+    /** How much of some entries is free on full sockets, and comes after a device that is near a free core. */
+    long farAfterNear(int[] entries) {
+        long far = 0;
+        boolean anyNear = false;
+        for (int unit = 0; unit < parts.units.length; unit++) {
+            int socket = parts.units[unit].socket();
+            long count = isOf(unit, entries) ? available(unit) : 0;
+            boolean near = socket == Device.ANY_SOCKET || ordinaryCores(socket) + restrictedCores(socket) > 0;
+            far += anyNear && !near ? count : 0;
+            anyNear |= near && count > 0;
+        }
+        return far;
+    }
+
     private boolean needsOneGpu(int unit) {
         return parts.units[unit].gpu() >= 0 && !sharesMaySpanGpus;
     }

@@ -137,6 +137,10 @@ public final class GresNeed {
                 : parts.count(supply.entries(kind), own -> own == socket, pooled);
     }
 
+    long farAfterNear(int kind, Free free) {
+        return free.parts == null ? 0 : free.parts.farAfterNear(supply.entries(kind));
+    }
+
     /** Marks {@code count} as taken: near the cores that were, or else type after type in the node's order. */
     public void take(int kind, long count, Free free) {
         long left = supply.unconsumed(kind) >= leastPerNode() ? 0 : count;

@@ -1,10 +1,7 @@
 package dev.slurmlab.select.common.internal;
 
 import dev.slurmlab.api.NodeMask;
-import dev.slurmlab.api.site.Cluster;
 import java.util.Collection;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** The nodes in sets of equal weight, lightest first. */
 final class WeightClasses {
@@ -28,15 +25,6 @@ final class WeightClasses {
                 }
             }
         }
-    }
-
-    static WeightClasses of(Cluster cluster, Machine machine) {
-        Map<Long, NodeMask> byWeight = new TreeMap<>();
-        for (int node = 0; node < cluster.size(); node++) {
-            byWeight.computeIfAbsent(cluster.node(node).weight(), unseen -> new NodeMask(cluster.size()))
-                    .add(node);
-        }
-        return new WeightClasses(byWeight.values(), machine);
     }
 
     int rankOf(int node) {

@@ -1,11 +1,15 @@
 package dev.slurmlab.select.common.internal;
 
 import dev.slurmlab.api.NodeMask;
+import dev.slurmlab.api.Release;
 import dev.slurmlab.api.plugin.SelectContext;
+import dev.slurmlab.api.site.Node;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The order in which cons_tres prefers nodes: by Weight, and for a job that asks for a total of GPUs, then by how many
@@ -20,7 +24,9 @@ public final class Weights {
     private final WeightClasses plain;
     private WeightClasses classes;
     private final IdentityHashMap<List<NodeMask>, WeightClasses> steered = new IdentityHashMap<>();
+    private final View view;
     private final Offers offers;
+    private final boolean farGpusCount;
     private final List<SparseMask> refinedTiers = new ArrayList<>();
     private final long[] refinedStarts;
     private int tiers;
@@ -30,9 +36,14 @@ public final class Weights {
 
     private long enoughGpus;
 
-    Weights(SelectContext context, Machine machine, Offers offers) {
+    /** The demand at hand, if GPUs that it cannot have still count. */
+    private @Nullable OfferRule miscounted;
+
+    Weights(SelectContext context, Machine machine, View view, Offers offers) {
+        this.view = view;
+        farGpusCount = machine.hasParts && context.site().release().has(Release.Behaviour.FAR_GPUS_RANK_A_NODE);
         this.context = context;
-        plain = WeightClasses.of(context.site().cluster(), machine);
+        plain = new WeightClasses(context.site().cluster().groups(Comparator.comparingLong(Node::weight)), machine);
         classes = plain;
         this.machine = machine;
         this.offers = offers;
@@ -60,6 +71,7 @@ public final class Weights {
         tiers = need < 0 ? sets.length : 0;
         if (need >= 0) {
             enoughGpus = Math.min(MOST_GPUS, rule.jobGres[need].perJob());
+            miscounted = farGpusCount && rule.demand.boundToGres() ? rule : null;
             Arrays.fill(refinedStarts, 0);
             for (SparseMask nodes : sets) {
                 for (long gpus = mostBelow(nodes, Long.MAX_VALUE); gpus > 0; gpus = mostBelow(nodes, gpus)) {
@@ -102,7 +114,9 @@ public final class Weights {
     }
 
     private long gpus(int node) {
-        return Math.min(enoughGpus, offers.gres(need, node));
+        OfferRule rule = miscounted;
+        long far = rule == null ? 0 : rule.jobGres[need].farAfterNear(machine.kindOf[node], view.read(node, rule));
+        return Math.min(enoughGpus, offers.gres(need, node) + far);
     }
 
     public int tierCount() {

@@ -36,7 +36,7 @@ public final class Workspace {
         releaseOrder = ledger.releaseOrder;
         view = new View(context, machine, ledger);
         offers = new Offers(machine, view);
-        weights = new Weights(context, machine, offers);
+        weights = new Weights(context, machine, view, offers);
         choice = new Choice(context, machine, offers);
         trees = byPartition((topology, partition) -> new SwitchTree(
                 context.site(), topology instanceof Topology.Tree tree ? tree.switches() : List.of(), offers, choice));

@@ -121,6 +121,9 @@ public final class Admission {
         try {
             job = accept(submissions);
         } catch (Refused e) {
+            if (e.leftRecord() && !submissions.get(0).isOfHistory()) {
+                jobTable.keepRefused(submissions.get(0));
+            }
             if (e.leftRecord()) {
                 changes.activity(StateChange.SUBMITTED, null);
             } else {

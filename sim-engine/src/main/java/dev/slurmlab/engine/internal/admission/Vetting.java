@@ -124,7 +124,7 @@ public final class Vetting {
         }
         if (request.timeLimit() > 0
                 && Durations.roundUpToMinute(request.timeMin()) > Durations.roundUpToMinute(request.timeLimit())) {
-            throw new Refused("Invalid time-min specification");
+            throw new Refused("Invalid time-min specification (exceeds job's time or other limits)");
         }
         for (Entry.Kind kind : request.prefer().isEmpty()
                 ? List.of(Entry.Kind.PLAIN)

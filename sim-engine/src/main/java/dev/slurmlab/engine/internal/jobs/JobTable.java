@@ -203,6 +203,20 @@ public final class JobTable {
         recentlyEnded.add(new Ended(clock.now(), job.family, job.count(), job.family.members.isEmpty()));
     }
 
+    /** Slurm keeps the record of some refused jobs as that of a failed one, which a dependency can name. */
+    public void keepRefused(Submission submission) {
+        if (submission.label() > 0) {
+            Family family = new Family(submission, submission.label(), false);
+            family.anyFailed = true;
+            family.lastStart = clock.now();
+            if (indexed) {
+                index(family);
+            }
+            purge();
+            recentlyEnded.add(new Ended(clock.now(), family, 0, true));
+        }
+    }
+
     /** Reads a job as a trace names it: {@code jobid_} may come first, and {@code _*} means the whole array. */
     public static JobId target(String text) {
         return JobId.parse(text.replaceAll("^jobid_|_\\*$", ""));

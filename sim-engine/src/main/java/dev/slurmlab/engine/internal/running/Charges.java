@@ -1,14 +1,17 @@
 package dev.slurmlab.engine.internal.running;
 
+import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Estimate;
+import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.admission.Demands;
 import dev.slurmlab.engine.internal.jobs.Entry;
+import dev.slurmlab.engine.internal.jobs.JobRun;
 import dev.slurmlab.engine.internal.reservations.Licenses;
 import dev.slurmlab.engine.internal.terms.NodeRequest;
 import java.util.Arrays;
@@ -21,7 +24,12 @@ public final class Charges {
     private final Site site;
     private final boolean wholeNodes;
 
-    public Charges(Site site, boolean wholeNodes) {
+    private final boolean billsHeterogeneous;
+
+    public Charges(Site site, boolean wholeNodes, String priorityType) {
+        billsHeterogeneous = !(site.release().has(Release.Behaviour.HETEROGENEOUS_JOBS_GO_UNBILLED)
+                && site.enforces("limits")
+                && priorityType.equals("priority/multifactor"));
         this.site = site;
         this.wholeNodes = wholeNodes;
     }
@@ -36,6 +44,13 @@ public final class Charges {
             last.tres = complete(entry, Tres.NONE, allocation.totalCpus(), allocation.totalMemory(), allocation.size());
         }
         return last.tres;
+    }
+
+    /** Slurm tests a heterogeneous job's limits by ending it at submission, which settles its bill at nothing. */
+    JobRun runOf(Entry entry, Allocation allocation, Tres tres, JobRecord.StartedBy by) {
+        return billsHeterogeneous || !entry.job.family.isHeterogeneous()
+                ? new JobRun(entry, allocation, tres, entry.policy().billing.of(tres), by)
+                : new JobRun(entry, allocation, tres.with(Tres.BILLING, 0), 0, by);
     }
 
     /** What limits are tested against. A request for any type of GPU passes a limit on one type, whichever it gets. */

@@ -41,6 +41,7 @@ public record Launcher(
         LimitKeeper limits,
         Accrual accrual,
         Licenses licenses,
+        Charges charges,
         PendingJobs pending,
         Singletons singletons,
         Priorities priorities,
@@ -71,7 +72,7 @@ public record Launcher(
         LiveJob job = array.tasks == null ? array : admission.split(array, array.tasks.first());
         Entry entry = job.entries.get(asked.ordinal);
         admission.delist(job);
-        JobRun run = new JobRun(entry, allocation, tres, entry.policy().billing.of(tres), by);
+        JobRun run = charges.runOf(entry, allocation, tres, by);
         long ready =
                 power.boot(allocation.nodes(), entry.partition(), failed -> failures.wentDown(failed, other -> false));
         run.start = now;

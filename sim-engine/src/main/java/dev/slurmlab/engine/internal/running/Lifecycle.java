@@ -35,11 +35,15 @@ import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Signal;
 import dev.slurmlab.engine.internal.time.Timers;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Moves jobs through their states after the launch: suspension, end, completing and requeue. */
 public final class Lifecycle {
     /** A requeued job waits for its credential to expire. */
     private static final long REQUEUE_DELAY = 121;
+
+    /** A check of time limits is about to end a job. */
+    public final Signal<LiveJob> killing = new Signal<>();
 
     /** A run has ended, and its resources are free. */
     final Signal<JobRun> ended = new Signal<>();
@@ -150,10 +154,13 @@ public final class Lifecycle {
         if (done <= killed && done < Times.NEVER) {
             run.endTimer = timers.at(done, () -> exited(job));
         } else if (killed < Times.NEVER) {
-            run.endTimer = timers.at(
-                    killed,
-                    () -> end(job, run.preempted ? JobState.PREEMPTED : JobState.TIMEOUT, run.requeueIfPreempted));
+            run.endTimer = timers.at(killed, () -> kill(job));
         }
+    }
+
+    private void kill(LiveJob job) {
+        killing.send(job);
+        end(job, job.run().preempted ? JobState.PREEMPTED : JobState.TIMEOUT, job.run().requeueIfPreempted);
     }
 
     /** A job's work is done. */
@@ -245,7 +252,14 @@ public final class Lifecycle {
         for (LiveJob member : ending) {
             endRun(member, state, requeues);
         }
-        timers.at(clock.now() + lengths.ofCompleting(job), () -> complete(ending));
+        long done = clock.now() + lengths.ofCompleting(job);
+        if (ending.size() == 1) {
+            timers.at(done, () -> complete(job));
+        } else {
+            // Only the first component has a script to kill, so the others' nodes come free a pass sooner.
+            timers.at(done, () -> ending.stream().skip(1).forEach(other -> complete(other, waits -> {})));
+            timers.at(done + 1, () -> requeueWhole(ending));
+        }
         for (LiveJob member : ending) {
             changes.activity(StateChange.ENDED, member);
         }
@@ -276,26 +290,25 @@ public final class Lifecycle {
     }
 
     /** The first component comes last, for it takes the others back into the queue. */
-    private void complete(List<LiveJob> jobs) {
+    private void requeueWhole(List<LiveJob> jobs) {
         for (int i = jobs.size() - 1; i > 0; i--) {
             jobs.get(0).run().cancelledWhileCompleting |= jobs.get(i).run().cancelledWhileCompleting;
             jobs.get(i).run().cancelledWhileCompleting = false;
-            complete(jobs.get(i));
+            requeue(jobs.get(i));
         }
         complete(jobs.get(0));
     }
 
     private void complete(LiveJob job) {
+        complete(job, job.run().requeues ? this::requeue : this::retire);
+    }
+
+    private void complete(LiveJob job, Consumer<LiveJob> fate) {
         JobRun run = job.run();
         nodeTable.endCompleting(job);
         completeWait.ended(run);
         licenses.take(run.entry, -1);
-
-        if (run.requeues) {
-            requeue(job);
-        } else {
-            retire(job);
-        }
+        fate.accept(job);
         completed.send(run);
         changes.activity(StateChange.NODES, job);
     }

@@ -19,6 +19,7 @@ import dev.slurmlab.engine.internal.time.Clock;
 import dev.slurmlab.engine.internal.time.Effort;
 import dev.slurmlab.engine.internal.time.Horizon;
 import dev.slurmlab.engine.internal.time.Latencies;
+import dev.slurmlab.engine.internal.time.Timers;
 
 /** When the main scheduler runs: its timer and its triggers. {@link MainWalk} is what it does then. */
 public final class MainPass {
@@ -60,6 +61,7 @@ public final class MainPass {
             PassRules rules,
             Priorities priorities,
             Clock clock,
+            Timers timers,
             Latencies latencies,
             Admission admission,
             Lifecycle lifecycle,
@@ -98,6 +100,7 @@ public final class MainPass {
         changes.passWanted.connect(change -> request());
         admission.queued.connect(this::submitted);
         lifecycle.completed.connect(run -> jobCompleted());
+        lifecycle.killing.connect(job -> timers.at(clock.now(), this::runAfterCheck));
     }
 
     /** Asks for a limited pass, which comes batch_sched_delay after the timer's last one at the earliest. */
@@ -145,6 +148,13 @@ public final class MainPass {
         long from = Math.max(clock.now(), ticksDone + 1);
         boolean quiet = fruitlessVersion == changes.count() && !effort.passesInFull();
         return clock.tickFrom(quiet ? Math.max(from, quietUntil) : from, interval);
+    }
+
+    /** The timer's pass follows a check of time limits at once, and so finds the jobs that it killed still completing. */
+    private void runAfterCheck() {
+        if (nextFullPass() == clock.now()) {
+            runIfDue();
+        }
     }
 
     public void runIfDue() {
