@@ -40,6 +40,26 @@ class ReservationsTest {
                 .isEqualTo(start);
     }
 
+    /** There are enough reservations for backfill to remember what they leave. The main pass still overtakes a job that names no nodes. */
+    @ParameterizedTest
+    @CsvSource({"22.05, -w n[1-2], 0 1560 2160", "26.05, -w n[1-2], 0 1560 2160", "22.05, -N 2, 0 35160 1200"})
+    void backfillHoldsAGapThatDeletionsOpen(String release, String size, String starts) {
+        Scenario scenario = nodes(2).set("SlurmVersion=" + release, "SchedulerType=sched/backfill");
+        for (int i = 0; i < 30; i++) {
+            scenario = scenario.command(
+                    "0",
+                    "scontrol create reservation ReservationName=r%d Users=bob Nodes=n1 StartTime=now+%d Duration=5"
+                            .formatted(i, 60 + 1200 * i));
+        }
+        for (int i = 2; i < 5; i++) {
+            scenario = scenario.command("1:40", "scontrol delete ReservationName=r" + i);
+        }
+        assertThat(starts(scenario.job("0", "20:00", "-w n2 -t 25")
+                        .job("0", "10:00", size + " --exclusive -t 50")
+                        .job("3:20", "55:00", "-w n2 -t 60")))
+                .isEqualTo(starts);
+    }
+
     @Test
     void aFloatingReservationKeepsLongJobsOffForGood() {
         assertThat(starts(reserved("StartTime=now+600 Duration=10 Flags=TIME_FLOAT")
