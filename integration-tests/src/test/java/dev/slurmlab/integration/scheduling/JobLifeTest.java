@@ -16,6 +16,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Failures, requeues, dependencies and arrays. */
 class JobLifeTest {
+    @ParameterizedTest
+    @CsvSource({"-sim-walltime 10 -sim-exit 1, -1", "-sim-walltime 10 -N 1 -c 99, 120"})
+    void ofTwoJobsWithOneNumberTheLaterCountsUnlessItWasRefused(String later, long start) {
+        Run run = run(nodes(2).job("0", "1:00", "")
+                .events("-dt 1 -e submit_batch_job | -jid 1 --uid=alice " + later + " job.sh\n")
+                .events("-dt 120 -e submit_batch_job | -jid 9 --uid=alice -sim-walltime 10 -d afterok:1 job.sh\n"));
+        assertThat(run.job(9).started() ? run.job(9).start() - run.origin() : -1)
+                .isEqualTo(start);
+    }
+
     @Test
     void aFailureDecidesItsDependents() {
         Run run = run(nodes(1).job("0", "1:00", "-sim-exit 3")

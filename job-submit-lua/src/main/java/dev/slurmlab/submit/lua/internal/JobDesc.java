@@ -16,6 +16,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,7 @@ final class JobDesc {
     private final Map<String, Object> values;
     private final PluginContext context;
     private final Messages messages;
+    private final @Nullable Object sentCpus;
 
     /** The modelled fields that were written, in that order. */
     private final Set<String> written = new LinkedHashSet<>();
@@ -60,6 +62,7 @@ final class JobDesc {
     JobDesc(JobRequest asked, Map<String, Object> values, PluginContext context, Messages messages) {
         this.asked = asked;
         this.values = values;
+        sentCpus = values.get("min_cpus");
         this.context = context;
         this.messages = messages;
         flags.addAll(asked.flags());
@@ -162,7 +165,7 @@ final class JobDesc {
         }
         JobRequest request = job.flags(flags).build();
         int perTask = Math.max(1, request.cpusPerTask());
-        int cpus = written.contains("min_cpus") ? count("min_cpus", Constants.NO_VAL) : 0;
+        int cpus = !Objects.equals(values.get("min_cpus"), sentCpus) ? count("min_cpus", Constants.NO_VAL) : 0;
         long implied =
                 Math.max(request.tasks(), (long) Math.max(1, request.minNodes()) * Math.max(1, request.tasksPerNode()))
                         * perTask;

@@ -59,7 +59,10 @@ final class RequestFields {
 
     /** With what the client always sends. */
     static Map<String, Object> ofSubmission(JobRequest request, PluginContext context) {
-        Map<String, Object> values = of(request, context);
+        RequestFields fields = new RequestFields(request, context);
+        SentCounts sent = new SentCounts(request, fields.release);
+        fields.addCounts(sent.tasks, sent.minNodes, sent.maxNodes, sent.minCpus);
+        Map<String, Object> values = fields.values;
         boolean interactive = request.has(Flag.INTERACTIVE);
         values.putIfAbsent("name", interactive ? "interactive" : "job.sh");
         values.putAll(Map.of(
@@ -105,12 +108,24 @@ final class RequestFields {
         text("user_name", job.user());
     }
 
+    private void addCounts(long tasks, long minNodes, long maxNodes, long minCpus) {
+        count("num_tasks", tasks, Constants.NO_VAL);
+        count("min_nodes", minNodes, Constants.NO_VAL);
+        count("max_nodes", maxNodes, Constants.NO_VAL);
+        values.put("min_cpus", minCpus);
+    }
+
     private void addSizes() {
-        SentCounts sent = new SentCounts(job, release);
-        count("num_tasks", sent.tasks, Constants.NO_VAL);
-        count("min_nodes", sent.minNodes, Constants.NO_VAL);
-        count("max_nodes", sent.maxNodes, Constants.NO_VAL);
-        values.put("min_cpus", sent.minCpus);
+        long tasks = job.tasks() == 0 && job.minNodes() == job.maxNodes()
+                ? (long) job.minNodes() * job.tasksPerNode()
+                : job.tasks();
+        addCounts(
+                tasks,
+                job.minNodes(),
+                job.maxNodes(),
+                job.has(Flag.OVERCOMMIT)
+                        ? Math.max(1L, job.minNodes())
+                        : (tasks > 0 ? tasks : Math.max(1, job.minNodes())) * Math.max(1, job.cpusPerTask()));
         count("cpus_per_task", job.cpusPerTask(), Constants.NO_VAL16);
         count("pn_min_cpus", Math.max(job.minCpusPerNode(), job.cpusPerTask()), Constants.NO_VAL16);
         count("ntasks_per_node", job.tasksPerNode(), Constants.NO_VAL16);

@@ -121,7 +121,7 @@ public final class Admission {
         try {
             job = accept(submissions);
         } catch (Refused e) {
-            if (e.leftRecord() && !submissions.get(0).isOfHistory()) {
+            if (e.message.equals(Refused.NODE_CONFIG) && !submissions.get(0).isOfHistory()) {
                 jobTable.keepRefused(submissions.get(0));
             }
             if (e.leftRecord()) {

@@ -203,10 +203,11 @@ public final class JobTable {
         recentlyEnded.add(new Ended(clock.now(), job.family, job.count(), job.family.members.isEmpty()));
     }
 
-    /** Slurm keeps the record of some refused jobs as that of a failed one, which a dependency can name. */
+    /** Slurm keeps the record of a job that no nodes could run as that of a failed one, which a dependency can name. */
     public void keepRefused(Submission submission) {
-        if (submission.label() > 0) {
-            Family family = new Family(submission, submission.label(), false);
+        long label = submission.label();
+        if (label > 0 && !page(label).get(offset(label))) {
+            Family family = new Family(submission, label, false);
             family.anyFailed = true;
             family.lastStart = clock.now();
             if (indexed) {

@@ -258,7 +258,7 @@ public final class Lifecycle {
         } else {
             // Only the first component has a script to kill, so the others' nodes come free a pass sooner.
             timers.at(done, () -> ending.stream().skip(1).forEach(other -> complete(other, waits -> {})));
-            timers.at(done + 1, () -> requeueWhole(ending));
+            timers.at(done + lengths.ofKillingScript(), () -> requeueWhole(ending));
         }
         for (LiveJob member : ending) {
             changes.activity(StateChange.ENDED, member);

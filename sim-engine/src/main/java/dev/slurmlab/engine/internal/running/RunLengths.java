@@ -53,6 +53,11 @@ public final class RunLengths {
         return latency(job, completionLatency, latencies.ofCompleting(job.id));
     }
 
+    /** By how much a killed script outlasts a component that has none. A set CompletionLatency is exact. */
+    long ofKillingScript() {
+        return completionLatency == UNSET ? 1 : 0;
+    }
+
     /** A run that is placed as recorded has none. */
     private static long latency(LiveJob job, int setting, long drawn) {
         return job.run().startedBy == JobRecord.StartedBy.UNKNOWN ? 0 : setting == UNSET ? drawn : setting;

@@ -152,7 +152,7 @@ public final class MainPass {
 
     /** The timer's pass follows a check of time limits at once, and so finds the jobs that it killed still completing. */
     private void runAfterCheck() {
-        if (nextFullPass() == clock.now()) {
+        if (nextFullPass() == clock.now() && !pause.awaitsPlacements()) {
             runIfDue();
         }
     }

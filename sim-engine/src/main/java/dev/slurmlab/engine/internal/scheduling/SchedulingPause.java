@@ -10,6 +10,11 @@ public record SchedulingPause(Clock clock, Bounds bounds, CompleteWait completeW
         return !bounds.isWarming(clock.now()) && !completeWait.isWaiting();
     }
 
+    /** Whether a history may yet place jobs in this second. */
+    boolean awaitsPlacements() {
+        return clock.now() <= bounds.warmUntil();
+    }
+
     /** reduce_completing_frag lets the main pass go on in other partitions. */
     boolean allowsMainPass() {
         return !bounds.isWarming(clock.now()) && !completeWait.stopsMainPass();
