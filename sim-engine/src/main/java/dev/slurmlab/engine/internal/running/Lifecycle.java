@@ -349,7 +349,8 @@ public final class Lifecycle {
         job.family.unstarted++;
         accrual.submitted(job);
         admission.enlist(job);
-        if (priorities.policy().ages() || release.has(Release.Behaviour.REQUEUE_RENEWS_PRIORITY)) {
+        if (!job.priorityIsFixed
+                && (priorities.policy().ages() || release.has(Release.Behaviour.REQUEUE_RENEWS_PRIORITY))) {
             priorities.assign(job);
         }
         boolean partitionUpdated = !job.entries.stream().map(Entry::policy).allMatch(partitions.all()::contains);
