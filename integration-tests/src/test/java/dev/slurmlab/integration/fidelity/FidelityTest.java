@@ -64,16 +64,7 @@ class FidelityTest {
     @ParameterizedTest
     @MethodSource("small")
     void refusalsUseSlurmsWords(Recording recording) {
-        List<String> messages = new ArrayList<>();
-        recording
-                .simulation()
-                .listener(new RunListener() {
-                    @Override
-                    public void rejected(Rejection rejection) {
-                        messages.add(rejection.message());
-                    }
-                })
-                .run();
+        List<String> messages = rejections(recording).map(Rejection::message).toList();
 
         List<String> real = Stream.of(
                         String.join("\n", recording.lines("rejected.txt")).split("\n\n", -1))
@@ -89,21 +80,25 @@ class FidelityTest {
     void aScriptSeesTheCountsThatSbatchSends(String folder) {
         Recording recording = new Recording(
                 Checkout.ROOT.resolve("cli/src/test/recordings/lua-counts").resolve(folder));
-        List<String> seen = new ArrayList<>();
+        assertThat(rejections(recording).map(rejection -> "sbatch: error: " + rejection.detail()))
+                .isNotEmpty()
+                .isEqualTo(recording.lines("rejected.txt").stream()
+                        .filter(line -> line.contains("num_tasks="))
+                        .toList());
+    }
+
+    private static Stream<Rejection> rejections(Recording recording) {
+        List<Rejection> rejections = new ArrayList<>();
         recording
                 .simulation()
                 .listener(new RunListener() {
                     @Override
                     public void rejected(Rejection rejection) {
-                        seen.add("sbatch: error: " + rejection.detail());
+                        rejections.add(rejection);
                     }
                 })
                 .run();
-        assertThat(seen)
-                .isNotEmpty()
-                .isEqualTo(recording.lines("rejected.txt").stream()
-                        .filter(line -> line.contains("num_tasks="))
-                        .toList());
+        return rejections.stream();
     }
 
     @ParameterizedTest
