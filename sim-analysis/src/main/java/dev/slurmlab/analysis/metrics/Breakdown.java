@@ -42,9 +42,6 @@ public final class Breakdown {
     private final List<Division> divisions = new ArrayList<>();
     private final Map<String, Sums> usedByPartition = new HashMap<>();
 
-    /** By member, its latest group in each division. Most of its jobs are in the same, and need not look it up there. */
-    private final Map<String, @Nullable GroupTotals[]> latestGroups = new HashMap<>();
-
     public Breakdown(List<Dimension> dimensions, List<Group> groups) {
         dimensions.forEach(dimension -> divisions.add(new Division(dimension)));
         for (Group group : groups) {
@@ -54,36 +51,22 @@ public final class Breakdown {
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // A tally is a live object.
     public void add(JobOutcome job) {
         Asked asked = job.asked();
         String member = asked.member();
-        all.add(job);
-        @Nullable GroupTotals[] latest = latestGroups.get(member);
-        if (latest == null) {
-            latest = new GroupTotals[divisions.size()];
-            latestGroups.put(member, latest);
-            all.members.add(member);
-        }
+        all.add(job, member);
         if (job.jobs() == 0 && !job.amounts().touchesWindow()) {
             return;
         }
         for (Chosen one : chosen) {
             if (one.test.test(asked)) {
-                one.tally.add(job);
-                one.tally.members.add(member);
+                one.tally.add(job, member);
             }
         }
-        for (int i = 0; i < latest.length; i++) {
-            Division division = divisions.get(i);
+        for (Division division : divisions) {
             // A week is that of the submission, so earlier jobs would bring weeks that are not in the window.
             if (division.dimension.places(asked) && (job.jobs() > 0 || division.dimension != Dimension.WEEK)) {
-                GroupTotals tally = division.of(division.dimension.groupOf(asked));
-                tally.add(job);
-                if (latest[i] != tally) {
-                    latest[i] = tally;
-                    tally.members.add(member);
-                }
+                division.of(division.dimension.groupOf(asked)).add(job, member);
             }
         }
         usedByPartition

@@ -24,7 +24,7 @@ final class GroupTotals {
         waits = new Distribution(exactLimit);
     }
 
-    void add(JobOutcome job) {
+    void add(JobOutcome job, String member) {
         amounts.add(job.amounts());
         if (job.started()) {
             waits.add(job.waited());
@@ -42,5 +42,6 @@ final class GroupTotals {
             first = Math.min(first, job.span().start());
             last = Math.max(last, job.span().end());
         }
+        members.add(member);
     }
 }
