@@ -44,6 +44,15 @@ public final class HostList {
         return names;
     }
 
+    /** As {@link #expand}, but empty for what is no host list, such as one that an export has cut short. */
+    public static List<String> expandOrEmpty(String expression) {
+        try {
+            return expand(expression);
+        } catch (InputException notAHostList) {
+            return List.of();
+        }
+    }
+
     /** Writes names as Slurm does, in the given order, folding neighbours that differ only in their last number. */
     public static String compress(List<String> names) {
         StringBuilder text = new StringBuilder();

@@ -1,7 +1,6 @@
 package dev.slurmlab.formats.replay;
 
 import dev.slurmlab.api.HostList;
-import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.Times;
@@ -54,17 +53,9 @@ final class NodeDates {
         return node.state() == Node.State.DOWN || node.state() == Node.State.DRAIN;
     }
 
-    /** An export may have cut a list short. */
-    static List<String> names(String nodeList) {
-        try {
-            return HostList.expand(nodeList);
-        } catch (InputException notAHostList) {
-            return List.of();
-        }
-    }
-
     void ran(JobRecord job, long until) {
-        for (String node : out.isEmpty() && openSince.isEmpty() ? List.<String>of() : names(job.nodeList())) {
+        for (String node :
+                out.isEmpty() && openSince.isEmpty() ? List.<String>of() : HostList.expandOrEmpty(job.nodeList())) {
             if (out.contains(node)) {
                 lastUses.merge(node, until + 1, Math::max);
                 // No job starts on a node that is out, so that Reason is older than its present state.

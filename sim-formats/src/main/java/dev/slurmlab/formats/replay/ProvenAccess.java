@@ -1,6 +1,7 @@
 package dev.slurmlab.formats.replay;
 
 import com.google.common.base.Splitter;
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.Setting;
@@ -94,7 +95,7 @@ final class ProvenAccess {
     void ran(JobRecord job) {
         Set<String> lists = lostPartitions.get(job.partition());
         if (lists != null) {
-            lists.addAll(NodeDates.names(job.nodeList()));
+            lists.addAll(HostList.expandOrEmpty(job.nodeList()));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.slurmlab.formats.replay;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Ints;
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
@@ -71,7 +72,7 @@ final class ProvenPartitions {
         if (nodes > partition.nodes().size() || job.allocated().get(Tres.CPU) > room) {
             lostNodes
                     .computeIfAbsent(partition.name(), name -> new TreeSet<>())
-                    .addAll(NodeDates.names(job.nodeList()));
+                    .addAll(HostList.expandOrEmpty(job.nodeList()));
         }
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.Setting;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.TimeSpan;
@@ -66,7 +67,8 @@ final class ProvenReservations {
                             ? Range.all()
                             : Range.closed(span.get().start(), span.get().end()));
             if (creates && command.time() == 0 && span.isPresent() && !recurs(command)) {
-                known.firstNodes = Set.copyOf(NodeDates.names(command.options().text("Nodes", "")));
+                known.firstNodes =
+                        Set.copyOf(HostList.expandOrEmpty(command.options().text("Nodes", "")));
                 byFirstStart
                         .computeIfAbsent(span.get().start(), absent -> new ArrayList<>())
                         .add(known);
@@ -118,7 +120,7 @@ final class ProvenReservations {
                     .values()) {
                 for (Known known : crossed) {
                     if (job.start() > known.notYetMade
-                            && !Collections.disjoint(known.firstNodes, NodeDates.names(job.nodeList()))) {
+                            && !Collections.disjoint(known.firstNodes, HostList.expandOrEmpty(job.nodeList()))) {
                         known.notYetMade = job.start();
                     }
                 }

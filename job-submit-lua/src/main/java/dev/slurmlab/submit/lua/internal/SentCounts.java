@@ -1,7 +1,6 @@
 package dev.slurmlab.submit.lua.internal;
 
 import dev.slurmlab.api.HostList;
-import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Release;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.workload.JobRequest;
@@ -15,7 +14,9 @@ final class SentCounts {
 
     SentCounts(JobRequest job, Release release) {
         tasks = job.tasks();
-        minNodes = job.minNodes() > 0 ? job.minNodes() : countOf(job.nodeList());
+        minNodes = job.minNodes() > 0
+                ? job.minNodes()
+                : HostList.expandOrEmpty(job.nodeList()).size();
         maxNodes = job.maxNodes();
         if (tasks > 0) {
             minNodes = Math.min(minNodes, tasks);
@@ -63,15 +64,6 @@ final class SentCounts {
         if (minNodes == 0 && perNode > 0) {
             minNodes = total / perNode;
             maxNodes = minNodes;
-        }
-    }
-
-    /** The controller refuses a list that makes no sense, after the script has run. */
-    private static int countOf(String nodeList) {
-        try {
-            return HostList.expand(nodeList).size();
-        } catch (InputException notAHostList) {
-            return 0;
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.slurmlab.engine.internal.scheduling;
 
 import dev.slurmlab.api.HostList;
-import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
@@ -189,7 +188,7 @@ public final class WarmStart {
 
     private void placeAlone(LiveJob job, Submission.Recorded recorded) {
         Cluster cluster = site.cluster();
-        int[] known = names(recorded.nodeList()).stream()
+        int[] known = HostList.expandOrEmpty(recorded.nodeList()).stream()
                 .mapToInt(cluster::indexOf)
                 .filter(node -> node >= 0)
                 .toArray();
@@ -225,14 +224,6 @@ public final class WarmStart {
                         && (brief || (other.run().endsInWarmUp && other.state == JobState.RUNNING)))
                 .toList();
         return !inTheWay.isEmpty() && recordedStarter.force(entry, where, inTheWay, !brief);
-    }
-
-    private static List<String> names(String nodeList) {
-        try {
-            return HostList.expand(nodeList);
-        } catch (InputException notAHostList) {
-            return List.of();
-        }
     }
 
     private void endAsRecorded(LiveJob job) {
