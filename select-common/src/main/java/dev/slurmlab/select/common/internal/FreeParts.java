@@ -61,7 +61,7 @@ public final class FreeParts {
     void subtractDevices(long[] held, boolean sharesForgotten) {
         for (int part = parts.ofUnit(0); part < free.length; part++) {
             free[part] = Math.max(0, free[part] - held[part]);
-            knownShared[part] |= held[part] > 0 && !(sharesForgotten && gpusIgnoreShards);
+            knownShared[part] |= held[part] > 0 && !sharesForgotten;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.slurmlab.select.common.internal;
 
+import dev.slurmlab.api.Release;
 import dev.slurmlab.api.plugin.Allocation;
 import dev.slurmlab.api.plugin.Demand;
 import dev.slurmlab.api.plugin.Estimate;
@@ -21,10 +22,15 @@ public abstract class LedgerSelector<R extends OfferRule> implements NodeSelecto
     protected final Offers offers;
     protected final Choice choice;
 
+    /** Whether an end makes the controller forget the other shares of its GPUs. */
+    protected final boolean forgetsShares;
+
     protected LedgerSelector(SelectContext context) {
         space = new Workspace(context);
         offers = space.offers;
         choice = space.choice;
+        forgetsShares =
+                space.machine.hasParts && context.site().release().has(Release.Behaviour.GPUS_IGNORE_THEIR_SHARDS);
     }
 
     protected abstract R ruleFor(Demand demand);
@@ -75,7 +81,7 @@ public abstract class LedgerSelector<R extends OfferRule> implements NodeSelecto
     @Override
     public final void released(Job job) {
         // A job whose end has moved is released too, and comes back at once.
-        if (space.machine.hasParts
+        if (forgetsShares
                 && job.allocation().hasGres()
                 && job.state() != JobState.RUNNING
                 && job.state() != JobState.SUSPENDED) {

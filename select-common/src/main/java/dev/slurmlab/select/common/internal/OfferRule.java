@@ -51,7 +51,7 @@ public abstract class OfferRule {
     protected int partitionCpus = Integer.MAX_VALUE;
 
     /** Whether a node offers nothing while any of its GRES is held, which a suspended job does without cores. */
-    protected boolean needsEveryGres;
+    public boolean needsEveryGres;
 
     /** Whether a node offers nothing once any core of it is taken, so that partly used nodes need not be read. */
     boolean needsEveryCore = true;

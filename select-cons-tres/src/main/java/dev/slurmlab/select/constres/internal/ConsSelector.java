@@ -95,8 +95,7 @@ final class ConsSelector extends LedgerSelector<ConsRule> {
     @Override
     protected boolean looksAtPresent() {
         // Which shards are forgotten depends on jobs that have come and gone.
-        return options.busyNodesFirst
-                || (space.machine.hasParts && options.release.has(Release.Behaviour.GPUS_IGNORE_THEIR_SHARDS));
+        return options.busyNodesFirst || forgetsShares;
     }
 
     @Override

@@ -354,7 +354,7 @@ final class Distributor {
 
     private void takeGres(ConsRule rule, int i, Free free) {
         // Jobs that share a whole node each keep to the GRES that they asked for.
-        if (rule.wholeNodes && rule.demand.jobsPerResource() == 1) {
+        if (rule.needsEveryGres) {
             free.takeAllGres(rule);
             return;
         }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * some heavier, and a request for GPUs put those that have them first. What will-run itself leaves lasts for its cycle.
  */
 public final class OldWeights {
-    public final boolean matter;
+    private final boolean matter;
 
     private final Cluster cluster;
     private final NodeWeights weights;
@@ -61,7 +61,8 @@ public final class OldWeights {
         shifts++;
     }
 
-    private boolean inUse(Entry entry) {
+    /** Whether this entry, or any before it, leaves weights behind. */
+    public boolean inUse(Entry entry) {
         inUse = inUse
                 || (matter
                         && (!entry.rules.nodeCounters.isEmpty()

@@ -80,7 +80,7 @@ public final class Placer {
     /** Places an entry now, heeding its limits on nodes. */
     public @Nullable Allocation steer(Entry entry, Fitter fitter, NodeMask candidates) {
         NodeMask heavier = weights.uncounted(entry, candidates);
-        if (!heavier.isEmpty()) {
+        if (!heavier.equals(weights.none)) {
             weights.weigh(heavier, weights.none);
         }
         Allocation allocation = place(entry.nodeRequest, fitter, candidates, List.of());

@@ -45,8 +45,8 @@ public record Starter(
             horizon.answerExpires(Math.max(now, entry.job.deadline - askedLimit));
         }
         Attempt refusal = earlyChecks.refusal(entry, timeLimit);
-        if (oldWeights.matter
-                && by != JobRecord.StartedBy.BACKFILL
+        if (by != JobRecord.StartedBy.BACKFILL
+                && oldWeights.inUse(entry)
                 && earlyChecks.reachesNodes(entry, timeLimit, refusal)) {
             oldWeights.tried(entry, entry.nodeRequest.possible);
         }
