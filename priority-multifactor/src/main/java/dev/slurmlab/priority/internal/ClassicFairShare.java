@@ -2,9 +2,9 @@ package dev.slurmlab.priority.internal;
 
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.plugin.Share;
+import java.util.List;
 import java.util.function.IntToDoubleFunction;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.function.ToDoubleFunction;
 
 /**
  * The classic formula, 2 to the power of minus effective usage over shares, and its depth-oblivious variant. As in
@@ -30,7 +30,7 @@ final class ClassicFairShare implements FairShare {
     ClassicFairShare(ShareTree tree, Usage usage, double dampening, boolean depthOblivious) {
         this.tree = tree;
         this.usage = usage;
-        walk = new ListWalk(usage);
+        walk = new ListWalk(usage, tree.size());
         this.dampening = dampening;
         this.depthOblivious = depthOblivious;
         normShares = new double[tree.size()];
@@ -50,8 +50,8 @@ final class ClassicFairShare implements FairShare {
     }
 
     @Override
-    public void charged(Supplier<Stream<ListWalk.Billed>> jobs) {
-        walk.walk(jobs);
+    public void charged(List<Meter.Charge> joined, ToDoubleFunction<Meter.Charge> billed) {
+        walk.walk(joined, billed);
     }
 
     @Override
@@ -122,8 +122,8 @@ final class ClassicFairShare implements FairShare {
     }
 
     private double normUsage(int association, boolean charged) {
-        Double walked = charged ? walk.normUsage(association) : null;
-        if (walked != null) {
+        double walked = charged ? walk.normUsage(association) : Double.NaN;
+        if (!Double.isNaN(walked)) {
             return walked;
         }
         return charged

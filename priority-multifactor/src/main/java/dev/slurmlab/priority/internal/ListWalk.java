@@ -2,13 +2,10 @@ package dev.slurmlab.priority.internal;
 
 import dev.slurmlab.api.plugin.Job;
 import dev.slurmlab.api.result.JobState;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.PriorityQueue;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,77 +13,93 @@ import org.jspecify.annotations.Nullable;
  * user's usage is read at their first pending job, and lacks what the jobs behind that one have yet to be charged.
  */
 final class ListWalk {
-
-    /** What a tick has charged a running job, in billing-seconds. */
-    record Billed(Job job, double seconds) {}
-
     private record Listed(long position, Job job) {}
 
-    private static final Comparator<Listed> IN_ORDER = Comparator.comparingLong(Listed::position);
+    /** A user who may have pending jobs. */
+    private static final class Waiter {
+        final int association;
+        final PriorityQueue<Listed> jobs = new PriorityQueue<>((a, b) -> Long.compare(a.position, b.position));
+        long firstPosition;
+
+        /** What the walk has charged them so far. */
+        double charged;
+
+        double normUsage = Double.NaN;
+
+        Waiter(int association) {
+            this.association = association;
+        }
+    }
 
     private final Usage usage;
+    private final @Nullable Waiter[] byAssociation;
 
-    /** By association, the jobs that may be pending. */
-    private final Map<Integer, PriorityQueue<Listed>> waiting = new HashMap<>();
+    // Both keep their order from tick to tick, so that sorting has little to do.
+    private final List<Waiter> waiters = new ArrayList<>();
+    private final List<Meter.Charge> running = new ArrayList<>();
 
-    private final Map<Integer, Double> normUsage = new HashMap<>();
-
-    ListWalk(Usage usage) {
+    ListWalk(Usage usage, int associations) {
         this.usage = usage;
+        byAssociation = new Waiter[associations];
     }
 
     void mayWait(Job job) {
-        if (job.association() >= 0) {
-            waiting.computeIfAbsent(job.association(), unseen -> new PriorityQueue<>(IN_ORDER))
-                    .add(new Listed(job.listPosition(), job));
-        }
-    }
-
-    /** Follows a tick that has charged all jobs. */
-    void walk(Supplier<Stream<Billed>> charged) {
-        normUsage.clear();
-        waiting.values().forEach(ListWalk::findFirstPending);
-        waiting.values().removeIf(PriorityQueue::isEmpty);
-        if (waiting.isEmpty()) {
+        if (job.association() < 0) {
             return;
         }
-        List<Billed> running = charged.get()
-                .sorted(Comparator.comparingLong(one -> one.job.listPosition()))
-                .toList();
-        Map<Integer, Double> own = new HashMap<>();
+        Waiter waiter = byAssociation[job.association()];
+        if (waiter == null) {
+            waiter = new Waiter(job.association());
+            byAssociation[waiter.association] = waiter;
+            waiters.add(waiter);
+        }
+        waiter.jobs.add(new Listed(job.listPosition(), job));
+    }
+
+    /** Follows a tick that has charged all jobs, as {@link FairShare#charged} describes it. */
+    void walk(List<Meter.Charge> joined, ToDoubleFunction<Meter.Charge> billed) {
+        running.removeIf(charge -> charge.stopped);
+        if (running.addAll(joined)) {
+            running.sort((a, b) -> Long.compare(a.listPosition, b.listPosition));
+        }
+        waiters.removeIf(waiter -> !findFirstPending(waiter));
+        waiters.sort((a, b) -> Long.compare(a.firstPosition, b.firstPosition));
         double all = usage.amountBeforeCharge(ShareTree.ROOT);
         int next = 0;
-        for (Listed first : waiting.values().stream()
-                .map(PriorityQueue::element)
-                .sorted(IN_ORDER)
-                .toList()) {
-            for (; next < running.size() && running.get(next).job.listPosition() < first.position; next++) {
-                double amount = usage.amountOf(running.get(next).seconds);
-                own.merge(running.get(next).job.association(), amount, Double::sum);
+        for (Waiter waiter : waiters) {
+            for (; next < running.size() && running.get(next).listPosition < waiter.firstPosition; next++) {
+                double amount = usage.amountOf(billed.applyAsDouble(running.get(next)));
+                Waiter owner = byAssociation[running.get(next).association];
+                if (owner != null) {
+                    owner.charged += amount;
+                }
                 all += amount;
             }
-            int user = first.job.association();
-            normUsage.put(user, Ratio.of(usage.amountBeforeCharge(user) + own.getOrDefault(user, 0.0), all));
+            waiter.normUsage = Ratio.of(usage.amountBeforeCharge(waiter.association) + waiter.charged, all);
         }
     }
 
-    private static void findFirstPending(PriorityQueue<Listed> jobs) {
-        while (!jobs.isEmpty()) {
-            Job job = jobs.element().job;
-            boolean pending = job.state() == JobState.PENDING;
-            if (pending && job.listPosition() == jobs.element().position) {
-                return;
+    /** Readies a user for the walk, or forgets them and returns false if none of their jobs is pending. */
+    private boolean findFirstPending(Waiter waiter) {
+        for (Listed first = waiter.jobs.peek(); first != null; first = waiter.jobs.peek()) {
+            boolean pending = first.job.state() == JobState.PENDING;
+            if (pending && first.job.listPosition() == first.position) {
+                waiter.firstPosition = first.position;
+                waiter.charged = 0;
+                return true;
             }
-            jobs.remove();
+            waiter.jobs.remove();
             if (pending) {
-                jobs.add(new Listed(job.listPosition(), job));
+                waiter.jobs.add(new Listed(first.job.listPosition(), first.job));
             }
         }
+        byAssociation[waiter.association] = null;
+        return false;
     }
 
-    /** A user's part of all usage, as the latest tick read it; null if they had no pending job. */
-    @Nullable
-    Double normUsage(int association) {
-        return normUsage.get(association);
+    /** A user's part of all usage, as the latest tick read it; NaN if they had no pending job. */
+    double normUsage(int association) {
+        Waiter waiter = byAssociation[association];
+        return waiter == null ? Double.NaN : waiter.normUsage;
     }
 }

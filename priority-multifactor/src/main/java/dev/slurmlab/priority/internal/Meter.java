@@ -4,7 +4,6 @@ import dev.slurmlab.api.plugin.Job;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +26,11 @@ final class Meter {
 
     private @Nullable Charge[] bySlot = new Charge[64];
 
-    private static final class Charge {
+    /** A running job. */
+    static final class Charge {
         final Job job;
         final int association;
+        final long listPosition;
         final double rate;
         boolean steady;
         boolean stopped;
@@ -38,6 +39,7 @@ final class Meter {
             this.job = job;
             this.rate = rate;
             association = job.association();
+            listPosition = job.listPosition();
         }
     }
 
@@ -73,39 +75,37 @@ final class Meter {
             leaveRate(charge);
         }
         if (chargeRest) {
-            usage.chargeLate(charge.association, charge.rate * decayedSeconds(job, lastTick, now));
+            usage.chargeLate(charge.association, billed(charge, lastTick, now));
         }
     }
 
-    /** Charges every running job for the period that ends now, over which usage decays by {@code decay}. */
-    void chargePeriod(long lastTick, long now, double decay) {
+    /**
+     * Charges every running job for the period that ends now, over which usage decays by {@code decay}. Returns those
+     * that no tick had charged before.
+     */
+    List<Charge> chargePeriod(long lastTick, long now, double decay) {
         double period = (double) (now - lastTick) * decay;
         for (int i = 0; i < steadyAssociations.size(); i++) {
             int association = steadyAssociations.get(i);
             usage.charge(association, rates[association] * period);
         }
+        List<Charge> joined = new ArrayList<>();
         for (Charge charge : fresh) {
             // A job whose nodes are still booting has yet to start.
             if (!charge.stopped && charge.job.startTime() <= now) {
-                usage.charge(charge.association, charge.rate * decayedSeconds(charge.job, lastTick, now));
+                usage.charge(charge.association, billed(charge, lastTick, now));
                 joinRate(charge);
+                joined.add(charge);
             }
         }
         fresh.removeIf(charge -> charge.stopped || charge.steady);
+        return joined;
     }
 
-    /** What {@link #chargePeriod} has just charged each job. */
-    Stream<ListWalk.Billed> billed(long lastTick, long now) {
-        return Arrays.stream(bySlot).<ListWalk.Billed>mapMulti((charge, out) -> {
-            if (charge != null && charge.steady) {
-                out.accept(new ListWalk.Billed(charge.job, charge.rate * decayedSeconds(charge.job, lastTick, now)));
-            }
-        });
-    }
-
-    private double decayedSeconds(Job job, long lastTick, long now) {
-        long seconds = Math.max(0, now - Math.max(lastTick, job.startTime()));
-        return (double) seconds * decay(seconds);
+    /** The billing-seconds of a job since the latest tick, decayed. */
+    double billed(Charge charge, long lastTick, long now) {
+        long seconds = Math.max(0, now - Math.max(lastTick, charge.job.startTime()));
+        return charge.rate * ((double) seconds * decay(seconds));
     }
 
     private double decay(long seconds) {

@@ -114,8 +114,7 @@ final class Multifactor implements PriorityPolicy {
         long from = Math.min(now, Math.max(lastTick, chargesFrom));
         double ownDecay = from == lastTick ? decay : config.decay(now - from);
         usage.decay(ownDecay);
-        meter.chargePeriod(from, now, ownDecay);
-        fairShare.charged(() -> meter.billed(from, now));
+        fairShare.charged(meter.chargePeriod(from, now, ownDecay), charge -> meter.billed(charge, from, now));
         context.endUsagePeriod(decay);
         lastTick = now;
         followPartitionUpdates();
