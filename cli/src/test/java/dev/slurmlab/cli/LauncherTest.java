@@ -95,6 +95,9 @@ class LauncherTest {
         assertThat(output(start("", "run", "--workload=big.swf.gz")))
                 .contains("-XX:+UseSerialGC")
                 .doesNotContain("-XX:TieredStopAtLevel=1");
+        Files.writeString(
+                Files.createDirectory(folder.resolve("fitted")).resolve("sim.conf"), "EventsFile=../big.swf.gz\n");
+        assertThat(output(start("", "sweep", "fitted"))).doesNotContain("-XX:TieredStopAtLevel=1");
         assertThat(output(start("", "run", "--out", "big.swf.gz"))).contains("-XX:TieredStopAtLevel=1");
         assertThat(output(start("-Xmx1g -XX:+UseG1GC", "check")))
                 .containsSubsequence("-XX:TieredStopAtLevel=1", "-Xmx1g", "-XX:+UseG1GC", "-jar")
