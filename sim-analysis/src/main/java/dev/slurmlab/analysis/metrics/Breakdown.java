@@ -1,5 +1,7 @@
 package dev.slurmlab.analysis.metrics;
 
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import java.util.ArrayList;
@@ -8,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Tallies jobs: all of them, some chosen groups, and every group of some dimensions. */
 public final class Breakdown {
@@ -17,23 +18,39 @@ public final class Breakdown {
 
     private record Chosen(Group group, Predicate<Asked> test, GroupTotals tally) {}
 
-    /** The groups of one dimension. Most jobs share theirs with the one before. */
+    /** The groups of one dimension. */
     private static final class Division {
         final Dimension dimension;
         final Map<String, GroupTotals> tallies = new HashMap<>();
-        private String lastName = "";
-        private @Nullable GroupTotals last;
 
         Division(Dimension dimension) {
             this.dimension = dimension;
         }
 
         GroupTotals of(String name) {
-            if (last == null || !name.equals(lastName)) {
-                lastName = name;
-                last = tallies.computeIfAbsent(name, absent -> new GroupTotals(EXACT));
+            return tallies.computeIfAbsent(name, absent -> new GroupTotals(EXACT));
+        }
+    }
+
+    /** An association, with the group of its latest job in each division: the next one is mostly in the same. */
+    private static final class Member {
+        final String name;
+        private final String[] groupNames;
+        private final GroupTotals[] groups;
+
+        Member(String name, int divisions) {
+            this.name = name;
+            groupNames = new String[divisions];
+            groups = new GroupTotals[divisions];
+        }
+
+        GroupTotals join(int place, Division division, String groupName) {
+            if (!groupName.equals(groupNames[place])) {
+                groupNames[place] = groupName;
+                groups[place] = division.of(groupName);
+                groups[place].members.add(name);
             }
-            return last;
+            return groups[place];
         }
     }
 
@@ -41,6 +58,7 @@ public final class Breakdown {
     private final List<Chosen> chosen = new ArrayList<>();
     private final List<Division> divisions = new ArrayList<>();
     private final Map<String, Sums> usedByPartition = new HashMap<>();
+    private final Table<String, String, Member> members = HashBasedTable.create();
 
     public Breakdown(List<Dimension> dimensions, List<Group> groups) {
         dimensions.forEach(dimension -> divisions.add(new Division(dimension)));
@@ -53,25 +71,38 @@ public final class Breakdown {
 
     public void add(JobOutcome job) {
         Asked asked = job.asked();
-        String member = asked.member();
-        all.add(job, member);
+        Member member = memberOf(asked);
+        int[] places = job.amounts().placesInUse();
+        all.add(job, places);
         if (job.jobs() == 0 && !job.amounts().touchesWindow()) {
             return;
         }
         for (Chosen one : chosen) {
             if (one.test.test(asked)) {
-                one.tally.add(job, member);
+                one.tally.add(job, places);
+                one.tally.members.add(member.name);
             }
         }
-        for (Division division : divisions) {
+        for (int i = 0; i < divisions.size(); i++) {
+            Dimension dimension = divisions.get(i).dimension;
             // A week is that of the submission, so earlier jobs would bring weeks that are not in the window.
-            if (division.dimension.places(asked) && (job.jobs() > 0 || division.dimension != Dimension.WEEK)) {
-                division.of(division.dimension.groupOf(asked)).add(job, member);
+            if (dimension.places(asked) && (job.jobs() > 0 || dimension != Dimension.WEEK)) {
+                member.join(i, divisions.get(i), dimension.groupOf(asked)).add(job, places);
             }
         }
         usedByPartition
                 .computeIfAbsent(job.ranIn(), absent -> new Sums(Times.UNKNOWN))
-                .add(job.amounts());
+                .add(job.amounts(), places);
+    }
+
+    private Member memberOf(Asked asked) {
+        Member member = members.get(asked.account(), asked.user());
+        if (member == null) {
+            member = new Member(asked.member(), divisions.size());
+            members.put(asked.account(), asked.user(), member);
+            all.members.add(member.name);
+        }
+        return member;
     }
 
     /** The groups that a job is in. */

@@ -24,8 +24,9 @@ final class GroupTotals {
         waits = new Distribution(exactLimit);
     }
 
-    void add(JobOutcome job, String member) {
-        amounts.add(job.amounts());
+    /** {@code places} are the {@link Sums#placesInUse} of its amounts. */
+    void add(JobOutcome job, int[] places) {
+        amounts.add(job.amounts(), places);
         if (job.started()) {
             waits.add(job.waited());
             if (!job.columns().isEmpty()) {
@@ -42,6 +43,5 @@ final class GroupTotals {
             first = Math.min(first, job.span().start());
             last = Math.max(last, job.span().end());
         }
-        members.add(member);
     }
 }

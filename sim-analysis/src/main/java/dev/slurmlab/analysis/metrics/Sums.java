@@ -1,5 +1,7 @@
 package dev.slurmlab.analysis.metrics;
 
+import java.util.Arrays;
+
 /**
  * A sum of each {@link Amount}, for one job or many.
  *
@@ -39,10 +41,22 @@ public final class Sums {
         sums[amount.ordinal() + LATE_OFFSET] += level * secondsLate;
     }
 
-    void add(Sums other) {
+    /** Where its amounts are not 0. For one job that is under a third of them. */
+    int[] placesInUse() {
+        int[] places = new int[COUNT];
+        int count = 0;
+        for (int i = 0; i < COUNT; i++) {
+            places[count] = i;
+            count += sums[i] == 0 ? 0 : 1;
+        }
+        return Arrays.copyOf(places, count);
+    }
+
+    /** Adds other sums, given their {@link #placesInUse}. */
+    void add(Sums other, int[] places) {
         extendTo(other.windowEnd);
         boolean passed = other.windowEnd < windowEnd;
-        for (int i = 0; i < COUNT; i++) {
+        for (int i : places) {
             sums[passed && i >= FIRST_LATE ? i - LATE_OFFSET : i] += other.sums[i];
         }
     }
