@@ -147,7 +147,7 @@ final class Controller {
 
         AssociationTree associations = new AssociationTree(site);
         LimitBook book = new LimitBook(site, associations, warnings);
-        LimitKeeper limits = new LimitKeeper(site, book, clock, jobTable, changes);
+        LimitKeeper limits = new LimitKeeper(site, book, clock, changes);
         Accrual accrual = new Accrual(site, clock, jobTable);
         Reservations reservations = new Reservations(site, clock, listener, timers, changes, horizon, effort);
         Licenses licenses = new Licenses(site, reservations);

@@ -39,7 +39,7 @@ public final class Accrual {
     private boolean slotFreed;
 
     public Accrual(Site site, Clock clock, JobTable jobTable) {
-        slotsOf = jobTable.newPart(() -> 0L);
+        slotsOf = jobTable.newPart(0L);
         this.clock = clock;
         always = site.settings().options("PriorityFlags").has("ACCRUE_ALWAYS");
         holdsErase = site.enforces("limits");

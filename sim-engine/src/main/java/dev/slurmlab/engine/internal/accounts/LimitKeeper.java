@@ -10,9 +10,7 @@ import dev.slurmlab.api.site.Limit;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.site.Site;
 import dev.slurmlab.engine.internal.jobs.Entry;
-import dev.slurmlab.engine.internal.jobs.JobPart;
 import dev.slurmlab.engine.internal.jobs.JobRun;
-import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
 import dev.slurmlab.engine.internal.terms.LimitCheck;
 import dev.slurmlab.engine.internal.terms.LimitRules;
@@ -34,9 +32,6 @@ public final class LimitKeeper {
     private final Changes changes;
     private final LimitBook book;
 
-    /** The counters in which a job counts as submitted. */
-    private final JobPart<List<LimitUsage>> submittedIn;
-
     private final Clock clock;
     private final boolean safe;
     private final boolean tracksMinutes;
@@ -45,9 +40,9 @@ public final class LimitKeeper {
     /** Unknown under a priority plugin that has no periods, such as priority/basic: no budget is charged then. */
     private long periodBegan = Times.UNKNOWN;
 
-    public LimitKeeper(Site site, LimitBook book, Clock clock, JobTable jobTable, Changes changes) {
+    public LimitKeeper(Site site, LimitBook book, Clock clock, Changes changes) {
         this.changes = changes;
-        submittedIn = jobTable.newPart(List::of);
+
         this.book = book;
         this.clock = clock;
         safe = site.enforces("safe");
@@ -152,32 +147,23 @@ public final class LimitKeeper {
 
     /** Counts a job, or every task of an array, as submitted in each of its partitions. */
     public void submitted(LiveJob job) {
-        List<LimitUsage> counters = job.entries.size() == 1
+        job.submittedIn = job.entries.size() == 1
                 ? job.entries.get(0).rules.counters
                 : job.entries.stream()
                         .flatMap(entry -> entry.rules.counters.stream())
                         .distinct()
                         .toList();
-        submittedIn.set(job, counters);
+
         countSubmitted(job, job.count());
     }
 
     public void withdrawn(LiveJob job) {
         countSubmitted(job, -job.count());
-        submittedIn.set(job, List.of());
+        job.submittedIn = List.of();
     }
 
-    /** A task that leaves its array stays counted where the array is. */
-    public void split(LiveJob array, LiveJob task) {
-        submittedIn.set(task, submittedIn.of(array));
-    }
-
-    public List<LimitUsage> submittedIn(LiveJob job) {
-        return submittedIn.of(job);
-    }
-
-    private void countSubmitted(LiveJob job, int change) {
-        List<LimitUsage> counters = submittedIn.of(job);
+    private static void countSubmitted(LiveJob job, int change) {
+        List<LimitUsage> counters = job.submittedIn;
         for (int i = 0; i < counters.size(); i++) {
             counters.get(i).submitted += change;
         }

@@ -78,8 +78,7 @@ public final class SubmitRetries {
             long stay = one.recorded()
                     .map(run -> run.end() - one.time())
                     .orElse(one.cancelAfter().orElse(Times.NEVER));
-            Departure departure =
-                    new Departure(clock.now() + stay, limits.submittedIn(job), job.count() / submissions.size());
+            Departure departure = new Departure(clock.now() + stay, job.submittedIn, job.count() / submissions.size());
             count(departure, 1);
             departures.add(departure);
         }

@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The controller's table of jobs: their ids and labels, kept until MinJobAge after they end. */
@@ -65,9 +64,9 @@ public final class JobTable {
         nextId = settings.number("FirstJobId", 1, 0, 0xFFFF_FFFFL);
     }
 
-    /** Gives its caller a place on every job. All are made before the first job is. */
-    public <T> JobPart<T> newPart(Supplier<T> initial) {
-        return new JobPart<>(parts++, initial);
+    /** Gives its caller a place on every job, which holds {@code usual} until it is set. */
+    public <T> JobPart<T> newPart(T usual) {
+        return new JobPart<>(parts++, usual);
     }
 
     /** Refuses a submission of {@code count} jobs if the table is full. */
@@ -122,7 +121,7 @@ public final class JobTable {
         long id = submission.arrayJob() > 0
                 ? taskId(submission.label())
                 : family.members.isEmpty() ? family.id : takeId(0);
-        LiveJob job = new LiveJob(family, submission, id, jobSlots.take(), identity, request, component, parts);
+        LiveJob job = new LiveJob(family, submission, id, jobSlots.take(), identity, request, component);
         if (job.slot == bySlot.size()) {
             bySlot.add(job);
         }
@@ -146,7 +145,7 @@ public final class JobTable {
     /** A job like this one that is in no list, to be shown to a selector for a moment. Give it back with {@link #discard}. */
     public LiveJob standIn(LiveJob like) {
         LiveJob job =
-                new LiveJob(like.family, like.submission, like.id, jobSlots.take(), like.identity, like.request, 0, 0);
+                new LiveJob(like.family, like.submission, like.id, jobSlots.take(), like.identity, like.request, 0);
         if (job.slot == bySlot.size()) {
             bySlot.add(null);
         }
@@ -157,8 +156,8 @@ public final class JobTable {
 
     /** A job that is only asked about, and is in no list. Give it back with {@link #endTrial}. */
     public LiveJob onTrial(Submission submission, Identity identity, JobRequest request, List<Entry.Terms> terms) {
-        LiveJob job = new LiveJob(
-                new Family(submission, 0, false), submission, 0, jobSlots.take(), identity, request, 0, parts);
+        LiveJob job =
+                new LiveJob(new Family(submission, 0, false), submission, 0, jobSlots.take(), identity, request, 0);
         if (job.slot == bySlot.size()) {
             bySlot.add(null);
         }

@@ -12,6 +12,7 @@ import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.api.workload.JobRequest;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.engine.internal.terms.Identity;
+import dev.slurmlab.engine.internal.terms.LimitUsage;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +79,11 @@ public final class LiveJob implements Job {
     public String reason = PendingReasons.NONE;
 
     String lastBlocker = PendingReasons.NONE;
-    final @Nullable Object[] parts;
+    /** The counters of limits in which it counts as submitted. */
+    public List<LimitUsage> submittedIn = List.of();
+
+    @Nullable
+    Object[] parts = JobPart.NONE;
 
     @Nullable
     public JobRun run;
@@ -90,9 +95,7 @@ public final class LiveJob implements Job {
             int slot,
             Identity identity,
             JobRequest request,
-            int component,
-            int parts) {
-        this.parts = new Object[parts];
+            int component) {
         this.family = family;
         this.submission = submission;
         this.id = id;
@@ -125,6 +128,7 @@ public final class LiveJob implements Job {
         priorityIsFixed = array.priorityIsFixed;
         reason = array.reason;
         lastBlocker = array.lastBlocker;
+        submittedIn = array.submittedIn;
     }
 
     public JobRun run() {

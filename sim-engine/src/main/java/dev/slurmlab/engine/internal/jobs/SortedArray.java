@@ -64,6 +64,7 @@ public final class SortedArray<T> {
     }
 
     /** Closes the gaps in one sweep, from whichever end is nearer. */
+    @SuppressWarnings("ReferenceEquality")
     public void removeAll(List<T> leavers) {
         int count = leavers.size();
         if (count == 0) {
@@ -71,7 +72,11 @@ public final class SortedArray<T> {
         }
         positions = count <= positions.length ? positions : new int[2 * count];
         for (int i = 0; i < count; i++) {
-            positions[i] = Arrays.binarySearch(order, head, tail, leavers.get(i), comparator);
+            // Jobs mostly leave in a row, from the front.
+            int guess = i == 0 ? head : positions[i - 1] + 1;
+            positions[i] = guess < tail && order[guess] == leavers.get(i)
+                    ? guess
+                    : Arrays.binarySearch(order, head, tail, leavers.get(i), comparator);
         }
         if (count > 1) {
             Arrays.sort(positions, 0, count);

@@ -3,9 +3,11 @@ package dev.slurmlab.engine.internal.queue;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.ClusterState;
+import dev.slurmlab.api.result.JobState;
 import dev.slurmlab.engine.internal.jobs.JobPart;
 import dev.slurmlab.engine.internal.jobs.JobTable;
 import dev.slurmlab.engine.internal.jobs.LiveJob;
+import dev.slurmlab.engine.internal.time.Signal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +25,7 @@ public final class PendingJobs {
         long nextReview = Times.NEVER;
 
         /** How many of its entries, replaced ones included, the queue still holds. */
-        int listedEntries;
+        private int listedEntries;
 
         ClusterState.@Nullable Plan plan;
         private long plannedAt;
@@ -37,17 +39,37 @@ public final class PendingJobs {
         private int watchedAt = -1;
     }
 
+    /** A job has started or ended, and the queue keeps nothing about it any more. */
+    public final Signal<LiveJob> forgotten = new Signal<>();
+
     private final JobPart<Standing> standings;
     private final List<LiveJob> all = new ArrayList<>();
     /** Those that may have entries which are neither in the queue nor deferred. */
     private final List<LiveJob> watched = new ArrayList<>();
 
     public PendingJobs(JobTable jobTable) {
-        standings = jobTable.newPart(Standing::new);
+        standings = jobTable.newPart(new Standing());
     }
 
     Standing of(LiveJob job) {
-        return standings.of(job);
+        return standings.own(job, Standing::new);
+    }
+
+    /** Counts an entry of a job as it joins or leaves the queue. Once a job has left with its last, nothing is kept. */
+    void countListed(LiveJob job, int change) {
+        Standing standing = of(job);
+        standing.listedEntries += change;
+        if (standing.listedEntries == 0
+                && job.state != JobState.PENDING
+                && standing.dependency == null
+                && !standing.dueForReview) {
+            standings.reset(job);
+            forgotten.send(job);
+        }
+    }
+
+    boolean hasListedEntries(LiveJob job) {
+        return standings.of(job).listedEntries > 0;
     }
 
     /** In no useful order. */
@@ -81,16 +103,16 @@ public final class PendingJobs {
     }
 
     boolean contains(LiveJob job) {
-        return of(job).index >= 0;
+        return standings.of(job).index >= 0;
     }
 
     public boolean isEligible(LiveJob job) {
-        return of(job).eligible;
+        return standings.of(job).eligible;
     }
 
     /** Null once it is satisfied. */
     public @Nullable Dependency dependency(LiveJob job) {
-        return of(job).dependency;
+        return standings.of(job).dependency;
     }
 
     public Optional<ClusterState.Plan> plan(LiveJob job) {

@@ -153,7 +153,7 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
     /** A job's priority or submit time is about to change. */
     public void rekey(LiveJob job) {
         attend(job);
-        keysChanged |= pending.of(job).listedEntries > 0;
+        keysChanged |= pending.hasListedEntries(job);
         settled = keysChanged ? 0 : settled;
     }
 
@@ -267,7 +267,7 @@ public final class PendingQueue extends AbstractList<Entry> implements RandomAcc
         } else {
             kinds.remove(entry);
         }
-        pending.of(entry.job).listedEntries += listed ? 1 : -1;
+        pending.countListed(entry.job, listed ? 1 : -1);
         perPartition[entry.partitionIndex] += listed ? 1 : -1;
         preemptors += !entry.canPreempt ? 0 : listed ? 1 : -1;
 

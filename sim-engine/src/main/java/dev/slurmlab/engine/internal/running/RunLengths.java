@@ -35,7 +35,7 @@ public final class RunLengths {
         warmUntil = bounds.warmUntil();
         launchLatency = site.settings().count("LaunchLatency", bounds.isHistory() || site.isTextbook() ? 0 : UNSET);
         completionLatency = site.settings().count("CompletionLatency", site.isTextbook() ? 0 : UNSET);
-        earlierRunsDone = jobTable.newPart(() -> 0);
+        earlierRunsDone = jobTable.newPart(0);
     }
 
     /** The next run of the job is the {@code number}th of those that its history has. */

@@ -94,7 +94,7 @@ public final class MainWalk {
         this.reasons = reasons;
         this.shapeWaits = shapeWaits;
         this.minPriority = minPriority;
-        heldByLimit = jobTable.newPart(() -> false);
+        heldByLimit = jobTable.newPart(false);
         Settings options = site.settings().options("SchedulerParameters");
         queueDepth = options.count("default_queue_depth", 100);
         partitionDepth = options.count("partition_job_depth", 0);

@@ -64,14 +64,18 @@ public final class PassReasons {
         this.reservations = reservations;
         this.pending = pending;
 
-        marks = jobTable.newPart(Marks::new);
+        marks = jobTable.newPart(new Marks());
         schedulerAlone = rules.schedulerAlone();
         listsDrained = !site.release().has(Release.Behaviour.UNAVAILABLE_NODES_OMIT_DRAINED);
         scratch = new NodeMask(site.cluster().size());
-        eligibility.admitted.connect(job -> {
-            marks.of(job).reasonEntry = null;
-            marks.of(job).reasonPass = passes;
-        });
+        eligibility.admitted.connect(job -> mark(job, null));
+        pending.forgotten.connect(marks::reset);
+    }
+
+    private void mark(LiveJob job, @Nullable Entry shown) {
+        Marks own = marks.own(job, Marks::new);
+        own.reasonPass = passes;
+        own.reasonEntry = shown;
     }
 
     void passBegins() {
@@ -117,14 +121,13 @@ public final class PassReasons {
                 && nodeStates.up.countShared(entry.policy().nodes)
                         < entry.demand().minNodes()) {
             job.waitsFor(notAvailable(entry));
-            marks.of(job).nodeReasonAt = nodeStates.transitions();
+            marks.own(job, Marks::new).nodeReasonAt = nodeStates.transitions();
         }
     }
 
     void show(Entry entry, String reason) {
         entry.job.waitsFor(reason);
-        marks.of(entry.job).reasonPass = passes;
-        marks.of(entry.job).reasonEntry = entry;
+        mark(entry.job, entry);
     }
 
     /** A pass writes nothing on the jobs that it skips, so "Priority" is worked out here. */

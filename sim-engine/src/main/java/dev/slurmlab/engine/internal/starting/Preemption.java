@@ -97,7 +97,7 @@ public final class Preemption {
         this.lifecycle = lifecycle;
         this.policy = policy;
         this.wholeNodes = wholeNodes;
-        pausedUntil = jobTable.newPart(() -> 0L);
+        pausedUntil = jobTable.newPart(0L);
         Settings settings = site.settings();
         exemptTime = settings.duration("PreemptExemptTime", 0);
         exemptsFromSuspension = site.release().has(Release.Behaviour.EXEMPT_FROM_SUSPENSION)
