@@ -64,7 +64,7 @@ public final class NodeMask {
      * live, or of a read-only mask a copy.
      */
     public long[] words() {
-        return readOnly ? words.clone() : words;
+        return readOnly ? Arrays.copyOf(words, words.length) : words;
     }
 
     public boolean contains(int node) {
@@ -94,8 +94,9 @@ public final class NodeMask {
         Arrays.fill(words, 0);
     }
 
+    // Not clone(), which is a call into the JVM until the optimising compiler has run.
     public NodeMask copy() {
-        return new NodeMask(size, words.clone(), false);
+        return new NodeMask(size, Arrays.copyOf(words, words.length), false);
     }
 
     public void copyFrom(NodeMask other) {

@@ -442,8 +442,20 @@ final class Controller {
                 jobCommands,
                 reservationCommands);
 
+        UpdateStamps stamps =
+                new UpdateStamps(clock, latencies, changes, reservations, priorities, mainPass, jobTable.purges);
         ShortcutView shortcuts = new ShortcutView(
-                changes, horizon, effort, limits, reservations, queue, eligibility, nodeTable, oldWeights);
+                changes,
+                horizon,
+                effort,
+                limits,
+                reservations,
+                queue,
+                eligibility,
+                nodeTable,
+                oldWeights,
+                stamps,
+                completeWait);
         String schedulerName = plugins.schedule().name();
         Scheduler scheduler = plugins.schedule()
                 .create(new SchedulerView(
@@ -465,8 +477,7 @@ final class Controller {
                         starter,
                         together,
                         shortcuts,
-                        new UpdateStamps(
-                                clock, latencies, changes, reservations, priorities, mainPass, jobTable.purges),
+                        stamps,
                         priorities,
                         rules,
                         hooks.order().map(plugin -> plugin.create(base)),

@@ -116,7 +116,8 @@ class ShortcutsTest {
             SelectType=select/cons_tres
             NodeName=n[1-4] CPUs=4
             PartitionName=all Nodes=ALL Default=YES
-            """).set("SlurmVersion=" + release, "SchedulerParameters=bf_window=120");
+            """)
+                .set("SlurmVersion=" + release, "SchedulerType=sched/backfill", "SchedulerParameters=bf_window=120");
         Random dice = new Random(seed);
         for (int i = 0; i < 80; i++) {
             scenario = scenario.command(
@@ -135,6 +136,36 @@ class ShortcutsTest {
             scenario = scenario.job("0:" + 40 * job, "1:00", size + " -t " + (1 + dice.nextInt(60)));
         }
         assertSameSchedule(scenario.site(), scenario.workload(), jobs);
+    }
+
+    /** Short jobs keep purges coming, while a wide one leaves the plan little to stamp. */
+    @ParameterizedTest
+    @CsvSource({"22.05, 30, 0", "22.05, 60, 0", "22.05, 60, 40", "26.05, 45, 25", "20.11, 120, 50"})
+    void soItDoesWherePurgesWakeBackfill(String release, int interval, int completeWait) {
+        for (int seed = 1; seed <= 12; seed++) {
+            Scenario scenario = Scenario.of("""
+        SelectType=select/cons_tres
+        SelectTypeParameters=CR_Core
+        NodeName=n[1-4] CPUs=2
+        PartitionName=all Nodes=ALL Default=YES
+        """)
+                    .set(
+                            "SlurmVersion=" + release,
+                            "SchedulerType=sched/backfill",
+                            "SchedulerParameters=bf_interval=" + interval,
+                            "CompleteWait=" + completeWait,
+                            "CompletionLatency=" + completeWait);
+            Random dice = new Random(seed);
+            int jobs = 60;
+            for (int job = 0, time = 0; job < jobs; job++, time += dice.nextInt(300)) {
+                int minutes = 1 + dice.nextInt(job % 6 == 0 ? 25 : 3);
+                scenario = scenario.job(
+                        "0:" + time,
+                        "0:" + (60 * minutes - dice.nextInt(60)),
+                        "-n " + (job % 4 == 1 ? 8 : 1) + " -t " + minutes);
+            }
+            assertSameSchedule(scenario.site(), scenario.workload(), jobs, seed);
+        }
     }
 
     /** Most of this queue lies in cohorts, while jobs join it late, leave it, are held and are changed. */
@@ -281,8 +312,12 @@ class ShortcutsTest {
     }
 
     private static void assertSameSchedule(Site site, Workload workload, int jobs) {
-        List<JobRecord> fast = schedule(site, workload, false);
-        List<JobRecord> exhaustive = schedule(site, workload, true);
+        assertSameSchedule(site, workload, jobs, 1);
+    }
+
+    private static void assertSameSchedule(Site site, Workload workload, int jobs, long seed) {
+        List<JobRecord> fast = schedule(site, workload, seed, false);
+        List<JobRecord> exhaustive = schedule(site, workload, seed, true);
 
         assertThat(List.of(fast.size(), exhaustive.size())).containsOnly(jobs);
         assertThat(fast.stream().mapToLong(JobRecord::waitSeconds).max().orElse(0))
@@ -293,7 +328,8 @@ class ShortcutsTest {
         }
     }
 
-    private static List<JobRecord> schedule(Site site, Workload workload, boolean exhaustive) {
-        return Schedules.of(Simulation.of(site, workload).exhaustive(exhaustive).warnings(Warnings.IGNORE));
+    private static List<JobRecord> schedule(Site site, Workload workload, long seed, boolean exhaustive) {
+        return Schedules.of(
+                Simulation.of(site, workload).seed(seed).exhaustive(exhaustive).warnings(Warnings.IGNORE));
     }
 }

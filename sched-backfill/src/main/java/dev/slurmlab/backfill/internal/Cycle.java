@@ -40,6 +40,7 @@ final class Cycle {
     private final LicenseSpace licenses;
     private final Planner planner;
     private final Lookahead lookahead;
+    private final SureCycles sureCycles;
     private final GroupCaps caps;
     /** The kinds of request that found no start in the map as it stands. */
     private final Failures unplannable;
@@ -73,6 +74,7 @@ final class Cycle {
         licenses = new LicenseSpace(context.site());
         planner = new Planner(context, parameters, space, licenses);
         lookahead = new Lookahead(context, parameters, space);
+        sureCycles = new SureCycles(context, parameters, speed);
         caps = new GroupCaps(parameters, cluster.partitions().size());
         holdsInPartition = new int[cluster.partitions().size()];
     }
@@ -122,6 +124,7 @@ final class Cycle {
         planner.beginCycle();
         unplannable.forget();
         lookahead.begin(queue);
+        sureCycles.begin(queue.size());
         licenses.clear();
         caps.clear();
         jobsWithHolds.clear();
@@ -142,7 +145,7 @@ final class Cycle {
         int held = 0;
         while (context.isWaiting(entry)
                 && (held == 0 || held < Math.min(parameters.maxArrayHolds, context.waitingTasks(entry)))) {
-            if (!inFull(context) && !mayReorder && (textbook || stampedAny()) && !lookahead.anyMayStart(index, caps)) {
+            if (mayEndAt(index)) {
                 return false;
             }
             if (!isWorthPlanning(entry)) {
@@ -160,6 +163,22 @@ final class Cycle {
                 break;
             }
             held += result == Result.HELD ? 1 : 0;
+        }
+        return true;
+    }
+
+    /** Whether the rest of the plan could change nothing. */
+    private boolean mayEndAt(int index) {
+        boolean known = textbook || stampedAny();
+        if (inFull(context)
+                || mayReorder
+                || !(known || sureCycles.bothFollow())
+                || lookahead.anyMayStart(index, caps)) {
+            return false;
+        }
+        if (!known) {
+            // What the plan would have stamped is unknown, so no later cycle can take it over.
+            space.differsFrom(context.now());
         }
         return true;
     }

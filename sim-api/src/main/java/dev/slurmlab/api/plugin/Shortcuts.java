@@ -53,6 +53,14 @@ public interface Shortcuts {
     /** A count of the {@link StateChange}s so far. It may leave out one that is known to have changed nothing. */
     long changes();
 
+    /**
+     * True only if, whatever the scheduler does, something is stamped as updated from the second {@code from} on and
+     * before {@code to}, and no cycle is ever held back.
+     */
+    default boolean isSureOfUpdate(long from, long to) {
+        return false;
+    }
+
     /** Rises whenever {@link SchedulerContext#willRun}, by trying one entry, has come to prefer other nodes for the next. */
     default long weightShifts() {
         return 0;

@@ -71,8 +71,8 @@ public final class LimitBook {
                 .flatMap(name -> Stream.of(name, name.replaceFirst(":.*", "")))
                 .map(AssociationTree::fold)
                 .filter(named::remove)
-// Tres finds the names that are its own constants soonest.
-.map(String::intern)
+                // Tres finds the names that are its own constants soonest.
+                .map(String::intern)
                 .forEach(kinds::add);
         named.forEach(name -> warnings.warn(
                 Location.NONE, "limits on " + name + " have no effect, since AccountingStorageTRES does not list it"));

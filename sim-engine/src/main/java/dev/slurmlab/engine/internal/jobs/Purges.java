@@ -32,6 +32,16 @@ public final class Purges {
         return !due.isEmpty() && due.getFirst() <= time ? due.getFirst() : latest;
     }
 
+    /** Whether one is already due from {@code from} on, which is not past, and before {@code to}. */
+    public boolean anyWithin(long from, long to) {
+        for (long tick : due) {
+            if (tick >= from) {
+                return tick < to;
+            }
+        }
+        return false;
+    }
+
     /** The first from this second on. */
     public long next() {
         dropPast();

@@ -41,6 +41,10 @@ public final class CompleteWait {
         }
     }
 
+    public boolean isOn() {
+        return seconds > 0;
+    }
+
     public boolean isWaiting() {
         return !awaited.isEmpty();
     }

@@ -35,6 +35,11 @@ public final class UpdateStamps {
         this.mainPass = mainPass;
     }
 
+    /** Whether a stamp in this span is certain. A purge is, from the moment that its job has ended. */
+    public boolean isSure(long from, long to) {
+        return changes.lastStamp(clock.now()) >= from || purges.anyWithin(from, to);
+    }
+
     /** As {@link SchedulerContext#updatedAt}. */
     public long since(long time) {
         long now = clock.now();

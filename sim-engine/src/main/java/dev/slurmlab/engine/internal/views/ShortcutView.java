@@ -13,6 +13,8 @@ import dev.slurmlab.engine.internal.nodes.OldWeights;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingQueue;
 import dev.slurmlab.engine.internal.reservations.Reservations;
+import dev.slurmlab.engine.internal.running.CompleteWait;
+import dev.slurmlab.engine.internal.scheduling.UpdateStamps;
 import dev.slurmlab.engine.internal.starting.Attempt;
 import dev.slurmlab.engine.internal.time.Changes;
 import dev.slurmlab.engine.internal.time.Effort;
@@ -34,6 +36,8 @@ public final class ShortcutView implements Shortcuts {
     private final Eligibility eligibility;
     private final NodeTable nodeTable;
     private final OldWeights oldWeights;
+    private final UpdateStamps stamps;
+    private final CompleteWait completeWait;
 
     public ShortcutView(
             Changes changes,
@@ -44,7 +48,11 @@ public final class ShortcutView implements Shortcuts {
             PendingQueue queue,
             Eligibility eligibility,
             NodeTable nodeTable,
-            OldWeights oldWeights) {
+            OldWeights oldWeights,
+            UpdateStamps stamps,
+            CompleteWait completeWait) {
+        this.stamps = stamps;
+        this.completeWait = completeWait;
         this.oldWeights = oldWeights;
         this.nodeTable = nodeTable;
         this.effort = effort;
@@ -105,6 +113,11 @@ public final class ShortcutView implements Shortcuts {
     @Override
     public long changes() {
         return changes.realCount();
+    }
+
+    @Override
+    public boolean isSureOfUpdate(long from, long to) {
+        return !completeWait.isOn() && stamps.isSure(from, to);
     }
 
     @Override

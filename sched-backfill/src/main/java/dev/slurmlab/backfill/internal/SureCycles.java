@@ -1,0 +1,31 @@
+package dev.slurmlab.backfill.internal;
+
+import dev.slurmlab.api.plugin.SchedulerContext;
+
+/**
+ * Tells when it cannot matter what a plan stamps as updated. That would earn the next cycle, and a PLANNED mark also
+ * the one after, which follows its clearing. But both may be sure to come anyway.
+ */
+final class SureCycles {
+    private final SchedulerContext context;
+    private final long interval;
+    private final ControllerSpeed speed;
+    private long next;
+    private boolean secondIsSure;
+
+    SureCycles(SchedulerContext context, Parameters parameters, ControllerSpeed speed) {
+        this.context = context;
+        interval = parameters.interval;
+        this.speed = speed;
+    }
+
+    void begin(int queueLength) {
+        next = context.now() + interval + speed.length(queueLength);
+        secondIsSure = context.shortcuts().isSureOfUpdate(next, next + interval);
+    }
+
+    /** It may turn true in the course of a cycle, since a start is an update. */
+    boolean bothFollow() {
+        return secondIsSure && context.shortcuts().isSureOfUpdate(context.now(), next);
+    }
+}
