@@ -82,7 +82,8 @@ final class ListWalk {
     /** Readies a user for the walk, or forgets them and returns false if none of their jobs is pending. */
     private boolean findFirstPending(Waiter waiter) {
         for (Listed first = waiter.jobs.peek(); first != null; first = waiter.jobs.peek()) {
-            boolean pending = first.job.state() == JobState.PENDING;
+            // An update may have moved it to another account.
+            boolean pending = first.job.state() == JobState.PENDING && first.job.association() == waiter.association;
             if (pending && first.job.listPosition() == first.position) {
                 waiter.firstPosition = first.position;
                 waiter.charged = 0;

@@ -72,6 +72,27 @@ class MultifactorTest {
         assertThat(priority).isEqualTo(expected);
     }
 
+    @Test
+    void aJobThatChangesItsAccountCountsAsPendingOnlyInTheNewOne() {
+        Scenario site = Scenario.of("""
+        PriorityType=priority/multifactor
+        PriorityFlags=NO_FAIR_TREE
+        PriorityWeightFairshare=1000
+        NodeName=n[1-2] CPUs=1
+        PartitionName=batch Nodes=ALL Default=YES
+        """, "add account a,b\nadd user alice,bob Account=a,b\n")
+                .job("0", "60", "-n1 -A b");
+        Function<Scenario, Double> factorInA = waiting -> at(
+                waiting.job("0:20", "60", "-n1 -A a"),
+                700,
+                state -> state.shares().get(state.jobs().get(2).association()).fairShare());
+
+        Scenario moved = site.job("0:10", "1", "-n1 -H -A a").command("0:30", "scontrol update JobId=2 Account=b");
+        assertThat(factorInA.apply(moved))
+                .isEqualTo(factorInA.apply(site.job("0:10", "1", "-n1 -H -A b")))
+                .isLessThan(factorInA.apply(site.job("0:10", "1", "-n1 -H -A a")));
+    }
+
     @ParameterizedTest
     @CsvSource({"'', 1", "CALCULATE_RUNNING, 500"})
     void aRunningJobKeepsItsPriorityUnlessItIsRecomputed(String flags, long expected) {
