@@ -96,7 +96,8 @@ class LauncherTest {
                 .contains("-XX:+UseSerialGC")
                 .doesNotContain("-XX:TieredStopAtLevel=1");
         Files.writeString(
-                Files.createDirectory(folder.resolve("fitted")).resolve("sim.conf"), "EventsFile=../big.swf.gz\n");
+                Files.createDirectory(folder.resolve("fitted")).resolve("sim.conf"),
+                "EventsFile=\"../fitted/../big.swf.gz\"\r\n");
         assertThat(output(start("", "sweep", "fitted"))).doesNotContain("-XX:TieredStopAtLevel=1");
         assertThat(output(start("", "run", "--out", "big.swf.gz"))).contains("-XX:TieredStopAtLevel=1");
         assertThat(output(start("-Xmx1g -XX:+UseG1GC", "check")))
