@@ -9,6 +9,7 @@ import com.google.gson.reflect.TypeToken;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import dev.slurmlab.api.Location;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -53,10 +54,13 @@ public final class Json {
     /** Writes any value, indented, and a line break. */
     public static void print(@Nullable Object value, Writer out) {
         try {
-            JsonWriter json = new JsonWriter(out);
+            // Gson writes a few characters at a time.
+            Writer buffer = new BufferedWriter(out);
+            JsonWriter json = new JsonWriter(buffer);
             json.setIndent("  ");
             ANY.write(json, value);
-            out.write('\n');
+            buffer.write('\n');
+            buffer.flush();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
