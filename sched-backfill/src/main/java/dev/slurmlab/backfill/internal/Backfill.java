@@ -22,7 +22,10 @@ final class Backfill implements Shortcuts.Skipping {
 
     private long lastCycle;
 
-    /** Whether the last cycle's plan earned the next, as will each cycle that repeats it. */
+    /**
+     * Whether the last cycle's plan earned the next, as will each cycle that repeats it. This and {@link #marked}
+     * stay false where {@link SureCycles} made them moot.
+     */
     private boolean periodic;
 
     /** Whether it left nodes marked PLANNED, and whether it cleared such marks. */

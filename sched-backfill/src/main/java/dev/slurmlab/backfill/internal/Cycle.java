@@ -167,7 +167,10 @@ final class Cycle {
         return true;
     }
 
-    /** Whether the rest of the plan could change nothing. */
+    /**
+     * Whether the rest of the plan could change nothing. If it is left unknown what that stamps, no later cycle repeats
+     * this one.
+     */
     private boolean mayEndAt(int index) {
         boolean known = textbook || stampedAny();
         if (inFull(context)
@@ -177,7 +180,6 @@ final class Cycle {
             return false;
         }
         if (!known) {
-            // What the plan would have stamped is unknown, so no later cycle can take it over.
             space.differsFrom(context.now());
         }
         return true;

@@ -3,8 +3,8 @@ package dev.slurmlab.backfill.internal;
 import dev.slurmlab.api.plugin.SchedulerContext;
 
 /**
- * Tells when it cannot matter what a plan stamps as updated. That would earn the next cycle, and a PLANNED mark also
- * the one after, which follows its clearing. But both may be sure to come anyway.
+ * Tells when it cannot matter what a plan stamps as updated. A stamp earns the next cycle; a PLANNED mark also
+ * earns the one after, since clearing it stamps again. But both may be sure to come anyway.
  */
 final class SureCycles {
     private final SchedulerContext context;

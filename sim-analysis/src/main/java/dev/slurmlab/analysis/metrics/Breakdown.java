@@ -95,6 +95,7 @@ public final class Breakdown {
                 .add(job.amounts(), places);
     }
 
+    /** A new one joins the group of all jobs. */
     private Member memberOf(Asked asked) {
         Member member = members.get(asked.account(), asked.user());
         if (member == null) {

@@ -55,7 +55,7 @@ public interface Shortcuts {
 
     /**
      * True only if, whatever the scheduler does, something is stamped as updated from the second {@code from} on and
-     * before {@code to}, and no cycle is ever held back.
+     * before {@code to}, and no cycle is ever held back. The span must not be empty, nor begin before now.
      */
     default boolean isSureOfUpdate(long from, long to) {
         return false;

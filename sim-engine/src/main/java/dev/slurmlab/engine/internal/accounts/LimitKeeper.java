@@ -42,7 +42,6 @@ public final class LimitKeeper {
 
     public LimitKeeper(Site site, LimitBook book, Clock clock, Changes changes) {
         this.changes = changes;
-
         this.book = book;
         this.clock = clock;
         safe = site.enforces("safe");
@@ -153,7 +152,6 @@ public final class LimitKeeper {
                         .flatMap(entry -> entry.rules.counters.stream())
                         .distinct()
                         .toList();
-
         countSubmitted(job, job.count());
     }
 

@@ -293,7 +293,6 @@ public final class Admission {
         task.task = index;
         task.inherit(array);
         jobTable.split(array, task);
-
         jobTable.setEntries(
                 task, array.entries.stream().map(entry -> entry.terms).toList());
         for (Entry entry : task.entries) {

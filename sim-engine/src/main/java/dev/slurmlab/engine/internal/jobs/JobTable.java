@@ -64,7 +64,10 @@ public final class JobTable {
         nextId = settings.number("FirstJobId", 1, 0, 0xFFFF_FFFFL);
     }
 
-    /** Gives its caller a place on every job, which holds {@code usual} until it is set. */
+    /**
+     * Gives its caller a place on every job, which holds {@code usual} until it is set. That is shared, so change only
+     * what {@link JobPart#own} returns.
+     */
     public <T> JobPart<T> newPart(T usual) {
         return new JobPart<>(parts++, usual);
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job from submission until it has finished completing. The unstarted tasks of an array are one of these.
  *
- * <p>It holds what sacct and scontrol would show of it. What else the controller keeps is in a {@link JobPart}.
+ * <p>It holds what sacct and scontrol would show of it, and the limits in which it counts. What else the controller keeps is in a {@link JobPart}.
  */
 public final class LiveJob implements Job {
 

@@ -113,15 +113,15 @@ public final class Eligibility {
     /** When time alone next changes some job's eligibility. */
     public long nextReview() {
         while (!timed.isEmpty()
-                && (pending.of(timed.element().job).nextReview != timed.element().time
-                        || !pending.contains(timed.element().job))) {
+                && (!pending.contains(timed.element().job)
+                        || pending.of(timed.element().job).nextReview != timed.element().time)) {
             timed.remove();
         }
         return timed.isEmpty() ? Times.NEVER : timed.element().time;
     }
 
     public void reviewSoon(LiveJob job) {
-        if (!pending.of(job).dueForReview && pending.contains(job)) {
+        if (pending.contains(job) && !pending.of(job).dueForReview) {
             pending.of(job).dueForReview = true;
             due.add(job);
             if (buildsAtOnce && due.size() == 1) {
@@ -133,18 +133,19 @@ public final class Eligibility {
 
     /** A member of a family has started or ended: its dependents, namesakes and throttled tasks may be free now. */
     public void progressed(LiveJob job) {
+        pending.forgetIfDone(job);
         Family family = job.family;
         if (!family.dependents.isEmpty()) {
             family.dependents.removeIf(
-                    dependent -> pending.of(dependent).dependency == null || !pending.contains(dependent));
+                    dependent -> pending.dependency(dependent) == null || !pending.contains(dependent));
             for (LiveJob dependent : family.dependents) {
-                if (requireNonNull(pending.of(dependent).dependency).concerns(dependent, job)) {
+                if (requireNonNull(pending.dependency(dependent)).concerns(dependent, job)) {
                     reviewSoon(dependent);
                 }
             }
         }
         for (LiveJob namesake : singletons.nextInLine(job)) {
-            if (pending.of(namesake).dependency != null) {
+            if (pending.dependency(namesake) != null) {
                 reviewSoon(namesake);
             }
         }

@@ -55,10 +55,15 @@ public final class PendingJobs {
         return standings.own(job, Standing::new);
     }
 
-    /** Counts an entry of a job as it joins or leaves the queue. Once a job has left with its last, nothing is kept. */
+    /** Counts an entry of a job as it joins or leaves the queue. */
     void countListed(LiveJob job, int change) {
-        Standing standing = of(job);
-        standing.listedEntries += change;
+        of(job).listedEntries += change;
+        forgetIfDone(job);
+    }
+
+    /** Lets go of what is kept about a job that has started or ended, unless the queue has yet to look at it. */
+    void forgetIfDone(LiveJob job) {
+        Standing standing = standings.of(job);
         if (standing.listedEntries == 0
                 && job.state != JobState.PENDING
                 && standing.dependency == null
