@@ -1,12 +1,12 @@
 package dev.slurmlab.analysis.fit;
 
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.NodeOutage;
 import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Partition;
-import dev.slurmlab.inspect.run.NodeLists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -67,7 +67,7 @@ final class NodePool {
             taken.add(new Taken(new TimeSpan(job.start(), job.end()), places.get(i), filled(job)));
         }
         for (NodeOutage outage : outages) {
-            int[] place = indices(NodeLists.expand(outage.node()));
+            int[] place = indices(HostList.expandOrEmpty(outage.node()));
             taken.add(new Taken(outage.span(), place, place.length));
         }
         step = LEAST_STEP * (span.length() / MOST_STEPS / LEAST_STEP + 1);

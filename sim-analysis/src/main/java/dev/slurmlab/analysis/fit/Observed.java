@@ -1,13 +1,13 @@
 package dev.slurmlab.analysis.fit;
 
 import dev.slurmlab.api.Durations;
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Association;
 import dev.slurmlab.api.site.Qos;
 import dev.slurmlab.formats.history.RequestRecovery;
-import dev.slurmlab.inspect.run.NodeLists;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -72,6 +72,6 @@ record Observed(
 
     /** Empty if the export lacks them, or cut the list short. */
     List<String> nodeNames() {
-        return NodeLists.expand(row.wholeNodeList());
+        return HostList.expandOrEmpty(row.wholeNodeList());
     }
 }

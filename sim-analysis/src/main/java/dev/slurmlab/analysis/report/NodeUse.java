@@ -8,7 +8,6 @@ import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.site.Node;
-import dev.slurmlab.inspect.run.NodeLists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -117,7 +116,7 @@ final class NodeUse {
             return List.of(only);
         }
         List<Use> used = new ArrayList<>();
-        for (String name : NodeLists.expand(job.wholeNodeList())) {
+        for (String name : HostList.expandOrEmpty(job.wholeNodeList())) {
             // An import by an earlier version had no limit.
             if (nodes.size() < HostList.MAX_NAMES || nodes.containsKey(name)) {
                 used.add(nodes.computeIfAbsent(name, unused -> new Use(0, joinPool())));

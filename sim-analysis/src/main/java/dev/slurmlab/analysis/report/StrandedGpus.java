@@ -3,6 +3,7 @@ package dev.slurmlab.analysis.report;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import dev.slurmlab.analysis.metrics.JobRecords;
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Tres;
 import dev.slurmlab.api.result.JobRecord;
@@ -10,7 +11,6 @@ import dev.slurmlab.api.site.Cluster;
 import dev.slurmlab.api.site.Gres;
 import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.site.Partition;
-import dev.slurmlab.inspect.run.NodeLists;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -90,7 +90,7 @@ final class StrandedGpus {
                     JobRecords.queued(job, now),
                     (double) asked.get(Tres.GPU) * job.jobId().count());
         }
-        List<String> names = NodeLists.expand(job.wholeNodeList());
+        List<String> names = HostList.expandOrEmpty(job.wholeNodeList());
         double size = names.stream()
                 .mapToDouble(name -> cpusOfNode.getOrDefault(name, 1))
                 .sum();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.NodeMask;
 import dev.slurmlab.api.Settings;
 import dev.slurmlab.api.TimeSpan;
@@ -14,7 +15,6 @@ import dev.slurmlab.api.site.Node;
 import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.Workload;
 import dev.slurmlab.inspect.run.JobEvents;
-import dev.slurmlab.inspect.run.NodeLists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -154,7 +154,7 @@ final class IdleNodes {
     }
 
     private int[] nodes(String nodeList) {
-        return NodeLists.expand(nodeList).stream()
+        return HostList.expandOrEmpty(nodeList).stream()
                 .mapToInt(cluster::indexOf)
                 .filter(node -> node >= 0)
                 .toArray();

@@ -14,7 +14,6 @@ import dev.slurmlab.api.workload.AdminCommand;
 import dev.slurmlab.api.workload.Submission;
 import dev.slurmlab.api.workload.WorkloadEvent;
 import dev.slurmlab.inspect.run.JobEvents;
-import dev.slurmlab.inspect.run.NodeLists;
 import dev.slurmlab.inspect.run.RunInputs;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -77,7 +76,7 @@ final class Probes {
         Set<String> dated = site.commands().stream()
                 .filter(command -> command.verb() == AdminCommand.Verb.UPDATE_NODE)
                 .flatMap(command -> command.targets().stream())
-                .flatMap(list -> NodeLists.expand(list).stream())
+                .flatMap(list -> HostList.expandOrEmpty(list).stream())
                 .collect(Collectors.toSet());
         List<String> up = cluster.nodes().stream()
                 .filter(node -> node.state() != Node.State.DOWN && node.state() != Node.State.DRAIN)

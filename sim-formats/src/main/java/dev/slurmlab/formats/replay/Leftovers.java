@@ -117,7 +117,7 @@ final class Leftovers {
     }
 
     private String nodes(String list, Consumer<String> note) {
-        List<String> named = list.isEmpty() ? List.of() : HostList.expandOrEmpty(list);
+        List<String> named = HostList.expandOrEmpty(list);
         List<String> present =
                 named.stream().filter(name -> cluster.indexOf(name) >= 0).toList();
         if (present.size() == named.size()) {

@@ -1,9 +1,9 @@
 package dev.slurmlab.inspect.explain;
 
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.result.JobRecord;
 import dev.slurmlab.api.result.JobState;
-import dev.slurmlab.inspect.run.NodeLists;
 import dev.slurmlab.store.RunStore;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,7 +28,7 @@ final class Ending {
         this.store = store;
         this.job = job;
         since = Math.max(job.start() - window, Math.max(job.submit(), job.eligible()));
-        nodes = new HashSet<>(NodeLists.expand(job.nodeList()));
+        nodes = new HashSet<>(HostList.expandOrEmpty(job.nodeList()));
     }
 
     /** {@code holders} are the jobs that last filled a limit or held a licence, and {@code reason} the last cause. */
@@ -106,6 +106,6 @@ final class Ending {
     }
 
     private boolean sharesNodes(String nodeList) {
-        return NodeLists.expand(nodeList).stream().anyMatch(nodes::contains);
+        return HostList.expandOrEmpty(nodeList).stream().anyMatch(nodes::contains);
     }
 }

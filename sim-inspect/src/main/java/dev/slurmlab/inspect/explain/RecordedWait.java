@@ -1,5 +1,6 @@
 package dev.slurmlab.inspect.explain;
 
+import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.TimeSpan;
 import dev.slurmlab.api.Times;
 import dev.slurmlab.api.result.JobRecord;
@@ -9,7 +10,6 @@ import dev.slurmlab.inspect.explain.Explanation.Obstacle;
 import dev.slurmlab.inspect.explain.Explanation.Overtaker;
 import dev.slurmlab.inspect.explain.Explanation.Role;
 import dev.slurmlab.inspect.explain.Explanation.Spell;
-import dev.slurmlab.inspect.run.NodeLists;
 import dev.slurmlab.store.RunStore;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -36,11 +36,12 @@ final class RecordedWait {
 
     Explanation explain() {
         // Only of these is it certain that the job could use them.
-        Set<String> nodes = new HashSet<>(NodeLists.expand(job.nodeList()));
+        Set<String> nodes = new HashSet<>(HostList.expandOrEmpty(job.nodeList()));
         List<JobRecord> rivals;
         try (Stream<JobRecord> present = store.jobsDuring(new TimeSpan(eligible, until))) {
             rivals = present.filter(other -> other.id() != job.id() && other.started() && other.start() < until)
-                    .filter(other -> NodeLists.expand(other.nodeList()).stream().anyMatch(nodes::contains))
+                    .filter(other ->
+                            HostList.expandOrEmpty(other.nodeList()).stream().anyMatch(nodes::contains))
                     .toList();
         }
         return new Explanation(

@@ -3,7 +3,6 @@ package dev.slurmlab.inspect.importing;
 import dev.slurmlab.api.HostList;
 import dev.slurmlab.api.InputException;
 import dev.slurmlab.api.Location;
-import dev.slurmlab.inspect.run.NodeLists;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -21,7 +20,7 @@ final class NamedNodes {
         if (lists.size() == REMEMBERED_LISTS) {
             lists.clear();
         }
-        names.addAll(NodeLists.expand(nodeList));
+        names.addAll(HostList.expandOrEmpty(nodeList));
         if (names.size() > HostList.MAX_NAMES) {
             throw new InputException(
                     where,
