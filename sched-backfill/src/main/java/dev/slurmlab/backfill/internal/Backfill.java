@@ -16,7 +16,7 @@ final class Backfill implements Shortcuts.Skipping {
     private final Shortcuts shortcuts;
     private final Cycle cycle;
     private final ControllerSpeed speed;
-    private final long interval;
+
     /** The last cycle's length and bf_interval. Cycles are skipped only while the queue, and so this, stays the same. */
     private long period;
 
@@ -43,8 +43,7 @@ final class Backfill implements Shortcuts.Skipping {
         shortcuts = context.shortcuts();
         cycle = new Cycle(context, parameters, speed);
         this.speed = speed;
-        interval = parameters.interval;
-        period = interval;
+        period = speed.period(0);
         lastCycle = context.now();
     }
 
@@ -57,7 +56,7 @@ final class Backfill implements Shortcuts.Skipping {
         }
         List<QueueEntry> queue = context.queue();
         lastCycle = now;
-        period = interval + speed.length(queue.size());
+        period = speed.period(queue.size());
         speed.noteQueue(queue.size());
         cleared = marked;
         if (queue.isEmpty()) {

@@ -23,6 +23,7 @@ final class ControllerSpeed {
     private static final int SERVER_THREADS = 256;
 
     private final Warnings warnings;
+    private final long cycleInterval;
     private final double setup;
     private final double perJob;
     private final double slice;
@@ -33,6 +34,7 @@ final class ControllerSpeed {
 
     ControllerSpeed(Site site, Parameters parameters, Warnings warnings) {
         this.warnings = warnings;
+        cycleInterval = parameters.interval;
         Settings options = site.settings().options("SchedulerParameters");
         StatusPolling polling = StatusPolling.of(site);
         setup = seconds(site, "BackfillCycleMicros");
@@ -64,10 +66,10 @@ final class ControllerSpeed {
         return queueLength == 0 ? 0 : setup + perJob * Math.min(queueLength, maxTests);
     }
 
-    /** The whole seconds from a cycle's beginning to its end, from which bf_interval counts. */
-    long length(int queueLength) {
+    /** The whole seconds from a cycle's beginning to the earliest next one: bf_interval counts from its end. */
+    long period(int queueLength) {
         double work = work(queueLength);
-        return Math.round(work + pause * Math.max(0, Math.ceil(work / slice) - 1));
+        return cycleInterval + Math.round(work + pause * Math.max(0, Math.ceil(work / slice) - 1));
     }
 
     void noteQueue(int length) {

@@ -74,7 +74,7 @@ final class Cycle {
         licenses = new LicenseSpace(context.site());
         planner = new Planner(context, parameters, space, licenses);
         lookahead = new Lookahead(context, parameters, space);
-        sureCycles = new SureCycles(context, parameters, speed);
+        sureCycles = new SureCycles(context, speed);
         caps = new GroupCaps(parameters, cluster.partitions().size());
         holdsInPartition = new int[cluster.partitions().size()];
     }

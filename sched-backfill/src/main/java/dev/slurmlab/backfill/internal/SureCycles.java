@@ -8,20 +8,19 @@ import dev.slurmlab.api.plugin.SchedulerContext;
  */
 final class SureCycles {
     private final SchedulerContext context;
-    private final long interval;
     private final ControllerSpeed speed;
     private long next;
     private boolean secondIsSure;
 
-    SureCycles(SchedulerContext context, Parameters parameters, ControllerSpeed speed) {
+    SureCycles(SchedulerContext context, ControllerSpeed speed) {
         this.context = context;
-        interval = parameters.interval;
         this.speed = speed;
     }
 
     void begin(int queueLength) {
-        next = context.now() + interval + speed.length(queueLength);
-        secondIsSure = context.shortcuts().isSureOfUpdate(next, next + interval);
+        next = context.now() + speed.period(queueLength);
+        // The next queue is unknown, and an empty one has the shortest period.
+        secondIsSure = context.shortcuts().isSureOfUpdate(next, next + speed.period(0));
     }
 
     /** It may turn true in the course of a cycle, since a start is an update. */
