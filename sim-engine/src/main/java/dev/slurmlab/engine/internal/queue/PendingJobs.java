@@ -121,7 +121,7 @@ public final class PendingJobs {
     }
 
     public Optional<ClusterState.Plan> plan(LiveJob job) {
-        return Optional.ofNullable(of(job).plan);
+        return Optional.ofNullable(standings.of(job).plan);
     }
 
     /** Notes the reason of the limit that held the job when backfill last tried it, or that none did. */
@@ -130,7 +130,7 @@ public final class PendingJobs {
     }
 
     public Optional<String> backfillLimit(LiveJob job) {
-        return Optional.ofNullable(of(job).backfillLimit);
+        return Optional.ofNullable(standings.of(job).backfillLimit);
     }
 
     /** Notes a start estimate. Of a job's entries and tasks in one cycle, the earliest is shown. */
