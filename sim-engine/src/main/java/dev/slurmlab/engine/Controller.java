@@ -455,7 +455,7 @@ final class Controller {
                 nodeTable,
                 oldWeights,
                 stamps,
-                completeWait);
+                pause);
         String schedulerName = plugins.schedule().name();
         Scheduler scheduler = plugins.schedule()
                 .create(new SchedulerView(

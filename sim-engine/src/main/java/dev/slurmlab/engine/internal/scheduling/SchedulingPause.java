@@ -10,6 +10,11 @@ public record SchedulingPause(Clock clock, Bounds bounds, CompleteWait completeW
         return !bounds.isWarming(clock.now()) && !completeWait.isWaiting();
     }
 
+    /** Whether cycles can be held back again once they have begun. */
+    public boolean mayRecur() {
+        return completeWait.isOn();
+    }
+
     /** Whether a history may yet place jobs in this second. */
     boolean awaitsPlacements() {
         return clock.now() <= bounds.warmUntil();

@@ -13,7 +13,7 @@ import dev.slurmlab.engine.internal.nodes.OldWeights;
 import dev.slurmlab.engine.internal.queue.Eligibility;
 import dev.slurmlab.engine.internal.queue.PendingQueue;
 import dev.slurmlab.engine.internal.reservations.Reservations;
-import dev.slurmlab.engine.internal.running.CompleteWait;
+import dev.slurmlab.engine.internal.scheduling.SchedulingPause;
 import dev.slurmlab.engine.internal.scheduling.UpdateStamps;
 import dev.slurmlab.engine.internal.starting.Attempt;
 import dev.slurmlab.engine.internal.time.Changes;
@@ -37,7 +37,7 @@ public final class ShortcutView implements Shortcuts {
     private final NodeTable nodeTable;
     private final OldWeights oldWeights;
     private final UpdateStamps stamps;
-    private final CompleteWait completeWait;
+    private final SchedulingPause pause;
 
     public ShortcutView(
             Changes changes,
@@ -50,9 +50,9 @@ public final class ShortcutView implements Shortcuts {
             NodeTable nodeTable,
             OldWeights oldWeights,
             UpdateStamps stamps,
-            CompleteWait completeWait) {
+            SchedulingPause pause) {
         this.stamps = stamps;
-        this.completeWait = completeWait;
+        this.pause = pause;
         this.oldWeights = oldWeights;
         this.nodeTable = nodeTable;
         this.effort = effort;
@@ -117,7 +117,7 @@ public final class ShortcutView implements Shortcuts {
 
     @Override
     public boolean isSureOfUpdate(long from, long to) {
-        return !completeWait.isOn() && stamps.isSure(from, to);
+        return !pause.mayRecur() && stamps.isSure(from, to);
     }
 
     @Override
